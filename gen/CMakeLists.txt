@@ -1,0 +1,1 @@
+loopfuzz_library(gen USES lf_runners)

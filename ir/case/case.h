@@ -1,0 +1,66 @@
+// A case: a module, the models of the functions that it only declares, and several inputs.
+#ifndef IR_CASE_CASE_H
+#define IR_CASE_CASE_H
+
+#include "ir/core/ir.h"
+
+// An argument, or eight bytes of initial memory.
+typedef struct InputValue {
+    bool points;     // into `object`; otherwise a number or null
+    uint32_t object; // an index into the input's objects
+    uint64_t bits;   // the number, or the offset into the object
+} InputValue;
+
+typedef struct InputPointer {
+    uint64_t offset;
+    InputValue value;
+} InputPointer;
+
+typedef enum Protection { MEMORY_WRITABLE, MEMORY_READ_ONLY, MEMORY_UNMAPPED } Protection;
+
+typedef struct InputObject {
+    // If set, the object is this externally visible, writable global, and `bytes`, unless NULL,
+    // replaces its initializer.
+    const char *global;
+    Protection protection;
+    // An object starts at a multiple of INPUT_OBJECT_ALIGN, unless it ends at a guard page. Either
+    // way input_object_page_offset gives the low bits of its address.
+    bool ends_at_guard;
+    uint64_t size;
+    uint8_t *bytes; // NULL for all zero
+    VEC(InputPointer) pointers;
+} InputObject;
+
+enum { INPUT_OBJECT_ALIGN = 64, GUEST_PAGE_SIZE = 4096 };
+
+static inline uint64_t input_object_page_offset(const InputObject *object) {
+    return object->ends_at_guard ? -object->size % GUEST_PAGE_SIZE : 0;
+}
+
+// One call of one externally visible function, with all globals in their initial state.
+typedef struct Input {
+    const char *function;
+    VEC(InputValue) arguments;
+    VEC(InputObject) objects;
+} Input;
+
+typedef VEC(Input) InputVec;
+
+typedef struct Case {
+    Module *module;
+    // Defines, under the same name, each function and global that `module` only declares, except
+    // the runtime's functions. It is compiled apart from `module`, and may declare its externally
+    // visible globals. NULL if there is nothing to define.
+    Module *models;
+    InputVec inputs;
+} Case;
+
+// The interpreter and the guest runtime both supply printf, puts, putchar, exit, abort, memcpy,
+// memmove and memset, and `void loopfuzz_log(i64 call, i64 value)`, which records an EVENT_CALL.
+#define RUNTIME_LOG_FUNCTION "loopfuzz_log"
+bool is_runtime_function(const char *name);
+
+// A deep copy that shares nothing with the original.
+Case *case_clone(Arena *arena, const Case *test);
+
+#endif

@@ -1,0 +1,74 @@
+// What one run of one input shows, and whether one run refines another.
+#ifndef IR_CASE_OBSERVATION_H
+#define IR_CASE_OBSERVATION_H
+
+#include "ir/case/case.h"
+#include "support/strbuf.h"
+
+typedef enum Ending {
+    ENDED_RETURN,
+    ENDED_EXIT,  // inside a call; `result` holds the status
+    ENDED_ABORT, // by calling abort
+    ENDED_TRAP,  // machine code only
+    ENDED_OUT_OF_FUEL,
+    ENDED_UNDEFINED,     // interpreter only: undefined behaviour
+    ENDED_INDETERMINATE, // interpreter only: defined, but correct builds may differ from here on
+} Ending;
+
+typedef enum EventKind { EVENT_CALL, EVENT_VOLATILE_LOAD, EVENT_VOLATILE_STORE } EventKind;
+
+typedef struct Event {
+    EventKind kind;
+    uint64_t subject; // a call: loopfuzz_log's first argument. An access: a hash of the place
+    uint64_t value;
+} Event;
+
+// Eight bytes that the interpreter knows to point into an observed object.
+typedef struct ObservedPointer {
+    uint64_t offset; // where they are
+    uint32_t object; // an index into the observation's objects
+    int64_t object_offset;
+} ObservedPointer;
+
+// Bytes that a run leaves behind.
+typedef struct ObservedBytes {
+    uint64_t size;
+    uint8_t *bytes;
+    uint8_t *known; // for each byte, the bits that every correct build agrees on. NULL: all bits
+    VEC(ObservedPointer) pointers; // interpreter only
+} ObservedBytes;
+
+typedef struct ObservedObject {
+    const char *global;     // NULL for an object that only the input has
+    uint64_t address;       // machine code only
+    ObservedBytes contents; // empty unless the object is writable
+} ObservedObject;
+
+typedef struct Observation {
+    bool interpreted; // machine code shows no volatile accesses, and raw addresses for pointers
+    Ending ending;
+    const char *detail; // the trap, or the undefined behaviour and its instruction; may be NULL
+    // The return value in type_store_size bytes, zero-extended; or four bytes of exit status.
+    ObservedBytes result;
+    // The input's objects in order, then the other externally visible globals of the module.
+    VEC(ObservedObject) objects;
+    VEC(Event) events;
+    const char *output; // from printf, puts and putchar
+    size_t output_size;
+    uint64_t steps; // interpreter only: instructions executed
+} Observation;
+
+// Whether the run ended in a way that other runs can be held to.
+static inline bool observation_is_defined(const Observation *seen) {
+    return seen->ending == ENDED_RETURN || seen->ending == ENDED_EXIT ||
+           seen->ending == ENDED_ABORT;
+}
+
+// Whether `actual` is one of the behaviours that `expected`, a defined run of the interpreter,
+// allows. If not, and `difference` is not NULL, it gets one line on the first difference.
+bool observation_refines(const Observation *expected, const Observation *actual,
+                         StrBuf *difference);
+// A few lines for a person; long contents are cut.
+void observation_describe(StrBuf *out, const Observation *seen);
+
+#endif

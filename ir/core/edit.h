@@ -1,0 +1,57 @@
+// Changing the IR. These functions keep use lists and predecessor lists right. Unless one says
+// otherwise, the entries of phis are the caller's to update when an edge comes or goes.
+#ifndef IR_CORE_EDIT_H
+#define IR_CORE_EDIT_H
+
+#include "ir/core/ir.h"
+
+// An instruction without operands that is in no block yet.
+Inst *inst_new(Function *function, Opcode op, const Type *type);
+// A copy with the same operands, successors and name, in no block yet.
+Inst *inst_clone(Function *function, const Inst *inst);
+
+// Adding may move `inst->operands`, so pointers to its uses go stale.
+void inst_add_operand(Function *function, Inst *inst, Value *value);
+void inst_add_successor(Function *function, Inst *terminator, Block *target);
+void inst_set_operand(Inst *inst, size_t index, Value *value);
+void inst_set_successor(Inst *terminator, size_t index, Block *target);
+// Turns every edge from `block` to `old_target` toward `new_target`.
+void block_redirect(Block *block, Block *old_target, Block *new_target);
+void value_replace_uses(Value *value, Value *replacement);
+
+// These place an instruction, taking it out of its block first if it has one.
+void inst_insert_before(Inst *inst, Inst *position);
+void inst_append(Inst *inst, Block *block);
+void inst_prepend(Inst *inst, Block *block);
+// Takes the instruction out of its block and drops its operands. Its own uses are left alone.
+void inst_erase(Inst *inst);
+
+// The phi must be in a block.
+void phi_add(Inst *phi, Value *value, Block *pred);
+// Does nothing if there is no entry for `pred`.
+void phi_remove(Inst *phi, const Block *pred);
+// Removes a case, with its weight; `index` is at least 1.
+void switch_remove_case(Inst *terminator, size_t index);
+
+// These two apply to every phi of `block`.
+void block_forget_pred(Block *block, const Block *pred);
+void block_rename_pred(Block *block, const Block *old_pred, Block *new_pred);
+
+void block_move_after(Block *block, Block *position);
+// Erases the block with its instructions, and its entries in its successors' phis. Remaining uses
+// of its values become poison.
+void block_erase(Block *block);
+// Erases all blocks that the entry does not reach. Says whether there were any.
+bool function_erase_unreachable(Function *function);
+// Puts a new block on the edges from `from` to `to`, and updates the phis.
+Block *edge_split(Block *from, Block *to, const char *name);
+// Moves `inst` and all after it to a new block, jumps there, and updates the phis.
+Block *block_split_before(Inst *inst, const char *name);
+
+// Makes ids dense and rising in layout order. Side tables go stale.
+void function_renumber(Function *function);
+// Nothing may refer to what is removed. The later ones get new ids.
+void module_remove_function(Module *module, Function *function);
+void module_remove_global(Module *module, Global *global);
+
+#endif

@@ -1,0 +1,19 @@
+// The meaning of the opcodes that map scalars to a scalar: arithmetic, compares and casts.
+#ifndef IR_CORE_EVAL_H
+#define IR_CORE_EVAL_H
+
+#include "ir/core/ir.h"
+
+typedef struct Evaluation {
+    uint64_t bits;
+    unsigned broken_flags; // the poison flags that do not hold, whether or not `inst` has them
+    bool poison;           // whatever the flags: an oversized shift, a conversion out of range
+    bool undefined;        // a division by zero, or one that overflows
+} Evaluation;
+
+// True for all but select, freeze, phi, casts to and from pointers, memory, calls and control.
+bool opcode_is_evaluable(Opcode op);
+// `operands` holds the bits of each operand, none of them poison.
+Evaluation evaluate(const Inst *inst, const uint64_t *operands);
+
+#endif

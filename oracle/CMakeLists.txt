@@ -1,0 +1,1 @@
+loopfuzz_library(oracle USES lf_runners)

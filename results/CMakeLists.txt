@@ -1,0 +1,1 @@
+loopfuzz_library(results USES lf_support PkgConfig::SQLITE PkgConfig::JANSSON)

@@ -1,0 +1,1 @@
+loopfuzz_library(runners EXCLUDE "^(guest|plugin)/" USES lf_ir)

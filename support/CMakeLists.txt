@@ -1,0 +1,1 @@
+loopfuzz_library(support USES PkgConfig::XXHASH m)

@@ -1,0 +1,35 @@
+# Tests are found by name, and called AREA/NAME:
+#   AREA/test_NAME.c    a cmocka program; the area's other .c files are linked into it
+#   AREA/test_NAME.sh   a script that drives the loopfuzz binary (see common/lib.sh)
+# Each runs in this folder, with LLVM's tools first on PATH.
+pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
+
+file(GLOB common CONFIGURE_DEPENDS common/*.c)
+add_library(test_common STATIC ${common})
+target_link_libraries(test_common PUBLIC lf_harness PkgConfig::CMOCKA)
+
+file(GLOB tests CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */test_*.c */test_*.sh)
+foreach(file IN LISTS tests)
+  string(REGEX MATCH "^(.+)/test_(.+)\\.(c|sh)$" matched ${file})
+  set(area ${CMAKE_MATCH_1})
+  set(name ${CMAKE_MATCH_2})
+  if(CMAKE_MATCH_3 STREQUAL "sh")
+    add_test(NAME ${area}/${name} COMMAND bash ${file})
+  else()
+    file(GLOB helpers CONFIGURE_DEPENDS ${area}/*.c)
+    list(FILTER helpers EXCLUDE REGEX "/test_[^/]*$")
+    if(helpers AND NOT TARGET test_${area})
+      add_library(test_${area} STATIC ${helpers})
+      target_link_libraries(test_${area} PUBLIC test_common)
+    endif()
+    add_executable(test_${area}_${name} ${file})
+    target_link_libraries(test_${area}_${name} PRIVATE $<TARGET_NAME_IF_EXISTS:test_${area}>
+                                                       test_common)
+    add_test(NAME ${area}/${name} COMMAND test_${area}_${name})
+  endif()
+  set_tests_properties(${area}/${name} PROPERTIES
+    TIMEOUT 600
+    WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}
+    ENVIRONMENT LOOPFUZZ=$<TARGET_FILE:loopfuzz>
+    ENVIRONMENT_MODIFICATION PATH=path_list_prepend:${LLVM_bindir})
+endforeach()
