@@ -49,6 +49,20 @@ typedef struct Object {
     VEC(Symbol) symbols;
 } Object;
 
+// An empty object, which grows in `arena`.
+Object *object_new(Arena *arena, Arch arch);
+// Returns the symbol's index. The name is not copied.
+uint32_t object_add_symbol(Object *object, Symbol symbol);
+// Pads the section with zeros to a multiple of `align` and returns its new size.
+uint64_t object_align(Object *object, SectionKind section, uint64_t align);
+// Appends `size` bytes, or zeros if `bytes` is NULL.
+void object_append(Object *object, SectionKind section, const void *bytes, size_t size);
+// Relocations of one section must be added by rising offset.
+void object_relocate(Object *object, SectionKind section, Relocation relocation);
+
+const char *section_name(SectionKind section);
+
+// Appends a relocatable ELF file.
 void object_write_elf(StrBuf *out, const Object *object);
 
 #endif
