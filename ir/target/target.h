@@ -1,0 +1,89 @@
+// All that the machine passes know about a target.
+//
+// What a selector may leave to the code that follows it: computing the CFG, erasing unreachable
+// blocks and unused instructions without side effects, marking dead definitions, and forwarding
+// copies between virtual registers.
+//
+// What it must ensure, so that MIN_REGISTERS in each class are enough: at an instruction other than
+// a copy or a call, the virtual registers that it reads, an early result and the allocatable
+// physical registers that are live or written there number at most MIN_REGISTERS in each class. A
+// call reads and writes physical registers only.
+#ifndef IR_TARGET_TARGET_H
+#define IR_TARGET_TARGET_H
+
+#include "ir/machine/codegen.h"
+#include "ir/machine/mir.h"
+
+typedef struct MOpcodeInfo {
+    const char *name;
+    uint32_t traits;
+    uint8_t latency; // cycles until a user can have the result; 0 counts as 1
+} MOpcodeInfo;
+
+typedef struct RegClassInfo {
+    RegSet members; // reserved ones included
+    // The allocatable members, best first: caller-saved before callee-saved.
+    const uint8_t *order;
+    size_t order_count;
+} RegClassInfo;
+
+struct Target {
+    Arch arch;
+    const char *const *reg_names; // by Reg
+    RegClassInfo classes[REG_CLASS_COUNT];
+    Reg flags; // in no class; NO_REG if there is no such register
+    // Never allocated and never tracked, so an instruction may read one anywhere: the stack
+    // pointer, a zero register, the encoder's scratch registers.
+    RegSet reserved;
+    RegSet call_clobbers; // caller-saved registers and the flags
+    RegSet arguments;     // those that may hold a value on entry
+    // By opcode. Rows below FIRST_TARGET_MOP are not read; use mopcode_info.
+    const MOpcodeInfo *opcodes;
+    size_t opcode_count;
+
+    // Fills the empty `function` from its source, in SSA form. May fail with ERROR_UNSUPPORTED.
+    bool (*select)(Arena *scratch, MFunction *function, Error *error);
+    // Makes a conditional branch jump exactly when it did not, or returns false and leaves it.
+    bool (*invert_branch)(MInst *branch);
+    // For an instruction with a folded load: makes a plain load into a new virtual register, and
+    // the same operation on that register, with the same result. Neither is placed, and `inst` is
+    // unchanged. Returns false if there is no such pair. May be NULL.
+    bool (*unfold_load)(MFunction *function, const MInst *inst, MInst **load, MInst **operation);
+    // Runs last, after layout: places the frame objects, and saves the callee-saved registers in
+    // `written`. It may also rewrite instructions as it likes; nothing verifies them afterwards.
+    void (*lower_frame)(Arena *scratch, MFunction *function);
+    // Makes the object and the assembly text, where wanted, of the module's globals and of
+    // `functions`, which are its definitions in order.
+    bool (*emit)(Arena *arena, Arena *scratch, const Module *module, MFunction *const *functions,
+                 size_t count, bool pic, const CodegenOutputs *outputs, Error *error);
+};
+
+extern const Target riscv64_target;
+extern const Target x86_64_target;
+
+static inline const Target *target_for(Arch arch) {
+    return arch == ARCH_RISCV64 ? &riscv64_target : &x86_64_target;
+}
+
+extern const MOpcodeInfo shared_mopcodes[FIRST_TARGET_MOP];
+
+static inline const MOpcodeInfo *mopcode_info(const Target *target, unsigned op) {
+    return op < FIRST_TARGET_MOP ? &shared_mopcodes[op] : &target->opcodes[op];
+}
+
+// REG_CLASS_COUNT for the flags.
+static inline RegClass reg_class(const MFunction *function, Reg reg) {
+    if (reg_is_virtual(reg))
+        return vreg_info(function, reg)->class;
+    RegClass class = 0;
+    while (class < REG_CLASS_COUNT && !(function->target->classes[class].members & REG_BIT(reg)))
+        class ++;
+    return class;
+}
+
+// The flags register as a set, which is empty if there is none.
+static inline RegSet target_flags(const Target *target) {
+    return target->flags == NO_REG ? 0 : REG_BIT(target->flags);
+}
+
+#endif
