@@ -1,0 +1,16 @@
+// How often each node of a flow graph runs, estimated from its edge weights. Where a node has no
+// weights, its edges are equally likely, except that leaving a loop is rare.
+#ifndef IR_ANALYSIS_FREQUENCY_H
+#define IR_ANALYSIS_FREQUENCY_H
+
+#include "ir/analysis/loops.h"
+
+// The trips of a loop with one exit and no weights.
+enum { ASSUMED_TRIPS = 16 };
+
+// For each node, its runs for one run of the entry: finite, and 0 only if it is unreachable.
+double *estimate_frequencies(Arena *arena, const LoopForest *forest);
+// The share of the runs of `from`, a reachable node, that go on to `to`.
+double edge_probability(const LoopForest *forest, uint32_t from, uint32_t to);
+
+#endif
