@@ -32,6 +32,9 @@ void *arena_alloc_array(Arena *arena, size_t count, size_t size);
 #define NEW(arena, T) ((T *)arena_alloc(arena, sizeof(T)))
 #define NEW_ARRAY(arena, T, count) ((T *)arena_alloc_array(arena, count, sizeof(T)))
 
+// The same without zeroing.
+void *arena_alloc_raw(Arena *arena, size_t size);
+
 void *arena_copy(Arena *arena, const void *bytes, size_t size);
 char *arena_strdup(Arena *arena, const char *text); // NULL stays NULL
 char *arena_strndup(Arena *arena, const char *text, size_t length);

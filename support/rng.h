@@ -8,7 +8,7 @@
 
 typedef struct Rng {
     uint64_t state;
-    // Optional bytes that are spent before the seed is: two for each bounded choice, eight for
+    // Optional bytes that are spent before the seed is: two for each small choice, eight for
     // rng_next. A coverage-guided fuzzer steers a generator through them.
     const uint8_t *script;
     size_t script_size;

@@ -7,9 +7,13 @@
 
 // An instruction without operands that is in no block yet.
 Inst *inst_new(Function *function, Opcode op, const Type *type);
+// The same, with all of `model`'s properties but its operands and blocks.
+Inst *inst_new_like(Function *function, const Inst *model);
 // A copy with the same operands, successors and name, in no block yet.
 Inst *inst_clone(Function *function, const Inst *inst);
 
+// Makes room for this many operands and blocks. Optional.
+void inst_reserve(Function *function, Inst *inst, size_t capacity);
 // Adding may move `inst->operands`, so pointers to its uses go stale.
 void inst_add_operand(Function *function, Inst *inst, Value *value);
 void inst_add_successor(Function *function, Inst *terminator, Block *target);

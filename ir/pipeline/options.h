@@ -8,6 +8,8 @@
 #include "support/rng.h"
 #include "support/strbuf.h"
 
+#include <popt.h>
+
 typedef enum SinkPolicy {
     SINK_UNDER_PRESSURE, // only under register pressure, and into colder blocks
     SINK_EVERYTHING,     // and let machine LICM hoist again
@@ -41,6 +43,12 @@ typedef struct BuiltinOptions {
 } BuiltinOptions;
 
 BuiltinOptions builtin_default_options(void);
+
+// For a command that includes the options in its own table: when popt returns a code from
+// BUILTIN_OPTION_FIRST up, pass it on with its argument. Fails with ERROR_INPUT.
+enum { BUILTIN_OPTION_FIRST = 1000 };
+extern const struct poptOption builtin_option_table[];
+bool builtin_options_apply(BuiltinOptions *options, int code, const char *argument, Error *error);
 // Applies the words to `options`. Fails with ERROR_INPUT.
 bool builtin_options_parse(BuiltinOptions *options, const char *const *words, size_t count,
                            Error *error);

@@ -1,0 +1,153 @@
+// Constructors and queries.
+#include "ir/core/ir.h"
+
+#include "support/bits.h"
+
+#include <assert.h>
+#include <string.h>
+
+Module *module_new(Arena *arena) {
+    Module *module = NEW(arena, Module);
+    module->arena = arena;
+    return module;
+}
+
+Global *global_new(Module *module, const char *name, const Type *memory_type) {
+    Global *global = NEW(module->arena, Global);
+    global->value = (Value){.kind = VALUE_GLOBAL,
+                            .id = (uint32_t)module->globals.count,
+                            .type = type_ptr(),
+                            .name = arena_strdup(module->arena, name)};
+    global->memory_type = memory_type;
+    global->align = (uint32_t)memory_type->align;
+    VEC_PUSH(module->arena, &module->globals, global);
+    return global;
+}
+
+Function *function_new(Module *module, const char *name, const Type *return_type,
+                       const Type *const *param_types, size_t param_count) {
+    Function *function = NEW(module->arena, Function);
+    *function = (Function){
+        .name = arena_strdup(module->arena, name),
+        .id = (uint32_t)module->functions.count,
+        .module = module,
+        .return_type = return_type,
+        .params = NEW_ARRAY(module->arena, Param, param_count),
+        .param_count = param_count,
+        .memory = {ACCESS_READ_WRITE, ACCESS_READ_WRITE, ACCESS_READ_WRITE},
+        .value_id_limit = (uint32_t)param_count,
+    };
+    for (uint32_t i = 0; i < param_count; i++)
+        function->params[i].value = (Value){.kind = VALUE_PARAM, .id = i, .type = param_types[i]};
+    VEC_PUSH(module->arena, &module->functions, function);
+    return function;
+}
+
+Block *block_new(Function *function, const char *name) {
+    Arena *arena = function->module->arena;
+    Block *block = NEW(arena, Block);
+    block->name = arena_strdup(arena, name);
+    block->id = function->block_id_limit++;
+    block->function = function;
+    block->prev = function->last;
+    *(function->last ? &function->last->next : &function->first) = block;
+    function->last = block;
+    return block;
+}
+
+static Value *literal_new(Module *module, ValueKind kind, const Type *type, uint64_t bits) {
+    Constant *constant = arena_alloc_raw(module->arena, sizeof *constant);
+    *constant = (Constant){.value = {.kind = kind, .type = type}, .bits = bits};
+    return &constant->value;
+}
+
+Value *constant_new(Module *module, const Type *type, uint64_t bits) {
+    assert(type_is_scalar(type) && (type->kind != TYPE_PTR || bits == 0));
+    return literal_new(module, VALUE_CONSTANT, type, bits & bits_mask(type->bits));
+}
+
+Value *constant_real(Module *module, const Type *type, double number) {
+    return constant_new(
+        module, type, type == type_float() ? bits_of_float((float)number) : bits_of_double(number));
+}
+
+Value *undef_new(Module *module, const Type *type) {
+    return literal_new(module, VALUE_UNDEF, type, 0);
+}
+
+Value *poison_new(Module *module, const Type *type) {
+    return literal_new(module, VALUE_POISON, type, 0);
+}
+
+Function *module_find_function(const Module *module, const char *name) {
+    for (size_t i = 0; i < module->functions.count; i++)
+        if (strcmp(module->functions.items[i]->name, name) == 0)
+            return module->functions.items[i];
+    return NULL;
+}
+
+Global *module_find_global(const Module *module, const char *name) {
+    for (size_t i = 0; i < module->globals.count; i++)
+        if (strcmp(module->globals.items[i]->value.name, name) == 0)
+            return module->globals.items[i];
+    return NULL;
+}
+
+size_t function_instruction_count(const Function *function) {
+    size_t count = 0;
+    FOR_EACH_BLOCK (block, function)
+        FOR_EACH_INST (inst, block)
+            count++;
+    return count;
+}
+
+size_t module_instruction_count(const Module *module) {
+    size_t count = 0;
+    for (size_t i = 0; i < module->functions.count; i++)
+        count += function_instruction_count(module->functions.items[i]);
+    return count;
+}
+
+bool value_same(const Value *a, const Value *b) {
+    if (a == b)
+        return true;
+    if (a->kind != b->kind || a->type != b->type || value_is_local(a) || a->kind == VALUE_GLOBAL)
+        return false;
+    return ((const Constant *)a)->bits == ((const Constant *)b)->bits;
+}
+
+Value *phi_value_from(const Inst *phi, const Block *pred) {
+    for (size_t i = 0; i < phi->block_count; i++)
+        if (phi->blocks[i] == pred)
+            return inst_operand(phi, i);
+    return NULL;
+}
+
+Inst *block_first_non_phi(const Block *block) {
+    Inst *inst = block->first;
+    while (inst && inst->op == OP_PHI)
+        inst = inst->next;
+    return inst;
+}
+
+size_t gep_steps(const Inst *gep, GepStep steps[GEP_MAX_INDICES]) {
+    size_t count = gep->operand_count - 1;
+    assert(count <= GEP_MAX_INDICES);
+    const Type *type = gep->memory_type;
+    for (size_t i = 0; i < count; i++) {
+        Value *index = inst_operand(gep, i + 1);
+        const Constant *constant = as_constant(index);
+        if (i > 0 && type->kind == TYPE_STRUCT) {
+            steps[i] = (GepStep){.offset = (int64_t)type->offsets[constant->bits]};
+            type = type->fields[constant->bits];
+            continue;
+        }
+        if (i > 0)
+            type = type->element;
+        steps[i] = (GepStep){.index = constant ? NULL : index, .scale = (int64_t)type->size};
+        if (constant)
+            steps[i].offset =
+                (int64_t)((uint64_t)bits_signed(constant->bits, index->type->bits) * type->size);
+    }
+    return count;
+}
