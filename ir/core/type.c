@@ -118,6 +118,6 @@ bool type_tags_may_alias(const TypeTag *a, const TypeTag *b) {
         return true;
     uint64_t offset;
     if (path_reaches(a, b->base, &offset))
-        return offset == b->offset;
-    return path_reaches(b, a->base, &offset) && offset == a->offset;
+        return offset == b->offset || b->base == b->access;
+    return path_reaches(b, a->base, &offset) && (offset == a->offset || a->base == a->access);
 }
