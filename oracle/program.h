@@ -1,0 +1,38 @@
+// What the oracle judges: a case, a whole program with a `main`, or one that is both.
+#ifndef ORACLE_PROGRAM_H
+#define ORACLE_PROGRAM_H
+
+#include "ir/case/case.h"
+#include "ir/target/arch.h"
+#include "support/error.h"
+
+typedef enum Language { LANGUAGE_IR, LANGUAGE_C } Language;
+
+typedef struct Program {
+    const char *name; // for messages
+    // With models and inputs. C is imported once for each target; other programs have one case for
+    // all. NULL for a target that was not asked for, and for a whole program outside our IR.
+    const Case *cases[ARCH_COUNT];
+    uint64_t fuel;        // for each input
+    const char *obstacle; // why there is no case, or why a function has no input; may be NULL
+    // A whole program as its author wrote it, which is what an external compiler gets; or NULL.
+    const char *source;
+    size_t source_size;
+    Language language;
+    const char *folder; // where its #include lines are looked up; may be NULL
+} Program;
+
+// The interpreter's fuel for a user's `main`, for one from csmith, and for a single function.
+enum { FUEL_FOR_MAIN = 1000000000, FUEL_FOR_CSMITH = 30000000, FUEL_FOR_FUNCTION = 5000000 };
+
+const Program *program_from_case(Arena *arena, const Case *test, uint64_t fuel);
+// C, LLVM IR, bitcode or a stored case. If it has a `main`, that is run, with `main_fuel`;
+// otherwise its own inputs are used, or else synthesized ones. Fails with ERROR_INPUT,
+// ERROR_ENVIRONMENT, or ERROR_UNSUPPORTED if it is outside our IR and not a whole program.
+const Program *program_from_text(Arena *arena, const char *name, const char *text, size_t size,
+                                 Language language, ArchSet targets, uint64_t main_fuel,
+                                 Error *error);
+// The same for a file that ends in .c, .ll or .bc.
+const Program *program_load(Arena *arena, const char *path, ArchSet targets, Error *error);
+
+#endif

@@ -1,0 +1,72 @@
+// What the oracle says about one program under one compiler.
+#ifndef ORACLE_VERDICT_H
+#define ORACLE_VERDICT_H
+
+#include "ir/pipeline/tables.h"
+#include "oracle/program.h"
+
+typedef enum FindingKind {
+    FINDING_MISCOMPILE,
+    FINDING_COMPILER_CRASH,
+    FINDING_COMPILER_HANG,
+    FINDING_INVALID_IR,
+    FINDING_BASELINE_MISMATCH,
+    FINDING_PESSIMIZATION,
+    FINDING_MISSED_HOIST,
+    FINDING_KIND_COUNT,
+} FindingKind;
+
+typedef enum Witness {
+    WITNESS_INTERPRETER,  // the original, interpreted
+    WITNESS_BASELINE,     // the unoptimized build, run
+    WITNESS_OPTIMIZED,    // the optimized build, run
+    WITNESS_OPTIMIZED_IR, // the optimized IR, interpreted
+    WITNESS_SANITIZERS,   // a C program, free of undefined behaviour under ASan and UBSan
+    WITNESS_COUNT,
+} Witness;
+
+const char *finding_kind_name(FindingKind kind);
+// FINDING_KIND_COUNT for an unknown name.
+FindingKind finding_kind_by_name(const char *name);
+const char *witness_name(Witness witness);
+
+// A failure that has reproduced alone, in a fresh process. No text is NULL; some may be empty.
+typedef struct Finding {
+    FindingKind kind;
+    ArchSet targets;
+    const char *compiler;       // with all its flags, as compiler_open takes it
+    const char *pass;           // the blamed one
+    const char *transformation; // the single step of that pass that brings the failure
+    // Equal for hits that look like one bug of one compiler. It covers the kind and the pass, but
+    // neither the compiler, its flags nor the target.
+    const char *signature;
+    const char *summary;  // one line
+    const char *expected; // observations, for a person
+    const char *actual;   // or what the compiler printed
+    // Self-contained: program_from_text gives back a program that fails in the same way.
+    const char *reproducer;
+    Language language;
+    size_t instructions; // in the reproducer; 0 if it is outside our IR
+} Finding;
+
+typedef enum VerdictKind {
+    VERDICT_OK,
+    VERDICT_FINDING,
+    VERDICT_INCONCLUSIVE, // nothing could be compared
+    VERDICT_UNSUPPORTED,  // the compiler cannot take the program
+} VerdictKind;
+
+typedef struct Verdict {
+    VerdictKind kind;
+    VEC(Finding) findings; // more than one if the targets fail in different ways
+    // For the last two kinds: a few words to count by, such as "out of fuel", and a full message.
+    const char *reason;
+    const char *detail;
+    unsigned witnesses; // bit 1 << witness for each that judged the program
+    size_t inputs;      // those with a defined run
+    size_t executions;  // of machine code
+    // The built-in compiler's rules. Those of the IR passes count for each target.
+    uint32_t rule_counts[ARCH_COUNT][RULE_COUNT];
+} Verdict;
+
+#endif
