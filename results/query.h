@@ -1,0 +1,37 @@
+// Questions about findings, answered as tables. See store.h for failures.
+#ifndef RESULTS_QUERY_H
+#define RESULTS_QUERY_H
+
+#include "results/store.h"
+#include "results/table.h"
+
+// A field that is NULL or 0 lets everything by.
+typedef struct Filter {
+    int64_t id;
+    const char *status;
+    const char *kind;
+    const char *compiler; // any part of the label
+    const char *pass;
+    const char *target;
+    int64_t campaign;
+    // Dates or times in UTC: last seen at or after `since`, first seen no later than `until`.
+    const char *since;
+    const char *until;
+} Filter;
+
+// Rows of the view `findings`, by id.
+Table store_findings(Store *store, Arena *arena, const Filter *filter);
+// The findings that a campaign hit: id, kind, status, compiler, pass, title, its own hits, and
+// news (new, reopened or null).
+Table store_campaign_findings(Store *store, Arena *arena, int64_t campaign);
+// The signatures that make up a finding: id, kind, compiler, pass, key, hits.
+Table store_signatures(Store *store, Arena *arena, int64_t finding);
+// A finding's rows of the view `finding_history`, oldest first.
+Table store_history(Store *store, Arena *arena, int64_t finding);
+// The compiler build and the tools behind an example: name, version.
+Table store_example_tools(Store *store, Arena *arena, int64_t example);
+
+// One statement of the user's own. Any that could write, here or to another file, is refused.
+Table store_query(Store *store, Arena *arena, const char *sql);
+
+#endif

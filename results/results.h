@@ -1,1 +1,0 @@
-// Filled in with the first module of this folder.
