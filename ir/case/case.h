@@ -20,7 +20,7 @@ typedef enum Protection { MEMORY_WRITABLE, MEMORY_READ_ONLY, MEMORY_UNMAPPED } P
 
 typedef struct InputObject {
     // If set, the object is this externally visible, writable global, and `bytes`, unless NULL,
-    // replaces its initializer.
+    // replaces its initializer. The global may be one that only the models define.
     const char *global;
     Protection protection;
     // An object starts at a multiple of INPUT_OBJECT_ALIGN, unless it ends at a guard page. Either
@@ -59,7 +59,12 @@ typedef struct Case {
 // memmove and memset, and `void loopfuzz_log(i64 call, i64 value)`, which records an EVENT_CALL.
 #define RUNTIME_LOG_FUNCTION "loopfuzz_log"
 bool is_runtime_function(const char *name);
+// The name of a function or global that the module declares and the runtime does not supply, or
+// NULL. A whole program with one, such as strcmp or stdout, needs the real library and not a model.
+const char *module_foreign_symbol(const Module *module);
 
+// A deep copy of one input.
+Input input_clone(Arena *arena, const Input *input);
 // A deep copy that shares nothing with the original.
 Case *case_clone(Arena *arena, const Case *test);
 

@@ -1,12 +1,54 @@
 // Models: bodies for functions that a module only declares, which keep every declared promise.
+//
+// A model does the following, in order, as far as its declaration allows.
+//
+//  1. Traps (`unreachable`) if its key is MODEL_TRAP_KEY, unless it is speculatable or logs. The
+//     key is its first integer parameter of 32 bits or more; without one it never traps.
+//  2. Hashes its integer and floating-point arguments and what it may read. No address is hashed.
+//  3. Stores bits of the hash to all that it may write, unless it is speculatable. A model that
+//     reads nothing is therefore idempotent.
+//  4. Logs the hash, if it both reads and writes inaccessible memory and is not speculatable.
+//  5. Exits with MODEL_EXIT_STATUS, if it logs, lacks willreturn, and either its key is
+//     MODEL_EXIT_KEY or the countdown runs out.
+//  6. Returns bits of the hash; as floating point, a whole number of 16 bits; as a pointer, its
+//     first pointer argument or else the outside global.
+//
+// The memory that it touches, with untagged accesses of alignment 1:
+//
+//  argument      The first MODEL_ACCESS_SIZE bytes behind each pointer parameter. For a
+//                dereferenceable(N) one, the first 1, 2, 4 or 8 bytes, as many as N allows. A
+//                speculatable model leaves other pointers alone. It touches less if a call passes
+//                it null, a constant global, or a smaller global or alloca directly.
+//  other         The first MODEL_ACCESS_SIZE bytes, or fewer, of the first MODEL_GLOBAL_LIMIT
+//                externally visible, writable globals that do not start with a pointer. If the
+//                module has fewer, also those of the outside global.
+//  inaccessible  A word of the models' own, if one of them can see what another leaves there.
+//
+// What a model reads must be initialized and hold no pointer or computed NaN, or its hash is
+// unknown.
 #ifndef IR_CASE_MODELS_H
 #define IR_CASE_MODELS_H
 
 #include "ir/case/case.h"
 #include "support/error.h"
 
-// Sets `test->models` and marks each modelled declaration nobuiltin. A model depends only on the
-// declaration. Fails with ERROR_UNSUPPORTED.
+enum {
+    MODEL_TRAP_KEY = -1977,
+    MODEL_EXIT_KEY = -1983,
+    MODEL_EXIT_STATUS = 77,
+    MODEL_ACCESS_SIZE = 4,
+    MODEL_GLOBAL_LIMIT = 3,
+};
+
+// Two globals that the models define when they need them, and that an input may name as objects.
+// The outside global stands for the caller's memory, which both an argument and a declared
+// function may reach. The countdown is an i32: if it starts at N > 0, the Nth call that may exit
+// does.
+#define MODEL_OUTSIDE_GLOBAL "loopfuzz_outside"
+#define MODEL_COUNTDOWN_GLOBAL "loopfuzz_countdown"
+
+// Sets `test->models` and marks each modelled declaration nobuiltin. Declared globals are defined
+// as zero. Fails with ERROR_UNSUPPORTED if the module uses a name that the models need.
 bool case_add_models(Case *test, Error *error);
 
 #endif

@@ -21,7 +21,14 @@ typedef struct Event {
     EventKind kind;
     uint64_t subject; // a call: loopfuzz_log's first argument. An access: a hash of the place
     uint64_t value;
+    uint64_t unknown; // the bits of `value` on which correct builds may differ
 } Event;
+
+// A call to a declared function that is not speculatable.
+typedef struct OpaqueCall {
+    const char *callee;
+    uint64_t hash; // of the callee and the arguments
+} OpaqueCall;
 
 // Eight bytes that the interpreter knows to point into an observed object.
 typedef struct ObservedPointer {
@@ -34,7 +41,8 @@ typedef struct ObservedPointer {
 typedef struct ObservedBytes {
     uint64_t size;
     uint8_t *bytes;
-    uint8_t *known; // for each byte, the bits that every correct build agrees on. NULL: all bits
+    uint8_t *known;  // for each byte, the bits that every correct build agrees on. NULL: all bits
+    bool *undefined; // for each byte, whether it is certainly poison or undef. NULL: none is
     VEC(ObservedPointer) pointers; // interpreter only
 } ObservedBytes;
 
@@ -53,6 +61,12 @@ typedef struct Observation {
     // The input's objects in order, then the other externally visible globals of the module.
     VEC(ObservedObject) objects;
     VEC(Event) events;
+    // Interpreter only. A compiler may split a volatile memcpy or memset as it likes, so after one
+    // the volatile events are not compared.
+    bool copied_volatile;
+    // Interpreter only: each distinct call once. A call that the original never makes could be
+    // undefined, whatever the model does with it.
+    VEC(OpaqueCall) opaque_calls;
     const char *output; // from printf, puts and putchar
     size_t output_size;
     uint64_t steps; // interpreter only: instructions executed
@@ -66,6 +80,7 @@ static inline bool observation_is_defined(const Observation *seen) {
 
 // Whether `actual` is one of the behaviours that `expected`, a defined run of the interpreter,
 // allows. If not, and `difference` is not NULL, it gets one line on the first difference.
+// Only what is certainly wrong is a difference: an indeterminate `actual` refines everything.
 bool observation_refines(const Observation *expected, const Observation *actual,
                          StrBuf *difference);
 // A few lines for a person; long contents are cut.

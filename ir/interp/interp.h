@@ -1,17 +1,40 @@
 // The interpreter: the reference meaning of a case. It tracks poison, provenance, bounds,
 // initialization, effective types and every promise, and stops at undefined behaviour.
+//
+// Where it cannot tell whether a rule is broken, it assumes the worst of an original and the best
+// of an optimizer's output. docs/semantics.md has the rules.
 #ifndef IR_INTERP_INTERP_H
 #define IR_INTERP_INTERP_H
 
 #include "ir/case/observation.h"
 
-// What an instruction of the tested module did in one execution.
+// A run that needs more bytes than these is out of fuel.
+enum {
+    INTERP_STACK_LIMIT = 4 << 20,    // a generous estimate of unoptimized machine frames
+    INTERP_MEMORY_LIMIT = 256 << 20, // the interpreter's own: about three for each byte of data
+    INTERP_OUTPUT_LIMIT = 1 << 20,
+};
+
+// What an instruction of the tested module did in one execution. A call is reported when it
+// returns; an instruction that ends the run is not reported.
 typedef struct Execution {
     const Inst *inst;
-    uint64_t bits; // the result; for a pointer, the offset into its object
+    uint64_t bits;    // the result; for a pointer, the offset into its object
+    uint64_t unknown; // the bits of the result on which correct builds may differ
     bool poison;
     unsigned broken_flags; // poison flags that did not hold, whether or not `inst` has them
+    uint64_t operands[2];  // the first two, like `bits`; not for a phi or call
+    const Block *target;   // where a branch went
 } Execution;
+
+// What a run asked of one of the input's objects, whether or not it was granted.
+typedef struct Demand {
+    // The offsets that accesses, inbounds addresses and dereferenceable parameters span.
+    int64_t low, high;
+    bool spanned; // there was one of those
+    bool read;    // or promised to be dereferenceable
+    bool written;
+} Demand;
 
 typedef struct InterpOptions {
     uint64_t fuel; // instructions
@@ -20,12 +43,14 @@ typedef struct InterpOptions {
     bool optimized;
     void (*on_execute)(void *context, const Execution *execution); // may be NULL
     void *context;
+    Demand *demands; // if not NULL, receives one for each of the input's objects
 } InterpOptions;
 
 typedef struct Interpreter Interpreter;
 
 // Prepares to run inputs on `module`. Neither module may change while the interpreter is in use;
-// `models` may be NULL. The interpreter and its observations live in `arena`.
+// `models` may be NULL. The interpreter and its observations live in `arena`. A run allocates
+// nothing else there, so the arena may be rewound to drop an observation.
 Interpreter *interpreter_new(Arena *arena, const Module *module, const Module *models);
 Observation *interpret(Interpreter *interpreter, const Input *input, const InterpOptions *options);
 
