@@ -32,7 +32,7 @@ const Program *program_from_case(Arena *arena, const Case *test, uint64_t fuel);
 const Program *program_from_text(Arena *arena, const char *name, const char *text, size_t size,
                                  Language language, ArchSet targets, uint64_t main_fuel,
                                  Error *error);
-// The same for a file that ends in .c, .ll or .bc.
+// The same for a file, which is C if its name ends in .c or .i.
 const Program *program_load(Arena *arena, const char *path, ArchSet targets, Error *error);
 
 #endif

@@ -65,6 +65,7 @@ typedef struct Verdict {
     unsigned witnesses; // bit 1 << witness for each that judged the program
     size_t inputs;      // those with a defined run
     size_t executions;  // of machine code
+    const char *output; // what the original prints on its first input; NULL without a verdict
     // The built-in compiler's rules. Those of the IR passes count for each target.
     uint32_t rule_counts[ARCH_COUNT][RULE_COUNT];
 } Verdict;

@@ -1,0 +1,136 @@
+#include "oracle/build_builtin.h"
+
+#include "ir/machine/codegen.h"
+#include "ir/passes/optimize.h"
+#include "oracle/isolate.h"
+#include "oracle/signature.h"
+
+#include <string.h>
+
+static void fail_verification(Arena *arena, Exam *exam, const PassContext *context,
+                              const Error *objection) {
+    exam_fail(arena, exam,
+              (Failure){.kind = FINDING_INVALID_IR,
+                        .pass = pass_table[context->pass].name,
+                        .cause = without_particulars(arena, objection->message),
+                        .log = arena_strdup(arena, objection->message)});
+}
+
+static const Object *generate_code(Arena *arena, Exam *exam, PassContext *context,
+                                   const Module *module) {
+    Object *object = NEW(arena, Object);
+    Error objection;
+    if (codegen_module(arena, context, module, exam->arch, &(CodegenOutputs){.object = object},
+                       &objection))
+        return object;
+    fail_verification(arena, exam, context, &objection);
+    return NULL;
+}
+
+const Object *build_plainly(Oracle *oracle, Arena *arena, Exam *exam, const Module *module) {
+    BuiltinOptions options = builtin_default_options();
+    options.optimize = false;
+    PassContext context = {.options = &options, .scratch = &oracle->scratch};
+    return generate_code(arena, exam, &context, module);
+}
+
+// The IR half of a compilation, which the targets of one case share.
+typedef struct Optimized {
+    const Exam *exam;
+    const Module *module; // NULL if the verifier objects
+    Error objection;
+    PassContext context;
+} Optimized;
+
+static void optimize(Arena *arena, const Exam *exam, PassContext *context, Optimized *shared) {
+    if (shared->exam && shared->exam->reference == exam->reference &&
+        shared->exam->compiler == exam->compiler) {
+        *context = shared->context;
+        return;
+    }
+    Module *module = module_clone(arena, exam->reference->test->module);
+    shared->module = optimize_module(context, module, &shared->objection) ? module : NULL;
+    shared->exam = exam;
+    shared->context = *context;
+}
+
+static void note_progress(Arena *arena, Exam *exam, const PassContext *context) {
+    exam->transformations = context->transformations;
+    exam->last_step =
+        (Step){context->last_pass, context->last_rule, arena_strdup(arena, context->last_remark)};
+    exam->rule_counts = arena_copy(arena, context->rule_counts, sizeof context->rule_counts);
+}
+
+typedef struct Compilation {
+    Oracle *oracle;
+    Arena *arena;
+    Exam *exam;
+    Optimized *shared;
+} Compilation;
+
+// Builds one exam. `progress` is a zeroed PassContext that shows how far the compiler came.
+static void compile(void *argument, void *progress) {
+    const Compilation *job = argument;
+    Exam *exam = job->exam;
+    PassContext *context = progress;
+    context->options = &exam->compiler->builtin;
+    context->scratch = &job->oracle->scratch;
+    context->pass = PASS_SELECT;
+    if (exam->asked >> WITNESS_BASELINE & 1)
+        exam->baseline.code =
+            build_plainly(job->oracle, job->arena, exam, exam->reference->test->module);
+    bool wants_code = exam->asked >> WITNESS_OPTIMIZED & 1;
+    if (exam->after) {
+        exam->optimized.ir = exam->after;
+        if (wants_code)
+            exam->optimized.code = build_plainly(job->oracle, job->arena, exam, exam->after);
+        return;
+    }
+    optimize(job->arena, exam, context, job->shared);
+    exam->optimized.ir = job->shared->module;
+    if (!exam->optimized.ir)
+        fail_verification(job->arena, exam, context, &job->shared->objection);
+    else if (wants_code)
+        exam->optimized.code = generate_code(job->arena, exam, context, exam->optimized.ir);
+    note_progress(job->arena, exam, context);
+}
+
+// Tries the compilation in a child. If the child dies, the exam fails.
+static bool rehearse(Compilation *job, Error *error) {
+    PassContext context = {0};
+    Isolation isolation = {.work = compile,
+                           .argument = job,
+                           .shared = &context,
+                           .shared_size = sizeof context,
+                           .cpu_seconds = job->oracle->options.compile_seconds};
+    if (!isolate(job->arena, &isolation, error))
+        return false;
+    if (!isolation.death)
+        return true;
+    const char *assertion = strstr(isolation.log, "Assertion");
+    note_progress(job->arena, job->exam, &context);
+    exam_fail(
+        job->arena, job->exam,
+        (Failure){.kind = isolation.timed_out ? FINDING_COMPILER_HANG : FINDING_COMPILER_CRASH,
+                  .pass = pass_table[context.pass].name,
+                  .cause = assertion
+                               ? arena_strndup(job->arena, assertion, strcspn(assertion, "\n"))
+                               : isolation.death,
+                  .log = arena_printf(job->arena, "%s%s", isolation.log, isolation.death)});
+    return true;
+}
+
+bool build_builtin(Oracle *oracle, Arena *arena, Exam *exams, size_t count, Error *error) {
+    Optimized shared = {0};
+    for (Exam *exam = exams; exam < exams + count; exam++) {
+        if (exam->compiler->family != COMPILER_BUILTIN)
+            continue;
+        Compilation job = {oracle, arena, exam, &shared};
+        if (exam->isolated && !rehearse(&job, error))
+            return false;
+        if (!exam->failure)
+            compile(&job, &(PassContext){0});
+        arena_reset(&oracle->scratch);
+    }
+    return true;
+}

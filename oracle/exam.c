@@ -1,0 +1,151 @@
+// Builds the exams, runs the builds, and holds every run against the reference.
+#include "oracle/exam.h"
+
+#include "ir/interp/interp.h"
+#include "oracle/build_builtin.h"
+
+Executor *oracle_executor(Oracle *oracle, Arch arch, Error *error) {
+    if (!oracle->executors[arch])
+        oracle->executors[arch] = executor_start(arch, &oracle->options.executor, error);
+    return oracle->executors[arch];
+}
+
+void oracle_stop_executors(Oracle *oracle) {
+    FOR_EACH_ARCH (arch, ALL_ARCHES) {
+        executor_stop(oracle->executors[arch]);
+        oracle->executors[arch] = NULL;
+    }
+}
+
+Exam exam_again(const Exam *exam) {
+    return (Exam){.reference = exam->reference,
+                  .compiler = exam->compiler,
+                  .after = exam->after,
+                  .arch = exam->arch,
+                  .asked = exam->asked,
+                  .isolated = exam->isolated};
+}
+
+void exam_fail(Arena *arena, Exam *exam, Failure failure) {
+    // With a wrong baseline, a wrong result is no evidence against the optimizer.
+    bool overrules = exam->failure && exam->failure->kind == FINDING_MISCOMPILE &&
+                     failure.kind == FINDING_BASELINE_MISMATCH;
+    if (!exam->failure || overrules)
+        exam->failure = arena_copy(arena, &failure, sizeof failure);
+}
+
+static bool check_run(Arena *arena, Exam *exam, Witness witness, size_t input,
+                      const Observation *actual) {
+    exam->witnesses |= 1U << witness;
+    if (observation_refines(exam->reference->expected.items[input], actual, NULL))
+        return true;
+    FindingKind kind = witness == WITNESS_BASELINE ? FINDING_BASELINE_MISMATCH : FINDING_MISCOMPILE;
+    exam_fail(arena, exam,
+              (Failure){.kind = kind, .witness = witness, .input = input, .actual = actual});
+    return false;
+}
+
+static void interpret_optimized(Arena *arena, Exam *exam) {
+    const Reference *reference = exam->reference;
+    Interpreter *interpreter = interpreter_new(arena, exam->optimized.ir, reference->test->models);
+    InterpOptions options = {.fuel = 8 * reference->most_steps + 20000, .optimized = true};
+    for (size_t i = 0; i < reference->inputs.count; i++) {
+        const Observation *seen = interpret(interpreter, &reference->inputs.items[i], &options);
+        // Neither proves the IR wrong. A loop that never ends shows when the code runs.
+        if (seen->ending == ENDED_OUT_OF_FUEL || seen->ending == ENDED_INDETERMINATE)
+            continue;
+        if (!check_run(arena, exam, WITNESS_OPTIMIZED_IR, i, seen))
+            return;
+    }
+}
+
+// Targets often share their optimized IR, and then its verdict.
+static void judge_optimized_ir(Arena *arena, Exam *exams, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        Exam *exam = &exams[i];
+        if (!exam->optimized.ir || !(exam->asked >> WITNESS_OPTIMIZED_IR & 1))
+            continue;
+        const Exam *twin = i > 0 ? exam - 1 : NULL;
+        if (!twin || twin->optimized.ir != exam->optimized.ir ||
+            twin->reference != exam->reference || twin->asked != exam->asked ||
+            (twin->failure && !twin->failure->actual)) {
+            interpret_optimized(arena, exam);
+            continue;
+        }
+        exam->witnesses |= twin->witnesses & 1U << WITNESS_OPTIMIZED_IR;
+        if (twin->failure)
+            exam_fail(arena, exam, *twin->failure);
+    }
+}
+
+// Several times what qemu needs to translate the code and run the longest input.
+static unsigned run_milliseconds(const Exam *exam) {
+    const Reference *reference = exam->reference;
+    uint64_t usual =
+        30 + reference->most_steps / 5000 + module_instruction_count(reference->test->module) / 50;
+    return (unsigned)usual * (exam->patience ? exam->patience : 1);
+}
+
+typedef struct JobOwner {
+    Exam *exam;
+    Witness witness;
+} JobOwner;
+
+typedef struct Batch {
+    VEC(Job) jobs;
+    VEC(JobOwner) owners;
+} Batch;
+
+static void add_jobs(Oracle *oracle, Arena *arena, Batch *batch, Exam *exam) {
+    const Reference *reference = exam->reference;
+    Job job = {.module = reference->test->module,
+               .inputs = reference->inputs.items,
+               .input_count = reference->inputs.count,
+               .cpu_milliseconds = run_milliseconds(exam)};
+    for (Witness witness = WITNESS_BASELINE; witness <= WITNESS_OPTIMIZED; witness++) {
+        const Build *build = witness == WITNESS_BASELINE ? &exam->baseline : &exam->optimized;
+        // Once the IR is known to be wrong, running it would add nothing.
+        if (!build->code || (witness == WITNESS_OPTIMIZED && exam->failure))
+            continue;
+        if (!job.models && reference->test->models)
+            job.models = build_plainly(oracle, arena, exam, reference->test->models);
+        if (!job.models && reference->test->models)
+            return;
+        job.code = build->code;
+        VEC_PUSH(arena, &batch->jobs, job);
+        VEC_PUSH(arena, &batch->owners, (JobOwner){exam, witness});
+    }
+}
+
+static bool run_builds(Oracle *oracle, Arena *arena, Exam *exams, size_t count, Arch arch,
+                       Error *error) {
+    Batch batch = {0};
+    for (size_t i = 0; i < count; i++)
+        if (exams[i].arch == arch)
+            add_jobs(oracle, arena, &batch, &exams[i]);
+    if (batch.jobs.count == 0)
+        return true;
+    Executor *executor = oracle_executor(oracle, arch, error);
+    if (!executor || !executor_run(executor, arena, batch.jobs.items, batch.jobs.count, error))
+        return false;
+    for (size_t j = 0; j < batch.jobs.count; j++) {
+        const Job *job = &batch.jobs.items[j];
+        JobOwner owner = batch.owners.items[j];
+        for (size_t i = 0; i < job->input_count && job->observations[i]; i++) {
+            owner.exam->executions++;
+            if (!check_run(arena, owner.exam, owner.witness, i, job->observations[i]))
+                break;
+        }
+    }
+    return true;
+}
+
+bool examine(Oracle *oracle, Arena *arena, Exam *exams, size_t count, Error *error) {
+    if (!build_builtin(oracle, arena, exams, count, error))
+        return false;
+    judge_optimized_ir(arena, exams, count);
+    FOR_EACH_ARCH (arch, ALL_ARCHES)
+        if (!run_builds(oracle, arena, exams, count, arch, error))
+            return false;
+    return true;
+}

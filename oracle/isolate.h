@@ -1,0 +1,25 @@
+// Trying a piece of our own code in a child process, to learn whether it crashes or hangs.
+#ifndef ORACLE_ISOLATE_H
+#define ORACLE_ISOLATE_H
+
+#include "support/error.h"
+
+typedef struct Isolation {
+    void (*work)(void *argument, void *shared);
+    void *argument;
+    // The child works on a copy of these bytes. They are copied back however it ends; all else
+    // that it changes is lost.
+    void *shared;
+    size_t shared_size;
+    unsigned cpu_seconds;
+
+    // Results.
+    const char *death; // such as "SIGSEGV"; NULL if the work was finished
+    bool timed_out;
+    const char *log; // its standard error
+} Isolation;
+
+// Fails with ERROR_ENVIRONMENT if the child cannot be started, or is ended from outside.
+bool isolate(Arena *arena, Isolation *isolation, Error *error);
+
+#endif

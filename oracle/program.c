@@ -1,0 +1,122 @@
+#include "oracle/program.h"
+
+#include "ir/case/case_file.h"
+#include "ir/case/models.h"
+#include "ir/case/synthesize.h"
+#include "runners/frontend.h"
+#include "support/file.h"
+
+#include <libgen.h>
+
+enum { INPUTS_PER_FUNCTION = 64, SYNTHESIS_SEED = 1 };
+
+const Program *program_from_case(Arena *arena, const Case *test, uint64_t fuel) {
+    Program *program = NEW(arena, Program);
+    program->name = "the program";
+    program->fuel = fuel;
+    FOR_EACH_ARCH (arch, ALL_ARCHES)
+        program->cases[arch] = test;
+    return program;
+}
+
+// `main`, if it takes nothing, or argc and argv.
+static const Function *find_main(const Module *module) {
+    const Function *entry = module_find_function(module, "main");
+    if (!entry || !entry->first || entry->internal)
+        return NULL;
+    bool takes_argv = entry->param_count == 2 && entry->params[0].value.type->kind == TYPE_INT &&
+                      entry->params[1].value.type == type_ptr();
+    return entry->param_count == 0 || takes_argv ? entry : NULL;
+}
+
+// As when the program is started without arguments.
+static Input input_for_main(Arena *arena, const Function *entry) {
+    Input input = {.function = entry->name};
+    if (entry->param_count == 0)
+        return input;
+    static const char name[] = "program";
+    InputObject argv = {.size = 16};
+    VEC_PUSH(arena, &argv.pointers, (InputPointer){.value = {.points = true, .object = 1}});
+    VEC_PUSH(arena, &input.objects, argv);
+    VEC_PUSH(arena, &input.objects,
+             (InputObject){.size = sizeof name, .bytes = arena_copy(arena, name, sizeof name)});
+    VEC_PUSH(arena, &input.arguments, (InputValue){.bits = 1});
+    VEC_PUSH(arena, &input.arguments, (InputValue){.points = true, .object = 0});
+    return input;
+}
+
+// Gives a freshly read case its models and inputs. Sets `*whole` if it is run through `main`.
+static bool complete_case(Arena *arena, Program *program, Case *test, bool *whole, Error *error) {
+    if (test->inputs.count)
+        return true;
+    const Function *entry = find_main(test->module);
+    *whole = entry;
+    if (!test->models && !case_add_models(test, error))
+        return error_prefix(error, "%s", program->name);
+    if (entry)
+        VEC_PUSH(arena, &test->inputs, input_for_main(arena, entry));
+    else
+        case_synthesize_inputs(test, SYNTHESIS_SEED, INPUTS_PER_FUNCTION, &program->obstacle);
+    return true;
+}
+
+// `path` is the file that the text came from, or NULL.
+static Case *read_case(Arena *arena, const Program *program, const char *path, Arch arch,
+                       Error *error) {
+    if (program->language == LANGUAGE_IR)
+        return case_parse(arena, program->name, program->source, program->source_size, error);
+    Case *test = NEW(arena, Case);
+    test->module = path ? frontend_import_file(arena, path, arch, error)
+                        : frontend_import_text(arena, program->name, program->source,
+                                               program->source_size, arch, error);
+    return test->module ? test : NULL;
+}
+
+static const Program *read_program(Arena *arena, Program *program, const char *path,
+                                   ArchSet targets, Error *error) {
+    Case *test = NULL;
+    bool whole = false;
+    FOR_EACH_ARCH (arch, targets) {
+        if (!test || program->language == LANGUAGE_C) {
+            test = read_case(arena, program, path, arch, error);
+            if (!test || !complete_case(arena, program, test, &whole, error))
+                return NULL;
+            if (!find_main(test->module))
+                program->fuel = FUEL_FOR_FUNCTION;
+        }
+        program->cases[arch] = test;
+    }
+    if (!whole)
+        program->source = NULL;
+    return program;
+}
+
+const Program *program_from_text(Arena *arena, const char *name, const char *text, size_t size,
+                                 Language language, ArchSet targets, uint64_t main_fuel,
+                                 Error *error) {
+    Program *program = NEW(arena, Program);
+    *program = (Program){
+        .name = name, .fuel = main_fuel, .source = text, .source_size = size, .language = language};
+    return read_program(arena, program, NULL, targets, error);
+}
+
+const Program *program_load(Arena *arena, const char *path, ArchSet targets, Error *error) {
+    StrBuf text = {.arena = arena};
+    if (!file_read(path, FILE_SIZE_LIMIT, &text, error))
+        return NULL;
+    bool is_c = has_suffix(path, ".c") || has_suffix(path, ".i");
+    Program *program = NEW(arena, Program);
+    *program = (Program){.name = path,
+                         .fuel = FUEL_FOR_MAIN,
+                         .source = strbuf_text(&text),
+                         .source_size = text.length,
+                         .language = is_c ? LANGUAGE_C : LANGUAGE_IR,
+                         .folder = dirname(arena_strdup(arena, path))};
+    const Program *loaded = read_program(arena, program, path, targets, error);
+    FOR_EACH_ARCH (arch, loaded ? targets : 0)
+        if (module_instruction_count(loaded->cases[arch]->module) == 0) {
+            error_set(error, ERROR_INPUT, "%s: empty: it defines no function", path);
+            return NULL;
+        }
+    return loaded;
+}

@@ -1,0 +1,12 @@
+// Telling bugs apart: what is the same in every hit of one bug.
+#ifndef ORACLE_SIGNATURE_H
+#define ORACLE_SIGNATURE_H
+
+#include "oracle/blame.h"
+
+// The first line of a message, without its numbers and the names of values, blocks and registers.
+const char *without_particulars(Arena *arena, const char *message);
+// See Finding.signature.
+const char *failure_signature(Arena *arena, const Failure *failure, const Blame *blame);
+
+#endif
