@@ -77,6 +77,8 @@ void minst_append(MInst *inst, MBlock *block);
 void minst_prepend(MInst *inst, MBlock *block);
 // Takes the instruction out of its block. Uses of its result are left alone.
 void minst_erase(MInst *inst);
+// Whether it has no effect but on its virtual result and on registers that are marked dead.
+bool minst_is_removable(const MInst *inst);
 
 // A phi starts as MINST(function, MOP_PHI, mo_def(result)). Adding may move its operands.
 void mphi_add(MFunction *function, MInst *phi, Reg value, MBlock *pred);

@@ -19,8 +19,10 @@
 #define IR_MACHINE_MIR_H
 
 #include "ir/core/ir.h"
+#include "support/map.h"
 
 typedef struct MBlock MBlock;
+typedef struct MCfg MCfg;
 typedef struct MFunction MFunction;
 typedef struct MInst MInst;
 typedef struct Target Target;
@@ -130,7 +132,7 @@ struct MInst {
 
 typedef struct MEdge {
     MBlock *to;
-    float probability;
+    uint32_t weight;
 } MEdge;
 
 typedef VEC(MBlock *) MBlockVec;
@@ -183,10 +185,13 @@ struct MFunction {
     VEC(VirtualReg) vregs; // by reg - FIRST_VIRTUAL_REG
     VEC(FrameObject) frame;
     VEC(uint64_t) pool;     // constants of eight bytes
+    Map pool_index;         // for pool_constant
     uint64_t outgoing_size; // the target's: bytes of arguments that calls pass on the stack
     uint64_t frame_size;    // the target's
     uint32_t block_id_limit;
     uint32_t inst_id_limit;
+    uint32_t edits;  // rises whenever an instruction is placed or erased
+    const MCfg *cfg; // the cache of mir_cfg
 };
 
 static inline bool reg_is_virtual(Reg reg) {

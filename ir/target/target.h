@@ -5,9 +5,9 @@
 // copies between virtual registers.
 //
 // What it must ensure, so that MIN_REGISTERS in each class are enough: at an instruction other than
-// a copy or a call, the virtual registers that it reads, an early result and the allocatable
-// physical registers that are live or written there number at most MIN_REGISTERS in each class. A
-// call reads and writes physical registers only.
+// a copy or a call, its virtual registers and the allocatable physical registers that are live or
+// written there number at most MIN_REGISTERS in each class. A block's terminators count as one
+// instruction. A call reads and writes physical registers only.
 #ifndef IR_TARGET_TARGET_H
 #define IR_TARGET_TARGET_H
 
