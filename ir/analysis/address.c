@@ -1,0 +1,71 @@
+// Walks from a pointer back to its sources.
+#include "ir/analysis/address.h"
+
+enum { MAX_STEPS = 16, MAX_VISITS = 48 };
+
+static bool constant_offset(const Inst *gep, uint64_t *offset) {
+    GepStep steps[GEP_MAX_INDICES];
+    size_t count = gep_steps(gep, steps);
+    *offset = 0;
+    for (size_t i = 0; i < count; i++) {
+        if (steps[i].index)
+            return false;
+        *offset += (uint64_t)steps[i].offset;
+    }
+    return true;
+}
+
+Address address_split(const Value *pointer) {
+    Address address = {.base = pointer};
+    for (int step = 0; step < MAX_STEPS; step++) {
+        const Inst *gep = as_op(address.base, OP_GEP);
+        uint64_t offset;
+        if (!gep || !constant_offset(gep, &offset))
+            break;
+        address.base = inst_operand(gep, 0);
+        address.offset += offset;
+    }
+    return address;
+}
+
+static bool derives_pointer(const Inst *inst) {
+    return inst->op == OP_GEP || inst->op == OP_PHI || inst->op == OP_SELECT ||
+           inst->op == OP_FREEZE || inst->op == OP_BITCAST;
+}
+
+bool use_derives_pointer(const Use *use) {
+    return derives_pointer(use->user) && use->value->type->kind == TYPE_PTR;
+}
+
+static bool is_listed(const Value *const *list, size_t count, const Value *value) {
+    for (size_t i = 0; i < count; i++)
+        if (list[i] == value)
+            return true;
+    return false;
+}
+
+size_t pointer_origins(const Value *pointer, const Value *origins[MAX_ORIGINS]) {
+    const Value *visits[MAX_VISITS];
+    size_t visit_count = 0, origin_count = 0;
+    visits[visit_count++] = pointer;
+    for (size_t next = 0; next < visit_count; next++) {
+        const Inst *inst = as_inst(visits[next]);
+        if (!inst || !derives_pointer(inst)) {
+            if (origin_count == MAX_ORIGINS)
+                return 0;
+            origins[origin_count++] = visits[next];
+            continue;
+        }
+        if (inst->operand_count > MAX_VISITS)
+            return 0;
+        for (size_t i = 0; i < inst->operand_count; i++) {
+            const Use *use = &inst->operands[i];
+            if (!use_derives_pointer(use) || is_listed(visits, visit_count, use->value))
+                continue;
+            if (visit_count == MAX_VISITS)
+                return 0;
+            visits[visit_count++] = use->value;
+        }
+    }
+    return origin_count;
+}

@@ -1,0 +1,24 @@
+// Where a pointer comes from. Both walks are bounded, so they take constant time.
+#ifndef IR_ANALYSIS_ADDRESS_H
+#define IR_ANALYSIS_ADDRESS_H
+
+#include "ir/core/ir.h"
+
+// A pointer as another pointer plus a constant, which wraps around.
+typedef struct Address {
+    const Value *base;
+    uint64_t offset;
+} Address;
+
+Address address_split(const Value *pointer);
+
+enum { MAX_ORIGINS = 4 };
+
+// Lists what the pointer may be based on, looking through address arithmetic, phis and selects.
+// Returns the number of origins, or 0 if there are too many to follow.
+size_t pointer_origins(const Value *pointer, const Value *origins[MAX_ORIGINS]);
+
+// Whether the user's result is based on the pointer in this operand.
+bool use_derives_pointer(const Use *use);
+
+#endif

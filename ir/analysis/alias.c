@@ -1,0 +1,237 @@
+// A footprint is worked out once for an instruction, so that comparing two needs no walk.
+#include "ir/analysis/alias.h"
+
+#include "ir/analysis/effects.h"
+#include "support/map.h"
+
+struct AliasAnalysis {
+    Arena *arena;
+    Map origins;    // from a local object to its Origin
+    Map reached_by; // from a pointer to the last object that was followed to it
+    VEC(const Value *) work;
+};
+
+AliasAnalysis *alias_analysis_new(Arena *arena) {
+    AliasAnalysis *analysis = NEW(arena, AliasAnalysis);
+    analysis->arena = analysis->origins.arena = analysis->reached_by.arena = arena;
+    return analysis;
+}
+
+// An object that nothing could point to before the function began.
+static bool is_local_object(const Value *value) {
+    return as_op(value, OP_ALLOCA) || (as_param(value) && as_param(value)->noalias);
+}
+
+static bool use_leaks_pointer(const Use *use) {
+    switch (use->user->op) {
+    case OP_LOAD:
+    case OP_ICMP:
+    case OP_MEMCPY:
+    case OP_MEMMOVE:
+    case OP_MEMSET:
+    case OP_LIFETIME_START:
+    case OP_LIFETIME_END:
+    case OP_RET: // too late to matter here
+        return false;
+    case OP_STORE:
+        return use_index(use) == 0;
+    case OP_CALL: // unless it has nowhere to put it
+        return (inst_memory_access(use->user) & ACCESS_WRITE) || inst_may_unwind(use->user) ||
+               use->user->value.type->kind != TYPE_VOID;
+    default:
+        return true;
+    }
+}
+
+static bool escapes(AliasAnalysis *analysis, const Value *object) {
+    analysis->work.count = 0;
+    VEC_PUSH(analysis->arena, &analysis->work, object);
+    while (analysis->work.count) {
+        const Value *pointer = VEC_POP(&analysis->work);
+        FOR_EACH_USE (use, pointer) {
+            const Value *derived = &use->user->value;
+            if (!use_derives_pointer(use)) {
+                if (use_leaks_pointer(use))
+                    return true;
+            } else if (map_get_pointer(&analysis->reached_by, derived) != object) {
+                map_set_pointer(&analysis->reached_by, derived, object);
+                VEC_PUSH(analysis->arena, &analysis->work, derived);
+            }
+        }
+    }
+    return false;
+}
+
+static Origin origin_of(AliasAnalysis *analysis, const Value *value) {
+    if (!is_local_object(value))
+        return (Origin){.value = value};
+    Origin *origin = map_get_pointer(&analysis->origins, value);
+    if (!origin) {
+        origin = NEW(analysis->arena, Origin);
+        *origin = (Origin){.value = value, .confined = !escapes(analysis, value)};
+        map_set_pointer(&analysis->origins, value, origin);
+    }
+    return *origin;
+}
+
+static Location *add_location(AliasAnalysis *analysis, Footprint *footprint, Access access,
+                              const Value *pointer, uint64_t size) {
+    Location *location = &footprint->locations[footprint->location_count++];
+    const Value *origins[MAX_ORIGINS];
+    location->access = access;
+    location->address = address_split(pointer);
+    location->size = size;
+    location->origin_count = pointer_origins(pointer, origins);
+    location->unchanging = location->origin_count > 0;
+    for (size_t i = 0; i < location->origin_count; i++) {
+        location->origins[i] = origin_of(analysis, origins[i]);
+        location->unchanging &= as_global(origins[i]) && as_global(origins[i])->constant;
+    }
+    return location;
+}
+
+static void add_access(AliasAnalysis *analysis, Footprint *footprint, const Inst *access) {
+    Location *location = add_location(analysis, footprint, inst_memory_access(access),
+                                      access_address(access), type_store_size(access_type(access)));
+    location->tag = access->tag;
+    location->unchanging |= (access->flags & FLAG_INVARIANT) != 0;
+    if (access->ordering == ORDER_MONOTONIC && access->op == OP_LOAD)
+        footprint->everything = ACCESS_READ;
+    else if (access->ordering >= ORDER_MONOTONIC)
+        footprint->everything = ACCESS_READ_WRITE;
+}
+
+static void add_block_access(AliasAnalysis *analysis, Footprint *footprint, const Inst *inst) {
+    const Constant *length = as_constant(inst_operand(inst, 2));
+    uint64_t size = length ? length->bits : UNKNOWN_SIZE;
+    add_location(analysis, footprint, ACCESS_WRITE, inst_operand(inst, 0), size);
+    if (inst->op != OP_MEMSET)
+        add_location(analysis, footprint, ACCESS_READ, inst_operand(inst, 1), size);
+}
+
+static void add_call(AliasAnalysis *analysis, Footprint *footprint, const Inst *call) {
+    const MemoryEffects *memory = &call->callee->memory;
+    footprint->escaped = memory->other;
+    footprint->inaccessible = memory->inaccessible;
+    for (size_t i = 0; i < call->operand_count && memory->argument != ACCESS_NONE; i++)
+        if (inst_operand(call, i)->type->kind == TYPE_PTR)
+            add_location(analysis, footprint, memory->argument, inst_operand(call, i),
+                         UNKNOWN_SIZE);
+}
+
+Footprint footprint_of(AliasAnalysis *analysis, const Inst *inst) {
+    Footprint footprint = {0};
+    if (inst_memory_access(inst) == ACCESS_NONE)
+        return footprint;
+    size_t room = inst->op == OP_STORE ? 1 : inst->operand_count;
+    footprint.locations = NEW_ARRAY(analysis->arena, Location, room);
+    switch (inst->op) {
+    case OP_LOAD:
+    case OP_STORE:
+        add_access(analysis, &footprint, inst);
+        break;
+    case OP_MEMCPY:
+    case OP_MEMMOVE:
+    case OP_MEMSET:
+        add_block_access(analysis, &footprint, inst);
+        break;
+    case OP_LIFETIME_START:
+    case OP_LIFETIME_END:
+        add_location(analysis, &footprint, ACCESS_WRITE, inst_operand(inst, 0), UNKNOWN_SIZE);
+        break;
+    case OP_CALL:
+        add_call(analysis, &footprint, inst);
+        break;
+    default:
+        footprint.everything = inst_memory_access(inst);
+    }
+    return footprint;
+}
+
+// `other` is not the same value.
+static bool is_apart_from(const Origin *origin, const Value *other) {
+    if (is_local_object(origin->value))
+        return origin->confined || is_local_object(other) || as_global(other) || as_param(other);
+    return as_global(origin->value) && as_global(other);
+}
+
+static bool may_share_object(const Location *a, const Location *b) {
+    for (size_t i = 0; i < a->origin_count; i++) {
+        for (size_t j = 0; j < b->origin_count; j++) {
+            const Origin *left = &a->origins[i], *right = &b->origins[j];
+            if (left->value == right->value ||
+                !(is_apart_from(left, right->value) || is_apart_from(right, left->value)))
+                return true;
+        }
+    }
+    return !a->origin_count || !b->origin_count;
+}
+
+static bool offsets_keep_apart(const Location *a, const Location *b) {
+    return a->address.base == b->address.base && a->size != UNKNOWN_SIZE &&
+           b->size != UNKNOWN_SIZE && b->address.offset - a->address.offset >= a->size &&
+           a->address.offset - b->address.offset >= b->size;
+}
+
+static bool may_overlap(const Location *a, const Location *b) {
+    if (offsets_keep_apart(a, b) || !may_share_object(a, b))
+        return false;
+    // As in LLVM, accesses that plainly overlap do so whatever their tags say.
+    return a->address.base == b->address.base || type_tags_may_alias(a->tag, b->tag);
+}
+
+static bool may_have_escaped(const Location *location) {
+    for (size_t i = 0; i < location->origin_count; i++)
+        if (!location->origins[i].confined)
+            return true;
+    return !location->origin_count;
+}
+
+static bool may_write(const Footprint *writer, const Location *location) {
+    if (location->unchanging)
+        return false;
+    if ((writer->everything & ACCESS_WRITE) ||
+        ((writer->escaped & ACCESS_WRITE) && may_have_escaped(location)))
+        return true;
+    for (size_t i = 0; i < writer->location_count; i++)
+        if ((writer->locations[i].access & ACCESS_WRITE) &&
+            may_overlap(&writer->locations[i], location))
+            return true;
+    return false;
+}
+
+static bool may_write_escaped(const Footprint *writer) {
+    for (size_t i = 0; i < writer->location_count; i++)
+        if ((writer->locations[i].access & ACCESS_WRITE) && may_have_escaped(&writer->locations[i]))
+            return true;
+    return (writer->escaped | writer->everything) & ACCESS_WRITE;
+}
+
+static bool may_write_anything(const Footprint *writer) {
+    Access all = writer->escaped | writer->inaccessible | writer->everything;
+    for (size_t i = 0; i < writer->location_count; i++)
+        all |= writer->locations[i].access;
+    return all & ACCESS_WRITE;
+}
+
+bool footprint_clobbers(const Footprint *writer, const Footprint *other, Access kinds) {
+    for (size_t i = 0; i < other->location_count; i++)
+        if ((other->locations[i].access & kinds) && may_write(writer, &other->locations[i]))
+            return true;
+    return ((other->escaped & kinds) && may_write_escaped(writer)) ||
+           ((other->inaccessible & kinds) &&
+            ((writer->inaccessible | writer->everything) & ACCESS_WRITE)) ||
+           ((other->everything & kinds) && may_write_anything(writer));
+}
+
+bool footprint_is_unchanging(const Footprint *footprint) {
+    for (size_t i = 0; i < footprint->location_count; i++)
+        if (!footprint->locations[i].unchanging)
+            return false;
+    return !(footprint->escaped | footprint->inaccessible | footprint->everything);
+}
+
+bool may_write_what_is_read(AliasAnalysis *analysis, const Inst *writer, const Inst *reader) {
+    Footprint written = footprint_of(analysis, writer), read = footprint_of(analysis, reader);
+    return footprint_clobbers(&written, &read, ACCESS_READ);
+}
