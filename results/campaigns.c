@@ -70,9 +70,9 @@ int64_t store_add_build(Store *store, const Build *build) {
                            key);
 }
 
-void store_use_build(Store *store, int64_t campaign, int64_t build, const char *role) {
-    sql_run(store, "INSERT OR IGNORE INTO campaign_builds VALUES (?, ?, ?)",
-            BIND(number_cell(campaign), number_cell(build), text_cell(role)));
+bool store_use_build(Store *store, int64_t campaign, int64_t build, const char *role) {
+    return sql_run(store, "INSERT OR IGNORE INTO campaign_builds VALUES (?, ?, ?)",
+                   BIND(number_cell(campaign), number_cell(build), text_cell(role)));
 }
 
 void store_add_tool(Store *store, int64_t campaign, const char *name, const char *version) {
@@ -113,13 +113,13 @@ void store_add_to_counter(Store *store, int64_t campaign, const Counter *counter
             "INSERT INTO counters VALUES (?, ?, ?, ?, ?)"
             " ON CONFLICT DO UPDATE SET count = count + excluded.count",
             BIND(number_cell(campaign), text_cell(counter->section), text_cell(counter->name),
-                 required_text(counter->target), number_cell(counter->count)));
+                 required_text(counter->scope), number_cell(counter->count)));
 }
 
 CounterVec store_counters(Store *store, Arena *arena, int64_t campaign) {
     Table table = sql_table(store, arena,
-                            "SELECT section, name, target, count FROM counters WHERE campaign = ?"
-                            " ORDER BY section, name, target",
+                            "SELECT section, name, scope, count FROM counters WHERE campaign = ?"
+                            " ORDER BY section, name, scope",
                             BIND(number_cell(campaign)));
     CounterVec counters = {0};
     for (size_t i = 0; i < table.rows.count; i++) {

@@ -47,7 +47,7 @@ typedef VEC(Range) RangeVec;
 typedef struct Counter {
     const char *section;
     const char *name;
-    const char *target; // "" if it belongs to none
+    const char *scope; // a target, a compiler's label or ""
     int64_t count;
 } Counter;
 
@@ -63,8 +63,8 @@ CampaignVec store_campaigns(Store *store, Arena *arena, const char *command);
 
 // Returns the build's id, whether or not it was known.
 int64_t store_add_build(Store *store, const Build *build);
-// `role` is tested or baseline.
-void store_use_build(Store *store, int64_t campaign, int64_t build, const char *role);
+// `role` is tested or baseline. Says whether the build is new to the campaign.
+bool store_use_build(Store *store, int64_t campaign, int64_t build, const char *role);
 void store_add_tool(Store *store, int64_t campaign, const char *name, const char *version);
 
 // The range must not overlap an earlier one. Neighbours are joined.
@@ -73,7 +73,7 @@ void store_add_progress(Store *store, int64_t campaign, Range range);
 RangeVec store_progress(Store *store, Arena *arena, int64_t campaign);
 
 void store_add_to_counter(Store *store, int64_t campaign, const Counter *counter);
-// By section, name and target.
+// By section, name and scope.
 CounterVec store_counters(Store *store, Arena *arena, int64_t campaign);
 
 #endif

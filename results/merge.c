@@ -30,7 +30,7 @@ static const char merge_campaigns[] =
     "INSERT INTO progress SELECT ours, first, beyond"
     " FROM other.progress JOIN campaign_ids ON theirs = campaign AND later;"
     "DELETE FROM counters WHERE campaign IN (SELECT ours FROM campaign_ids WHERE later);"
-    "INSERT INTO counters SELECT ours, section, name, target, count"
+    "INSERT INTO counters SELECT ours, section, name, scope, count"
     " FROM other.counters JOIN campaign_ids ON theirs = campaign AND later;"
     "INSERT OR IGNORE INTO tools SELECT ours, name, version"
     " FROM other.tools JOIN campaign_ids ON theirs = campaign;"

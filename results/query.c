@@ -6,7 +6,7 @@
 #include <string.h>
 
 static void check_date(Store *store, const char *date) {
-    if (date && !sql_number(store, "SELECT ?1 GLOB '????-??-??*' AND datetime(?1) IS NOT NULL",
+    if (date && !sql_number(store, "SELECT ?1 LIKE '____-__-__%' AND datetime(?1) IS NOT NULL",
                             BIND(text_cell(date))))
         store_refuse(store, ERROR_INPUT,
                      "'%s' is not a date; write 2030-01-31 or '2030-01-31 18:00'", date);

@@ -36,9 +36,7 @@ static inline bool store_failed(const Store *store) {
     return store->failure.kind != ERROR_NONE;
 }
 
-// Makes the transaction fail, unless it already has.
-void store_refuse(Store *store, ErrorKind kind, const char *format, ...) PRINTF_LIKE(3, 4);
-// The same, with the error that SQLite last reported.
+// As store_refuse, with the error that SQLite last reported.
 void store_note_failure(Store *store);
 // Reads the whole file, and fails if it is damaged.
 void store_check_integrity(Store *store);

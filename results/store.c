@@ -15,7 +15,7 @@ enum {
 
 static int wait_for_lock(void *context, int attempts) {
     const StoreOptions *options = context;
-    double waited = attempts * (LOCK_POLL_MILLISECONDS / 1000.0);
+    double waited = attempts / 1000.0 * (int)LOCK_POLL_MILLISECONDS;
     if (options->keep_waiting && !options->keep_waiting(options->context, waited))
         return 0;
     sqlite3_sleep(LOCK_POLL_MILLISECONDS);

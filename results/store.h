@@ -34,6 +34,8 @@ void store_close(Store *store);
 // Takes the write lock, unless the store is only for reading.
 void store_begin(Store *store);
 bool store_commit(Store *store, Error *error);
+// Makes the transaction fail, unless it already has. The file's name goes before the message.
+void store_refuse(Store *store, ErrorKind kind, const char *format, ...) PRINTF_LIKE(3, 4);
 
 // Adds all that the database at `path` holds. Doing so again changes nothing. Of two triages of
 // one finding the later wins, field by field. This is a transaction of its own.

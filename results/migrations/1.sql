@@ -33,9 +33,9 @@ CREATE TABLE counters (
     campaign INTEGER NOT NULL REFERENCES campaigns,
     section TEXT NOT NULL,
     name TEXT NOT NULL,
-    target TEXT NOT NULL, -- '' for a count that belongs to no target
+    scope TEXT NOT NULL, -- a target, a compiler's label or ''
     count INTEGER NOT NULL,
-    PRIMARY KEY (campaign, section, name, target)
+    PRIMARY KEY (campaign, section, name, scope)
 ) WITHOUT ROWID;
 
 CREATE TABLE tools (
@@ -206,8 +206,8 @@ SELECT finding, replayed, outcome, NULL, NULL, builds.compiler, version, revisio
 FROM signatures JOIN replays ON signature = signatures.id JOIN builds ON builds.id = build;
 
 CREATE VIEW rule_counts AS
-SELECT name AS rule, target, sum(count) AS count FROM counters WHERE section = 'rule'
-GROUP BY name, target;
+SELECT name AS rule, scope AS target, sum(count) AS count FROM counters WHERE section = 'rule'
+GROUP BY name, scope;
 
 CREATE VIEW nights AS
 SELECT date(started) AS night, count(*) AS campaigns, sum(programs) AS programs,
