@@ -5,6 +5,10 @@
 #include "ir/core/ir.h"
 #include "support/strbuf.h"
 
+// What the two targets' data layouts have in common. A module that has structs and no target gets
+// it.
+#define PORTABLE_DATA_LAYOUT "e-m:e-i64:64-i128:128-n32:64-S128"
+
 // Zeroed options print for the newest LLVM, with no target.
 typedef struct PrintOptions {
     unsigned llvm_version; // 16 or more: leave out what this major version lacks
