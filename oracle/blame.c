@@ -7,8 +7,7 @@ static bool examine_with_limit(Oracle *oracle, Arena *arena, const Exam *failed,
     options.bisect_limit = limit;
     *exam = exam_again(failed);
     exam->compiler = compiler_builtin(arena, &options);
-    const Failure *failure = failed->failure;
-    exam->asked = failure->actual ? 1U << failure->witness : 1U << WITNESS_OPTIMIZED;
+    exam->asked = failure_witnesses(failed->failure);
     return examine(oracle, arena, exam, 1, error);
 }
 

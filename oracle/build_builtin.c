@@ -103,7 +103,7 @@ static bool rehearse(Compilation *job, Error *error) {
                            .shared = &context,
                            .shared_size = sizeof context,
                            .cpu_seconds = job->oracle->options.compile_seconds};
-    if (!isolate(job->arena, &isolation, error))
+    if (!isolate(job->arena, &isolation, 1, error))
         return false;
     if (!isolation.death)
         return true;

@@ -45,6 +45,11 @@ enum {
     ALL_BUILDS = 1 << WITNESS_BASELINE | 1 << WITNESS_OPTIMIZED | 1 << WITNESS_OPTIMIZED_IR,
 };
 
+// The least that must be asked to see the failure again.
+static inline unsigned failure_witnesses(const Failure *failure) {
+    return 1U << (failure->actual ? failure->witness : WITNESS_OPTIMIZED);
+}
+
 typedef struct Exam {
     const Reference *reference; // with at least one input
     const Compiler *compiler;

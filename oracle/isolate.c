@@ -26,9 +26,10 @@ static _Noreturn void run_child(const Isolation *isolation, void *shared, int lo
         if (number != SIGINT)
             signal(number, SIG_DFL);
     set_limit(RLIMIT_CORE, 0, 0);
-    set_limit(RLIMIT_CPU, isolation->cpu_seconds, isolation->cpu_seconds + 1);
+    if (isolation->cpu_seconds)
+        set_limit(RLIMIT_CPU, isolation->cpu_seconds, isolation->cpu_seconds + 1);
     // AddressSanitizer has already reserved terabytes.
-    if (!__has_feature(address_sanitizer))
+    if (isolation->cpu_seconds && !__has_feature(address_sanitizer))
         set_limit(RLIMIT_DATA, (rlim_t)MEMORY_LIMIT_GIB << 30, (rlim_t)MEMORY_LIMIT_GIB << 30);
     isolation->work(isolation->argument, shared);
     _exit(0);
@@ -46,36 +47,56 @@ static bool await_child(Arena *arena, pid_t child, Isolation *isolation, Error *
     }
     int number = WTERMSIG(status);
     if (number == SIGKILL || number == SIGTERM || number == SIGINT || number == SIGHUP)
-        return error_set(error, ERROR_ENVIRONMENT, "the built-in compiler was ended by %s",
+        return error_set(error, ERROR_ENVIRONMENT, "a child process was ended by %s",
                          signal_name(number));
     isolation->timed_out = number == SIGXCPU;
     isolation->death = isolation->timed_out ? "out of CPU time" : signal_name(number);
     return true;
 }
 
-bool isolate(Arena *arena, Isolation *isolation, Error *error) {
+typedef struct Child {
+    pid_t pid;
+    void *shared;
     MemoryFile log;
-    if (!memory_file_create(&log, NULL, 0, error))
+} Child;
+
+static bool start_child(const Isolation *isolation, Child *child, Error *error) {
+    if (!memory_file_create(&child->log, NULL, 0, error))
         return false;
     size_t size = isolation->shared_size;
-    void *shared = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-    pid_t child = -1;
-    if (shared != MAP_FAILED) {
-        memcpy(shared, isolation->shared, size);
-        child = fork();
+    child->shared = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    if (child->shared != MAP_FAILED) {
+        memcpy(child->shared, isolation->shared, size);
+        child->pid = fork();
+        if (child->pid == 0)
+            run_child(isolation, child->shared, child->log.fd);
+        if (child->pid > 0)
+            return true;
+        munmap(child->shared, size);
     }
-    if (child == 0)
-        run_child(isolation, shared, log.fd);
+    error_set(error, ERROR_ENVIRONMENT, "cannot start a child process: %s", strerror(errno));
+    memory_file_close(&child->log);
+    return false;
+}
+
+static bool finish_child(Arena *arena, Isolation *isolation, Child *child, Error *error) {
     StrBuf text = {.arena = arena};
-    bool ok = child > 0 ? await_child(arena, child, isolation, error) &&
-                              memory_file_read(&log, LOG_LIMIT, &text, error)
-                        : error_set(error, ERROR_ENVIRONMENT, "cannot start a child process: %s",
-                                    strerror(errno));
+    bool ok = await_child(arena, child->pid, isolation, error) &&
+              memory_file_read(&child->log, LOG_LIMIT, &text, error);
     isolation->log = strbuf_text(&text);
-    if (shared != MAP_FAILED) {
-        memcpy(isolation->shared, shared, size);
-        munmap(shared, size);
-    }
-    memory_file_close(&log);
+    memcpy(isolation->shared, child->shared, isolation->shared_size);
+    munmap(child->shared, isolation->shared_size);
+    memory_file_close(&child->log);
+    return ok;
+}
+
+bool isolate(Arena *arena, Isolation *isolations, size_t count, Error *error) {
+    Child *children = NEW_ARRAY(arena, Child, count);
+    size_t started = 0;
+    while (started < count && start_child(&isolations[started], &children[started], error))
+        started++;
+    bool ok = started == count;
+    for (size_t i = 0; i < started; i++)
+        ok &= finish_child(arena, &isolations[i], &children[i], error);
     return ok;
 }

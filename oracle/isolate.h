@@ -11,7 +11,7 @@ typedef struct Isolation {
     // that it changes is lost.
     void *shared;
     size_t shared_size;
-    unsigned cpu_seconds;
+    unsigned cpu_seconds; // 0: no limits
 
     // Results.
     const char *death; // such as "SIGSEGV"; NULL if the work was finished
@@ -19,7 +19,8 @@ typedef struct Isolation {
     const char *log; // its standard error
 } Isolation;
 
-// Fails with ERROR_ENVIRONMENT if the child cannot be started, or is ended from outside.
-bool isolate(Arena *arena, Isolation *isolation, Error *error);
+// Runs each in a child of its own, all at once. Fails with ERROR_ENVIRONMENT if a child cannot be
+// started, or is ended from outside.
+bool isolate(Arena *arena, Isolation *isolations, size_t count, Error *error);
 
 #endif

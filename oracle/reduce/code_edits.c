@@ -1,0 +1,230 @@
+// Edits that remove loops, blocks and instructions.
+#include "oracle/reduce/edits.h"
+
+#include "ir/core/build.h"
+
+static Value *zero_of(const Draft *draft, const Type *type) {
+    return constant_new(draft->test->module, type, 0);
+}
+
+// Erases the terminator, and its entries in the phis of every successor but `kept`.
+static Builder cut_terminator(Draft *draft, Inst *terminator, const Block *kept) {
+    Block *block = terminator->block;
+    for (size_t i = 0; i < terminator->block_count; i++)
+        if (terminator->blocks[i] != kept)
+            block_forget_pred(terminator->blocks[i], block);
+    draft_erase(draft, terminator, NULL);
+    return builder_at_end(block);
+}
+
+static bool has_choice(const Inst *inst, unsigned successor) {
+    return (inst->op == OP_BRANCH || inst->op == OP_SWITCH) && successor < inst->block_count;
+}
+
+static void always_take(Draft *draft, Inst *inst, const Site *site, unsigned successor) {
+    (void)site;
+    Block *target = inst->blocks[successor];
+    Builder at = cut_terminator(draft, inst, target);
+    build_jump(&at, target);
+}
+
+static bool has_case(const Inst *inst, unsigned index) {
+    return inst->op == OP_SWITCH && index < inst->block_count;
+}
+
+static void drop_case(Draft *draft, Inst *inst, const Site *site, unsigned index) {
+    (void)draft, (void)site;
+    Block *target = inst->blocks[index];
+    switch_remove_case(inst, index);
+    for (size_t i = 0; i < inst->block_count; i++)
+        if (inst->blocks[i] == target)
+            return;
+    block_forget_pred(target, inst->block);
+}
+
+static bool has_successor(const Inst *inst, unsigned variant) {
+    (void)variant;
+    return inst->op != OP_PHI && inst->block_count > 0;
+}
+
+// Variant 1 returns the block's last value of the right type, which keeps that value observed.
+static void return_here(Draft *draft, Inst *inst, const Site *site, unsigned variant) {
+    (void)site;
+    const Type *type = inst->block->function->return_type;
+    Builder at = cut_terminator(draft, inst, NULL);
+    Inst *last = variant ? at.block->last : NULL;
+    while (last && last->value.type != type)
+        last = last->prev;
+    build_ret(&at, type == type_void() ? NULL : last ? &last->value : zero_of(draft, type));
+}
+
+static bool is_unused(const Inst *inst, unsigned variant) {
+    (void)variant;
+    return !inst->value.uses && !opcode_has(inst->op, TRAIT_TERMINATOR);
+}
+
+static void erase(Draft *draft, Inst *inst, const Site *site, unsigned variant) {
+    (void)site, (void)variant;
+    draft_erase(draft, inst, NULL);
+}
+
+static bool is_number(const Inst *inst, unsigned variant) {
+    (void)variant;
+    return inst->value.uses && inst->value.type != type_ptr();
+}
+
+enum { AS_SEEN, AS_ZERO, AS_ONE };
+
+static void become_constant(Draft *draft, Inst *inst, const Site *site, unsigned which) {
+    uint64_t bits = which == AS_SEEN ? site->seen : which == AS_ONE;
+    draft_erase(draft, inst, constant_new(draft->test->module, inst->value.type, bits));
+}
+
+// Unlike a constant, a parameter gives the compiler nothing to fold.
+static void become_parameter(Draft *draft, Inst *inst, const Site *site, unsigned variant) {
+    (void)variant;
+    if (inst->block->function != draft->entry)
+        return;
+    Value *param = draft_add_param(draft, inst->value.type, inst->value.name,
+                                   (InputValue){.bits = site->seen});
+    if (param)
+        draft_erase(draft, inst, param);
+}
+
+static bool has_like_operand(const Inst *inst, unsigned index) {
+    return index < inst->operand_count && inst_operand(inst, index)->type == inst->value.type &&
+           inst_operand(inst, index) != &inst->value;
+}
+
+static void become_operand(Draft *draft, Inst *inst, const Site *site, unsigned index) {
+    (void)site;
+    draft_erase(draft, inst, inst_operand(inst, index));
+}
+
+// The nearest earlier value of the same type in the block, or else a parameter.
+static Value *like_neighbour(const Inst *inst, unsigned skip) {
+    for (Inst *earlier = inst->prev; earlier; earlier = earlier->prev)
+        if (earlier->value.type == inst->value.type && skip-- == 0)
+            return &earlier->value;
+    Function *function = inst->block->function;
+    for (size_t i = 0; i < function->param_count; i++)
+        if (function->params[i].value.type == inst->value.type && skip-- == 0)
+            return &function->params[i].value;
+    return NULL;
+}
+
+static bool has_like_neighbour(const Inst *inst, unsigned skip) {
+    return inst->value.uses && like_neighbour(inst, skip);
+}
+
+static void become_neighbour(Draft *draft, Inst *inst, const Site *site, unsigned skip) {
+    (void)site;
+    draft_erase(draft, inst, like_neighbour(inst, skip));
+}
+
+static bool returns_computed(const Inst *inst, unsigned index) {
+    const Inst *result =
+        inst->op == OP_RET && inst->operand_count ? as_inst(inst_operand(inst, 0)) : NULL;
+    return result && index < result->operand_count;
+}
+
+// Returns one step less of the computation, whatever its type; other returns give zero.
+static void return_operand(Draft *draft, Inst *ret, const Site *site, unsigned index) {
+    (void)site;
+    Function *function = ret->block->function;
+    if (function_is_called(function))
+        return;
+    Value *earlier = inst_operand(as_inst(inst_operand(ret, 0)), index);
+    const Type *old_type = function->return_type;
+    function->return_type = earlier->type;
+    function->return_extension = EXTEND_NONE;
+    FOR_EACH_BLOCK (block, function) {
+        bool is_site = block->last == ret;
+        if (block->last->op != OP_RET || (!is_site && old_type == earlier->type))
+            continue;
+        Builder at = cut_terminator(draft, block->last, NULL);
+        build_ret(&at, is_site ? earlier : zero_of(draft, earlier->type));
+    }
+}
+
+static bool stores_computed(const Inst *inst, unsigned index) {
+    const Inst *stored = inst->op == OP_STORE ? as_inst(inst_operand(inst, 0)) : NULL;
+    return stored && index < stored->operand_count &&
+           inst_operand(stored, index)->type->size <= stored->value.type->size;
+}
+
+static void store_operand(Draft *draft, Inst *store, const Site *site, unsigned index) {
+    (void)site;
+    Inst *stored = as_inst(inst_operand(store, 0));
+    inst_set_operand(store, 0, inst_operand(stored, index));
+    VEC_PUSH(draft->test->module->arena, &draft->orphans, stored);
+}
+
+static bool jumps_to_own_block(const Inst *inst, unsigned variant) {
+    (void)variant;
+    return inst->op == OP_JUMP && inst->blocks[0]->preds.count == 1 &&
+           inst->blocks[0] != inst->block;
+}
+
+static void absorb_successor(Draft *draft, Inst *jump, const Site *site, unsigned variant) {
+    (void)site, (void)variant;
+    Block *block = jump->block, *next = jump->blocks[0];
+    inst_erase(jump);
+    FOR_EACH_INST_SAFE (inst, next)
+        if (inst->op == OP_PHI)
+            draft_erase(draft, inst, inst_operand(inst, 0));
+        else
+            inst_append(inst, block);
+    for (size_t i = 0; i < block->last->block_count; i++)
+        block_rename_pred(block->last->blocks[i], next, block);
+    block_erase(next);
+}
+
+static bool only_jumps(const Inst *inst, unsigned variant) {
+    (void)variant;
+    return inst->op == OP_JUMP && !inst->prev && inst->block->preds.count &&
+           inst->blocks[0] != inst->block;
+}
+
+static void bypass_block(Draft *draft, Inst *jump, const Site *site, unsigned variant) {
+    (void)draft, (void)site, (void)variant;
+    Block *block = jump->block, *target = jump->blocks[0];
+    while (block->preds.count) {
+        Block *pred = VEC_LAST(&block->preds);
+        FOR_EACH_PHI (phi, target)
+            if (!phi_value_from(phi, pred))
+                phi_add(phi, phi_value_from(phi, block), pred);
+        block_redirect(pred, block, target);
+    }
+    block_erase(block);
+}
+
+#define EDIT(name, fits_inst, apply_inst, ...) \
+    {.stage = name, .fits = fits_inst, .apply = apply_inst, __VA_ARGS__}
+
+const Edit code_edits[] = {
+    EDIT("effects", is_unused, erase, .in_bulk = true),
+    EDIT("branches", has_choice, always_take, .variant = 1),
+    EDIT("branches", has_choice, always_take, .variant = 0),
+    EDIT("branches", has_choice, always_take, .variant = 2),
+    EDIT("blocks", jumps_to_own_block, absorb_successor, .in_bulk = true),
+    EDIT("values", is_number, become_constant, .in_bulk = true, .variant = AS_SEEN),
+    EDIT("values", has_like_operand, become_operand, .variant = 0),
+    EDIT("values", has_like_operand, become_operand, .variant = 1),
+    EDIT("values", has_like_operand, become_operand, .variant = 2),
+    EDIT("values", is_number, become_parameter, .variant = 0),
+    EDIT("blocks", has_successor, return_here, .variant = 0),
+    EDIT("blocks", has_successor, return_here, .variant = 1),
+    EDIT("blocks", only_jumps, bypass_block, .in_bulk = true),
+    EDIT("branches", has_case, drop_case, .variant = 1),
+    EDIT("branches", has_case, drop_case, .variant = 2),
+    EDIT("results", returns_computed, return_operand, .variant = 0),
+    EDIT("results", returns_computed, return_operand, .variant = 1),
+    EDIT("results", stores_computed, store_operand, .variant = 0),
+    EDIT("values", has_like_neighbour, become_neighbour, .variant = 0),
+    EDIT("values", has_like_neighbour, become_neighbour, .variant = 1),
+    EDIT("values", is_number, become_constant, .variant = AS_ZERO),
+    EDIT("values", is_number, become_constant, .variant = AS_ONE),
+    EDIT("effects", is_unused, erase, .no_sweep = true),
+    {0},
+};

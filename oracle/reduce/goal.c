@@ -1,0 +1,127 @@
+#include "oracle/reduce/goal.h"
+
+#include "ir/analysis/verify.h"
+#include "oracle/isolate.h"
+#include "oracle/signature.h"
+
+#include <string.h>
+
+// Candidates that share a translation unit and a compiler process.
+enum { EXTERNAL_BATCH = 32 };
+
+static bool is_external(const Goal *goal) {
+    return goal->exam.compiler->family != COMPILER_BUILTIN;
+}
+
+size_t goal_batch_size(const Goal *goal) {
+    // One candidate that crashes the compiler would take all others in its unit with it.
+    return !is_external(goal) ? 1 : goal->jobs * (goal->failure.actual ? EXTERNAL_BATCH : 1);
+}
+
+// False if the candidate is not a valid case with a defined run.
+static bool prepare(const Goal *goal, Arena *arena, const Case *candidate, Exam *exam) {
+    Error objection;
+    if (!candidate || !verify_module(arena, candidate->module, &objection))
+        return false;
+    *exam = exam_again(&goal->exam);
+    exam->reference = reference_new(arena, candidate, goal->fuel);
+    return exam->reference->inputs.count > 0;
+}
+
+static bool fails_alike(const Goal *goal, const Failure *failure) {
+    const Failure *wanted = &goal->failure;
+    if (!failure || failure->kind != wanted->kind)
+        return false;
+    if (!wanted->actual)
+        return strcmp(failure->cause, wanted->cause) == 0;
+    // A wrong result must not turn into an endless loop, whose every trial is slow.
+    return failure->actual->ending != ENDED_OUT_OF_FUEL ||
+           wanted->actual->ending == ENDED_OUT_OF_FUEL;
+}
+
+static bool try_here(const Goal *goal, Oracle *oracle, Arena *arena, const Case *const *candidates,
+                     size_t count, bool *fails, Error *error) {
+    Exam *exams = NEW_ARRAY(arena, Exam, count);
+    size_t valid = 0;
+    for (size_t i = 0; i < count; i++) {
+        fails[i] = prepare(goal, arena, candidates[i], &exams[valid]);
+        valid += fails[i];
+    }
+    if (!examine(oracle, arena, exams, valid, error))
+        return false;
+    for (size_t i = 0; i < count; i++)
+        if (fails[i])
+            fails[i] = fails_alike(goal, (exams++)->failure);
+    return true;
+}
+
+typedef struct Share {
+    const Goal *goal;
+    Arena *arena;
+    const Case *const *candidates;
+    size_t count;
+} Share;
+
+typedef struct ShareResult {
+    Error error;
+    bool fails[EXTERNAL_BATCH];
+} ShareResult;
+
+static void try_share(void *argument, void *shared) {
+    const Share *share = argument;
+    ShareResult *result = shared;
+    Oracle own = {.options = share->goal->oracle->options};
+    try_here(share->goal, &own, share->arena, share->candidates, share->count, result->fails,
+             &result->error);
+    oracle_stop_executors(&own);
+}
+
+bool goal_try(const Goal *goal, Arena *arena, const Case *const *candidates, size_t count,
+              bool *fails, Error *error) {
+    if (!is_external(goal) || goal->jobs == 1 || count == 1)
+        return try_here(goal, goal->oracle, arena, candidates, count, fails, error);
+    size_t each = (count + goal->jobs - 1) / goal->jobs;
+    size_t share_count = (count + each - 1) / each;
+    Isolation *children = NEW_ARRAY(arena, Isolation, share_count);
+    ShareResult *results = NEW_ARRAY(arena, ShareResult, share_count);
+    Share *shares = NEW_ARRAY(arena, Share, share_count);
+    for (size_t s = 0; s < share_count; s++) {
+        size_t left = count - s * each;
+        shares[s] = (Share){goal, arena, candidates + s * each, left < each ? left : each};
+        children[s] = (Isolation){.work = try_share,
+                                  .argument = &shares[s],
+                                  .shared = &results[s],
+                                  .shared_size = sizeof *results};
+    }
+    if (!isolate(arena, children, share_count, error))
+        return false;
+    for (size_t s = 0; s < share_count; s++) {
+        if (children[s].death)
+            return error_set(error, ERROR_ENVIRONMENT, "a process of the reducer died: %s",
+                             children[s].death);
+        if (results[s].error.kind != ERROR_NONE) {
+            *error = results[s].error;
+            return false;
+        }
+        memcpy(fails + s * each, results[s].fails, shares[s].count);
+    }
+    return true;
+}
+
+bool goal_is_met(const Goal *goal, Arena *arena, const Case *candidate, bool *met, Error *error) {
+    Exam exam;
+    *met = false;
+    if (!prepare(goal, arena, candidate, &exam))
+        return true;
+    if (!examine(goal->oracle, arena, &exam, 1, error))
+        return false;
+    if (!fails_alike(goal, exam.failure))
+        return true;
+    Blame blame;
+    if (!blame_failure(goal->oracle, arena, &exam, &blame, error))
+        return false;
+    *met = strcmp(blame.pass, goal->blame.pass) == 0 &&
+           strcmp(failure_signature(arena, exam.failure, &blame),
+                  failure_signature(arena, &goal->failure, &goal->blame)) == 0;
+    return true;
+}

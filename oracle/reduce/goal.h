@@ -1,0 +1,25 @@
+// Asking whether candidates still fail in the same way.
+#ifndef ORACLE_REDUCE_GOAL_H
+#define ORACLE_REDUCE_GOAL_H
+
+#include "oracle/blame.h"
+
+typedef struct Goal {
+    Oracle *oracle;
+    Exam exam; // the question; each candidate brings its own reference
+    Failure failure;
+    Blame blame;
+    uint64_t fuel;
+    unsigned jobs;
+} Goal;
+
+// How many candidates are worth trying at once.
+size_t goal_batch_size(const Goal *goal);
+// Sets `fails[i]` if candidate i is valid, has a defined run and gives the same kind of failure.
+// Candidates may be NULL.
+bool goal_try(const Goal *goal, Arena *arena, const Case *const *candidates, size_t count,
+              bool *fails, Error *error);
+// The dearer question: whether it fails and the same pass is to blame.
+bool goal_is_met(const Goal *goal, Arena *arena, const Case *candidate, bool *met, Error *error);
+
+#endif

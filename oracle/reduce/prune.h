@@ -1,0 +1,10 @@
+// Removing what a case no longer needs.
+#ifndef ORACLE_REDUCE_PRUNE_H
+#define ORACLE_REDUCE_PRUNE_H
+
+#include "ir/case/case.h"
+
+// Removes the functions, models, globals and objects that the case's one input cannot reach.
+void prune_case(Case *test);
+
+#endif

@@ -1,0 +1,28 @@
+// Making a finding's reproducer small. The interpreter vets every candidate, so undefined behaviour
+// never creeps in, and the kind of failure and the blamed pass stay the same.
+#ifndef ORACLE_REDUCE_REDUCE_H
+#define ORACLE_REDUCE_REDUCE_H
+
+#include "oracle/oracle.h"
+
+typedef struct ReduceProgress {
+    const char *stage;   // such as "branches"
+    size_t instructions; // in the best case so far
+    size_t candidates;   // tried so far
+} ReduceProgress;
+
+typedef struct ReduceOptions {
+    unsigned jobs; // processes that try an external compiler's candidates; 0 counts as 1
+    // Called between batches; may be NULL. Returning false ends the search with the best so far.
+    bool (*keep_going)(void *context, const ReduceProgress *progress);
+    void *context;
+} ReduceOptions;
+
+// Reduces the reproducer and then the compiler's flags; `reduced` may be no smaller. Of `finding`
+// it reads the kind, targets, compiler, reproducer and language. Fails with ERROR_INPUT if the
+// failure is gone, with ERROR_UNSUPPORTED if it shows only in a whole program's own source, and
+// with ERROR_ENVIRONMENT.
+bool reduce_finding(Oracle *oracle, Arena *arena, const Finding *finding,
+                    const ReduceOptions *options, Finding *reduced, Error *error);
+
+#endif

@@ -1,0 +1,175 @@
+// Greedy search. Each edit is tried on ever smaller runs of its sites, a batch of runs at a time,
+// and all edits are repeated until none helps.
+//
+// Blame costs a dozen compilations, so it is checked only after a whole table of edits. If it has
+// moved, those are undone, and from then on it is checked at every step.
+#include "oracle/reduce/search.h"
+
+#include "oracle/reduce/edits.h"
+
+// A case in an arena of its own.
+typedef struct Kept {
+    Arena arena;
+    const Case *test;
+    uint64_t weight;
+} Kept;
+
+typedef struct Search {
+    const Goal *goal;
+    const ReduceOptions *options;
+    Kept best;
+    Kept checked; // the last case whose blame is known to be right
+    Arena sites, batch;
+    bool strict;
+    bool stopped;
+    ReduceProgress progress;
+    Error *error;
+} Search;
+
+static void keep(Kept *kept, const Case *test) {
+    arena_reset(&kept->arena);
+    kept->weight = case_weight(test);
+    kept->test = case_clone(&kept->arena, test);
+}
+
+static const Case *candidate_for(Search *search, const Edit *edit, const SiteVec *sites) {
+    const Case *test =
+        edit_case(&search->batch, search->best.test, edit, sites->items, sites->count);
+    return case_weight(test) < search->best.weight ? test : NULL;
+}
+
+// Tries the edit on each group of sites, and says in `fails` which candidates still fail.
+static const Case **try_groups(Search *search, const Edit *edit, const SiteVec *groups,
+                               size_t count, bool *fails) {
+    const Case **candidates = NEW_ARRAY(&search->batch, const Case *, count);
+    for (size_t i = 0; i < count; i++) {
+        candidates[i] = candidate_for(search, edit, &groups[i]);
+        search->progress.candidates += candidates[i] != NULL;
+    }
+    if (!goal_try(search->goal, &search->batch, candidates, count, fails, search->error))
+        return NULL;
+    return candidates;
+}
+
+static bool accept(Search *search, const Case *test, bool *accepted) {
+    *accepted = true;
+    if (search->strict && !goal_is_met(search->goal, &search->batch, test, accepted, search->error))
+        return false;
+    if (*accepted)
+        keep(&search->best, test);
+    return true;
+}
+
+// Groups that each work alone often work together: take the longest prefix of them that does.
+static bool try_batch(Search *search, const Edit *edit, const SiteVec *groups, size_t count) {
+    Arena *arena = &search->batch;
+    bool *fails = NEW_ARRAY(arena, bool, count);
+    const Case **candidates = try_groups(search, edit, groups, count, fails);
+    if (!candidates)
+        return false;
+    SiteVec all = {0};
+    VEC(SiteVec) prefixes = {0};
+    const Case *first = NULL;
+    for (size_t i = 0; i < count; i++) {
+        for (size_t s = 0; fails[i] && s < groups[i].count; s++)
+            VEC_PUSH(arena, &all, groups[i].items[s]);
+        if (fails[i] && first)
+            VEC_PUSH(arena, &prefixes, all);
+        else if (fails[i])
+            first = candidates[i];
+    }
+    if (prefixes.count &&
+        !(candidates = try_groups(search, edit, prefixes.items, prefixes.count, fails)))
+        return false;
+    bool accepted = false;
+    for (size_t i = prefixes.count; i-- > 0 && !accepted;)
+        if (fails[i] && !accept(search, candidates[i], &accepted))
+            return false;
+    return accepted || !first || accept(search, first, &accepted);
+}
+
+static bool may_go_on(Search *search) {
+    const ReduceOptions *options = search->options;
+    search->progress.instructions = module_instruction_count(search->best.test->module);
+    if (options->keep_going && !search->stopped)
+        search->stopped = !options->keep_going(options->context, &search->progress);
+    return !search->stopped;
+}
+
+static bool try_runs(Search *search, const Edit *edit, const SiteVec *sites, size_t run_length) {
+    size_t batch_size = goal_batch_size(search->goal);
+    for (size_t next = 0; next < sites->count && may_go_on(search);) {
+        arena_reset(&search->batch);
+        SiteVec *groups = NEW_ARRAY(&search->batch, SiteVec, batch_size);
+        size_t count = 0;
+        for (; count < batch_size && next < sites->count; next += run_length) {
+            size_t left = sites->count - next;
+            groups[count++] =
+                (SiteVec){sites->items + next, left < run_length ? left : run_length, 0};
+        }
+        if (!try_batch(search, edit, groups, count))
+            return false;
+    }
+    return true;
+}
+
+static bool try_edit(Search *search, const Edit *edit) {
+    search->progress.stage = edit->stage;
+    size_t run_length = edit->in_bulk ? SIZE_MAX : 1;
+    for (; run_length > 0 && !search->stopped;
+         run_length = run_length > 1 ? (run_length + 3) / 4 : 0) {
+        arena_reset(&search->sites);
+        SiteVec sites = edit_sites(&search->sites, search->best.test, edit, search->goal->fuel);
+        if (run_length > sites.count)
+            run_length = sites.count;
+        if (!try_runs(search, edit, &sites, run_length))
+            return false;
+    }
+    return true;
+}
+
+static bool try_edits(Search *search, const Edit *edits) {
+    for (const Edit *edit = edits; edit->stage; edit++)
+        if (!try_edit(search, edit))
+            return false;
+    return true;
+}
+
+static bool try_edits_keeping_blame(Search *search, const Edit *edits) {
+    if (!try_edits(search, edits))
+        return false;
+    if (search->best.weight == search->checked.weight)
+        return true;
+    bool met = search->strict;
+    if (!met && !goal_is_met(search->goal, &search->batch, search->best.test, &met, search->error))
+        return false;
+    if (met) {
+        keep(&search->checked, search->best.test);
+        return true;
+    }
+    keep(&search->best, search->checked.test);
+    search->strict = true;
+    return try_edits_keeping_blame(search, edits);
+}
+
+const Case *search_simplest(const Goal *goal, Arena *arena, const Case *start,
+                            const ReduceOptions *options, bool *finished, Error *error) {
+    Search search = {.goal = goal, .options = options, .error = error};
+    keep(&search.best, start);
+    keep(&search.checked, start);
+    bool ok = true;
+    for (uint64_t before = UINT64_MAX; ok && search.best.weight < before;) {
+        before = search.best.weight;
+        ok = try_edits_keeping_blame(&search, code_edits);
+        // Details are cheap once the code is small, and may unlock more of it.
+        if (ok && 8 * search.best.weight > 7 * before)
+            ok = try_edits_keeping_blame(&search, detail_edits);
+    }
+    const Case *simplest = ok ? case_clone(arena, search.best.test) : NULL;
+    *finished = !search.stopped;
+    arena_free(&search.best.arena);
+    arena_free(&search.checked.arena);
+    arena_free(&search.sites);
+    arena_free(&search.batch);
+    return simplest;
+}
