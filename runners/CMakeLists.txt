@@ -1,1 +1,22 @@
 loopfuzz_library(runners EXCLUDE "^(guest|plugin)/" USES lf_ir)
+
+# The guest runtime is cross-compiled for each target and embedded in executor/image.c.
+file(GLOB guest_sources CONFIGURE_DEPENDS guest/*.c)
+file(GLOB guest_headers CONFIGURE_DEPENDS guest/*.h)
+set(guest_flags_riscv64 -march=rv64gc -mno-relax -mno-strict-align)
+set(guest_flags_x86_64 -march=x86-64)
+foreach(arch riscv64 x86_64)
+  set(image ${CMAKE_CURRENT_BINARY_DIR}/guest-${arch})
+  set(sources ${guest_sources} ${CMAKE_CURRENT_SOURCE_DIR}/guest/${arch}.S)
+  add_custom_command(OUTPUT ${image} DEPENDS ${sources} ${guest_headers}
+    COMMAND ${LLVM_bindir}/clang --target=${arch}-linux-gnu ${guest_flags_${arch}}
+            -std=c11 -O2 -Wall -Wextra -Werror -I${PROJECT_SOURCE_DIR} -ffreestanding -fno-pic
+            -fno-stack-protector -fno-vectorize -fno-slp-vectorize -fno-unroll-loops
+            -nostdlib -static -fuse-ld=lld -Wl,--image-base=0x8000000,-z,noexecstack
+            ${sources} -o ${image}
+    VERBATIM)
+  list(APPEND guest_images ${image})
+endforeach()
+set_source_files_properties(executor/image.c PROPERTIES
+  OBJECT_DEPENDS "${guest_images}"
+  COMPILE_DEFINITIONS "GUEST_IMAGE_FOLDER=\"${CMAKE_CURRENT_BINARY_DIR}\"")

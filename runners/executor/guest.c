@@ -1,0 +1,188 @@
+// Starting, waking and ending the process that runs the guest runtime.
+#include "runners/executor/guest.h"
+
+#include "runners/diagnostic.h"
+#include "runners/executor/image.h"
+
+#include <errno.h>
+#include <signal.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/socket.h>
+#include <time.h>
+#include <unistd.h>
+
+enum { START_ATTEMPTS = 5, START_CPU_SECONDS = 10, ASLEEP_SECONDS = 60 };
+
+static const size_t SHARED_SIZE = SHARED_REPLY_OFFSET + sizeof(Reply);
+
+bool executor_can_run_natively(Arch arch) {
+#ifdef __x86_64__
+    return arch == ARCH_X86_64;
+#else
+    (void)arch;
+    return false;
+#endif
+}
+
+bool executor_launcher(Arena *arena, Arch arch, const ExecutorOptions *options, StringVec *words,
+                       Error *error) {
+    static const char *const default_cpus[] = {[ARCH_RISCV64] = "rv64", [ARCH_X86_64] = "max"};
+    if (options->native)
+        return executor_can_run_natively(arch) ||
+               error_set(error, ERROR_ENVIRONMENT, "this machine cannot run %s code natively",
+                         arch_name(arch));
+    const char *name = arena_printf(arena, "qemu-%s", arch_name(arch));
+    if (options->qemu_dir)
+        name = arena_printf(arena, "%s/%s", options->qemu_dir, name);
+    const char *qemu = tool_find(arena, name, error);
+    if (qemu)
+        WORDS_ADD(arena, words, qemu, "-cpu",
+                  options->qemu_cpu ? arena_strdup(arena, options->qemu_cpu) : default_cpus[arch]);
+    return qemu;
+}
+
+static bool share_memory(Guest *guest, Error *error) {
+    if (!memory_file_create(&guest->shared, NULL, 0, error))
+        return false;
+    void *mapping = MAP_FAILED;
+    if (ftruncate(guest->shared.fd, (off_t)SHARED_SIZE) == 0)
+        mapping = mmap(NULL, SHARED_SIZE, PROT_READ | PROT_WRITE, MAP_SHARED, guest->shared.fd, 0);
+    if (mapping == MAP_FAILED)
+        return error_set(error, ERROR_ENVIRONMENT, "cannot share memory with qemu: %s",
+                         strerror(errno));
+    guest->mapping = mapping;
+    guest->text = (Window){guest->mapping + SHARED_TEXT_OFFSET, GUEST_TEXT, GUEST_TEXT_SIZE, 0};
+    guest->request =
+        (Window){guest->mapping + SHARED_REQUEST_OFFSET, GUEST_REQUEST, GUEST_REQUEST_SIZE, 0};
+    guest->reply = (Reply *)(guest->mapping + SHARED_REPLY_OFFSET);
+    return true;
+}
+
+bool guest_open(Arena *arena, Guest *guest, Arch arch, const ExecutorOptions *options,
+                Error *error) {
+    *guest = (Guest){.arch = arch, .image.fd = -1, .shared.fd = -1};
+    GuestImage image = guest_image(arch);
+    if (!executor_launcher(arena, arch, options, &guest->command, error) ||
+        !memory_file_create(&guest->image, image.bytes, image.size, error))
+        return false;
+    WORDS_ADD(arena, &guest->command, guest->image.path);
+    guest->runtime = unit_from_elf(arena, arch, image.bytes, image.size, error);
+    return guest->runtime && share_memory(guest, error);
+}
+
+void guest_close(Guest *guest) {
+    Arena arena = {0};
+    if (guest->process.pid)
+        guest_stop(&arena, guest, &(const char *){NULL});
+    arena_free(&arena);
+    if (guest->mapping)
+        munmap(guest->mapping, SHARED_SIZE);
+    memory_file_close(&guest->shared);
+    memory_file_close(&guest->image);
+}
+
+double guest_cpu_seconds(const Guest *guest) {
+    clockid_t clock;
+    struct timespec used;
+    if (!guest->process.pid || clock_getcpuclockid(guest->process.pid, &clock) != 0 ||
+        clock_gettime(clock, &used) != 0)
+        return 0;
+    return (double)used.tv_sec + (double)used.tv_nsec / 1e9;
+}
+
+// The guest times each run itself. This watch is for code that has broken that timer, so it starts
+// only after a silent second.
+static int await_wake(const Guest *guest, double cpu_seconds) {
+    double first = -1, last = -1;
+    for (int idle_seconds = 0; idle_seconds < ASLEEP_SECONDS;) {
+        unsigned char wake;
+        ssize_t size = recv(guest->socket, &wake, 1, 0);
+        if (size == 1)
+            return wake;
+        if (size == 0 || (errno != EAGAIN && errno != EINTR))
+            return WAKE_DEAD;
+        if (errno == EINTR)
+            continue;
+        double now = guest_cpu_seconds(guest);
+        first = first < 0 ? now : first;
+        if (now - first > cpu_seconds)
+            return WAKE_SPINNING;
+        idle_seconds = now > last ? 0 : idle_seconds + 1;
+        last = now;
+    }
+    return WAKE_ASLEEP;
+}
+
+int guest_resume(Guest *guest, double cpu_seconds) {
+    while (send(guest->socket, "", 1, MSG_NOSIGNAL) != 1)
+        if (errno != EINTR)
+            return WAKE_DEAD;
+    return await_wake(guest, cpu_seconds);
+}
+
+static bool launch(Guest *guest, Error *error) {
+    int sockets[2];
+    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, sockets) != 0)
+        return error_set(error, ERROR_ENVIRONMENT, "cannot make a socket: %s", strerror(errno));
+    guest->socket = sockets[0];
+    setsockopt(guest->socket, SOL_SOCKET, SO_RCVTIMEO, &(struct timeval){.tv_sec = 1},
+               sizeof(struct timeval));
+    Command command = {
+        .argv = guest->command.items, .descriptors = &guest->image.fd, .descriptor_count = 1};
+    bool started = memory_file_create(&guest->messages, NULL, 0, error) &&
+                   process_start(&guest->process, &command,
+                                 (int[]){guest->shared.fd, sockets[1], guest->messages.fd}, error);
+    close(sockets[1]);
+    if (!started) {
+        close(guest->socket);
+        memory_file_close(&guest->messages);
+    }
+    return started;
+}
+
+bool guest_start(Guest *guest, Error *error) {
+    guest->text.used = 0;
+    guest->data = (Region){0};
+    memset(guest->objects, 0, sizeof guest->objects);
+    memset(guest->reply->used, 0, sizeof guest->reply->used);
+    for (int attempt = 0; attempt < START_ATTEMPTS; attempt++) {
+        if (!launch(guest, error))
+            return false;
+        int wake = await_wake(guest, START_CPU_SECONDS);
+        if (wake == WAKE_IDLE)
+            return true;
+        Arena arena = {0};
+        const char *reason;
+        Loss loss = guest_stop(&arena, guest, &reason);
+        error_set(error, ERROR_ENVIRONMENT, "%s does not start: %s", guest->command.items[0],
+                  wake == WAKE_DEAD ? reason : "it does not answer as it should");
+        arena_free(&arena);
+        if (loss != LOSS_OUTSIDE || wake != WAKE_DEAD)
+            break;
+    }
+    return false;
+}
+
+static bool came_from_outside(const ProcessResult *result) {
+    return result->ending == PROCESS_SIGNALED &&
+           (result->code == SIGKILL || result->code == SIGTERM || result->code == SIGINT ||
+            result->code == SIGHUP || result->code == SIGXCPU);
+}
+
+Loss guest_stop(Arena *arena, Guest *guest, const char **reason) {
+    ProcessResult result;
+    process_stop(&guest->process, &result);
+    close(guest->socket);
+    guest->past_cpu_seconds += result.cpu_seconds;
+    char messages[512] = "";
+    bool spoke = pread(guest->messages.fd, messages, sizeof messages - 1, 0) > 0;
+    memory_file_close(&guest->messages);
+    *reason = process_describe_ending(arena, &result);
+    if (came_from_outside(&result))
+        return LOSS_OUTSIDE;
+    if (!spoke || strstr(messages, "uncaught target signal"))
+        return LOSS_WRECKED;
+    *reason = diagnostic_first_error(arena, messages + strspn(messages, "*\n"));
+    return LOSS_FAILED;
+}

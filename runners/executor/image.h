@@ -1,0 +1,16 @@
+// The guest runtime's executables, which are part of the loopfuzz binary.
+#ifndef RUNNERS_EXECUTOR_IMAGE_H
+#define RUNNERS_EXECUTOR_IMAGE_H
+
+#include "ir/target/arch.h"
+
+#include <stddef.h>
+
+typedef struct GuestImage {
+    const char *bytes;
+    size_t size;
+} GuestImage;
+
+GuestImage guest_image(Arch arch);
+
+#endif

@@ -1,0 +1,187 @@
+// Units from the built-in compiler's objects and from ELF files. A compiler under test wrote the
+// latter, so every offset and index is checked here and trusted afterwards.
+#include "runners/link/unit.h"
+
+#include "support/bits.h"
+#include "support/file.h"
+
+#include <elf.h>
+
+enum { ALIGN_LIMIT = 1 << 20 };
+static const uint64_t SIZE_LIMIT = UINT64_C(1) << 40;
+
+Unit *unit_from_object(Arena *arena, const Object *object) {
+    static const PieceKind kinds[SECTION_COUNT] = {[SECTION_TEXT] = PIECE_TEXT,
+                                                   [SECTION_RODATA] = PIECE_CONSTANT,
+                                                   [SECTION_RELRO] = PIECE_CONSTANT,
+                                                   [SECTION_DATA] = PIECE_DATA};
+    Unit *unit = NEW(arena, Unit);
+    *unit = (Unit){.arch = object->arch,
+                   .symbols = NEW_ARRAY(arena, UnitSymbol, object->symbols.count),
+                   .symbol_count = object->symbols.count,
+                   .exports = {.arena = arena}};
+    for (size_t i = 0; i < SECTION_COUNT; i++) {
+        const Section *section = &object->sections[i];
+        VEC_PUSH(arena, &unit->pieces,
+                 (Piece){kinds[i], (const uint8_t *)section->bytes.data, section->bytes.length,
+                         section->align ? section->align : 1, section->relocations.items,
+                         section->relocations.count});
+    }
+    for (size_t i = 0; i < unit->symbol_count; i++) {
+        const Symbol *symbol = &object->symbols.items[i];
+        bool defined = symbol->section != SECTION_UNDEFINED;
+        unit->symbols[i] = (UnitSymbol){
+            symbol->name, defined ? (int)symbol->section : SYMBOL_UNDEFINED, symbol->offset};
+        if (defined && !symbol->local)
+            map_set_string(&unit->exports, symbol->name, &unit->symbols[i]);
+    }
+    return unit;
+}
+
+typedef struct ElfReader {
+    Arena *arena;
+    const uint8_t *bytes;
+    size_t size;
+    Elf64_Ehdr header;
+    Elf64_Shdr *sections;
+    size_t section_count;
+    Unit *unit;
+} ElfReader;
+
+static bool lies_inside(const ElfReader *elf, uint64_t offset, uint64_t size) {
+    return offset <= elf->size && size <= elf->size - offset;
+}
+
+// NULL unless section `table` holds a whole string at `offset`.
+static const char *string_at(const ElfReader *elf, size_t table, uint64_t offset) {
+    if (table >= elf->section_count)
+        return NULL;
+    const Elf64_Shdr *strings = &elf->sections[table];
+    if (strings->sh_type != SHT_STRTAB || offset >= strings->sh_size ||
+        elf->bytes[strings->sh_offset + strings->sh_size - 1] != '\0')
+        return NULL;
+    return (const char *)elf->bytes + strings->sh_offset + offset;
+}
+
+static bool read_headers(ElfReader *elf) {
+    if (elf->size < sizeof elf->header)
+        return false;
+    const Elf64_Ehdr *header = memcpy(&elf->header, elf->bytes, sizeof elf->header);
+    elf->section_count = header->e_shnum;
+    size_t table_size = elf->section_count * sizeof(Elf64_Shdr);
+    if (memcmp(header->e_ident, ELFMAG, SELFMAG) != 0 || header->e_ident[EI_CLASS] != ELFCLASS64 ||
+        (header->e_type != ET_REL && header->e_type != ET_EXEC) ||
+        header->e_machine != (elf->unit->arch == ARCH_RISCV64 ? EM_RISCV : EM_X86_64) ||
+        !table_size || !lies_inside(elf, header->e_shoff, table_size))
+        return false;
+    elf->sections = arena_copy(elf->arena, elf->bytes + header->e_shoff, table_size);
+    for (size_t i = 0; i < elf->section_count; i++) {
+        const Elf64_Shdr *section = &elf->sections[i];
+        if (section->sh_type != SHT_NOBITS &&
+            !lies_inside(elf, section->sh_offset, section->sh_size))
+            return false;
+    }
+    return true;
+}
+
+static PieceKind kind_of(const Elf64_Shdr *section, const char *name) {
+    if (!(section->sh_flags & SHF_ALLOC) || section->sh_flags & SHF_TLS)
+        return PIECE_IGNORED;
+    if (section->sh_type == SHT_NOBITS)
+        return PIECE_ZERO;
+    if (section->sh_flags & SHF_EXECINSTR)
+        return PIECE_TEXT;
+    bool writable = section->sh_flags & SHF_WRITE && !has_prefix(name, ".data.rel.ro");
+    return writable ? PIECE_DATA : PIECE_CONSTANT;
+}
+
+static bool add_piece(ElfReader *elf, Piece piece) {
+    piece.align = piece.align ? piece.align : 1;
+    VEC_PUSH(elf->arena, &elf->unit->pieces, piece);
+    return is_power_of_two(piece.align) && piece.align <= ALIGN_LIMIT && piece.size <= SIZE_LIMIT;
+}
+
+static bool read_pieces(ElfReader *elf) {
+    for (size_t i = 0; i < elf->section_count; i++) {
+        const Elf64_Shdr *section = &elf->sections[i];
+        const char *name = string_at(elf, elf->header.e_shstrndx, section->sh_name);
+        const uint8_t *bytes =
+            section->sh_type == SHT_NOBITS ? NULL : elf->bytes + section->sh_offset;
+        if (!name || !add_piece(elf, (Piece){.kind = kind_of(section, name),
+                                             .bytes = bytes,
+                                             .size = section->sh_size,
+                                             .align = section->sh_addralign}))
+            return false;
+    }
+    return true;
+}
+
+static bool read_symbol(ElfReader *elf, const Elf64_Sym *entry, size_t names, UnitSymbol *symbol) {
+    *symbol = (UnitSymbol){string_at(elf, names, entry->st_name), entry->st_shndx, entry->st_value};
+    if (!symbol->name)
+        return false;
+    if (entry->st_shndx == SHN_UNDEF && *symbol->name) {
+        symbol->piece = SYMBOL_UNDEFINED;
+        return true;
+    }
+    if (ELF64_ST_BIND(entry->st_info) != STB_LOCAL)
+        map_set_string(&elf->unit->exports, symbol->name, symbol);
+    if (entry->st_shndx == SHN_COMMON) {
+        *symbol = (UnitSymbol){symbol->name, (int)elf->unit->pieces.count, 0};
+        return add_piece(
+            elf, (Piece){.kind = PIECE_ZERO, .size = entry->st_size, .align = entry->st_value});
+    }
+    if (entry->st_shndx == SHN_UNDEF || entry->st_shndx == SHN_ABS || elf->header.e_type == ET_EXEC)
+        symbol->piece = SYMBOL_ABSOLUTE;
+    return symbol->piece < (int)elf->section_count;
+}
+
+static bool read_symbols(ElfReader *elf, const Elf64_Shdr *table) {
+    Unit *unit = elf->unit;
+    unit->symbol_count = table->sh_size / sizeof(Elf64_Sym);
+    unit->symbols = NEW_ARRAY(elf->arena, UnitSymbol, unit->symbol_count);
+    for (size_t i = 0; i < unit->symbol_count; i++) {
+        Elf64_Sym entry;
+        memcpy(&entry, elf->bytes + table->sh_offset + i * sizeof entry, sizeof entry);
+        if (!read_symbol(elf, &entry, table->sh_link, &unit->symbols[i]))
+            return false;
+    }
+    return true;
+}
+
+static bool read_relocations(ElfReader *elf, const Elf64_Shdr *table) {
+    if (table->sh_info >= elf->section_count)
+        return false;
+    Piece *piece = &elf->unit->pieces.items[table->sh_info];
+    if (piece->kind == PIECE_IGNORED)
+        return true;
+    size_t count = table->sh_size / sizeof(Elf64_Rela);
+    Relocation *relocations = NEW_ARRAY(elf->arena, Relocation, count);
+    for (size_t i = 0; i < count; i++) {
+        Elf64_Rela entry;
+        memcpy(&entry, elf->bytes + table->sh_offset + i * sizeof entry, sizeof entry);
+        relocations[i] = (Relocation){entry.r_offset, (uint32_t)ELF64_R_TYPE(entry.r_info),
+                                      (uint32_t)ELF64_R_SYM(entry.r_info), entry.r_addend};
+        if (relocations[i].symbol >= elf->unit->symbol_count || entry.r_offset > piece->size)
+            return false;
+    }
+    piece->relocations = relocations;
+    piece->relocation_count = count;
+    return piece->kind != PIECE_ZERO;
+}
+
+Unit *unit_from_elf(Arena *arena, Arch arch, const void *bytes, size_t size, Error *error) {
+    ElfReader elf = {.arena = arena, .bytes = bytes, .size = size, .unit = NEW(arena, Unit)};
+    *elf.unit = (Unit){.arch = arch, .exports = {.arena = arena}};
+    bool valid = read_headers(&elf) && read_pieces(&elf);
+    for (size_t i = 0; valid && i < elf.section_count; i++)
+        if (elf.sections[i].sh_type == SHT_SYMTAB)
+            valid = !elf.unit->symbols && read_symbols(&elf, &elf.sections[i]);
+    for (size_t i = 0; valid && i < elf.section_count; i++)
+        if (elf.sections[i].sh_type == SHT_RELA)
+            valid = read_relocations(&elf, &elf.sections[i]);
+    if (valid)
+        return elf.unit;
+    error_set(error, ERROR_INPUT, "not a valid ELF object for %s", arch_name(arch));
+    return NULL;
+}

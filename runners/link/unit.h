@@ -1,0 +1,48 @@
+// A translation unit as the linker sees it, whichever compiler made it.
+#ifndef RUNNERS_LINK_UNIT_H
+#define RUNNERS_LINK_UNIT_H
+
+#include "ir/object/object.h"
+#include "support/map.h"
+
+typedef enum PieceKind {
+    PIECE_TEXT,
+    PIECE_CONSTANT,
+    PIECE_DATA,
+    PIECE_ZERO,    // data that starts as zero
+    PIECE_IGNORED, // debug information, thread-local data and the like
+} PieceKind;
+
+// A section.
+typedef struct Piece {
+    PieceKind kind;
+    const uint8_t *bytes;
+    uint64_t size;
+    uint64_t align;
+    const Relocation *relocations;
+    size_t relocation_count;
+} Piece;
+
+enum { SYMBOL_UNDEFINED = -1, SYMBOL_ABSOLUTE = -2 };
+
+typedef struct UnitSymbol {
+    const char *name;
+    int piece; // an index, or one of the two above
+    uint64_t offset;
+} UnitSymbol;
+
+typedef struct Unit {
+    Arch arch;
+    VEC(Piece) pieces;
+    UnitSymbol *symbols;
+    size_t symbol_count;
+    Map exports; // from a name to the UnitSymbol that defines it
+} Unit;
+
+// The unit shares the object's bytes and names.
+Unit *unit_from_object(Arena *arena, const Object *object);
+// Reads a relocatable ELF file, or the symbols of an executable one, which become absolute. The
+// unit shares `bytes`. Any bytes are safe; what is not such a file fails with ERROR_INPUT.
+Unit *unit_from_elf(Arena *arena, Arch arch, const void *bytes, size_t size, Error *error);
+
+#endif

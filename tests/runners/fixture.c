@@ -1,0 +1,63 @@
+#include "tests/runners/fixture.h"
+
+#include "runners/frontend.h"
+#include "runners/process.h"
+
+#include <string.h>
+
+void require(bool ok, const Error *error) {
+    if (!ok)
+        fail_msg("%s", error->message);
+}
+
+StrBuf output_of(Arena *arena, const char *const *argv) {
+    ProcessResult result;
+    Error error;
+    require(process_run(arena, &(Command){.argv = argv}, &result, &error), &error);
+    if (!process_succeeded(&result))
+        fail_msg("%s", strbuf_text(&result.err));
+    return result.out;
+}
+
+Job job_from_c(Arena *arena, const char *path, Arch arch, const char *flag) {
+    StrBuf elf = output_of(arena, (const char *[]){LLVM_TOOL("clang"), "-target", arch_triple(arch),
+                                                   "-O2", flag, "-c", "-o", "-", path, NULL});
+    Error error;
+    Job job = {.cpu_milliseconds = 5000};
+    require((job.module = frontend_import_file(arena, path, arch, &error)), &error);
+    require((job.unit = unit_from_elf(arena, arch, elf.data, elf.length, &error)), &error);
+    return job;
+}
+
+Input input_of(Arena *arena, const char *function, const uint64_t *numbers, size_t count) {
+    Input input = {.function = function};
+    for (size_t i = 0; i < count; i++)
+        VEC_PUSH(arena, &input.arguments, (InputValue){.bits = numbers[i]});
+    return input;
+}
+
+Input with_object(Arena *arena, Input input, InputObject object) {
+    VEC_PUSH(arena, &input.objects, object);
+    if (input.arguments.count && !object.global)
+        input.arguments.items[0].points = true;
+    return input;
+}
+
+Observation **run_inputs(Arena *arena, Executor *executor, Job *job, const Input *inputs,
+                         size_t count) {
+    job->inputs = inputs;
+    job->input_count = count;
+    Error error;
+    require(executor_run(executor, arena, job, 1, &error), &error);
+    return job->observations;
+}
+
+uint64_t result_of(const Observation *seen) {
+    assert_non_null(seen);
+    if (seen->ending != ENDED_RETURN)
+        fail_msg("ending %d: %s", seen->ending, seen->detail ? seen->detail : "");
+    uint64_t bits = 0;
+    if (seen->result.size)
+        memcpy(&bits, seen->result.bytes, seen->result.size);
+    return bits;
+}
