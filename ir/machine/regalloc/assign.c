@@ -1,0 +1,233 @@
+// Pieces wait in a queue, the heaviest first. Each takes a free register, or evicts lighter pieces
+// from one, or is split. This ends, because an evicted piece evicts no other and splitting makes
+// pieces smaller, down to single instructions, which outweigh everything.
+#include "ir/machine/print.h"
+#include "ir/machine/regalloc/allocator.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+typedef struct Waiting {
+    double weight;
+    Piece *piece;
+} Waiting;
+
+typedef struct Assigner {
+    Allocator *allocator;
+    VEC(Waiting) queue; // a binary heap
+    // By register and point: the id of the piece that holds it, where `busy` says that one does.
+    uint32_t *owners[FIRST_VIRTUAL_REG];
+    RegSet *arrivals; // by point: registers whose owner may differ from that at the point before
+} Assigner;
+
+static void enqueue(Assigner *assigner, Piece *piece) {
+    Waiting added = {piece->weight, piece};
+    VEC_PUSH(assigner->allocator->arena, &assigner->queue, added);
+    Waiting *heap = assigner->queue.items;
+    size_t at = assigner->queue.count - 1;
+    for (; at && heap[(at - 1) / 2].weight < added.weight; at = (at - 1) / 2)
+        heap[at] = heap[(at - 1) / 2];
+    heap[at] = added;
+}
+
+static Piece *dequeue(Assigner *assigner) {
+    Waiting *heap = assigner->queue.items, last = VEC_POP(&assigner->queue);
+    Piece *heaviest = heap[0].piece;
+    size_t at = 0, count = assigner->queue.count;
+    for (size_t child; (child = 2 * at + 1) < count; at = child) {
+        child += child + 1 < count && heap[child + 1].weight > heap[child].weight;
+        if (heap[child].weight <= last.weight)
+            break;
+        heap[at] = heap[child];
+    }
+    heap[at] = last;
+    return heaviest;
+}
+
+static double weigh(const Allocator *a, const Piece *piece) {
+    // Without it, the shortest pieces would outweigh all others however rarely they run.
+    enum { LENGTH_BIAS = 4 };
+    double cost = 0, length = LENGTH_BIAS;
+    bool needs_reg = false;
+    for (size_t i = 0; i < piece->touches.count; i++) {
+        const Touch *touch = &piece->touches.items[i];
+        cost += frequency_at(a, touch->at) * (touch->recomputable ? 0.5 : 1);
+        needs_reg |= touch->needs_reg;
+    }
+    if (needs_reg && VEC_LAST(&piece->ranges).to <= step_start(piece->ranges.items[0].from) + 2)
+        return INFINITY;
+    for (size_t i = 0; i < piece->ranges.count; i++)
+        length += piece->ranges.items[i].to - piece->ranges.items[i].from;
+    return cost / length;
+}
+
+static RegSet free_registers(const Allocator *a, const Piece *piece) {
+    RegSet regs = allocatable_in(a, piece->bundle->class);
+    for (size_t i = 0; i < piece->ranges.count; i++)
+        for (Point at = piece->ranges.items[i].from; regs && at < piece->ranges.items[i].to; at++)
+            regs &= ~a->busy[at];
+    return regs;
+}
+
+// The member of `regs` that saves the most frequent move; otherwise the best in the target's order.
+static Reg preferred_register(const Allocator *a, const Piece *piece, RegSet regs) {
+    Reg best = piece->bundle->reg;
+    if (best != NO_REG && !(regs & REG_BIT(best)))
+        best = NO_REG;
+    double best_frequency = 0;
+    for (size_t i = 0; i < piece->touches.count; i++) {
+        const Touch *touch = &piece->touches.items[i];
+        Reg hint = touch->partner;
+        if (hint != NO_REG && reg_is_virtual(hint))
+            hint = live_value(a, hint)->bundle->reg;
+        if (hint != NO_REG && regs & REG_BIT(hint) && frequency_at(a, touch->at) > best_frequency) {
+            best = hint;
+            best_frequency = frequency_at(a, touch->at);
+        }
+    }
+    return best != NO_REG ? best : first_in_order(a, piece->bundle->class, regs);
+}
+
+static void occupy(Assigner *assigner, Piece *piece, Reg reg) {
+    Allocator *a = assigner->allocator;
+    if (!assigner->owners[reg])
+        assigner->owners[reg] = arena_alloc_raw(a->arena, sizeof(uint32_t) * 2 * a->step_count);
+    uint32_t *owners = assigner->owners[reg], id = piece->id;
+    RegSet *busy = a->busy;
+    for (size_t i = 0; i < piece->ranges.count; i++) {
+        Range range = piece->ranges.items[i];
+        assigner->arrivals[range.from] |= REG_BIT(reg);
+        for (size_t at = range.from; at < range.to; at++) {
+            busy[at] |= REG_BIT(reg);
+            owners[at] = id;
+        }
+    }
+    piece->reg = reg;
+    if (!piece->bundle->split || piece->bundle->reg == NO_REG)
+        piece->bundle->reg = reg;
+}
+
+static Piece *owner(const Assigner *assigner, Reg reg, Point at) {
+    return assigner->allocator->pieces.items[assigner->owners[reg][at]];
+}
+
+// The register whose heaviest holder is lightest, and lighter than `piece`; or NO_REG.
+static Reg cheapest_to_clear(const Assigner *assigner, const Piece *piece) {
+    const Allocator *a = assigner->allocator;
+    RegSet regs = allocatable_in(a, piece->bundle->class);
+    double heaviest[FIRST_VIRTUAL_REG] = {0};
+    for (size_t i = 0; i < piece->ranges.count; i++) {
+        Range range = piece->ranges.items[i];
+        for (Point at = range.from; regs && at < range.to; at++) {
+            regs &= ~a->fixed[at];
+            RegSet unseen = at == range.from ? regs : regs & assigner->arrivals[at];
+            FOR_EACH_REG (reg, unseen & a->busy[at]) {
+                double weight = owner(assigner, reg, at)->weight;
+                if (weight >= piece->weight)
+                    regs &= ~REG_BIT(reg);
+                else if (weight > heaviest[reg])
+                    heaviest[reg] = weight;
+            }
+        }
+    }
+    Reg best = NO_REG;
+    FOR_EACH_REG (reg, regs)
+        if (best == NO_REG || heaviest[reg] < heaviest[best])
+            best = reg;
+    return best;
+}
+
+static void evict(Assigner *assigner, Piece *piece) {
+    RegSet *busy = assigner->allocator->busy;
+    for (size_t i = 0; i < piece->ranges.count; i++)
+        for (size_t at = piece->ranges.items[i].from; at < piece->ranges.items[i].to; at++)
+            busy[at] &= ~REG_BIT(piece->reg);
+    piece->reg = NO_REG;
+    piece->evicted = true;
+    enqueue(assigner, piece);
+}
+
+static bool try_assign(Assigner *assigner, Piece *piece) {
+    const Allocator *a = assigner->allocator;
+    RegSet regs = free_registers(a, piece);
+    if (regs) {
+        occupy(assigner, piece, preferred_register(a, piece, regs));
+        return true;
+    }
+    // A whole bundle meets only heavier pieces until something is split.
+    Reg reg = piece->evicted || !a->any_split ? NO_REG : cheapest_to_clear(assigner, piece);
+    if (reg == NO_REG)
+        return false;
+    for (size_t i = 0; i < piece->ranges.count; i++)
+        for (Point at = piece->ranges.items[i].from; at < piece->ranges.items[i].to; at++)
+            if (a->busy[at] & REG_BIT(reg))
+                evict(assigner, owner(assigner, reg, at));
+    occupy(assigner, piece, reg);
+    return true;
+}
+
+static void add_whole_bundles(Allocator *a) {
+    for (uint32_t index = 0; index < a->function->vregs.count; index++) {
+        Bundle *bundle = a->values[index].bundle;
+        if (!bundle || vreg_index(bundle->ranges.items[0].value) != index)
+            continue;
+        Piece *piece = arena_alloc_raw(a->arena, sizeof *piece);
+        *piece = (Piece){.bundle = bundle,
+                         .ranges = bundle->ranges,
+                         .touches = bundle->touches,
+                         .id = (uint32_t)a->pieces.count,
+                         .reg = NO_REG};
+        VEC_PUSH(a->arena, &a->pieces, piece);
+    }
+}
+
+static int by_start(const void *left, const void *right) {
+    const Range *a = left, *b = right;
+    return (a->from > b->from) - (a->from < b->from);
+}
+
+static void record_placements(Allocator *a, size_t bundle_count) {
+    for (size_t i = bundle_count; i < a->pieces.count; i++) {
+        const Piece *piece = a->pieces.items[i];
+        for (size_t r = 0; piece->reg != NO_REG && r < piece->ranges.count; r++) {
+            VEC_PUSH(a->arena, &piece->bundle->placed, piece->ranges.items[r]);
+            VEC_LAST(&piece->bundle->placed).reg = piece->reg;
+        }
+    }
+    for (size_t i = 0; i < bundle_count; i++) {
+        RangeVec *placed = &a->pieces.items[i]->bundle->placed;
+        if (placed->count > 1)
+            qsort(placed->items, placed->count, sizeof(Range), by_start);
+    }
+}
+
+static bool out_of_registers(const Allocator *a, const Piece *piece, Error *error) {
+    StrBuf inst = {.arena = a->arena};
+    mir_print_inst(&inst, a->function, a->steps[piece->ranges.items[0].from / 2].inst);
+    return error_set(error, ERROR_INVALID_IR, "@%s: %s: it needs more registers than there are",
+                     a->function->source->name, inst.data);
+}
+
+bool assign_registers(Allocator *a, Error *error) {
+    size_t point_count = 2 * (size_t)a->step_count;
+    a->busy = arena_copy(a->arena, a->fixed, point_count * sizeof(RegSet));
+    Assigner assigner = {.allocator = a, .arrivals = NEW_ARRAY(a->arena, RegSet, point_count)};
+    add_whole_bundles(a);
+    size_t bundle_count = a->pieces.count, queued = 0;
+    while (queued < a->pieces.count || assigner.queue.count) {
+        for (; queued < a->pieces.count; queued++) {
+            Piece *added = a->pieces.items[queued];
+            added->weight = weigh(a, added);
+            enqueue(&assigner, added);
+        }
+        Piece *piece = dequeue(&assigner);
+        if (try_assign(&assigner, piece))
+            continue;
+        if (piece->weight == INFINITY)
+            return out_of_registers(a, piece, error);
+        piece->bundle->split = a->any_split = true;
+        split_piece(a, piece);
+    }
+    record_placements(a, bundle_count);
+    return true;
+}
