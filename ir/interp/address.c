@@ -1,0 +1,167 @@
+// Addresses. Each is an object and an offset; where the object lies is unknown, beyond its
+// alignment and that it is far from both ends of the address space.
+#include "ir/core/eval.h"
+#include "ir/interp/run.h"
+
+// Within these offsets no layout makes an address wrap, change sign or be null, so one stand-in
+// for the object's address answers for all.
+#define LOWEST_OFFSET (-INT64_C(4096))
+#define HIGHEST_OFFSET (INT64_C(1) << 40)
+#define STAND_IN_ADDRESS (UINT64_C(1) << 16)
+
+static bool is_near(uint64_t offset) {
+    return (int64_t)offset >= LOWEST_OFFSET && (int64_t)offset <= HIGHEST_OFFSET;
+}
+
+static bool is_near_address(const Scalar *value) {
+    return value->from.slot && is_near(value->bits);
+}
+
+static bool same_object(const Scalar *a, const Scalar *b) {
+    return a->from.slot == b->from.slot && a->from.serial == b->from.serial;
+}
+
+Scalar address_decay(const Run *run, const Scalar *value) {
+    if (!value->from.slot)
+        return *value;
+    const MemoryObject *object = object_of(run, value);
+    if (!object)
+        return scalar_unknown(64);
+    return scalar_partly_known(object->misalign + value->bits, ~(object->align - 1), 64);
+}
+
+static Evaluation evaluate_with_stand_in(const Inst *inst, const Scalar *a, const Scalar *b) {
+    return evaluate(inst, (uint64_t[]){a->bits + (a->from.slot ? STAND_IN_ADDRESS : 0),
+                                       b->bits + (b->from.slot ? STAND_IN_ADDRESS : 0)});
+}
+
+// The end of one object may be the start of another, dead locals may share storage, and so may
+// constants.
+static bool are_apart(const Run *run, const Scalar *a, const Scalar *b) {
+    const MemoryObject *first = object_of(run, a), *second = object_of(run, b);
+    if (!first || !second || first->dead || second->dead)
+        return false;
+    bool mergeable = first->protection == MEMORY_READ_ONLY && !first->place &&
+                     second->protection == MEMORY_READ_ONLY && !second->place;
+    return a->bits < first->size && b->bits < second->size && !mergeable;
+}
+
+static bool compare_addresses(const Run *run, const Scalar *a, const Scalar *b, Outcome *outcome) {
+    const Inst *inst = run->step->inst;
+    bool near = (is_near_address(a) || (!a->from.slot && a->bits < GUEST_PAGE_SIZE)) &&
+                (is_near_address(b) || (!b->from.slot && b->bits < GUEST_PAGE_SIZE));
+    bool is_equality = inst->predicate == ICMP_EQ || inst->predicate == ICMP_NE;
+    if (a->from.slot && b->from.slot && !same_object(a, b)) {
+        outcome->value.bits = inst->predicate == ICMP_NE;
+        return is_equality && are_apart(run, a, b);
+    }
+    if (!near && !(is_equality && same_object(a, b) && !(inst->flags & FLAG_SAMESIGN)))
+        return false;
+    outcome->value.bits = evaluate_with_stand_in(inst, a, b).bits;
+    outcome->broken_flags = near ? 0 : FLAG_SAMESIGN;
+    return true;
+}
+
+bool address_arithmetic(const Run *run, const Scalar *a, const Scalar *b, Outcome *outcome) {
+    const Step *step = run->step;
+    if (a->unknown || b->unknown || !(a->from.slot || b->from.slot))
+        return false;
+    if (step->op == OP_ICMP)
+        return compare_addresses(run, a, b, outcome);
+    Scalar result;
+    if (step->op == OP_BITCAST && !step->is_real)
+        result = *a;
+    else if (step->op == OP_ADD && !(a->from.slot && b->from.slot))
+        result = (Scalar){.bits = a->bits + b->bits, .from = a->from.slot ? a->from : b->from};
+    else if (step->op == OP_SUB && !b->from.slot)
+        result = (Scalar){.bits = a->bits - b->bits, .from = a->from};
+    else if (step->op == OP_SUB && same_object(a, b))
+        result = (Scalar){.bits = a->bits - b->bits};
+    else
+        return false;
+    bool near = true;
+    for (const Scalar *const *value = (const Scalar *[]){a, b, &result, NULL}; *value; value++)
+        near &= !(*value)->from.slot || is_near((*value)->bits);
+    outcome->broken_flags =
+        near ? evaluate_with_stand_in(step->inst, a, b).broken_flags : FLAG_NSW | FLAG_NUW;
+    bool broken = step->flags & outcome->broken_flags;
+    outcome->value = !broken ? result : near ? scalar_poison(64) : doubtful(run, 64);
+    return true;
+}
+
+Scalar address_cast(const Run *run, const Scalar *operand) {
+    unsigned width = run->step->width;
+    if (operand->definedness == POISON)
+        return scalar_poison(width);
+    if (operand->from.slot && width == 64)
+        return *operand;
+    Scalar number = address_decay(run, operand);
+    return scalar_partly_known(number.bits, number.unknown, width);
+}
+
+// The sum of a getelementptr's strides.
+typedef struct Walk {
+    int64_t offset;
+    int64_t lowest, highest; // on the way, the start included
+    bool moved;              // an index was not 0
+    bool backwards;
+    bool overflowed;
+} Walk;
+
+static void walk_stride(Walk *walk, int64_t distance) {
+    walk->moved |= distance != 0;
+    walk->backwards |= distance < 0;
+    walk->overflowed |= __builtin_add_overflow(walk->offset, distance, &walk->offset);
+    walk->lowest = walk->offset < walk->lowest ? walk->offset : walk->lowest;
+    walk->highest = walk->offset > walk->highest ? walk->offset : walk->highest;
+}
+
+// Sets the flags that the walk certainly breaks, and returns those that it may break.
+static unsigned judge_walk(const Run *run, const Scalar *base, const Walk *walk, unsigned *broken) {
+    const MemoryObject *object = object_of(run, base);
+    unsigned both = FLAG_INBOUNDS | FLAG_NUW;
+    if (!walk->moved && !walk->overflowed)
+        return 0;
+    if (!object) {
+        *broken = scalar_is_number(base) && !base->bits ? FLAG_INBOUNDS : 0;
+        return both;
+    }
+    if (object->demand && run->step->flags & FLAG_INBOUNDS)
+        object_demand(object, walk->lowest, (uint64_t)walk->highest - (uint64_t)walk->lowest);
+    if (walk->overflowed || walk->lowest < 0 || (uint64_t)walk->highest > object->size)
+        *broken = FLAG_INBOUNDS;
+    if (walk->overflowed || !is_near((uint64_t)walk->lowest) || !is_near((uint64_t)walk->highest))
+        return FLAG_NUW;
+    *broken |= walk->backwards ? FLAG_NUW : 0;
+    return 0;
+}
+
+unsigned address_index(Run *run, const Scalar *registers, Scalar *result) {
+    const Step *step = run->step;
+    const Scalar *base = operand_value(run, registers, step->operands[0]);
+    int64_t start = (int64_t)base->bits;
+    Walk walk = {.offset = start, .lowest = start, .highest = start};
+    bool poison = base->definedness == POISON, unknown = base->unknown;
+    for (const Stride *stride = step->strides; stride < step->strides + step->count; stride++) {
+        int64_t distance = stride->offset;
+        if (stride->width) {
+            const Scalar *index = operand_value(run, registers, stride->index);
+            poison |= index->definedness == POISON;
+            unknown |= !scalar_is_number(index);
+            walk.overflowed |= __builtin_mul_overflow(bits_signed(index->bits, stride->width),
+                                                      stride->scale, &distance);
+        }
+        walk_stride(&walk, distance);
+    }
+    unsigned broken = 0;
+    unsigned unsure = unknown ? FLAG_INBOUNDS | FLAG_NUW : judge_walk(run, base, &walk, &broken);
+    if (poison || step->flags & broken)
+        *result = scalar_poison(64);
+    else if (step->flags & unsure)
+        *result = doubtful(run, 64);
+    else if (unknown)
+        *result = scalar_unknown(64);
+    else
+        *result = (Scalar){.bits = (uint64_t)walk.offset, .from = base->from};
+    return broken | unsure;
+}

@@ -1,0 +1,89 @@
+// The call stack, and what a run records about calls.
+#include "ir/interp/run.h"
+
+// With eight bytes for each value, an estimate of an unoptimized frame.
+enum { FRAME_OVERHEAD = 64 };
+
+bool record_event(Run *run, Event event) {
+    if (!charge(run, 4 * sizeof event))
+        return false;
+    VEC_PUSH(run->arena, &run->events, event);
+    return true;
+}
+
+// The callee could be anything that its declaration allows, so its arguments must be known.
+static bool record_opaque_call(Run *run, const Routine *routine) {
+    uint64_t hash = routine->name_hash;
+    for (size_t i = 0; i < routine->function->param_count; i++) {
+        const Scalar *argument = &run->transfer[i];
+        if (argument->unknown) {
+            bool introduced = run->optimized && argument->definedness == POISON;
+            return stop(run, introduced ? ENDED_UNDEFINED : ENDED_INDETERMINATE,
+                        "poison or an unknown value is passed to a declared function");
+        }
+        const MemoryObject *object = object_of(run, argument);
+        if (!argument->from.slot)
+            hash = hash_combine(hash, argument->bits);
+        else if (object && object->exposure == EXPOSURE_VISIBLE)
+            hash = hash_combine(hash_combine(hash, object->place), argument->bits);
+    }
+    if (map_get(&run->opaque_hashes, hash))
+        return true;
+    if (!charge(run, 16 * sizeof(OpaqueCall)))
+        return false;
+    map_set(&run->opaque_hashes, hash, routine);
+    VEC_PUSH(run->arena, &run->opaque_calls, (OpaqueCall){routine->function->name, hash});
+    return true;
+}
+
+static void reserve_registers(Run *run, size_t in_use, size_t needed) {
+    if (run->registers && needed <= run->register_capacity)
+        return;
+    Scalar *old = run->registers;
+    run->register_capacity = needed + in_use + 64;
+    run->registers = NEW_ARRAY(run->arena, Scalar, run->register_capacity);
+    if (in_use)
+        memcpy(run->registers, old, in_use * sizeof *old);
+}
+
+// Models keep their promises by construction, and those of optimized code are the optimizer's own.
+static bool is_restricted(const Run *run, const Routine *routine) {
+    const MemoryEffects *effects = &routine->function->memory;
+    return !run->optimized && !routine->is_model &&
+           (effects->argument & effects->inaccessible & effects->other) != ACCESS_READ_WRITE;
+}
+
+bool call_enter(Run *run, const Routine *routine) {
+    const Function *function = routine->function;
+    if (routine->is_model && !(function->attributes & ATTR_SPECULATABLE) &&
+        !record_opaque_call(run, routine))
+        return false;
+    Frame frame = {.routine = routine,
+                   .call = run->step,
+                   .first_slot = run->object_count,
+                   .first_scope = (uint32_t)run->scopes.count,
+                   .scope_end = (uint32_t)run->scopes.count,
+                   .stack_size = FRAME_OVERHEAD + 8 * (uint64_t)routine->register_count};
+    if (run->frames.count) {
+        const Frame *caller = &VEC_LAST(&run->frames);
+        frame.first_register = caller->first_register + caller->routine->register_count;
+        frame.restricted = caller->restricted;
+        frame.stack_size += caller->stack_size;
+    }
+    if (frame.stack_size > INTERP_STACK_LIMIT)
+        return stop(run, ENDED_OUT_OF_FUEL, "over the stack limit");
+    if (is_restricted(run, routine))
+        frame.restricted = run->frames.count + 1;
+    VEC_PUSH(run->arena, &run->frames, frame);
+    reserve_registers(run, frame.first_register, frame.first_register + routine->register_count);
+    Scalar *arguments = run->registers + frame.first_register;
+    for (size_t i = 0; i < function->param_count; i++)
+        arguments[i] = run->transfer[i];
+    return !routine->has_pointer_params || promises_enter(run, arguments);
+}
+
+void call_leave(Run *run) {
+    const Frame *frame = &VEC_POP(&run->frames);
+    promises_leave(run, frame);
+    run->object_count = frame->first_slot;
+}

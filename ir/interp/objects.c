@@ -1,0 +1,164 @@
+// The life of memory objects: globals and an input's objects when a run starts, locals as calls
+// come and go.
+#include "ir/interp/run.h"
+
+// Takes the next slot. Its contents are left over from the slot's earlier user, or zero.
+static MemoryObject *object_push(Run *run, uint64_t size, uint64_t align) {
+    if (run->object_count == run->objects.count) {
+        if (!charge(run, 2 * sizeof(MemoryObject)))
+            return NULL;
+        VEC_PUSH(run->arena, &run->objects, (MemoryObject){0});
+    }
+    MemoryObject *object = &run->objects.items[run->object_count];
+    if (!object->bytes || size > object->capacity) {
+        uint64_t capacity = size > 2 * object->capacity ? size : 2 * object->capacity;
+        uint64_t padded = capacity + sizeof(uint64_t);
+        if (!charge(run, capacity) || !charge(run, 2 * padded))
+            return NULL;
+        uint8_t *storage = arena_alloc(run->arena, 3 * padded);
+        *object = (MemoryObject){.capacity = capacity,
+                                 .bytes = storage,
+                                 .unknown = storage + padded,
+                                 .states = storage + 2 * padded};
+    }
+    object->size = size;
+    object->align = align ? align : 1;
+    run->object_count++;
+    return object;
+}
+
+static void forget_contents(MemoryObject *object) {
+    memset(object->unknown, 0xff, object->size);
+    memset(object->states, BYTE_UNDEF, object->size);
+    if (object->histories)
+        memset(object->histories, 0, object->size * sizeof *object->histories);
+}
+
+bool object_allocate_local(Run *run, Scalar *address) {
+    const Inst *inst = run->step->inst;
+    uint64_t size = inst->memory_type->size;
+    Frame *frame = &VEC_LAST(&run->frames);
+    if (size > INTERP_STACK_LIMIT || (frame->stack_size += size + inst->align) > INTERP_STACK_LIMIT)
+        return stop(run, ENDED_OUT_OF_FUEL, "over the stack limit");
+    MemoryObject *object = object_push(run, size, inst->align);
+    if (!object)
+        return false;
+    object->serial = ++run->last_serial;
+    object->dead = run->step->starts_dead;
+    forget_contents(object);
+    spend_fuel_on_bytes(run, size);
+    *address =
+        (Scalar){.from = {.slot = (uint32_t)run->object_count - 1, .serial = object->serial}};
+    return true;
+}
+
+void object_mark_lifetime(Run *run, const Scalar *address, bool starts) {
+    MemoryObject *object = object_of(run, address);
+    if (!object || !object->serial)
+        return;
+    object->dead = !starts;
+    if (starts) {
+        forget_contents(object);
+        spend_fuel_on_bytes(run, object->size);
+    }
+}
+
+void object_demand(const MemoryObject *object, int64_t offset, uint64_t size) {
+    Demand *demand = object->demand;
+    int64_t end;
+    if (__builtin_add_overflow(offset, size, &end))
+        end = INT64_MAX;
+    if (!demand->spanned || offset < demand->low)
+        demand->low = offset;
+    if (!demand->spanned || end > demand->high)
+        demand->high = end;
+    demand->spanned = true;
+}
+
+Scalar input_scalar(const Run *run, const InputValue *value, unsigned width) {
+    if (value->points)
+        return (Scalar){.bits = value->bits, .from.slot = run->input_slots[value->object]};
+    return (Scalar){.bits = value->bits & bits_mask(width)};
+}
+
+static bool initialize_global(Run *run, const GlobalSlot *slot) {
+    const Global *global = slot->global;
+    MemoryObject *object = object_push(run, global->memory_type->size, global->align);
+    if (!object)
+        return false;
+    object->protection = global->constant ? MEMORY_READ_ONLY : MEMORY_WRITABLE;
+    object->exposure = slot->exposure;
+    // A compiler may merge or rename internal constants.
+    object->place = global->internal && global->constant ? 0 : slot->name_hash;
+    if (global->declared)
+        memset(object->unknown, 0xff, object->size);
+    else if (global->bytes)
+        memcpy(object->bytes, global->bytes, object->size);
+    for (size_t i = 0; i < global->pointers.count; i++) {
+        const GlobalPointer *pointer = &global->pointers.items[i];
+        Scalar address = {.bits = (uint64_t)pointer->addend,
+                          .from.slot = slot->slots[pointer->target->value.id]};
+        if (!memory_put_address(run, object, pointer->offset, &address))
+            return false;
+    }
+    return true;
+}
+
+static bool place_input_object(Run *run, const InputObject *given, size_t index) {
+    const Interpreter *interpreter = run->interpreter;
+    const GlobalSlot *global =
+        given->global ? map_get_string(&interpreter->globals_by_name, given->global) : NULL;
+    MemoryObject *object = global ? &run->objects.items[global - interpreter->globals.items]
+                                  : object_push(run, given->size, INPUT_OBJECT_ALIGN);
+    if (!object)
+        return false;
+    run->input_slots[index] = (uint32_t)(object - run->objects.items);
+    if (!global) {
+        object->protection = given->protection;
+        object->misalign = input_object_page_offset(given) % INPUT_OBJECT_ALIGN;
+        object->exposure = EXPOSURE_VISIBLE;
+        object->place = index + 1;
+    }
+    if (given->bytes) {
+        uint64_t size = given->size < object->size ? given->size : object->size;
+        memcpy(object->bytes, given->bytes, size);
+        memset(object->unknown, 0, size);
+        memset(object->states, 0, size);
+    }
+    if (run->options->demands)
+        object->demand = &run->options->demands[index];
+    return true;
+}
+
+static bool store_input_pointers(Run *run, const Input *input, size_t index) {
+    const InputObject *given = &input->objects.items[index];
+    MemoryObject *object = &run->objects.items[run->input_slots[index]];
+    for (size_t i = 0; i < given->pointers.count; i++) {
+        const InputPointer *pointer = &given->pointers.items[i];
+        if (object->size < POINTER_SIZE || pointer->offset > object->size - POINTER_SIZE ||
+            (pointer->value.points && pointer->value.object >= input->objects.count))
+            return undefined(run, "the input has a pointer outside its objects");
+        Scalar address = input_scalar(run, &pointer->value, 64);
+        if (!memory_put_address(run, object, pointer->offset, &address))
+            return false;
+    }
+    return true;
+}
+
+bool objects_initialize(Run *run, const Input *input) {
+    const Interpreter *interpreter = run->interpreter;
+    run->objects.capacity = interpreter->globals.count + input->objects.count + 16;
+    run->objects.items = arena_alloc_raw(run->arena, run->objects.capacity * sizeof(MemoryObject));
+    run->input_slots = NEW_ARRAY(run->arena, uint32_t, input->objects.count);
+    object_push(run, 0, 1);
+    for (size_t slot = 1; slot < interpreter->globals.count; slot++)
+        if (!initialize_global(run, &interpreter->globals.items[slot]))
+            return false;
+    for (size_t i = 0; i < input->objects.count; i++)
+        if (!place_input_object(run, &input->objects.items[i], i))
+            return false;
+    for (size_t i = 0; i < input->objects.count; i++)
+        if (!store_input_pointers(run, input, i))
+            return false;
+    return true;
+}

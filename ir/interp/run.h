@@ -1,0 +1,228 @@
+// The state of one run, shared by the interpreter's parts. A function here that returns bool
+// returns false when it has ended the run.
+#ifndef IR_INTERP_RUN_H
+#define IR_INTERP_RUN_H
+
+#include "ir/interp/program.h"
+
+#include <xxhash.h>
+
+enum { POINTER_SIZE = 8 };
+
+// The state of one byte of memory.
+enum {
+    BYTE_POISON = 1 << 0,
+    BYTE_UNDEF = 1 << 1,
+    // An address is a head and seven tails, which hold its offset and count as unknown.
+    BYTE_HEAD = 1 << 2,
+    BYTE_TAIL = 1 << 3,
+    BYTE_PADDED = 1 << 4, // the last byte of an integer whose width is no multiple of 8
+    BYTE_WRITTEN = 1 << 5,
+    BYTE_INVARIANT = 1 << 6, // an invariant load has read it
+};
+
+// A noalias parameter of a running call, on the object that it points into.
+typedef struct Claim {
+    uint32_t scope;
+    uint32_t *marks; // for each byte: the scope, and how the call has touched the byte
+} Claim;
+
+typedef struct MemoryObject {
+    uint64_t size;
+    // One for each byte, with room after the last so that each can be read by whole words.
+    uint8_t *bytes, *unknown, *states;
+    uint32_t serial;
+    Protection protection;
+    bool dead;         // outside its lifetime markers
+    uint64_t align;    // the address modulo this is known,
+    uint64_t misalign; // and is this
+    Exposure exposure;
+    uint64_t place; // names it alike in all builds; 0 if nothing does
+    Demand *demand; // for an input's object, if the caller asks
+    // These are made when first needed, for `capacity` bytes.
+    uint64_t capacity;
+    Provenance *origins; // of the address whose head is in each group of eight bytes
+    uint32_t *histories; // for each byte, the tagged accesses to it; see promises.c
+    VEC(Claim) claims;   // the first `claim_count` are in force, outermost first
+    size_t claim_count;
+} MemoryObject;
+
+// One pointer parameter of one call, if a promise depends on what is based on it.
+typedef struct Scope {
+    uint32_t parent;  // what the argument is based on; always smaller
+    uint32_t claimed; // the slot of the object that has its claim, or 0
+    bool finished;
+} Scope;
+
+typedef struct Frame {
+    const Routine *routine;
+    const Step *call; // NULL for the outermost
+    size_t first_register;
+    size_t first_slot;
+    uint32_t first_scope, scope_end;
+    size_t restricted;   // the depth of the innermost call so far with limited memory effects, or 0
+    uint64_t stack_size; // of this frame and its callers
+} Frame;
+
+// A set of tagged accesses: one more than the set `earlier`. Set 0 is empty.
+typedef struct History {
+    uint32_t earlier;
+    uint32_t tag;
+    bool write;
+} History;
+
+struct Run {
+    const Interpreter *interpreter;
+    const InterpOptions *options;
+    bool optimized;
+    Arena *arena;     // released when the run ends
+    Arena text_arena; // for the strings of one call to the runtime
+    uint64_t allocated;
+    uint64_t fuel;
+    const Step *step; // the one being executed
+    Scalar *transfer; // phi inputs or call arguments in transit
+
+    VEC(Frame) frames;
+    Scalar *registers;
+    size_t register_capacity;
+    VEC(MemoryObject) objects; // by slot; the first `object_count` exist
+    size_t object_count;
+    uint32_t last_serial;
+    uint32_t *input_slots;
+
+    VEC(Scope) scopes; // scope 0 is none
+    VEC(History) histories;
+    Map transitions; // from a history and an access to the history that follows
+
+    Ending ending;
+    const char *reason; // for any other ending than a defined one
+    Scalar result;
+    unsigned result_width;
+    VEC(Event) events;
+    bool copied_volatile;
+    VEC(OpaqueCall) opaque_calls;
+    Map opaque_hashes;
+    StrBuf output;
+};
+
+static inline bool stop(Run *run, Ending ending, const char *reason) {
+    run->ending = ending;
+    run->reason = reason;
+    return false;
+}
+
+static inline bool undefined(Run *run, const char *reason) {
+    return stop(run, ENDED_UNDEFINED, reason);
+}
+
+// Ends the run at a value that had to be known: poison and undef are undefined behaviour there.
+static inline bool stop_at_unknown(Run *run, const Scalar *value, const char *reason) {
+    return stop(run, value->definedness == DEFINED ? ENDED_INDETERMINATE : ENDED_UNDEFINED, reason);
+}
+
+// A result that may or may not be poison.
+static inline Scalar doubtful(const Run *run, unsigned width) {
+    return run->optimized ? scalar_unknown(width) : scalar_poison(width);
+}
+
+// Counts memory that the run is about to allocate.
+static inline bool charge(Run *run, uint64_t size) {
+    if (size > INTERP_MEMORY_LIMIT - run->allocated)
+        return stop(run, ENDED_OUT_OF_FUEL, "over the memory limit");
+    run->allocated += size;
+    return true;
+}
+
+// Work on a whole range of memory costs fuel too, so that fuel bounds a run's time.
+static inline void spend_fuel_on_bytes(Run *run, uint64_t size) {
+    uint64_t cost = size / 256;
+    run->fuel -= cost < run->fuel ? cost : run->fuel;
+}
+
+static inline uint64_t hash_combine(uint64_t hash, uint64_t number) {
+    return XXH3_64bits_withSeed(&number, sizeof number, hash);
+}
+
+// NULL for a number, or an address in a call that has returned.
+static inline MemoryObject *object_of(const Run *run, const Scalar *address) {
+    uint32_t slot = address->from.slot;
+    if (!slot || slot >= run->object_count)
+        return NULL;
+    MemoryObject *object = &run->objects.items[slot];
+    return object->serial == address->from.serial ? object : NULL;
+}
+
+static inline const Scalar *operand_value(const Run *run, const Scalar *registers, Operand which) {
+    const Scalar *table = which & CONSTANT_OPERAND ? run->interpreter->constants.items : registers;
+    return &table[which & ~CONSTANT_OPERAND];
+}
+
+// A step's value, and the poison flags that it is not certain to keep.
+typedef struct Outcome {
+    Scalar value;
+    unsigned broken_flags;
+} Outcome;
+
+// compute.c: the current step, an evaluable one, if an operand is not a number or the result is NaN
+bool compute_uncertain(Run *run, const Scalar *const given[3], Outcome *outcome);
+Scalar compute_select(const Run *run, const Scalar *const operands[3]);
+Scalar compute_freeze(const Run *run, const Scalar *operand);
+
+// address.c
+// An address as the number whose low bits its object's alignment gives. A number stays as it is.
+Scalar address_decay(const Run *run, const Scalar *value);
+// An add, sub or icmp of addresses, if the layout of memory does not matter to it.
+bool address_arithmetic(const Run *run, const Scalar *a, const Scalar *b, Outcome *outcome);
+Scalar address_cast(const Run *run, const Scalar *operand);
+// A getelementptr. Returns the flags that it is not certain to keep.
+unsigned address_index(Run *run, const Scalar *registers, Scalar *result);
+
+// objects.c
+bool objects_initialize(Run *run, const Input *input);
+Scalar input_scalar(const Run *run, const InputValue *value, unsigned width);
+bool object_allocate_local(Run *run, Scalar *address);
+void object_mark_lifetime(Run *run, const Scalar *address, bool starts);
+void object_demand(const MemoryObject *object, int64_t offset, uint64_t size);
+
+// memory.c
+// The object that holds `size` readable bytes at the address.
+MemoryObject *memory_locate(Run *run, const Scalar *address, uint64_t size);
+// The current step's access.
+bool memory_load(Run *run, const Scalar *address, Scalar *value);
+bool memory_store(Run *run, const Scalar *address, const Scalar *value);
+bool memory_read_byte(Run *run, const Scalar *address, Scalar *value);
+// memcpy, memmove or memset, with the operands of the opcode.
+bool memory_fill(Run *run, Opcode op, const Scalar *const operands[3]);
+// Without any check. `offset` is inside the object.
+bool memory_put_address(Run *run, MemoryObject *object, uint64_t offset, const Scalar *address);
+bool memory_holds_address(const MemoryObject *object, uint64_t offset);
+Scalar memory_get_address(const MemoryObject *object, uint64_t offset);
+
+// promises.c
+typedef struct MemoryAccess {
+    MemoryObject *object;
+    const Scalar *address;
+    uint64_t size;
+    uint32_t tag;
+    bool write;
+    bool poisoned; // set for a read that optimized code may make, but not use
+} MemoryAccess;
+
+// Holds an access to noalias, type tags and the memory effects of the running calls.
+bool promises_check_access(Run *run, MemoryAccess *access);
+// Whether the running calls may have side effects beyond visible memory.
+bool promises_check_side_effect(Run *run);
+// Holds the arguments of the newest frame to their parameters' promises, and opens their scopes.
+bool promises_enter(Run *run, Scalar *arguments);
+void promises_leave(Run *run, const Frame *frame);
+
+// calls.c
+// Starts a call whose arguments are in `run->transfer`. Registers may move.
+bool call_enter(Run *run, const Routine *routine);
+void call_leave(Run *run);
+bool record_event(Run *run, Event event);
+
+// observe.c
+Observation *observe(Run *run, const Input *input);
+
+#endif
