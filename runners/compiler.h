@@ -1,10 +1,11 @@
 // A compiler under test, as its users write it: `builtin OPTIONS`, a clang or gcc command line, or
-// `opt ... | llc ...`.
+// `opt ... | llc ...`. compile.h runs the external ones.
 #ifndef RUNNERS_COMPILER_H
 #define RUNNERS_COMPILER_H
 
 #include "ir/pipeline/options.h"
 #include "ir/target/arch.h"
+#include "support/vec.h"
 
 typedef enum CompilerFamily {
     COMPILER_BUILTIN,
@@ -13,16 +14,56 @@ typedef enum CompilerFamily {
     COMPILER_OPT_LLC,
 } CompilerFamily;
 
+// clang and gcc have only a driver; a pipeline has the other two.
+typedef enum ToolRole { TOOL_DRIVER, TOOL_OPT, TOOL_LLC, TOOL_ROLE_COUNT } ToolRole;
+
+typedef struct Tool {
+    const char *name;              // as written; NULL for a tool that the user did not name
+    const char *paths[ARCH_COUNT]; // NULL if it is not run. Only gcc's differ
+    StringVec flags;
+} Tool;
+
+// What probing found out; see compiler/installation.h.
+typedef struct Installation Installation;
+
+// Immutable. Compilers made from another share its memory.
 typedef struct Compiler {
     CompilerFamily family;
     const char *text;       // compiler_open gives the same compiler back from this
     BuiltinOptions builtin; // for COMPILER_BUILTIN
+
+    // For the other families.
+    Tool tools[TOOL_ROLE_COUNT];
+    ArchSet targets;     // those that it was opened for
+    unsigned major;      // of the version; the older one in a pipeline
+    const char *version; // one line, in the tools' own words
+    const Installation *installation;
 } Compiler;
 
 // Parses the text and probes the tools for these targets. Fails with ERROR_INPUT for a wrong flag
-// and with ERROR_ENVIRONMENT for a missing tool.
+// or a missing target, quoting the tool, and with ERROR_ENVIRONMENT for a missing tool.
 const Compiler *compiler_open(Arena *arena, const char *text, ArchSet targets, Error *error);
 // The built-in compiler with these options.
 const Compiler *compiler_builtin(Arena *arena, const BuiltinOptions *options);
+
+// The rest is for external compilers.
+
+// The same compiler with more switches, which are split into words. No process is started. clang
+// takes those for TOOL_OPT and TOOL_LLC through -mllvm. NULL if nothing in it can take them.
+const Compiler *compiler_with(Arena *arena, const Compiler *compiler, ToolRole role,
+                              const char *switches);
+// The same compiler with these in place of all the flags of one tool that it runs.
+const Compiler *compiler_with_flags(Arena *arena, const Compiler *compiler, ToolRole role,
+                                    const char *const *flags, size_t count);
+// Whether it compiles a small loop for each of its targets; so, whether it accepts its switches.
+// Fails as compiler_open does.
+bool compiler_works(const Compiler *compiler, Error *error);
+
+// A hash, in hex, of the tools' contents, with gcc's cc1 and LLVM's shared libraries. It reads them
+// all. Fails with ERROR_ENVIRONMENT.
+const char *compiler_content_hash(Arena *arena, const Compiler *compiler, Error *error);
+// Fails with ERROR_ENVIRONMENT if one of those files has changed since compiler_open. Cheap; every
+// compilation ends with it.
+bool compiler_is_unchanged(const Compiler *compiler, Error *error);
 
 #endif

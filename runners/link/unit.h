@@ -45,4 +45,8 @@ Unit *unit_from_object(Arena *arena, const Object *object);
 // unit shares `bytes`. Any bytes are safe; what is not such a file fails with ERROR_INPUT.
 Unit *unit_from_elf(Arena *arena, Arch arch, const void *bytes, size_t size, Error *error);
 
+// A hash of the code that the exported names with this prefix reach. It tells whether two compilers
+// made the same of one program.
+uint64_t unit_code_hash(Arena *arena, const Unit *unit, const char *prefix);
+
 #endif
