@@ -27,4 +27,11 @@ Module *import_module(Arena *arena, const char *name, const void *bytes, size_t 
 Module *import_trusted_module(Arena *arena, const char *name, const void *bytes, size_t size,
                               Error *error);
 
+// Takes apart what a compiler made of a unit (see print_unit). Part i is the externally visible
+// definitions whose names start with prefix i, and all that they refer to, without the prefix. A
+// part that cannot be imported is NULL, and `error` tells why. The limits apply to each part.
+// Returns false only if the unit as a whole is malformed. There is no child process.
+bool import_parts(Arena *arena, const char *name, const void *bytes, size_t size,
+                  const char *const *prefixes, size_t count, Module **parts, Error *error);
+
 #endif

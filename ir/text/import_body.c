@@ -2,7 +2,7 @@
 // placeholder, and phis get their entries last.
 #include "ir/text/importer.h"
 
-Value **one_part(Importer *importer, Value *value) {
+Value **one_piece(Importer *importer, Value *value) {
     return arena_copy(importer->scratch, &value, sizeof value);
 }
 
@@ -12,10 +12,10 @@ Block *import_block(Importer *importer, LLVMBasicBlockRef block) {
 
 // The slots stay in `values`, where the definition overwrites them.
 static Value **await_definition(Importer *importer, LLVMValueRef value) {
-    PartVec parts = type_parts(importer, import_type_of(importer, value));
-    Value **slots = NEW_ARRAY(importer->scratch, Value *, parts.count);
-    for (size_t i = 0; i < parts.count; i++) {
-        Inst *placeholder = inst_new(importer->function, OP_FREEZE, parts.items[i].type);
+    PieceVec pieces = type_pieces(importer, import_type_of(importer, value));
+    Value **slots = NEW_ARRAY(importer->scratch, Value *, pieces.count);
+    for (size_t i = 0; i < pieces.count; i++) {
+        Inst *placeholder = inst_new(importer->function, OP_FREEZE, pieces.items[i].type);
         slots[i] = &placeholder->value;
         VEC_PUSH(importer->scratch, &importer->placeholders, placeholder);
         map_set_pointer(&importer->awaited, placeholder, &slots[i]);
@@ -24,18 +24,18 @@ static Value **await_definition(Importer *importer, LLVMValueRef value) {
     return slots;
 }
 
-Value **import_parts(Importer *importer, LLVMValueRef value) {
+Value **import_pieces(Importer *importer, LLVMValueRef value) {
     if (LLVMIsAConstant(value))
         return import_constant(importer, value);
-    Value **parts = map_get_pointer(&importer->values, value);
-    return parts ? parts : await_definition(importer, value);
+    Value **pieces = map_get_pointer(&importer->values, value);
+    return pieces ? pieces : await_definition(importer, value);
 }
 
 Value *import_operand(Importer *importer, LLVMValueRef user, unsigned index) {
-    return import_parts(importer, LLVMGetOperand(user, index))[0];
+    return import_pieces(importer, LLVMGetOperand(user, index))[0];
 }
 
-// A definition may be just another placeholder, as when a part is extracted from a later value.
+// A definition may be just another placeholder, as when a piece is extracted from a later value.
 // In unreachable code such a chain can be a cycle, which has no value.
 static void resolve_placeholders(Importer *importer) {
     for (size_t i = 0; i < importer->placeholders.count; i++) {
@@ -55,26 +55,26 @@ static void resolve_placeholders(Importer *importer) {
 }
 
 // Instructions with ids from `first_id` on were made for `source`, and may take its name.
-static void define(Importer *importer, LLVMValueRef source, Value **parts, uint32_t first_id) {
+static void define(Importer *importer, LLVMValueRef source, Value **pieces, uint32_t first_id) {
     const char *name = llvm_name(importer, source);
-    size_t count = part_count(importer, import_type_of(importer, source));
+    size_t count = piece_count(importer, import_type_of(importer, source));
     Value **slots = map_get_pointer(&importer->values, source);
     for (size_t i = 0; i < count; i++) {
-        if (name && as_inst(parts[i]) && parts[i]->id >= first_id)
-            parts[i]->name = count == 1 ? arena_strdup(importer->module->arena, name)
-                                        : arena_printf(importer->module->arena, "%s.%zu", name, i);
+        if (name && as_inst(pieces[i]) && pieces[i]->id >= first_id)
+            pieces[i]->name = count == 1 ? arena_strdup(importer->module->arena, name)
+                                         : arena_printf(importer->module->arena, "%s.%zu", name, i);
         if (slots)
-            slots[i] = parts[i];
+            slots[i] = pieces[i];
     }
     if (!slots)
-        map_set_pointer(&importer->values, source, parts);
+        map_set_pointer(&importer->values, source, pieces);
 }
 
 static Value **create_phis(Importer *importer, LLVMValueRef source) {
-    PartVec parts = type_parts(importer, import_type_of(importer, source));
-    Value **phis = NEW_ARRAY(importer->scratch, Value *, parts.count);
-    for (size_t i = 0; i < parts.count; i++)
-        phis[i] = &build_inst(&importer->at, OP_PHI, parts.items[i].type, NULL, 0)->value;
+    PieceVec pieces = type_pieces(importer, import_type_of(importer, source));
+    Value **phis = NEW_ARRAY(importer->scratch, Value *, pieces.count);
+    for (size_t i = 0; i < pieces.count; i++)
+        phis[i] = &build_inst(&importer->at, OP_PHI, pieces.items[i].type, NULL, 0)->value;
     return phis;
 }
 
@@ -87,17 +87,17 @@ static void check_instruction_limit(Importer *importer) {
 // LLVM repeats an entry for each edge. `last_phi` holds, by block, the phi that took its entry
 // last.
 static void fill_phis(Importer *importer, LLVMValueRef source, LLVMValueRef *last_phi) {
-    Value **phis = import_parts(importer, source);
-    size_t count = part_count(importer, import_type_of(importer, source));
+    Value **phis = import_pieces(importer, source);
+    size_t count = piece_count(importer, import_type_of(importer, source));
     for (unsigned entry = 0; entry < LLVMCountIncoming(source); entry++) {
         Block *pred = import_block(importer, LLVMGetIncomingBlock(source, entry));
         if (last_phi[pred->id] == source)
             continue;
         last_phi[pred->id] = source;
         importer->at = builder_before(pred->last);
-        Value **parts = import_parts(importer, LLVMGetIncomingValue(source, entry));
+        Value **pieces = import_pieces(importer, LLVMGetIncomingValue(source, entry));
         for (size_t i = 0; i < count; i++)
-            phi_add(as_inst(phis[i]), parts[i], pred);
+            phi_add(as_inst(phis[i]), pieces[i], pred);
         check_instruction_limit(importer);
     }
 }
@@ -107,10 +107,10 @@ static void import_instructions(Importer *importer, LLVMBasicBlockRef block) {
     for (LLVMValueRef at = LLVMGetFirstInstruction(block); at; at = LLVMGetNextInstruction(at)) {
         uint32_t first_id = importer->function->value_id_limit;
         LLVMOpcode opcode = LLVMGetInstructionOpcode(at);
-        Value **parts =
+        Value **pieces =
             opcode == LLVMPHI ? create_phis(importer, at) : import_operation(importer, at, opcode);
-        if (parts)
-            define(importer, at, parts, first_id);
+        if (pieces)
+            define(importer, at, pieces, first_id);
         check_instruction_limit(importer);
     }
 }

@@ -1,7 +1,7 @@
 // Importing signatures, calls and returns.
 //
 // Our functions pass scalars only. The convention of an internal function is ours to choose: an
-// aggregate argument is passed as its parts, the callee copies a byval argument, and an aggregate
+// aggregate argument is passed as its pieces, the callee copies a byval argument, and an aggregate
 // result goes through an added last parameter. An external function that needs this is refused.
 #include "ir/text/importer.h"
 
@@ -117,9 +117,9 @@ void declare_function(Importer *importer, LLVMValueRef source, const char *name)
     check_convention(importer, source);
     VEC(const Type *) types = {0};
     for (LLVMValueRef at = LLVMGetFirstParam(source); at; at = LLVMGetNextParam(at)) {
-        PartVec parts = type_parts(importer, import_type_of(importer, at));
-        for (size_t i = 0; i < parts.count; i++)
-            VEC_PUSH(importer->scratch, &types, parts.items[i].type);
+        PieceVec pieces = type_pieces(importer, import_type_of(importer, at));
+        for (size_t i = 0; i < pieces.count; i++)
+            VEC_PUSH(importer->scratch, &types, pieces.items[i].type);
     }
     const Type *result = returns_sret_pointer(source) ? type_ptr() : result_type(importer, source);
     if (is_aggregate(result))
@@ -140,7 +140,7 @@ void declare_function(Importer *importer, LLVMValueRef source, const char *name)
         const Type *type = import_type_of(importer, LLVMGetParam(source, i));
         if (!is_aggregate(type))
             import_param_attributes(importer, source, i + 1, function, &function->params[position]);
-        position += part_count(importer, type);
+        position += piece_count(importer, type);
     }
     map_set_pointer(&importer->symbols, source, function);
 }
@@ -163,15 +163,15 @@ void import_params(Importer *importer, LLVMValueRef source) {
     for (unsigned index = 0; index < LLVMCountParams(source); index++) {
         LLVMValueRef param = LLVMGetParam(source, index);
         const char *name = arena_strdup(importer->module->arena, llvm_name(importer, param));
-        size_t count = part_count(importer, import_type_of(importer, param));
-        Value **parts = NEW_ARRAY(importer->scratch, Value *, count);
+        size_t count = piece_count(importer, import_type_of(importer, param));
+        Value **pieces = NEW_ARRAY(importer->scratch, Value *, count);
         for (size_t i = 0; i < count; i++) {
-            parts[i] = &function->params[position++].value;
-            parts[i]->name = name;
+            pieces[i] = &function->params[position++].value;
+            pieces[i]->name = name;
         }
         if (attribute(source, index + 1, "byval"))
-            parts[0] = copy_byval(importer, source, index + 1, parts[0]);
-        map_set_pointer(&importer->values, param, parts);
+            pieces[0] = copy_byval(importer, source, index + 1, pieces[0]);
+        map_set_pointer(&importer->values, param, pieces);
     }
     importer->result_slot =
         position < function->param_count ? &function->params[position].value : NULL;
@@ -182,8 +182,8 @@ void import_return(Importer *importer, LLVMValueRef ret) {
     Value *result = importer->returned;
     if (importer->result_slot) {
         LLVMValueRef aggregate = LLVMGetOperand(ret, 0);
-        store_parts(importer, import_type_of(importer, aggregate),
-                    import_parts(importer, aggregate), importer->result_slot, NULL);
+        store_pieces(importer, import_type_of(importer, aggregate),
+                     import_pieces(importer, aggregate), importer->result_slot, NULL);
     } else if (LLVMGetNumOperands(ret)) {
         result = import_operand(importer, ret, 0);
     }
@@ -227,9 +227,9 @@ static ValueVec import_arguments(Importer *importer, LLVMValueRef call, Function
         if (type->kind == TYPE_INT)
             merge_extension(importer, callee, &callee->params[arguments.count].extension,
                             import_extension(call, index + 1));
-        Value **parts = import_parts(importer, argument);
-        for (size_t i = 0, count = part_count(importer, type); i < count; i++)
-            VEC_PUSH(importer->scratch, &arguments, parts[i]);
+        Value **pieces = import_pieces(importer, argument);
+        for (size_t i = 0, count = piece_count(importer, type); i < count; i++)
+            VEC_PUSH(importer->scratch, &arguments, pieces[i]);
     }
     return arguments;
 }
@@ -241,7 +241,7 @@ Value **import_call(Importer *importer, LLVMValueRef call) {
         refuse(importer, "inline assembly");
     if (!LLVMIsAFunction(source))
         refuse(importer, "indirect call");
-    Function *callee = map_get_pointer(&importer->symbols, source);
+    Function *callee = import_symbol(importer, source);
     if (!callee)
         return import_intrinsic(importer, call, source);
     if (LLVMGetCalledFunctionType(call) != LLVMGlobalGetValueType(source))
@@ -262,6 +262,6 @@ Value **import_call(Importer *importer, LLVMValueRef call) {
         VEC_PUSH(importer->scratch, &arguments, slot);
     Value *result = build_call(&importer->at, callee, arguments.items, arguments.count);
     if (slot)
-        return load_parts(importer, type, slot, NULL);
-    return type->kind == TYPE_VOID ? NULL : one_part(importer, result);
+        return load_pieces(importer, type, slot, NULL);
+    return type->kind == TYPE_VOID ? NULL : one_piece(importer, result);
 }

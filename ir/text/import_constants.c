@@ -27,8 +27,8 @@ static uint64_t number_bits(Importer *importer, LLVMValueRef number) {
 }
 
 static Global *find_global(Importer *importer, LLVMValueRef constant) {
-    Global *global = map_get_pointer(&importer->symbols, constant);
-    if (!global || !LLVMIsAGlobalVariable(constant))
+    Global *global = LLVMIsAGlobalVariable(constant) ? import_symbol(importer, constant) : NULL;
+    if (!global)
         refuse_constant(importer, constant);
     return global;
 }
@@ -46,23 +46,23 @@ static Value *import_scalar(Importer *importer, LLVMValueRef constant, const Typ
 }
 
 // Returns the end of what it has filled.
-static Value **fill_parts(Importer *importer, LLVMValueRef constant, const Type *type,
-                          Value **part) {
+static Value **fill_pieces(Importer *importer, LLVMValueRef constant, const Type *type,
+                           Value **piece) {
     if (type_is_scalar(type)) {
-        *part = import_scalar(importer, constant, type);
-        return part + 1;
+        *piece = import_scalar(importer, constant, type);
+        return piece + 1;
     }
     for (unsigned i = 0; type->size && i < type->count; i++)
-        part = fill_parts(importer, LLVMGetAggregateElement(constant, i), type_member(type, i).type,
-                          part);
-    return part;
+        piece = fill_pieces(importer, LLVMGetAggregateElement(constant, i),
+                            type_member(type, i).type, piece);
+    return piece;
 }
 
 Value **import_constant(Importer *importer, LLVMValueRef constant) {
     const Type *type = import_type_of(importer, constant);
-    Value **parts = NEW_ARRAY(importer->scratch, Value *, part_count(importer, type));
-    fill_parts(importer, constant, type, parts);
-    return parts;
+    Value **pieces = NEW_ARRAY(importer->scratch, Value *, piece_count(importer, type));
+    fill_pieces(importer, constant, type, pieces);
+    return pieces;
 }
 
 void declare_global(Importer *importer, LLVMValueRef source, const char *name) {
@@ -97,7 +97,7 @@ static uint64_t constant_gep_offset(Importer *importer, LLVMValueRef gep) {
             refuse_constant(importer, gep);
         uint64_t index =
             bits_signed(number_bits(importer, operand), import_type_of(importer, operand)->bits);
-        Part member = i == 1 ? (Part){type, index * type->size} : type_member(type, index);
+        Piece member = i == 1 ? (Piece){type, index * type->size} : type_member(type, index);
         offset += member.offset;
         type = member.type;
     }
@@ -131,7 +131,7 @@ static void write_bytes(Importer *importer, Global *global, uint64_t offset, con
 }
 
 // Undefined bytes are zero, as they are in an object file.
-static void write_constant(Importer *importer, Global *global, LLVMValueRef constant, Part place) {
+static void write_constant(Importer *importer, Global *global, LLVMValueRef constant, Piece place) {
     const Type *type = place.type;
     if (LLVMIsUndef(constant) || LLVMIsNull(constant) || !type->size)
         return;
@@ -148,7 +148,7 @@ static void write_constant(Importer *importer, Global *global, LLVMValueRef cons
         write_bytes(importer, global, place.offset, bytes, size);
     } else {
         for (unsigned i = 0; i < type->count; i++) {
-            Part member = type_member(type, i);
+            Piece member = type_member(type, i);
             member.offset += place.offset;
             write_constant(importer, global, LLVMGetAggregateElement(constant, i), member);
         }
@@ -156,5 +156,5 @@ static void write_constant(Importer *importer, Global *global, LLVMValueRef cons
 }
 
 void import_initializer(Importer *importer, LLVMValueRef source, Global *global) {
-    write_constant(importer, global, LLVMGetInitializer(source), (Part){global->memory_type, 0});
+    write_constant(importer, global, LLVMGetInitializer(source), (Piece){global->memory_type, 0});
 }

@@ -97,7 +97,7 @@ static Value **import_plain(Importer *importer, LLVMValueRef source, Opcode op) 
     for (unsigned i = 0; i < count; i++)
         operands[i] = import_operand(importer, source, i);
     if ((op == OP_BITCAST && operands[0]->type == type) || (op == OP_GEP && count == 1))
-        return one_part(importer, operands[0]);
+        return one_piece(importer, operands[0]);
 
     Inst *inst = build_inst(&importer->at, op, type, operands, count);
     inst->flags = import_flags(source, op);
@@ -110,7 +110,7 @@ static Value **import_plain(Importer *importer, LLVMValueRef source, Opcode op) 
         inst->memory_type = import_type(importer, LLVMGetGEPSourceElementType(source));
     else if (op == OP_FENCE)
         inst->ordering = import_ordering(source);
-    return type->kind == TYPE_VOID ? NULL : one_part(importer, &inst->value);
+    return type->kind == TYPE_VOID ? NULL : one_piece(importer, &inst->value);
 }
 
 static Value **import_alloca(Importer *importer, LLVMValueRef source) {
@@ -122,97 +122,98 @@ static Value **import_alloca(Importer *importer, LLVMValueRef source) {
     Inst *slot = build_inst(&importer->at, OP_ALLOCA, type_ptr(), NULL, 0);
     slot->memory_type = count->bits == 1 ? type : import_array_type(importer, type, count->bits);
     slot->align = import_alignment(importer, LLVMGetAlignment(source));
-    return one_part(importer, &slot->value);
+    return one_piece(importer, &slot->value);
 }
 
-static Value *part_address(Importer *importer, Value *address, Part part) {
-    if (!part.offset)
+static Value *piece_address(Importer *importer, Value *address, Piece piece) {
+    if (!piece.offset)
         return address;
-    Value *offset = build_constant(&importer->at, type_int(64), part.offset);
+    Value *offset = build_constant(&importer->at, type_int(64), piece.offset);
     Value *gep = build_gep(&importer->at, type_int(8), address, &offset, 1);
     as_inst(gep)->flags = FLAG_INBOUNDS;
     return gep;
 }
 
-static void describe_access(Importer *importer, Inst *access, const Type *whole, Part part,
+static void describe_access(Importer *importer, Inst *access, const Type *whole, Piece piece,
                             LLVMValueRef source) {
     uint64_t align = source ? import_alignment(importer, LLVMGetAlignment(source)) : whole->align;
-    align |= part.offset;
+    align |= piece.offset;
     access->align = (uint32_t)(align & -align);
     if (!source)
         return;
     access->flags = LLVMGetVolatile(source) ? FLAG_VOLATILE : 0;
     access->ordering = import_ordering(source);
-    if (whole == part.type)
+    if (whole == piece.type)
         import_attachments(importer, source, access);
 }
 
-Value **load_parts(Importer *importer, const Type *type, Value *address, LLVMValueRef source) {
-    PartVec parts = type_parts(importer, type);
-    Value **values = NEW_ARRAY(importer->scratch, Value *, parts.count);
-    for (size_t i = 0; i < parts.count; i++) {
-        Part part = parts.items[i];
-        values[i] = build_load(&importer->at, part.type, part_address(importer, address, part));
-        describe_access(importer, as_inst(values[i]), type, part, source);
+Value **load_pieces(Importer *importer, const Type *type, Value *address, LLVMValueRef source) {
+    PieceVec pieces = type_pieces(importer, type);
+    Value **values = NEW_ARRAY(importer->scratch, Value *, pieces.count);
+    for (size_t i = 0; i < pieces.count; i++) {
+        Piece piece = pieces.items[i];
+        values[i] = build_load(&importer->at, piece.type, piece_address(importer, address, piece));
+        describe_access(importer, as_inst(values[i]), type, piece, source);
     }
     return values;
 }
 
-void store_parts(Importer *importer, const Type *type, Value **values, Value *address,
-                 LLVMValueRef source) {
-    PartVec parts = type_parts(importer, type);
-    for (size_t i = 0; i < parts.count; i++) {
-        Part part = parts.items[i];
-        Inst *store = build_store(&importer->at, values[i], part_address(importer, address, part));
-        describe_access(importer, store, type, part, source);
+void store_pieces(Importer *importer, const Type *type, Value **values, Value *address,
+                  LLVMValueRef source) {
+    PieceVec pieces = type_pieces(importer, type);
+    for (size_t i = 0; i < pieces.count; i++) {
+        Piece piece = pieces.items[i];
+        Inst *store =
+            build_store(&importer->at, values[i], piece_address(importer, address, piece));
+        describe_access(importer, store, type, piece, source);
     }
 }
 
 static void import_store(Importer *importer, LLVMValueRef source) {
     LLVMValueRef stored = LLVMGetOperand(source, 0);
-    Value **values = import_parts(importer, stored);
-    store_parts(importer, import_type_of(importer, stored), values,
-                import_operand(importer, source, 1), source);
+    Value **values = import_pieces(importer, stored);
+    store_pieces(importer, import_type_of(importer, stored), values,
+                 import_operand(importer, source, 1), source);
 }
 
-// A select or a freeze, which applies to each part.
-static Value **import_partwise(Importer *importer, LLVMValueRef source, Opcode op) {
-    size_t count = part_count(importer, import_type_of(importer, source));
+// A select or a freeze, which applies to each piece.
+static Value **import_piecewise(Importer *importer, LLVMValueRef source, Opcode op) {
+    size_t count = piece_count(importer, import_type_of(importer, source));
     Value **results = NEW_ARRAY(importer->scratch, Value *, count);
-    Value **first = import_parts(importer, LLVMGetOperand(source, 0));
-    Value **if_true = op == OP_SELECT ? import_parts(importer, LLVMGetOperand(source, 1)) : NULL;
-    Value **if_false = op == OP_SELECT ? import_parts(importer, LLVMGetOperand(source, 2)) : NULL;
+    Value **first = import_pieces(importer, LLVMGetOperand(source, 0));
+    Value **if_true = op == OP_SELECT ? import_pieces(importer, LLVMGetOperand(source, 1)) : NULL;
+    Value **if_false = op == OP_SELECT ? import_pieces(importer, LLVMGetOperand(source, 2)) : NULL;
     for (size_t i = 0; i < count; i++)
         results[i] = op == OP_SELECT ? build_select(&importer->at, *first, if_true[i], if_false[i])
                                      : build_unary(&importer->at, OP_FREEZE, first[i]);
     return results;
 }
 
-// The first part of the member that an extractvalue or insertvalue names.
-static size_t first_named_part(Importer *importer, LLVMValueRef source) {
+// The first piece of the member that an extractvalue or insertvalue names.
+static size_t first_named_piece(Importer *importer, LLVMValueRef source) {
     const Type *type = import_type_of(importer, LLVMGetOperand(source, 0));
-    PartVec parts = type_parts(importer, type);
+    PieceVec pieces = type_pieces(importer, type);
     uint64_t offset = 0;
     for (unsigned level = 0; level < LLVMGetNumIndices(source); level++) {
-        Part member = type_member(type, LLVMGetIndices(source)[level]);
+        Piece member = type_member(type, LLVMGetIndices(source)[level]);
         offset += member.offset;
         type = member.type;
     }
     size_t first = 0;
-    while (first < parts.count && parts.items[first].offset < offset)
+    while (first < pieces.count && pieces.items[first].offset < offset)
         first++;
     return first;
 }
 
 static Value **import_member_access(Importer *importer, LLVMValueRef source, bool inserts) {
-    size_t first = first_named_part(importer, source);
-    size_t size = part_count(importer, import_type_of(importer, source)) * sizeof(Value *);
-    Value **whole = import_parts(importer, LLVMGetOperand(source, 0));
+    size_t first = first_named_piece(importer, source);
+    size_t size = piece_count(importer, import_type_of(importer, source)) * sizeof(Value *);
+    Value **whole = import_pieces(importer, LLVMGetOperand(source, 0));
     Value **result = arena_copy(importer->scratch, inserts ? whole : whole + first, size);
     if (inserts) {
         LLVMValueRef member = LLVMGetOperand(source, 1);
-        memcpy(result + first, import_parts(importer, member),
-               part_count(importer, import_type_of(importer, member)) * sizeof(Value *));
+        memcpy(result + first, import_pieces(importer, member),
+               piece_count(importer, import_type_of(importer, member)) * sizeof(Value *));
     }
     return result;
 }
@@ -226,7 +227,7 @@ static void import_branch(Importer *importer, LLVMValueRef source) {
         build_jump(&importer->at, successor(importer, source, 0));
         return;
     }
-    Value *condition = import_parts(importer, LLVMGetCondition(source))[0];
+    Value *condition = import_pieces(importer, LLVMGetCondition(source))[0];
     Inst *branch = build_branch(&importer->at, condition, successor(importer, source, 0),
                                 successor(importer, source, 1));
     import_attachments(importer, source, branch);
@@ -246,15 +247,15 @@ Value **import_operation(Importer *importer, LLVMValueRef source, LLVMOpcode opc
     case LLVMAlloca:
         return import_alloca(importer, source);
     case LLVMLoad:
-        return load_parts(importer, import_type_of(importer, source),
-                          import_operand(importer, source, 0), source);
+        return load_pieces(importer, import_type_of(importer, source),
+                           import_operand(importer, source, 0), source);
     case LLVMStore:
         import_store(importer, source);
         return NULL;
     case LLVMSelect:
-        return import_partwise(importer, source, OP_SELECT);
+        return import_piecewise(importer, source, OP_SELECT);
     case LLVMFreeze:
-        return import_partwise(importer, source, OP_FREEZE);
+        return import_piecewise(importer, source, OP_FREEZE);
     case LLVMExtractValue:
     case LLVMInsertValue:
         return import_member_access(importer, source, opcode == LLVMInsertValue);

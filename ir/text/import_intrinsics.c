@@ -70,19 +70,19 @@ static Value **import_as_opcode(Importer *importer, LLVMValueRef call, Opcode op
     // An intrinsic takes its one flag as a last argument.
     if (opcode_table[op].allowed_flags && !LLVMIsNull(LLVMGetOperand(call, count)))
         inst->flags = opcode_table[op].allowed_flags;
-    return type->kind == TYPE_VOID ? NULL : one_part(importer, &inst->value);
+    return type->kind == TYPE_VOID ? NULL : one_piece(importer, &inst->value);
 }
 
 static Value **import_by_expansion(Importer *importer, LLVMValueRef call,
                                    const Expander *expander) {
-    PartVec results = type_parts(importer, import_type_of(importer, call));
+    PieceVec results = type_pieces(importer, import_type_of(importer, call));
     Expansion expansion = {.at = &importer->at, .type = results.items[0].type};
     for (unsigned i = 0; i < LLVMGetNumArgOperands(call); i++)
         expansion.arguments[i] = import_operand(importer, call, i);
-    Value **parts = NEW_ARRAY(importer->scratch, Value *, 2);
-    parts[0] = expand(expander, &expansion);
-    parts[1] = expansion.overflow;
-    return parts;
+    Value **pieces = NEW_ARRAY(importer->scratch, Value *, 2);
+    pieces[0] = expand(expander, &expansion);
+    pieces[1] = expansion.overflow;
+    return pieces;
 }
 
 // The name without the types that it is overloaded on.
@@ -108,10 +108,10 @@ Value **import_intrinsic(Importer *importer, LLVMValueRef call, LLVMValueRef cal
         if (expander)
             return import_by_expansion(importer, call, expander);
         if (is_listed(name, identities, COUNT_OF(identities)))
-            return one_part(importer, import_operand(importer, call, 0));
+            return one_piece(importer, import_operand(importer, call, 0));
         if (is_listed(name, hints, COUNT_OF(hints))) {
             const Type *type = import_type_of(importer, call);
-            return type_is_scalar(type) ? one_part(importer, poison_new(importer->module, type))
+            return type_is_scalar(type) ? one_piece(importer, poison_new(importer->module, type))
                                         : NULL;
         }
     }

@@ -199,8 +199,8 @@ static bool try_in_child(LLVMContextRef context, Arena *scratch, Source *source,
     return check_text(*source, error);
 }
 
-LLVMModuleRef parse_llvm(LLVMContextRef context, Arena *scratch, const char *name,
-                         const char *bytes, size_t size, bool trusted, Error *error) {
+LLVMModuleRef parse_llvm(LLVMContextRef context, const char *name, const char *bytes, size_t size,
+                         bool trusted, Error *error) {
     static pthread_once_t configured = PTHREAD_ONCE_INIT; // LLVM's options belong to the process
     pthread_once(&configured, configure_llvm);
     LLVMContextSetDiagnosticHandler(context, ignore_diagnostic, NULL);
@@ -212,7 +212,10 @@ LLVMModuleRef parse_llvm(LLVMContextRef context, Arena *scratch, const char *nam
     }
     if (!is_bitcode(source) && !check_text(source, error))
         return NULL;
-    if (!trusted && !try_in_child(context, scratch, &source, error))
-        return NULL;
-    return parse_and_verify(context, scratch, source, error);
+    Arena scratch = {0};
+    LLVMModuleRef module = NULL;
+    if (trusted || try_in_child(context, &scratch, &source, error))
+        module = parse_and_verify(context, &scratch, source, error);
+    arena_free(&scratch);
+    return module;
 }

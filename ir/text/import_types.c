@@ -1,4 +1,4 @@
-// Importing types, and splitting aggregates into their scalar parts.
+// Importing types, and splitting aggregates into their scalar pieces.
 #include "ir/text/importer.h"
 
 #include <llvm-c/Target.h>
@@ -102,29 +102,30 @@ const Type *import_type_of(Importer *importer, LLVMValueRef value) {
     return import_type(importer, LLVMTypeOf(value));
 }
 
-static void collect_parts(Importer *importer, const Type *type, uint64_t offset, PartVec *parts) {
+static void collect_pieces(Importer *importer, const Type *type, uint64_t offset,
+                           PieceVec *pieces) {
     if (type_is_scalar(type)) {
-        if (parts->count == IMPORT_MAX_AGGREGATE_SCALARS)
+        if (pieces->count == IMPORT_MAX_AGGREGATE_SCALARS)
             refuse_size(importer, "the number of scalars in a value", IMPORT_MAX_AGGREGATE_SCALARS);
-        VEC_PUSH(importer->scratch, parts, (Part){type, offset});
+        VEC_PUSH(importer->scratch, pieces, (Piece){type, offset});
         return;
     }
     for (uint64_t i = 0; type->size && i < type->count; i++) {
-        Part member = type_member(type, i);
-        collect_parts(importer, member.type, offset + member.offset, parts);
+        Piece member = type_member(type, i);
+        collect_pieces(importer, member.type, offset + member.offset, pieces);
     }
 }
 
-PartVec type_parts(Importer *importer, const Type *type) {
-    PartVec parts = {0};
-    collect_parts(importer, type, 0, &parts);
-    return parts;
+PieceVec type_pieces(Importer *importer, const Type *type) {
+    PieceVec pieces = {0};
+    collect_pieces(importer, type, 0, &pieces);
+    return pieces;
 }
 
-Part type_member(const Type *type, uint64_t index) {
+Piece type_member(const Type *type, uint64_t index) {
     if (type->kind == TYPE_ARRAY)
-        return (Part){type->element, index * type->element->size};
-    return (Part){type->fields[index], type->offsets[index]};
+        return (Piece){type->element, index * type->element->size};
+    return (Piece){type->fields[index], type->offsets[index]};
 }
 
 void check_data_layout(Importer *importer, LLVMModuleRef source) {
@@ -149,6 +150,6 @@ void check_data_layout(Importer *importer, LLVMModuleRef source) {
         refuse(importer, "data layout \"%s\", which is not little-endian LP64", text);
 }
 
-size_t part_count(Importer *importer, const Type *type) {
-    return type_is_scalar(type) ? 1 : type_parts(importer, type).count;
+size_t piece_count(Importer *importer, const Type *type) {
+    return type_is_scalar(type) ? 1 : type_pieces(importer, type).count;
 }

@@ -1,6 +1,6 @@
 // What the files of the importer share. Others use ir/text/import.h.
 //
-// An LLVM value becomes its "parts": one IR value for a scalar, and one for each scalar inside an
+// An LLVM value becomes its "pieces": one IR value for a scalar, and one for each scalar inside an
 // array or struct. A refusal unwinds to the entry point with longjmp; all memory is in arenas.
 #ifndef IR_TEXT_IMPORTER_H
 #define IR_TEXT_IMPORTER_H
@@ -12,12 +12,12 @@
 #include <llvm-c/Core.h>
 #include <setjmp.h>
 
-typedef struct Part {
+typedef struct Piece {
     const Type *type;
     uint64_t offset;
-} Part;
+} Piece;
 
-typedef VEC(Part) PartVec;
+typedef VEC(Piece) PieceVec;
 
 typedef struct Importer {
     Module *module;
@@ -29,14 +29,16 @@ typedef struct Importer {
     Map types;
     Map tag_types;
     Map tags;
-    Map symbols; // LLVM's globals and functions -> ours
+    Map symbols;                   // LLVM's globals and functions -> ours
+    const char *prefix;            // of the part being imported; NULL for a whole module
+    VEC(LLVMValueRef) definitions; // each symbol whose body or initializer is needed
     uint64_t global_bytes;
     size_t instruction_count; // in finished functions
 
     // The function whose body is being imported.
     Function *function;
     Builder at;
-    Map values;           // LLVM value -> its parts
+    Map values;           // LLVM value -> its pieces
     Map blocks;           // LLVM block -> ours
     InstVec placeholders; // for values that are used above their definition
     Map awaited;          // placeholder -> the slot in `values` that it stands for
@@ -45,8 +47,8 @@ typedef struct Importer {
 } Importer;
 
 // import_parse.c: a verified module, or NULL.
-LLVMModuleRef parse_llvm(LLVMContextRef context, Arena *scratch, const char *name,
-                         const char *bytes, size_t size, bool trusted, Error *error);
+LLVMModuleRef parse_llvm(LLVMContextRef context, const char *name, const char *bytes, size_t size,
+                         bool trusted, Error *error);
 
 // import.c
 _Noreturn void refuse(Importer *importer, const char *format, ...) PRINTF_LIKE(2, 3);
@@ -54,6 +56,8 @@ _Noreturn void refuse_size(Importer *importer, const char *what, uint64_t limit)
 // In the scratch arena; NULL if the value has no name.
 const char *llvm_name(Importer *importer, LLVMValueRef value);
 uint32_t import_alignment(Importer *importer, uint64_t align);
+// The Global or Function, declared on first mention. NULL for what LLVM itself provides.
+void *import_symbol(Importer *importer, LLVMValueRef symbol);
 bool is_only_declared(LLVMValueRef symbol);
 bool is_internal(LLVMValueRef symbol);
 
@@ -61,10 +65,10 @@ bool is_internal(LLVMValueRef symbol);
 const Type *import_type(Importer *importer, LLVMTypeRef type);
 const Type *import_type_of(Importer *importer, LLVMValueRef value);
 const Type *import_array_type(Importer *importer, const Type *element, uint64_t count);
-PartVec type_parts(Importer *importer, const Type *type);
-size_t part_count(Importer *importer, const Type *type);
+PieceVec type_pieces(Importer *importer, const Type *type);
+size_t piece_count(Importer *importer, const Type *type);
 // An element of an array, or a field of a struct.
-Part type_member(const Type *type, uint64_t index);
+Piece type_member(const Type *type, uint64_t index);
 void check_data_layout(Importer *importer, LLVMModuleRef source);
 
 // import_metadata.c
@@ -87,17 +91,17 @@ Value **import_intrinsic(Importer *importer, LLVMValueRef call, LLVMValueRef cal
 
 // import_body.c
 void import_body(Importer *importer, LLVMValueRef source, Function *function);
-Value **import_parts(Importer *importer, LLVMValueRef value);
+Value **import_pieces(Importer *importer, LLVMValueRef value);
 Value *import_operand(Importer *importer, LLVMValueRef user, unsigned index);
-Value **one_part(Importer *importer, Value *value);
+Value **one_piece(Importer *importer, Value *value);
 Block *import_block(Importer *importer, LLVMBasicBlockRef block);
 
 // import_inst.c
 // An instruction other than a phi, or a constant expression. NULL if there is no result.
 Value **import_operation(Importer *importer, LLVMValueRef source, LLVMOpcode opcode);
 // `source` is the load or store that gives the alignment and the flags; NULL for a private slot.
-Value **load_parts(Importer *importer, const Type *type, Value *address, LLVMValueRef source);
-void store_parts(Importer *importer, const Type *type, Value **parts, Value *address,
-                 LLVMValueRef source);
+Value **load_pieces(Importer *importer, const Type *type, Value *address, LLVMValueRef source);
+void store_pieces(Importer *importer, const Type *type, Value **pieces, Value *address,
+                  LLVMValueRef source);
 
 #endif

@@ -10,11 +10,12 @@ static Printer printer_new(Arena *scratch, StrBuf *out, unsigned llvm_version) {
     return (Printer){
         .scratch = scratch,
         .out = out,
+        .prefix = "",
         .llvm_version = llvm_version ? llvm_version : UINT_MAX,
         .struct_spellings = {.arena = scratch},
         .structs_by_name = {.arena = scratch},
         .struct_definitions = {.arena = scratch},
-        .intrinsics = {.arena = scratch},
+        .declared = {.arena = scratch},
         .intrinsic_declarations = {.arena = scratch},
         .tag_nodes = {.arena = scratch},
         .nodes_by_text = {.arena = scratch},
@@ -70,8 +71,7 @@ static void print_signature(Printer *printer, const Function *function) {
                           : function->internal ? "define internal"
                                                : "define dso_local";
     strbuf_printf(out, "%s %s%s @%s(", opening, spell_extension(function->return_extension),
-                  spell_type(printer, function->return_type),
-                  spell_name(printer->scratch, function->name));
+                  spell_type(printer, function->return_type), spell_function(printer, function));
     for (size_t i = 0; i < function->param_count; i++) {
         strbuf_puts(out, i ? ", " : "");
         print_param(printer, &function->params[i], function->first);
@@ -139,15 +139,31 @@ static void print_section(StrBuf *out, size_t start, const StrBuf *section) {
     strbuf_append(out, section->data, section->length);
 }
 
-void print_module(StrBuf *out, const Module *module, const PrintOptions *options) {
+static void print_symbols(Printer *printer, const Module *module) {
+    StrBuf *out = printer->out;
+    strbuf_puts(out, out->length && module->globals.count ? "\n" : "");
+    for (size_t i = 0; i < module->globals.count; i++)
+        print_global(printer, module->globals.items[i]);
+    for (size_t i = 0; i < module->functions.count; i++) {
+        const Function *function = module->functions.items[i];
+        const char *symbol = spell_function(printer, function);
+        if (map_get_string(&printer->declared, symbol))
+            continue;
+        if (!function->first)
+            map_set_string(&printer->declared, symbol, function);
+        strbuf_puts(out, out->length ? "\n" : "");
+        print_whole_function(printer, function);
+    }
+}
+
+void print_unit(StrBuf *out, const Module *const *modules, const char *const *prefixes,
+                size_t count, const PrintOptions *options) {
     Arena scratch = {0};
     StrBuf body = {.arena = &scratch};
     Printer printer = printer_new(&scratch, &body, options->llvm_version);
-    for (size_t i = 0; i < module->globals.count; i++)
-        print_global(&printer, module->globals.items[i]);
-    for (size_t i = 0; i < module->functions.count; i++) {
-        strbuf_puts(&body, body.length ? "\n" : "");
-        print_whole_function(&printer, module->functions.items[i]);
+    for (size_t i = 0; i < count; i++) {
+        printer.prefix = prefixes[i];
+        print_symbols(&printer, modules[i]);
     }
 
     StrBuf target = {.arena = &scratch};
@@ -164,6 +180,11 @@ void print_module(StrBuf *out, const Module *module, const PrintOptions *options
     print_section(out, start, &printer.intrinsic_declarations);
     print_section(out, start, &printer.node_definitions);
     arena_free(&scratch);
+}
+
+void print_module(StrBuf *out, const Module *module, const PrintOptions *options) {
+    const char *prefix = "";
+    print_unit(out, &module, &prefix, 1, options);
 }
 
 void print_function(StrBuf *out, const Function *function) {

@@ -16,6 +16,10 @@ typedef struct PrintOptions {
 } PrintOptions;
 
 void print_module(StrBuf *out, const Module *module, const PrintOptions *options);
+// One LLVM module that holds them all, each with its prefix before the names of its symbols. The
+// runtime's functions keep their names. No prefix may start with another.
+void print_unit(StrBuf *out, const Module *const *modules, const char *const *prefixes,
+                size_t count, const PrintOptions *options);
 // For dumps: one function, without the types and metadata that it refers to.
 void print_function(StrBuf *out, const Function *function);
 // For remarks and messages: one instruction, with no indent and no newline.

@@ -109,7 +109,7 @@ void print_value(Printer *printer, const Value *value) {
         print_local(printer, value);
         break;
     case VALUE_GLOBAL:
-        strbuf_printf(printer->out, "@%s", spell_name(printer->scratch, value->name));
+        strbuf_printf(printer->out, "@%s", spell_global(printer, as_global(value)));
         break;
     case VALUE_CONSTANT:
         print_scalar(printer->out, value->type, as_constant(value)->bits);
@@ -148,7 +148,7 @@ static const GlobalPointer *pointer_before(const Initializer *walk, uint64_t end
 }
 
 static void print_address(Initializer *walk, const Type *type, const GlobalPointer *pointer) {
-    const char *name = spell_name(walk->printer->scratch, pointer->target->value.name);
+    const char *name = spell_global(walk->printer, pointer->target);
     if (type->kind == TYPE_INT)
         strbuf_puts(&walk->text, "ptrtoint (ptr ");
     if (pointer->addend)

@@ -74,9 +74,9 @@ static const char *intrinsic_suffix(Printer *printer, const Inst *inst) {
 }
 
 static void declare_intrinsic(Printer *printer, const char *declaration) {
-    if (map_get_string(&printer->intrinsics, declaration))
+    if (map_get_string(&printer->declared, declaration))
         return;
-    map_set_string(&printer->intrinsics, declaration, declaration);
+    map_set_string(&printer->declared, declaration, declaration);
     strbuf_printf(&printer->intrinsic_declarations, "declare %s)\n", declaration);
 }
 
@@ -117,7 +117,7 @@ static void print_call(Printer *printer, const Inst *call) {
             strbuf_printf(out, "%s, ", spell_type(printer, callee->params[i].value.type));
         strbuf_puts(out, "...)");
     }
-    strbuf_printf(out, " @%s(", spell_name(printer->scratch, callee->name));
+    strbuf_printf(out, " @%s(", spell_function(printer, callee));
     for (size_t i = 0; i < call->operand_count; i++) {
         print_type(printer, i ? ", " : "", inst_operand(call, i)->type);
         strbuf_putc(out, ' ');

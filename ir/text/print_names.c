@@ -1,4 +1,5 @@
 // Names in LLVM's text: quoting, the numbering of unnamed values, and telling repeats apart.
+#include "ir/case/case.h"
 #include "ir/text/printer.h"
 
 #include <string.h>
@@ -39,6 +40,22 @@ const char *spell_name(Arena *arena, const char *name) {
     StrBuf quoted = {.arena = arena};
     print_quoted(&quoted, name, strlen(name));
     return quoted.data;
+}
+
+static const char *spell_symbol(Printer *printer, const char *name) {
+    if (*printer->prefix)
+        name = arena_printf(printer->scratch, "%s%s", printer->prefix, name);
+    return spell_name(printer->scratch, name);
+}
+
+const char *spell_global(Printer *printer, const Global *global) {
+    return spell_symbol(printer, global->value.name);
+}
+
+const char *spell_function(Printer *printer, const Function *function) {
+    if (!function->first && is_runtime_function(function->name))
+        return function->name;
+    return spell_symbol(printer, function->name);
 }
 
 // Values and blocks share one name space and one sequence of numbers.

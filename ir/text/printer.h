@@ -17,13 +17,14 @@ typedef struct Printer {
     Arena *scratch;
     StrBuf *out;
     unsigned llvm_version;
-    bool one_line; // even for a switch
+    bool one_line;      // even for a switch
+    const char *prefix; // of symbols
     LocalNames locals;
     bool uses_structs;
     Map struct_spellings; // Type -> its spelling
     Map structs_by_name;
     StrBuf struct_definitions;
-    Map intrinsics; // the set of declarations
+    Map declared; // the intrinsics and runtime functions so far
     StrBuf intrinsic_declarations;
     Map tag_nodes;     // TagType -> "!N"
     Map nodes_by_text; // contents -> "!N"
@@ -33,6 +34,8 @@ typedef struct Printer {
 // print_names.c
 // `name`, in quotes if LLVM needs them.
 const char *spell_name(Arena *arena, const char *name);
+const char *spell_global(Printer *printer, const Global *global);
+const char *spell_function(Printer *printer, const Function *function);
 void print_quoted(StrBuf *out, const void *bytes, size_t size);
 // Numbers what has no name. With `unique`, also tells repeated names apart.
 void name_locals(Printer *printer, bool unique);
