@@ -19,9 +19,9 @@
 //                dereferenceable(N) one, the first 1, 2, 4 or 8 bytes, as many as N allows. A
 //                speculatable model leaves other pointers alone. It touches less if a call passes
 //                it null, a constant global, or a smaller global or alloca directly.
-//  other         The first MODEL_ACCESS_SIZE bytes, or fewer, of the first MODEL_GLOBAL_LIMIT
-//                externally visible, writable globals that do not start with a pointer. If the
-//                module has fewer, also those of the outside global.
+//  other         Up to MODEL_ACCESS_SIZE bytes of the number at the start of an externally
+//                visible, writable global, for the first MODEL_GLOBAL_LIMIT that have one. If the
+//                module has fewer, also the start of the outside global.
 //  inaccessible  A word of the models' own, if one of them can see what another leaves there.
 //
 // What a model reads must be initialized and hold no pointer or computed NaN, or its hash is

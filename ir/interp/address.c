@@ -41,8 +41,8 @@ static bool are_apart(const Run *run, const Scalar *a, const Scalar *b) {
     const MemoryObject *first = object_of(run, a), *second = object_of(run, b);
     if (!first || !second || first->dead || second->dead)
         return false;
-    bool mergeable = first->protection == MEMORY_READ_ONLY && !first->place &&
-                     second->protection == MEMORY_READ_ONLY && !second->place;
+    bool mergeable = first->protection == MEMORY_READ_ONLY && !(first->place && second->place) &&
+                     second->protection == MEMORY_READ_ONLY;
     return a->bits < first->size && b->bits < second->size && !mergeable;
 }
 
