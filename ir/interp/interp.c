@@ -39,6 +39,12 @@ static void report(const Run *run, const Scalar *registers, unsigned broken_flag
     execution.target = target;
     for (size_t i = 0; i < COUNT_OF(execution.operands); i++)
         execution.operands[i] = operand_value(run, registers, step->operands[i])->bits;
+    if (step->op == OP_LOAD || step->op == OP_STORE) {
+        const MemoryObject *object =
+            object_of(run, operand_value(run, registers, step->operands[step->op == OP_STORE]));
+        execution.object = object->value;
+        execution.input_object = object->given;
+    }
     run->options->on_execute(run->options->context, &execution);
 }
 

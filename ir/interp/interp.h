@@ -25,6 +25,9 @@ typedef struct Execution {
     unsigned broken_flags; // poison flags that did not hold, whether or not `inst` has them
     uint64_t operands[2];  // the first two, like `bits`; not for a phi or call
     const Block *target;   // where a branch went
+    // What a load or store touched: a global or an alloca, one of the input's objects, or both.
+    const Value *object;
+    const InputObject *input_object;
 } Execution;
 
 // What a run asked of one of the input's objects, whether or not it was granted.

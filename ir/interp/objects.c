@@ -44,6 +44,7 @@ bool object_allocate_local(Run *run, Scalar *address) {
     if (!object)
         return false;
     object->serial = ++run->last_serial;
+    object->value = &inst->value;
     object->dead = run->step->starts_dead;
     forget_contents(object);
     spend_fuel_on_bytes(run, size);
@@ -87,6 +88,7 @@ static bool initialize_global(Run *run, const GlobalSlot *slot) {
     if (!object)
         return false;
     object->protection = global->constant ? MEMORY_READ_ONLY : MEMORY_WRITABLE;
+    object->value = &global->value;
     object->exposure = slot->exposure;
     // A compiler may merge or rename internal constants.
     object->place = global->internal && global->constant ? 0 : slot->name_hash;
@@ -113,6 +115,7 @@ static bool place_input_object(Run *run, const InputObject *given, size_t index)
     if (!object)
         return false;
     run->input_slots[index] = (uint32_t)(object - run->objects.items);
+    object->given = given;
     if (!global) {
         object->protection = given->protection;
         object->misalign = input_object_page_offset(given) % INPUT_OBJECT_ALIGN;

@@ -33,9 +33,11 @@ typedef struct MemoryObject {
     uint8_t *bytes, *unknown, *states;
     uint32_t serial;
     Protection protection;
-    bool dead;         // outside its lifetime markers
-    uint64_t align;    // the address modulo this is known,
-    uint64_t misalign; // and is this
+    bool dead;                // outside its lifetime markers
+    uint64_t align;           // the address modulo this is known,
+    uint64_t misalign;        // and is this
+    const Value *value;       // its global or alloca, if any
+    const InputObject *given; // if the input has it
     Exposure exposure;
     uint64_t place; // names it alike in all builds; 0 if nothing does
     Demand *demand; // for an input's object, if the caller asks
