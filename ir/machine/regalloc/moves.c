@@ -54,6 +54,15 @@ static void write_into_register(const MoveWriter *writer, const Move *move, Reg 
     }
 }
 
+// The spare registers, and those that only wait for their new value.
+static RegSet idle_registers(const MoveWriter *writer) {
+    RegSet idle = writer->spare;
+    FOR_EACH_REG (reg, writer->allocator->function->allocatable)
+        if (writer->writers[reg] && !writer->writers[reg]->done && !writer->readers[reg])
+            idle |= REG_BIT(reg);
+    return idle;
+}
+
 static void write_move(MoveWriter *writer, const Move *move) {
     if (move->to < FIRST_SLOT) {
         write_into_register(writer, move, move->to);
@@ -64,7 +73,7 @@ static void write_move(MoveWriter *writer, const Move *move) {
         return;
     }
     const Allocator *a = writer->allocator;
-    Reg through = first_in_order(a, move->class, writer->spare);
+    Reg through = first_in_order(a, move->class, idle_registers(writer));
     bool borrows = through == NO_REG;
     if (borrows) {
         through = first_in_order(a, move->class, a->function->allocatable);
@@ -123,6 +132,8 @@ void write_moves(MoveWriter *writer, Move *moves, size_t count, Gap gap, MInst *
     for (Move *move = moves; move < end; move++) {
         if (move->recompute)
             write_move(writer, move);
-        writer->writers[move->to] = NULL;
+        move->done = true;
     }
+    for (Move *move = moves; move < end; move++)
+        writer->writers[move->to] = NULL;
 }
