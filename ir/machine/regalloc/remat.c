@@ -38,7 +38,9 @@ static Rule kind_of(const MInst *def) {
 
 // The register that holds an input of `def` all through the gap, or NO_REG.
 static Reg input_register(const Allocator *a, const MInst *def, Reg input, Gap gap) {
-    if (!value_is_live(a, input, gap.before) || !value_is_live(a, input, gap.after)) {
+    // On a back edge, a phi is live on both sides but has a new value after it.
+    if (!value_is_live(a, input, gap.before) || !value_is_live(a, input, gap.after) ||
+        live_value(a, input)->defined_at == gap.after) {
         if (fault_on(a->context, FAULT_REMAT_DEAD_INPUT))
             return value_register(a, input,
                                   step_start(live_value(a, minst_result(def))->defined_at));
