@@ -1,0 +1,16 @@
+// Statements that branch. Each says whether it fitted.
+#ifndef GEN_PROGRAM_CONTROL_H
+#define GEN_PROGRAM_CONTROL_H
+
+#include "gen/program/generator.h"
+
+bool gen_if(Generator *g, size_t size);
+// A conditional break, continue or return, of any enclosing loop.
+bool gen_leave(Generator *g, size_t size);
+bool gen_switch(Generator *g, size_t size);
+// A few blocks that jump to one another at random, and are entered at two of them.
+bool gen_tangle(Generator *g, size_t size);
+// A tangle that ends by jumping to `onward`; place a label next.
+void gen_tangle_to(Generator *g, size_t size, Label *onward);
+
+#endif

@@ -1,0 +1,14 @@
+// Statements. A `size` is a number of instructions to aim for.
+#ifndef GEN_PROGRAM_STATEMENT_H
+#define GEN_PROGRAM_STATEMENT_H
+
+#include "gen/program/generator.h"
+
+// At least one statement.
+void gen_statements(Generator *g, size_t size);
+// Computes a value that ordinary code will not use, and returns it.
+Value *reserve_value(Generator *g, unsigned level);
+// Uses a reserved value of at most `level`, if there is one.
+void use_reserved(Generator *g, unsigned level);
+
+#endif
