@@ -34,7 +34,8 @@ MInst *selector_define(Selector *selector, unsigned op, RegClass class, const MO
     assert(count <= MAX_INPUTS);
     MOperand operands[1 + MAX_INPUTS];
     operands[0] = mo_def(vreg_new(selector->function, class));
-    memcpy(operands + 1, inputs, count * sizeof *inputs);
+    for (size_t i = 0; i < count; i++)
+        operands[1 + i] = inputs[i];
     return selector_emit(selector, op, operands, 1 + count);
 }
 
