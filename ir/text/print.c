@@ -99,7 +99,7 @@ static void print_body(Printer *printer, const Function *function) {
         strbuf_printf(out, "\n%s:\n", spell_block(printer, block));
         FOR_EACH_INST (inst, block) {
             strbuf_puts(out, "  ");
-            print_instruction(printer, inst);
+            print_llvm_inst(printer, inst);
             print_attachments(printer, inst);
             strbuf_putc(out, '\n');
         }
@@ -143,7 +143,7 @@ static void print_symbols(Printer *printer, const Module *module) {
     StrBuf *out = printer->out;
     strbuf_puts(out, out->length && module->globals.count ? "\n" : "");
     for (size_t i = 0; i < module->globals.count; i++)
-        print_global(printer, module->globals.items[i]);
+        print_llvm_global(printer, module->globals.items[i]);
     for (size_t i = 0; i < module->functions.count; i++) {
         const Function *function = module->functions.items[i];
         const char *symbol = spell_function(printer, function);
@@ -199,6 +199,6 @@ void print_inst(StrBuf *out, const Inst *inst) {
     Printer printer = printer_new(&scratch, out, 0);
     printer.one_line = true;
     printer.locals.function = inst->block ? inst->block->function : NULL;
-    print_instruction(&printer, inst);
+    print_llvm_inst(&printer, inst);
     arena_free(&scratch);
 }

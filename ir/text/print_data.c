@@ -1,4 +1,5 @@
 // Types, constants, globals and metadata in LLVM's text.
+#include "ir/text/initializer.h"
 #include "ir/text/printer.h"
 #include "support/bits.h"
 
@@ -102,7 +103,7 @@ static void print_scalar(StrBuf *out, const Type *type, uint64_t bits) {
         strbuf_printf(out, "%" PRId64, bits_signed(bits, type->bits));
 }
 
-void print_value(Printer *printer, const Value *value) {
+void print_llvm_value(Printer *printer, const Value *value) {
     switch (value->kind) {
     case VALUE_INST:
     case VALUE_PARAM:
@@ -123,124 +124,56 @@ void print_value(Printer *printer, const Value *value) {
     }
 }
 
-// A walk over a global's contents, by rising offset.
-typedef struct Initializer {
-    Printer *printer;
-    const Global *global;
-    StrBuf text;
-    size_t pointers_printed;
-    uint64_t nonzero_bytes_printed;
-} Initializer;
-
-static uint64_t count_nonzero(const uint8_t *bytes, uint64_t offset, uint64_t size) {
-    uint64_t count = 0;
-    for (uint64_t i = 0; bytes && i < size; i++)
-        count += bytes[offset + i] != 0;
-    return count;
-}
-
-// The next pointer, if it starts before `end`.
-static const GlobalPointer *pointer_before(const Initializer *walk, uint64_t end) {
-    if (walk->pointers_printed == walk->global->pointers.count)
-        return NULL;
-    const GlobalPointer *pointer = &walk->global->pointers.items[walk->pointers_printed];
-    return pointer->offset < end ? pointer : NULL;
-}
-
-static void print_address(Initializer *walk, const Type *type, const GlobalPointer *pointer) {
-    const char *name = spell_global(walk->printer, pointer->target);
+static void print_address(Printer *printer, const Type *type, const GlobalPointer *pointer) {
+    StrBuf *out = printer->out;
+    const char *name = spell_global(printer, pointer->target);
     if (type->kind == TYPE_INT)
-        strbuf_puts(&walk->text, "ptrtoint (ptr ");
+        strbuf_puts(out, "ptrtoint (ptr ");
     if (pointer->addend)
-        strbuf_printf(&walk->text, "getelementptr (i8, ptr @%s, i64 %" PRId64 ")", name,
-                      pointer->addend);
+        strbuf_printf(out, "getelementptr (i8, ptr @%s, i64 %" PRId64 ")", name, pointer->addend);
     else
-        strbuf_printf(&walk->text, "@%s", name);
+        strbuf_printf(out, "@%s", name);
     if (type->kind == TYPE_INT)
-        strbuf_puts(&walk->text, " to i64)");
-    walk->pointers_printed++;
+        strbuf_puts(out, " to i64)");
 }
 
-static void print_stored_scalar(Initializer *walk, const Type *type, uint64_t offset) {
-    const GlobalPointer *pointer = pointer_before(walk, offset + 1);
-    if (pointer && pointer->offset == offset && type->bits == 64 && type->kind != TYPE_FLOAT) {
-        print_address(walk, type, pointer);
-        return;
-    }
-    uint64_t bits = 0;
-    if (walk->global->bytes)
-        memcpy(&bits, walk->global->bytes + offset, type_store_size(type));
-    if (bits <= bits_mask(type->bits))
-        walk->nonzero_bytes_printed += count_nonzero((const uint8_t *)&bits, 0, sizeof bits);
-    print_scalar(&walk->text, type, bits);
-}
-
-static void print_contents(Initializer *walk, const Type *type, uint64_t offset) {
-    StrBuf *out = &walk->text;
-    strbuf_printf(out, "%s ", spell_type(walk->printer, type));
-    if (type_is_scalar(type)) {
-        print_stored_scalar(walk, type, offset);
-        return;
-    }
+static void print_contents(Printer *printer, const Global *global, const Type *type,
+                           uint64_t offset) {
+    StrBuf *out = printer->out;
+    strbuf_printf(out, "%s ", spell_type(printer, type));
+    const GlobalPointer *pointer = initializer_pointer(global, offset, type->size);
     bool is_array = type->kind == TYPE_ARRAY;
-    uint64_t nonzero = count_nonzero(walk->global->bytes, offset, type->size);
-    if (!nonzero && (!type->size || !pointer_before(walk, offset + type->size))) {
+    if (type_is_scalar(type) && pointer) {
+        print_address(printer, type, pointer);
+    } else if (type_is_scalar(type)) {
+        print_scalar(out, type, initializer_bits(global, offset, type));
+    } else if (initializer_is_zero(global, offset, type->size)) {
         strbuf_puts(out, "zeroinitializer");
-    } else if (nonzero && is_array && type->element == type_int(8)) {
+    } else if (is_array && type->element == type_int(8)) {
         strbuf_putc(out, 'c');
-        print_quoted(out, walk->global->bytes + offset, type->size);
-        walk->nonzero_bytes_printed += nonzero;
+        print_quoted(out, global->bytes + offset, type->size);
     } else {
         strbuf_puts(out, is_array ? "[" : type->packed ? "<{ " : "{ ");
         for (uint64_t i = 0; i < type->count; i++) {
             strbuf_puts(out, i ? ", " : "");
-            if (is_array)
-                print_contents(walk, type->element, offset + i * type->element->size);
-            else
-                print_contents(walk, type->fields[i], offset + type->offsets[i]);
+            print_contents(printer, global, member_type(type, i), offset + member_offset(type, i));
         }
         strbuf_puts(out, is_array ? "]" : type->packed ? " }>" : " }");
     }
 }
 
-// NULL if `type` cannot express the contents: it has padding where they are not zero, or no slot
-// for a pointer.
-static const char *spell_initializer(Printer *printer, const Global *global, const Type *type) {
-    Initializer walk = {.printer = printer, .global = global, .text = {.arena = printer->scratch}};
-    print_contents(&walk, type, 0);
-    bool complete = walk.pointers_printed == global->pointers.count &&
-                    walk.nonzero_bytes_printed == count_nonzero(global->bytes, 0, type->size);
-    return complete ? walk.text.data : NULL;
-}
-
-// Runs of bytes and pointers, which can express any contents.
-static const Type *flat_type(Arena *arena, const Global *global) {
-    VEC(const Type *) fields = {0};
-    uint64_t offset = 0;
-    for (size_t i = 0; i <= global->pointers.count; i++) {
-        bool last = i == global->pointers.count;
-        uint64_t end = last ? global->memory_type->size : global->pointers.items[i].offset;
-        if (end > offset)
-            VEC_PUSH(arena, &fields, type_array(arena, type_int(8), end - offset));
-        if (!last)
-            VEC_PUSH(arena, &fields, type_ptr());
-        offset = end + type_ptr()->size;
-    }
-    return type_struct(arena, NULL, fields.items, fields.count, true);
-}
-
-void print_global(Printer *printer, const Global *global) {
-    const char *contents = global->declared
-                               ? spell_type(printer, global->memory_type)
-                               : spell_initializer(printer, global, global->memory_type);
-    if (!contents)
-        contents = spell_initializer(printer, global, flat_type(printer->scratch, global));
+void print_llvm_global(Printer *printer, const Global *global) {
+    StrBuf *out = printer->out;
     const char *linkage = global->declared   ? "external"
                           : global->internal ? "internal"
                                              : "dso_local";
-    print_value(printer, &global->value);
-    strbuf_printf(printer->out, " = %s %s %s, align %" PRIu64 "\n", linkage,
-                  global->constant ? "constant" : "global", contents,
+    strbuf_printf(out, "@%s = %s %s ", spell_global(printer, global), linkage,
+                  global->constant ? "constant" : "global");
+    if (global->declared)
+        strbuf_puts(out, spell_type(printer, global->memory_type));
+    else
+        print_contents(printer, global, initializer_type(printer->scratch, global), 0);
+    strbuf_printf(out, ", align %" PRIu64 "\n",
                   global->align ? global->align : global->memory_type->align);
 }
 

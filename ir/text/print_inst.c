@@ -41,7 +41,7 @@ static void print_type(Printer *printer, const char *before, const Type *type) {
 static void print_typed(Printer *printer, const char *before, const Value *value) {
     print_type(printer, before, value->type);
     strbuf_putc(printer->out, ' ');
-    print_value(printer, value);
+    print_llvm_value(printer, value);
 }
 
 static void print_typed_operands(Printer *printer, const char *before, const Inst *inst) {
@@ -123,7 +123,7 @@ static void print_call(Printer *printer, const Inst *call) {
         strbuf_putc(out, ' ');
         if (i < callee->param_count)
             strbuf_puts(out, spell_extension(callee->params[i].extension));
-        print_value(printer, inst_operand(call, i));
+        print_llvm_value(printer, inst_operand(call, i));
     }
     strbuf_putc(out, ')');
 }
@@ -139,7 +139,7 @@ static void print_phi(Printer *printer, const Inst *phi) {
             edges += terminator->blocks[edge] == phi->block;
         for (size_t edge = 0; edge == 0 || edge < edges; edge++) {
             strbuf_puts(printer->out, separator);
-            print_value(printer, inst_operand(phi, i));
+            print_llvm_value(printer, inst_operand(phi, i));
             strbuf_printf(printer->out, ", %%%s ]", spell_block(printer, phi->blocks[i]));
             separator = ", [ ";
         }
@@ -174,7 +174,7 @@ static void print_ordering_and_alignment(Printer *printer, const Inst *inst) {
 static void print_pair(Printer *printer, const Inst *inst) {
     print_typed(printer, " ", inst_operand(inst, 0));
     strbuf_puts(printer->out, ", ");
-    print_value(printer, inst_operand(inst, 1));
+    print_llvm_value(printer, inst_operand(inst, 1));
 }
 
 static void print_operands(Printer *printer, const Inst *inst) {
@@ -220,7 +220,7 @@ static void print_operands(Printer *printer, const Inst *inst) {
         print_label(printer, inst->operand_count ? ", " : " ", inst->blocks[i]);
 }
 
-void print_instruction(Printer *printer, const Inst *inst) {
+void print_llvm_inst(Printer *printer, const Inst *inst) {
     if (inst->value.type->kind != TYPE_VOID) {
         print_local(printer, &inst->value);
         strbuf_puts(printer->out, " = ");

@@ -44,15 +44,15 @@ const char *spell_block(Printer *printer, const Block *block);
 
 // print_data.c
 const char *spell_type(Printer *printer, const Type *type);
-void print_value(Printer *printer, const Value *value);
-void print_global(Printer *printer, const Global *global);
+void print_llvm_value(Printer *printer, const Value *value);
+void print_llvm_global(Printer *printer, const Global *global);
 // Each gives the "!N" of a node.
 const char *metadata_node(Printer *printer, const char *contents);
 const char *metadata_tag(Printer *printer, const TypeTag *tag);
 
 // print_inst.c
 const char *spell_extension(Extension extension); // "", or the attribute and a space
-void print_instruction(Printer *printer, const Inst *inst);
+void print_llvm_inst(Printer *printer, const Inst *inst);
 void print_attachments(Printer *printer, const Inst *inst);
 
 #endif
