@@ -28,22 +28,27 @@ static MBlock *forwards_to(const MBlock *block) {
     return block->first->op == MOP_JUMP ? target_of(block->first)->block : NULL;
 }
 
-static void bypass_empty_blocks(PassContext *context, MFunction *function) {
-    // In postorder, a block's successor has its final destination before the block needs it.
-    const MCfg *cfg = mir_cfg(function);
-    bool changed = false;
-    for (size_t i = cfg->graph->order.count; i-- > 0;) {
-        MBlock *block = mcfg_block(cfg, &cfg->graph->order, i);
-        for (MInst *inst = mblock_first_terminator(block); inst; inst = inst->next)
-            FOR_EACH_OPERAND (operand, inst) {
-                MBlock *to = operand->kind == OPERAND_BLOCK ? forwards_to(operand->block) : NULL;
-                if (!to || to == operand->block ||
-                    !pass_transforms(context, RULE_LAYOUT_BYPASS, mblock_subject(operand->block)))
-                    continue;
-                operand->block = to;
-                changed = true;
-            }
+// Says whether the operand changed.
+static bool bypass(PassContext *context, MOperand *target) {
+    // Empty blocks may form a cycle.
+    enum { MAX_HOPS = 8 };
+    const MBlock *original = target->block;
+    for (int hop = 0; hop < MAX_HOPS; hop++) {
+        MBlock *next = forwards_to(target->block);
+        if (!next || next == target->block || next == original ||
+            !pass_transforms(context, RULE_LAYOUT_BYPASS, mblock_subject(target->block)))
+            break;
+        target->block = next;
     }
+    return target->block != original;
+}
+
+static void bypass_empty_blocks(PassContext *context, MFunction *function) {
+    bool changed = false;
+    for (MBlock *block = function->last; block; block = block->prev)
+        for (MInst *inst = mblock_first_terminator(block); inst; inst = inst->next)
+            FOR_EACH_OPERAND (operand, inst)
+                changed |= operand->kind == OPERAND_BLOCK && bypass(context, operand);
     if (changed)
         mir_prune_cfg(function);
 }

@@ -44,9 +44,19 @@ static bool add_once(Arena *arena, RegVec *regs, Reg reg) {
     return true;
 }
 
+// With room enough that few have to grow.
+static RegVec *new_lists(Arena *arena, size_t count) {
+    enum { ROOM = 32 };
+    RegVec *lists = arena_alloc_raw(arena, count * sizeof *lists);
+    Reg *items = arena_alloc_raw(arena, count * ROOM * sizeof *items);
+    for (size_t i = 0; i < count; i++)
+        lists[i] = (RegVec){.items = items + i * ROOM, .capacity = ROOM};
+    return lists;
+}
+
 Liveness liveness_compute(Arena *arena, const MFunction *function) {
-    Liveness live = {.in = NEW_ARRAY(arena, RegVec, function->block_id_limit),
-                     .out = NEW_ARRAY(arena, RegVec, function->block_id_limit)};
+    Liveness live = {.in = new_lists(arena, function->block_id_limit),
+                     .out = new_lists(arena, function->block_id_limit)};
     Demand **demands = collect_demands(arena, function);
     MBlock **stack = NEW_ARRAY(arena, MBlock *, function->block_id_limit);
     for (uint32_t index = 0; index < function->vregs.count; index++) {
@@ -146,6 +156,19 @@ void mir_mark_dead_defs(MFunction *function) {
         mark_block(block, mblock_live_out(block));
 }
 
+// Takes the dead mark off the block's last definition of each of `regs`.
+static void revive_last_defs(MBlock *block, RegSet regs) {
+    for (MInst *inst = block->last; inst && regs; inst = inst->prev) {
+        FOR_EACH_OPERAND (operand, inst)
+            if (operand->def && regs & REG_BIT(operand->reg)) {
+                operand->dead = false;
+                regs &= ~REG_BIT(operand->reg);
+            }
+        if (minst_has(inst, MTRAIT_CALL))
+            regs &= ~block->function->target->call_clobbers;
+    }
+}
+
 void mir_update_live_ins(Arena *scratch, MFunction *function) {
     RegSet *kills = NEW_ARRAY(scratch, RegSet, function->block_id_limit);
     bool *queued = NEW_ARRAY(scratch, bool, function->block_id_limit);
@@ -173,5 +196,6 @@ void mir_update_live_ins(Arena *scratch, MFunction *function) {
             }
         }
     }
-    mir_mark_dead_defs(function);
+    FOR_EACH_MBLOCK (block, function)
+        revive_last_defs(block, mblock_live_out(block) & kills[block->id]);
 }

@@ -4,6 +4,8 @@
 #include "ir/machine/edit.h"
 #include "ir/machine/liveness.h"
 
+#include <string.h>
+
 // Constants seen lately. One that is forgotten is merely built twice.
 enum { RECENT_BITS = 6, RECENT_COUNT = 1 << RECENT_BITS };
 
@@ -58,6 +60,9 @@ void mir_forward_copies(Arena *scratch, MFunction *function, bool merge_constant
     uint32_t edits = function->edits;
     FOR_EACH_MBLOCK (block, function)
         FOR_EACH_MINST_SAFE (inst, block) {
+            // Across a call, a constant would tie up a callee-saved register.
+            if (minst_has(inst, MTRAIT_CALL))
+                memset((void *)recent, 0, sizeof recent);
             Reg result = minst_result(inst), replacement = NO_REG;
             if (result == NO_REG)
                 continue;

@@ -5,7 +5,8 @@
 #include "ir/machine/mir.h"
 
 // Replaces the result of each copy between virtual registers, and of each phi with one entry, by
-// its input. With `merge_constants`, equal rematerializable instructions in a block become one.
+// its input. With `merge_constants`, equal rematerializable instructions in a block become one,
+// unless a call lies between them.
 void mir_forward_copies(Arena *scratch, MFunction *function, bool merge_constants);
 // Erases what no instruction with an effect depends on. Needs dead marks, and keeps them right.
 void mir_erase_dead_code(Arena *scratch, MFunction *function);

@@ -61,7 +61,8 @@ typedef struct Bundle {
     RangeVec ranges;
     TouchVec touches;
     RegClass class;
-    Reg reg;         // the first that a piece of it got, or NO_REG. Unless `split`, its only one
+    // Once assigned whole, its register. Otherwise the one that it would like, or NO_REG.
+    Reg reg;
     bool split;      // it did not get one register throughout
     RangeVec placed; // if `split`: where it is in a register
     uint32_t slot;

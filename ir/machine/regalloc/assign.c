@@ -17,6 +17,7 @@ typedef struct Assigner {
     VEC(Waiting) queue; // a binary heap
     // By register and point: the id of the piece that holds it, where `busy` says that one does.
     uint32_t *owners[FIRST_VIRTUAL_REG];
+    RegSet *wanted;   // by point: registers in which some live bundle would save a copy
     RegSet *arrivals; // by point: registers whose owner may differ from that at the point before
 } Assigner;
 
@@ -61,16 +62,55 @@ static double weigh(const Allocator *a, const Piece *piece) {
     return cost / length;
 }
 
-static RegSet free_registers(const Allocator *a, const Piece *piece) {
-    RegSet regs = allocatable_in(a, piece->bundle->class);
-    for (size_t i = 0; i < piece->ranges.count; i++)
-        for (Point at = piece->ranges.items[i].from; regs && at < piece->ranges.items[i].to; at++)
-            regs &= ~a->busy[at];
+// The members of `regs` that `taken` has at none of the piece's points.
+static RegSet untaken(const RegSet *taken, const Piece *piece, RegSet regs) {
+    // Testing for an empty set only now and then lets the inner loop run on vectors.
+    enum { STRIDE = 64 };
+    for (size_t i = 0; i < piece->ranges.count; i++) {
+        Range range = piece->ranges.items[i];
+        for (size_t at = range.from; regs && at < range.to;)
+            for (size_t end = at + STRIDE < range.to ? at + STRIDE : range.to; at < end; at++)
+                regs &= ~taken[at];
+    }
     return regs;
 }
 
+// Asks other pieces to leave `regs` to the bundle.
+static void wish_for(const Assigner *assigner, const Bundle *bundle, RegSet regs) {
+    const RegSet *busy = assigner->allocator->busy;
+    for (size_t i = 0; i < bundle->ranges.count; i++) {
+        Range range = bundle->ranges.items[i];
+        for (size_t at = range.from; at < range.to && (regs &= ~busy[at]); at++)
+            assigner->wanted[at] |= regs;
+    }
+}
+
+static void wish_for_fixed_partners(const Assigner *assigner, const Bundle *bundle) {
+    RegSet regs = 0;
+    for (size_t i = 0; i < bundle->touches.count; i++)
+        if (!reg_is_virtual(bundle->touches.items[i].partner))
+            regs |= REG_BIT(bundle->touches.items[i].partner);
+    if (regs)
+        wish_for(assigner, bundle, regs);
+}
+
+// The bundles that are copied from or to the piece would like its register too.
+static void tell_partners(const Assigner *assigner, const Piece *piece) {
+    for (size_t i = 0; i < piece->touches.count; i++) {
+        Reg partner = piece->touches.items[i].partner;
+        if (partner == NO_REG || !reg_is_virtual(partner))
+            continue;
+        Bundle *bundle = live_value(assigner->allocator, partner)->bundle;
+        if (bundle->reg == NO_REG) {
+            bundle->reg = piece->reg;
+            wish_for(assigner, bundle, REG_BIT(piece->reg));
+        }
+    }
+}
+
 // The member of `regs` that saves the most frequent move; otherwise the best in the target's order.
-static Reg preferred_register(const Allocator *a, const Piece *piece, RegSet regs) {
+static Reg preferred_register(const Assigner *assigner, const Piece *piece, RegSet regs) {
+    const Allocator *a = assigner->allocator;
     Reg best = piece->bundle->reg;
     if (best != NO_REG && !(regs & REG_BIT(best)))
         best = NO_REG;
@@ -85,7 +125,10 @@ static Reg preferred_register(const Allocator *a, const Piece *piece, RegSet reg
             best_frequency = frequency_at(a, touch->at);
         }
     }
-    return best != NO_REG ? best : first_in_order(a, piece->bundle->class, regs);
+    if (best != NO_REG)
+        return best;
+    RegSet unwanted = untaken(assigner->wanted, piece, regs & a->target->call_clobbers);
+    return first_in_order(a, piece->bundle->class, unwanted ? unwanted : regs);
 }
 
 static void occupy(Assigner *assigner, Piece *piece, Reg reg) {
@@ -105,6 +148,7 @@ static void occupy(Assigner *assigner, Piece *piece, Reg reg) {
     piece->reg = reg;
     if (!piece->bundle->split || piece->bundle->reg == NO_REG)
         piece->bundle->reg = reg;
+    tell_partners(assigner, piece);
 }
 
 static Piece *owner(const Assigner *assigner, Reg reg, Point at) {
@@ -149,9 +193,9 @@ static void evict(Assigner *assigner, Piece *piece) {
 
 static bool try_assign(Assigner *assigner, Piece *piece) {
     const Allocator *a = assigner->allocator;
-    RegSet regs = free_registers(a, piece);
+    RegSet regs = untaken(a->busy, piece, allocatable_in(a, piece->bundle->class));
     if (regs) {
-        occupy(assigner, piece, preferred_register(a, piece, regs));
+        occupy(assigner, piece, preferred_register(assigner, piece, regs));
         return true;
     }
     // A whole bundle meets only heavier pieces until something is split.
@@ -211,9 +255,13 @@ static bool out_of_registers(const Allocator *a, const Piece *piece, Error *erro
 bool assign_registers(Allocator *a, Error *error) {
     size_t point_count = 2 * (size_t)a->step_count;
     a->busy = arena_copy(a->arena, a->fixed, point_count * sizeof(RegSet));
-    Assigner assigner = {.allocator = a, .arrivals = NEW_ARRAY(a->arena, RegSet, point_count)};
+    Assigner assigner = {.allocator = a,
+                         .wanted = NEW_ARRAY(a->arena, RegSet, point_count),
+                         .arrivals = NEW_ARRAY(a->arena, RegSet, point_count)};
     add_whole_bundles(a);
     size_t bundle_count = a->pieces.count, queued = 0;
+    for (size_t i = 0; i < bundle_count; i++)
+        wish_for_fixed_partners(&assigner, a->pieces.items[i]->bundle);
     while (queued < a->pieces.count || assigner.queue.count) {
         for (; queued < a->pieces.count; queued++) {
             Piece *added = a->pieces.items[queued];

@@ -43,7 +43,10 @@ typedef struct EdgeInput {
 
 typedef struct BlockState {
     VEC(Claim) on_entry;
-    bool stale; // a successor's claims have grown since it was walked
+    RegSet written;  // by its instructions
+    bool spills;     // it writes a slot
+    size_t affected; // 1 + the claims at its end on places that it writes; 0 before the first walk
+    bool stale;      // a successor's claims have grown since it was walked
 } BlockState;
 
 typedef VEC(EdgeInput) EdgeInputVec;
@@ -235,6 +238,14 @@ static bool cross_inserted(Checker *c, const MInst *inst) {
     return cross_operation(c, inst, c->originals[model->id].tokens);
 }
 
+static void note_writes(const Checker *c, BlockState *state, const MInst *inst) {
+    state->spills |= inst->op == MOP_SPILL;
+    if (minst_has(inst, MTRAIT_CALL))
+        state->written |= c->function->target->call_clobbers;
+    FOR_EACH_OPERAND (operand, inst)
+        state->written |= (RegSet)operand->def << operand->reg % FIRST_VIRTUAL_REG;
+}
+
 static bool cross_block(Checker *c, const MBlock *block) {
     uint32_t later = UINT32_MAX;
     FOR_EACH_MINST_REVERSE (inst, block) {
@@ -301,11 +312,34 @@ static bool keep_claims(Checker *c, const MBlock *block) {
     return true;
 }
 
+// Crosses the instructions. That can be skipped if all claims that are new since the last walk are
+// on places that the block leaves alone: those pass through, and the rest come out as before.
+static bool cross_block_if_needed(Checker *c, const MBlock *block) {
+    BlockState *state = &c->blocks[block->id];
+    if (!state->affected)
+        FOR_EACH_MINST (inst, block)
+            note_writes(c, state, inst);
+    size_t affected = 1 + (size_t)__builtin_popcountll(c->claimed_regs & state->written) +
+                      (state->spills ? c->claimed_slots.count : 0);
+    if (affected != state->affected) {
+        state->affected = affected;
+        return cross_block(c, block);
+    }
+    FOR_EACH_REG (reg, c->claimed_regs & state->written)
+        take(c, reg);
+    while (state->spills && c->claimed_slots.count)
+        take(c, VEC_POP(&c->claimed_slots));
+    for (size_t i = 0; i < state->on_entry.count; i++)
+        if (!claim(c, state->on_entry.items[i].place, state->on_entry.items[i].token))
+            return false;
+    return true;
+}
+
 static bool walk(Checker *c, const MBlock *block) {
     c->blocks[block->id].stale = false;
     c->block = block;
     c->inst = NULL;
-    if (!cross_edges(c, block) || !cross_block(c, block))
+    if (!cross_edges(c, block) || !cross_block_if_needed(c, block))
         return false;
     c->inst = NULL;
     return keep_claims(c, block);
