@@ -23,7 +23,7 @@ _Static_assert((int)STEP_LIMIT <= (int)GENERATED_FUEL, "generated inputs fit the
 static const Features fragile_features = WITH(FLOATS) | WITH(PUNNING) | WITH(BLOCK_COPIES);
 
 static size_t pick_size(Rng *rng) {
-    return (size_t)(rng_percent(rng, 15) ? rng_between(rng, 8, 80) : rng_between(rng, 110, 200));
+    return (size_t)(rng_percent(rng, 15) ? rng_between(rng, 8, 80) : rng_between(rng, 100, 175));
 }
 
 static bool add_inputs(Generator *g, Case *test, const Kernel *kernel, Interpreter *interpreter,
@@ -51,7 +51,7 @@ static Case *attempt_case(Arena *arena, Rng *rng, const Profile *profile, unsign
     program.features = profile_draw_features(profile, rng) & ~(scale ? fragile_features : 0);
     Generator base = begin_program(arena, rng, &program);
     size_t size = scale ? (size_t)scale * USUAL_SIZE : pick_size(rng);
-    size_t kernel_count = !scale && size > USUAL_SIZE && rng_percent(rng, 15) ? MAX_KERNELS : 1;
+    size_t kernel_count = !scale && size > 140 && rng_percent(rng, 15) ? MAX_KERNELS : 1;
     const Kernel *kernels[MAX_KERNELS];
     for (size_t i = 0; i < kernel_count; i++)
         kernels[i] = gen_kernel(&base, names[i], size / kernel_count);

@@ -110,14 +110,16 @@ void place_cycle_label(Generator *g, Label *label) {
         label->phis[index] = merge_variable(g, label, index);
 }
 
-// Weights are hints, so they need not be true.
-static void add_weights(Generator *g, Inst *terminator) {
+void add_random_weights(Generator *g, Inst *terminator) {
     static const uint32_t weights[] = {1, 1, 1, 3, 7, 50, 2000, 100000};
-    if (!sometimes(g, WITH(WEIGHTS), 85))
-        return;
     terminator->weights = NEW_ARRAY(g->arena, uint32_t, terminator->block_count);
     for (size_t i = 0; i < terminator->block_count; i++)
         terminator->weights[i] = RNG_PICK(g->rng, weights);
+}
+
+static void add_weights(Generator *g, Inst *terminator) {
+    if (sometimes(g, WITH(WEIGHTS), 85))
+        add_random_weights(g, terminator);
 }
 
 void jump_to(Generator *g, Label *target) {

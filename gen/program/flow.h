@@ -26,4 +26,7 @@ void branch_to(Generator *g, Condition condition, Label *if_true, Label *if_fals
 void switch_to(Generator *g, Value *value, const uint64_t *cases, Label *const *targets,
                size_t count);
 
+// Weights are hints, so they need not be true.
+void add_random_weights(Generator *g, Inst *terminator);
+
 #endif
