@@ -75,6 +75,20 @@ Table store_example_tools(Store *store, Arena *arena, int64_t example) {
                      BIND(number_cell(example)));
 }
 
+Table store_totals(Store *store, Arena *arena) {
+    // Digests add modulo 2^64, where SQLite's sum would overflow, so the halves are added apart.
+    return sql_table(store, arena,
+                     "SELECT campaigns, programs, discarded,"
+                     " (SELECT count(*) FROM signatures WHERE finding = id) AS findings,"
+                     " (SELECT coalesce(sum(hits), 0) FROM signatures) AS hits,"
+                     " printf('%08x%08x', (high + (low >> 32)) & 0xffffffff, low & 0xffffffff)"
+                     " AS digest FROM (SELECT count(*) AS campaigns,"
+                     "  coalesce(sum(programs), 0) AS programs,"
+                     "  coalesce(sum(discarded), 0) AS discarded,"
+                     "  sum(digest >> 32) AS high, sum(digest & 0xffffffff) AS low FROM campaigns)",
+                     NO_BINDINGS);
+}
+
 static bool pragma_only_reads(const char *name, const char *argument) {
     static const char *const with_argument[] = {
         "table_info",  "table_xinfo", "table_list",      "index_list",       "index_info",

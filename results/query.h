@@ -30,6 +30,9 @@ Table store_signatures(Store *store, Arena *arena, int64_t finding);
 Table store_history(Store *store, Arena *arena, int64_t finding);
 // The compiler build and the tools behind an example: name, version.
 Table store_example_tools(Store *store, Arena *arena, int64_t example);
+// One row for the whole database: campaigns, programs, discarded, findings, hits, and the digest
+// of all its programs.
+Table store_totals(Store *store, Arena *arena);
 
 // One statement of the user's own. Any that could write, here or to another file, is refused.
 Table store_query(Store *store, Arena *arena, const char *sql);

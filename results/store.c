@@ -143,10 +143,18 @@ void store_close(Store *store) {
     arena_free(&arena);
 }
 
-void store_begin(Store *store) {
-    sql_script(store, store->options.mode == STORE_READ ? "BEGIN" : "BEGIN IMMEDIATE");
+static void begin(Store *store, bool writes) {
+    sql_script(store, writes ? "BEGIN IMMEDIATE" : "BEGIN");
     // A newer loopfuzz may have migrated the file since it was opened.
     read_format(store);
+}
+
+void store_begin(Store *store) {
+    begin(store, store->options.mode != STORE_READ);
+}
+
+void store_begin_reading(Store *store) {
+    begin(store, false);
 }
 
 bool store_commit(Store *store, Error *error) {

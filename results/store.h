@@ -33,6 +33,8 @@ void store_close(Store *store);
 
 // Takes the write lock, unless the store is only for reading.
 void store_begin(Store *store);
+// Takes no write lock.
+void store_begin_reading(Store *store);
 bool store_commit(Store *store, Error *error);
 // Makes the transaction fail, unless it already has. The file's name goes before the message.
 void store_refuse(Store *store, ErrorKind kind, const char *format, ...) PRINTF_LIKE(3, 4);

@@ -17,6 +17,18 @@ Cell table_cell(const Table *table, size_t row, const char *column) {
     return text_cell(NULL);
 }
 
+Table table_select(Arena *arena, const Table *table, const char *const *columns, size_t count) {
+    Table chosen = {0};
+    for (size_t i = 0; i < count; i++)
+        VEC_PUSH(arena, &chosen.columns, columns[i]);
+    for (size_t row = 0; row < table->rows.count; row++) {
+        VEC_PUSH(arena, &chosen.rows, NEW_ARRAY(arena, Cell, count));
+        for (size_t i = 0; i < count; i++)
+            chosen.rows.items[row][i] = table_cell(table, row, columns[i]);
+    }
+    return chosen;
+}
+
 const char *cell_text(Arena *arena, const Cell *cell) {
     if (cell->kind == CELL_NUMBER)
         return arena_printf(arena, "%" PRId64, cell->number);

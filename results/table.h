@@ -42,6 +42,8 @@ typedef struct Table {
 
 // A null cell if there is no such column.
 Cell table_cell(const Table *table, size_t row, const char *column);
+// These columns, in this order.
+Table table_select(Arena *arena, const Table *table, const char *const *columns, size_t count);
 // "" for a null cell.
 const char *cell_text(Arena *arena, const Cell *cell);
 

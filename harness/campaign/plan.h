@@ -1,0 +1,33 @@
+// What a campaign is to do.
+//
+// A shard takes every `shards`-th program. A position is an index among the shard's own programs;
+// work is handed out, and progress recorded, as ranges of positions.
+#ifndef HARNESS_CAMPAIGN_PLAN_H
+#define HARNESS_CAMPAIGN_PLAN_H
+
+#include "harness/campaign/source.h"
+#include "harness/contenders.h"
+#include "results/campaigns.h"
+
+typedef struct Plan {
+    Source source;
+    ContenderVec contenders;
+    OracleOptions oracle;
+    int64_t shard, shards;
+    int64_t positions; // INT64_MAX without --count
+    double seconds;    // of wall time, over all resumptions; INFINITY without --time
+    size_t jobs;
+} Plan;
+
+// Also fixes the seed in the invocation's options. Fails with `call->error`.
+bool plan_from_options(Plan *plan, Invocation *call);
+
+static inline int64_t plan_program_number(const Plan *plan, int64_t position) {
+    return position * plan->shards + plan->shard;
+}
+
+// The contender with the options that belong to this program.
+const Compiler *plan_compiler(const Plan *plan, Arena *arena, const Contender *contender,
+                              int64_t number);
+
+#endif

@@ -1,0 +1,77 @@
+// Options to JSON and back.
+#include "harness/campaign/resume.h"
+
+#include "results/escape.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static json_t *values_of(const Option *option) {
+    json_t *values = json_array();
+    for (size_t i = 0; i < option->texts.count; i++)
+        json_array_append_new(values, json_of_text(option->texts.items[i]));
+    return values;
+}
+
+const char *options_to_store(const Invocation *call) {
+    json_t *object = json_object();
+    for (OptionId id = OPTION_NONE + 1; id < OPTION_ID_COUNT; id++)
+        if (call->options[id].given && option_table[id].resumption != RESUME_FORGOTTEN)
+            json_object_set_new(object, option_table[id].name, values_of(&call->options[id]));
+    char *dumped = json_dumps(object, JSON_COMPACT);
+    const char *text = arena_strdup(call->arena, dumped);
+    free(dumped);
+    json_decref(object);
+    return text;
+}
+
+static bool agrees(const Invocation *call, const Campaign *campaign) {
+    json_t *stored = json_loads(campaign->options, 0, NULL);
+    bool same = stored;
+    for (OptionId id = OPTION_NONE + 1; same && id < OPTION_ID_COUNT; id++)
+        if (call->options[id].given && option_table[id].resumption == RESUME_DEFINING) {
+            json_t *given = values_of(&call->options[id]);
+            same = json_equal(given, json_object_get(stored, option_table[id].name));
+            json_decref(given);
+        }
+    json_decref(stored);
+    return same;
+}
+
+const Campaign *choose_campaign(const Invocation *call, const CampaignVec *campaigns) {
+    const Campaign *finished = NULL;
+    for (size_t i = 0; i < campaigns->count; i++) {
+        const Campaign *campaign = &campaigns->items[i];
+        if (!agrees(call, campaign))
+            continue;
+        if (strcmp(campaign->state, "finished") != 0)
+            return campaign;
+        finished = finished ? finished : campaign;
+    }
+    return finished;
+}
+
+static bool inherit(Invocation *call, OptionId id, const json_t *values) {
+    for (size_t i = 0; i < json_array_size(values); i++)
+        if (!option_set(call->arena, &call->options[id], id,
+                        json_string_value(json_array_get(values, i)), &call->error))
+            return false;
+    return true;
+}
+
+bool inherit_options(Invocation *call, const Campaign *campaign) {
+    Option *time = &call->options[OPTION_TIME];
+    bool new_count = call->options[OPTION_COUNT].given;
+    bool ok =
+        !time->given ||
+        option_set(call->arena, time, OPTION_TIME,
+                   arena_printf(call->arena, "%.3f", campaign->totals.wall_seconds + time->seconds),
+                   &call->error);
+    json_t *stored = json_loads(campaign->options, 0, NULL);
+    for (OptionId id = OPTION_NONE + 1; ok && id < OPTION_ID_COUNT; id++)
+        if (!call->options[id].given && option_table[id].resumption != RESUME_FORGOTTEN &&
+            !(id == OPTION_TIME && new_count))
+            ok = inherit(call, id, json_object_get(stored, option_table[id].name));
+    json_decref(stored);
+    return ok || error_prefix(&call->error, "campaign %lld", (long long)campaign->id);
+}

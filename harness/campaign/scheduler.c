@@ -1,0 +1,227 @@
+// The size of a lease follows the speed of the work. It changes neither a program nor its verdict.
+#include "harness/campaign/scheduler.h"
+
+#include "harness/campaign/family.h"
+#include "harness/campaign/worker.h"
+#include "runners/process.h"
+#include "runners/scratch.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <poll.h>
+#include <signal.h>
+#include <sys/wait.h>
+
+enum {
+    POLL_MILLISECONDS = 100,
+    LARGEST_BUILTIN_LEASE = 32,
+    LARGEST_EXTERNAL_LEASE = 128,
+    // With no success between them, this many failures are the machine's fault, not a program's.
+    MOST_ERRORS_IN_A_ROW = 4,
+    MOST_LOSSES_IN_A_ROW = 8,
+};
+
+static const double LEASE_SECONDS = 4;
+static const double COMMIT_SECONDS = 1;
+static const double OVERTIME_SECONDS = 2; // for leases that are out when the time is up
+
+typedef struct Scheduler {
+    const Plan *plan;
+    Ledger *ledger;
+    Backlog backlog;
+    Worker *workers;
+    struct pollfd *sockets;
+    double largest_lease;
+    double lease_size;          // doubles with each tally, as long as leases are quick
+    double seconds_per_program; // in the last lease
+    unsigned errors_in_a_row;
+    unsigned losses_in_a_row;
+} Scheduler;
+
+static double time_left(const Scheduler *scheduler) {
+    return scheduler->plan->seconds - ledger_elapsed(scheduler->ledger);
+}
+
+// Leases shrink toward the end, so that the workers finish together.
+static int64_t next_lease_size(const Scheduler *scheduler) {
+    double size = fmin(scheduler->lease_size, ceil((double)backlog_size(&scheduler->backlog) /
+                                                   (double)scheduler->plan->jobs));
+    if (scheduler->seconds_per_program > 0)
+        size = fmin(size, fmin(LEASE_SECONDS, time_left(scheduler) + OVERTIME_SECONDS / 4) /
+                              scheduler->seconds_per_program);
+    return (int64_t)fmax(size, 1);
+}
+
+static bool hand_out(Scheduler *scheduler, Error *error) {
+    for (size_t i = 0; i < scheduler->plan->jobs && time_left(scheduler) > 0; i++) {
+        Worker *worker = &scheduler->workers[i];
+        Lease lease;
+        if (worker->busy || !backlog_take(&scheduler->backlog, next_lease_size(scheduler), &lease))
+            continue;
+        if (!worker->pid && !worker_start(worker, scheduler->plan, error))
+            return false;
+        worker->leased_at = wall_clock();
+        worker_assign(worker, lease);
+    }
+    return true;
+}
+
+static void note_success(Scheduler *scheduler, const Worker *worker) {
+    double size = (double)(worker->lease.range.beyond - worker->lease.range.first);
+    scheduler->seconds_per_program = (wall_clock() - worker->leased_at) / size;
+    scheduler->lease_size = fmin(2 * scheduler->lease_size, scheduler->largest_lease);
+    scheduler->errors_in_a_row = scheduler->losses_in_a_row = 0;
+}
+
+// The program brings down a worker even with the compiler isolated, so the bug is loopfuzz's own.
+static bool give_up(Scheduler *scheduler, Lease lease, const char *cause, Error *error) {
+    Tally *pending = &scheduler->ledger->pending;
+    int64_t number = plan_program_number(scheduler->plan, lease.range.first);
+    if (++scheduler->losses_in_a_row == MOST_LOSSES_IN_A_ROW)
+        return error_set(error, ERROR_ENVIRONMENT,
+                         "workers fail on every program; last on %" PRId64 ", with %s", number,
+                         cause);
+    progress_say(&scheduler->ledger->progress,
+                 "warning: program %" PRId64 " is discarded: loopfuzz itself fails on it, with %s",
+                 number, cause);
+    pending->totals.discarded++;
+    tally_count(pending, (Counter){SECTION_DISCARD, "loopfuzz failed", "", 1});
+    VEC_PUSH(pending->arena, &pending->covered, lease.range);
+    return true;
+}
+
+static bool ended_from_outside(int status) {
+    int number = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
+    return number == SIGKILL || number == SIGTERM || number == SIGINT || number == SIGHUP;
+}
+
+// `error` holds the worker's own, for REPLY_ERROR.
+static bool replace(Scheduler *scheduler, Worker *worker, Reply reply, Error *error) {
+    Lease lease = worker->lease;
+    bool busy = worker->busy;
+    int status = worker_stop(worker);
+    if (!busy || stop_requested_at() != 0)
+        return true;
+    if (reply == REPLY_ERROR && ++scheduler->errors_in_a_row >= MOST_ERRORS_IN_A_ROW)
+        return false;
+    if (backlog_return(&scheduler->backlog, lease, !ended_from_outside(status)))
+        return true;
+    const char *cause = !WIFSIGNALED(status)          ? "an early exit"
+                        : WTERMSIG(status) == SIGPROF ? "a hang"
+                                                      : signal_name(WTERMSIG(status));
+    return reply != REPLY_ERROR && give_up(scheduler, lease, cause, error);
+}
+
+static bool is_worker(const Scheduler *scheduler, pid_t pid) {
+    for (size_t i = 0; i < scheduler->plan->jobs; i++)
+        if (scheduler->workers[i].pid == pid)
+            return true;
+    return false;
+}
+
+static bool collect(Scheduler *scheduler, Error *error) {
+    size_t jobs = scheduler->plan->jobs;
+    for (size_t i = 0; i < jobs; i++) {
+        const Worker *worker = &scheduler->workers[i];
+        scheduler->sockets[i] = (struct pollfd){worker->pid ? worker->socket : -1, POLLIN, 0};
+    }
+    poll(scheduler->sockets, jobs, POLL_MILLISECONDS);
+    pid_t ended;
+    while ((ended = family_ended_child()) && !is_worker(scheduler, ended))
+        waitpid(ended, NULL, 0);
+    for (size_t i = 0; i < jobs; i++) {
+        Worker *worker = &scheduler->workers[i];
+        if (!worker->pid || (!scheduler->sockets[i].revents && worker->pid != ended))
+            continue;
+        Reply reply = worker_receive(worker, &scheduler->ledger->pending, error);
+        if (reply == REPLY_TALLY)
+            note_success(scheduler, worker);
+        else if (reply != REPLY_NOT_YET && !replace(scheduler, worker, reply, error))
+            return false;
+    }
+    return true;
+}
+
+static int64_t programs_out(const Scheduler *scheduler) {
+    int64_t count = 0;
+    for (size_t i = 0; i < scheduler->plan->jobs; i++) {
+        const Worker *worker = &scheduler->workers[i];
+        count += worker->busy ? worker->lease.range.beyond - worker->lease.range.first : 0;
+    }
+    return count;
+}
+
+static void show_pace(const Scheduler *scheduler) {
+    Ledger *ledger = scheduler->ledger;
+    Totals now = ledger->campaign.totals;
+    totals_add(&now, &ledger->pending.totals);
+    double spent = wall_clock() - ledger->started_at;
+    int64_t judged = now.programs - ledger->earlier.programs;
+    int64_t handled = judged + now.discarded - ledger->earlier.discarded;
+    Pace pace = {.elapsed = spent,
+                 .remaining = time_left(scheduler),
+                 .rate = (double)judged / spent,
+                 .programs = now.programs,
+                 .discarded = now.discarded,
+                 .findings = (int64_t)ledger->announced.count};
+    if (scheduler->plan->positions != INT64_MAX && handled) {
+        double to_do = (double)(backlog_size(&scheduler->backlog) + programs_out(scheduler));
+        pace.remaining = fmin(pace.remaining, to_do * spent / (double)handled);
+    }
+    progress_show(&ledger->progress, &pace);
+}
+
+static bool commit_if_due(const Scheduler *scheduler, Error *error) {
+    Ledger *ledger = scheduler->ledger;
+    return !ledger->pending.covered.count || wall_clock() - ledger->committed_at < COMMIT_SECONDS ||
+           ledger_commit(ledger, "running", error);
+}
+
+static bool work(Scheduler *scheduler, Error *error) {
+    while (stop_requested_at() == 0 && time_left(scheduler) > -OVERTIME_SECONDS) {
+        if (!hand_out(scheduler, error))
+            return false;
+        if (!programs_out(scheduler))
+            break;
+        if (!commit_if_due(scheduler, error))
+            return false;
+        show_pace(scheduler);
+        if (!collect(scheduler, error))
+            return false;
+    }
+    return true;
+}
+
+static double largest_lease(const Plan *plan) {
+    for (size_t i = 0; i < plan->contenders.count; i++)
+        if (plan->contenders.items[i].compiler->family != COMPILER_BUILTIN)
+            return (double)LARGEST_EXTERNAL_LEASE;
+    return (double)LARGEST_BUILTIN_LEASE;
+}
+
+bool schedule(const Plan *plan, const RangeVec *done, Ledger *ledger, Error *error) {
+    Arena arena = {0};
+    Scheduler scheduler = {
+        .plan = plan,
+        .ledger = ledger,
+        .backlog = backlog_new(&arena, done, plan->positions),
+        .workers = NEW_ARRAY(&arena, Worker, plan->jobs),
+        .sockets = NEW_ARRAY(&arena, struct pollfd, plan->jobs),
+        .largest_lease = largest_lease(plan),
+        .lease_size = plan->source.generator == GENERATOR_CSMITH ? 1 : 4,
+    };
+    scratch_remove_abandoned();
+    bool ok = work(&scheduler, error);
+    for (size_t i = 0; i < plan->jobs; i++)
+        if (scheduler.workers[i].pid)
+            worker_stop(&scheduler.workers[i]);
+    family_await_children();
+    scratch_remove_abandoned();
+    arena_free(&arena);
+
+    Error ignored;
+    const char *state = !ok ? "failed" : stop_requested_at() != 0 ? "interrupted" : "finished";
+    ok &= ledger_commit(ledger, state, ok ? error : &ignored);
+    progress_clear(&ledger->progress);
+    return ok;
+}

@@ -1,0 +1,37 @@
+// The outcome of some programs. A worker makes one for each lease; the parent gathers them, and
+// commits the sum in one transaction, so that the database never has a part of one.
+#ifndef HARNESS_CAMPAIGN_TALLY_H
+#define HARNESS_CAMPAIGN_TALLY_H
+
+#include "results/campaigns.h"
+#include "results/findings.h"
+#include "support/map.h"
+#include "support/strbuf.h"
+
+// The sections of a campaign's counters.
+#define SECTION_JUDGED "judged"   // "programs" and their "instructions", for each compiler
+#define SECTION_WITNESS "witness" // for each compiler
+#define SECTION_DISCARD "discard" // by reason, for each compiler, or "" for all
+#define SECTION_RULE "rule"       // for each target
+
+// Start one with tally_new. Its strings are not copied, except by tally_decode.
+typedef struct Tally {
+    Arena *arena;
+    Totals totals; // without times
+    RangeVec covered;
+    VEC(Counter *) counters;
+    Map counters_by_key;
+    VEC(Hit) hits;
+} Tally;
+
+Tally tally_new(Arena *arena);
+void tally_count(Tally *tally, Counter counter);
+// Leaves the times alone.
+void totals_add(Totals *sum, const Totals *more);
+
+// The bytes mean something only to the same binary.
+void tally_encode(StrBuf *out, const Tally *tally);
+// Adds an encoded tally to this one.
+void tally_decode(Tally *tally, const char *bytes);
+
+#endif

@@ -1,0 +1,176 @@
+// The table of commands, parsing with popt, and --help.
+#include "harness/cli/dispatch.h"
+
+#include "harness/version.h"
+#include "ir/pipeline/options.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static const Subcommand *const commands[] = {
+#define COMMAND(name) &name##_command,
+#include "harness/commands/commands.def"
+#undef COMMAND
+};
+
+static void print_overview(FILE *stream) {
+    fputs("loopfuzz finds and tracks bugs in loop code motion.\n\n"
+          "Usage: loopfuzz COMMAND [OPTION...]\n"
+          "       loopfuzz COMMAND --help\n"
+          "       loopfuzz --version\n\n",
+          stream);
+    for (size_t i = 0; i < COUNT_OF(commands); i++)
+        fprintf(stream, "  %-8s %s\n", commands[i]->name, commands[i]->summary);
+    fputs("\nExit status: 0 nothing wrong, 1 a finding, 2 bad usage or input,\n"
+          "3 the environment failed, 4 inconclusive.\n\n"
+          "Example:\n  loopfuzz run --time 10m\n",
+          stream);
+}
+
+static struct poptOption popt_option(OptionId id) {
+    static const char letters[OPTION_ID_COUNT] = {
+        [OPTION_HELP] = 'h', [OPTION_OUTPUT] = 'o', [OPTION_JOBS] = 'j'};
+    const OptionInfo *info = &option_table[id];
+    if (id == OPTION_BUILTIN)
+        return (struct poptOption){.argInfo = POPT_ARG_INCLUDE_TABLE,
+                                   .arg = (void *)builtin_option_table,
+                                   .descrip = info->help};
+    return (struct poptOption){
+        .longName = info->name,
+        .shortName = letters[id],
+        .argInfo = info->type == TAKES_SWITCH ? POPT_ARG_NONE : POPT_ARG_STRING,
+        .val = (int)id,
+        .descrip = info->help,
+        .argDescrip = info->value,
+    };
+}
+
+static const struct poptOption *popt_table(Arena *arena, const Subcommand *command) {
+    struct poptOption *table = NEW_ARRAY(arena, struct poptOption, MOST_OPTIONS + 2);
+    size_t count = 0;
+    for (; count < MOST_OPTIONS && command->options[count]; count++)
+        table[count] = popt_option(command->options[count]);
+    table[count] = popt_option(OPTION_HELP);
+    return table;
+}
+
+static void print_option(Arena *arena, const struct poptOption *option) {
+    enum { NAME_WIDTH = 28 };
+    StrBuf name = {.arena = arena};
+    if (option->shortName)
+        strbuf_printf(&name, "-%c%s", option->shortName, option->longName ? ", " : "");
+    if (option->longName)
+        strbuf_printf(&name, "--%s%s", option->longName, option->argDescrip ? " " : "");
+    strbuf_puts(&name, option->argDescrip ? option->argDescrip : "");
+    if (name.length > NAME_WIDTH)
+        printf("  %s\n  %*s  %s\n", name.data, NAME_WIDTH, "", option->descrip);
+    else
+        printf("  %-*s  %s\n", NAME_WIDTH, name.data, option->descrip);
+}
+
+static void print_help(Arena *arena, const Subcommand *command) {
+    printf("loopfuzz %s: %s\n\nUsage: loopfuzz %s [OPTION...]%s%s\n\n", command->name,
+           command->summary, command->name, command->operands ? " " : "",
+           command->operands ? command->operands : "");
+    const struct poptOption *included = NULL;
+    for (const struct poptOption *option = popt_table(arena, command); option->descrip; option++)
+        if (option->arg)
+            included = option;
+        else
+            print_option(arena, option);
+    if (included) {
+        printf("\n%s\n", included->descrip);
+        for (const struct poptOption *option = included->arg; option->descrip; option++)
+            print_option(arena, option);
+    }
+    StrBuf more = {.arena = arena};
+    if (command->more_help)
+        command->more_help(&more);
+    printf("%s\nExample:\n  loopfuzz %s\n", strbuf_text(&more), command->example);
+}
+
+// It is kept as a word, to be added to each built-in compiler that the command uses.
+static bool take_builtin_option(Invocation *call, int code, const char *value) {
+    BuiltinOptions trial = builtin_default_options();
+    if (!builtin_options_apply(&trial, code, value, &call->error))
+        return false;
+    const struct poptOption *option = builtin_option_table;
+    while (option->val != code)
+        option++;
+    const char *word = !option->longName ? arena_printf(call->arena, "-%c%s", option->shortName,
+                                                        value ? value : "")
+                       : value ? arena_printf(call->arena, "--%s=%s", option->longName, value)
+                               : arena_printf(call->arena, "--%s", option->longName);
+    return option_set(call->arena, &call->options[OPTION_BUILTIN], OPTION_BUILTIN, word,
+                      &call->error);
+}
+
+static bool parse(Invocation *call, const Subcommand *command, int argc, const char **argv) {
+    poptContext parser =
+        poptGetContext(NULL, argc, argv, popt_table(call->arena, command), POPT_CONTEXT_NO_EXEC);
+    bool ok = true;
+    int code = 0;
+    while (ok && (code = poptGetNextOpt(parser)) > 0) {
+        char *value = poptGetOptArg(parser);
+        ok = code >= BUILTIN_OPTION_FIRST
+                 ? take_builtin_option(call, code, value)
+                 : option_set(call->arena, &call->options[code], code, value, &call->error);
+        free(value);
+    }
+    if (ok && code < -1)
+        ok = error_set(&call->error, ERROR_INPUT, "%s: %s; see `loopfuzz %s --help`",
+                       poptBadOption(parser, 0), poptStrerror(code), command->name);
+    for (const char *operand; (operand = poptGetArg(parser));)
+        VEC_PUSH(call->arena, &call->operands, arena_strdup(call->arena, operand));
+    poptFreeContext(parser);
+    return ok;
+}
+
+static Status run(Invocation *call, const Subcommand *command, int argc, const char **argv) {
+    if (!parse(call, command, argc, argv))
+        return command_failed(call);
+    if (call->options[OPTION_HELP].given) {
+        print_help(call->arena, command);
+        return STATUS_OK;
+    }
+    if (call->operands.count < command->least_operands)
+        return command_misused(call, "%s needs %s, as in: loopfuzz %s", command->name,
+                               command->operands, command->example);
+    if (call->operands.count > command->most_operands)
+        return command_misused(call, "unexpected '%s'; see `loopfuzz %s --help`",
+                               call->operands.items[command->most_operands], command->name);
+    return command->run(call);
+}
+
+static Status dispatch_in(Invocation *call, int argc, const char **argv) {
+    const char *name = argv[1];
+    if (strcmp(name, "--version") == 0) {
+        printf("loopfuzz %s\n", loopfuzz_version());
+        return STATUS_OK;
+    }
+    if (strcmp(name, "--help") == 0 || strcmp(name, "-h") == 0 || strcmp(name, "help") == 0) {
+        if (argc == 2) {
+            print_overview(stdout);
+            return STATUS_OK;
+        }
+        call->options[OPTION_HELP].given = true;
+        name = argv[2];
+    }
+    for (size_t i = 0; i < COUNT_OF(commands); i++)
+        if (strcmp(commands[i]->name, name) == 0)
+            return run(call, commands[i], argc - 1, argv + 1);
+    return command_misused(call, "unknown %s '%s'; see `loopfuzz --help`",
+                           *name == '-' ? "option" : "command", name);
+}
+
+Status dispatch(int argc, const char **argv) {
+    if (argc < 2) {
+        print_overview(stderr);
+        return STATUS_BAD_INPUT;
+    }
+    Arena arena = {0};
+    Status status = dispatch_in(&(Invocation){.arena = &arena}, argc, argv);
+    arena_free(&arena);
+    return status;
+}

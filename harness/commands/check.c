@@ -1,0 +1,233 @@
+// `check`: one file through the oracle.
+#include "harness/cli/database.h"
+#include "harness/cli/output.h"
+#include "harness/record.h"
+#include "results/escape.h"
+
+typedef struct Check {
+    Invocation *call;
+    OracleOptions oracle;
+    ContenderVec contenders;
+    const Program *program;
+    Trial *trials; // one for each contender
+} Check;
+
+static bool judge(Check *check) {
+    Invocation *call = check->call;
+    const char *after = call->options[OPTION_AFTER].text;
+    size_t count = check->contenders.count;
+    check->trials = NEW_ARRAY(call->arena, Trial, count);
+    for (size_t i = 0; i < count; i++) {
+        check->trials[i].program = check->program;
+        check->trials[i].compiler = check->contenders.items[i].compiler;
+        check->trials[i].isolated = true;
+    }
+    Oracle *oracle = oracle_start(&check->oracle, &call->error);
+    bool judged =
+        oracle && (after ? oracle_judge_pair(oracle, call->arena, check->program, after,
+                                             &check->trials[0].verdict, &call->error)
+                         : oracle_judge(oracle, call->arena, check->trials, count, &call->error));
+    oracle_stop(oracle);
+    return judged;
+}
+
+// With several compilers, the one that matters most speaks for all.
+static size_t gravest(const Check *check) {
+    static const int gravity[] = {[VERDICT_OK] = 0,
+                                  [VERDICT_INCONCLUSIVE] = 1,
+                                  [VERDICT_UNSUPPORTED] = 2,
+                                  [VERDICT_FINDING] = 3};
+    size_t worst = 0;
+    for (size_t i = 1; i < check->contenders.count; i++)
+        if (gravity[check->trials[i].verdict.kind] > gravity[check->trials[worst].verdict.kind])
+            worst = i;
+    return worst;
+}
+
+static const char *verdict_name(const Verdict *verdict) {
+    static const char *const names[] = {[VERDICT_OK] = "ok",
+                                        [VERDICT_INCONCLUSIVE] = "inconclusive",
+                                        [VERDICT_UNSUPPORTED] = "unsupported"};
+    return verdict->kind == VERDICT_FINDING ? finding_kind_name(verdict->findings.items[0].kind)
+                                            : names[verdict->kind];
+}
+
+static const char *witnesses_text(Arena *arena, unsigned witnesses) {
+    StrBuf text = {.arena = arena};
+    for (Witness witness = 0; witness < WITNESS_COUNT; witness++)
+        if (witnesses >> witness & 1)
+            strbuf_printf(&text, "%s%s", text.length ? "," : "", witness_name(witness));
+    return strbuf_text(&text);
+}
+
+static json_t *json_unless_empty(const char *text) {
+    return json_of_text(text && *text ? text : NULL);
+}
+
+static json_t *finding_to_json(Arena *arena, const Finding *finding) {
+    json_t *object = json_object();
+    json_object_set_new(object, "kind", json_string(finding_kind_name(finding->kind)));
+    json_object_set_new(object, "pass", json_unless_empty(finding->pass));
+    json_object_set_new(object, "targets", json_of_list(targets_text(arena, finding->targets)));
+    json_object_set_new(object, "transformation", json_unless_empty(finding->transformation));
+    json_object_set_new(object, "summary", json_of_text(finding->summary));
+    json_object_set_new(object, "expected", json_of_text(finding->expected));
+    json_object_set_new(object, "actual", json_of_text(finding->actual));
+    return object;
+}
+
+// `targets` are those that fail, or else those that were tried.
+static json_t *trial_to_json(const Check *check, const Trial *trial) {
+    Arena *arena = check->call->arena;
+    const Verdict *verdict = &trial->verdict;
+    json_t *findings = json_array();
+    ArchSet failing = 0;
+    for (size_t i = 0; i < verdict->findings.count; i++) {
+        json_array_append_new(findings, finding_to_json(arena, &verdict->findings.items[i]));
+        failing |= verdict->findings.items[i].targets;
+    }
+    json_t *object = json_object();
+    json_object_set_new(object, "verdict", json_string(verdict_name(verdict)));
+    json_object_set_new(object, "pass",
+                        json_unless_empty(failing ? verdict->findings.items[0].pass : NULL));
+    json_object_set_new(
+        object, "targets",
+        json_of_list(targets_text(arena, failing ? failing : check->oracle.targets)));
+    json_object_set_new(object, "compiler", json_of_text(trial->compiler->text));
+    json_object_set_new(object, "witnesses",
+                        json_of_list(witnesses_text(arena, verdict->witnesses)));
+    json_object_set_new(object, "inputs", json_integer((json_int_t)verdict->inputs));
+    json_object_set_new(object, "output", json_of_text(verdict->output));
+    json_object_set_new(object, "detail", json_unless_empty(verdict->detail));
+    json_object_set_new(object, "findings", findings);
+    return object;
+}
+
+static void print_as_json(const Check *check) {
+    json_t *object = trial_to_json(check, &check->trials[gravest(check)]);
+    json_t *all = json_array();
+    for (size_t i = 0; i < check->contenders.count; i++)
+        json_array_append_new(all, trial_to_json(check, &check->trials[i]));
+    if (check->contenders.count > 1)
+        json_object_set(object, "compilers", all);
+    json_decref(all);
+    print_json(object);
+}
+
+static void print_trial(const Check *check, const Trial *trial) {
+    Arena *arena = check->call->arena;
+    const Verdict *verdict = &trial->verdict;
+    const char *after = check->call->options[OPTION_AFTER].text;
+    printf("%s: %s\n", escape_line(arena, check->program->name), verdict_name(verdict));
+    print_field(arena, after ? "after" : "compiler", after ? after : trial->compiler->text);
+    print_field(arena, "witnesses", witnesses_text(arena, verdict->witnesses));
+    if (verdict->inputs)
+        print_field(arena, "inputs", arena_printf(arena, "%zu", verdict->inputs));
+    if (verdict->kind == VERDICT_OK)
+        print_field(arena, "targets", targets_text(arena, check->oracle.targets));
+    else if (verdict->kind != VERDICT_FINDING)
+        print_field(arena, "reason", verdict->detail);
+    for (size_t i = 0; i < verdict->findings.count; i++) {
+        const Finding *finding = &verdict->findings.items[i];
+        printf("\n%s on %s\n", finding_kind_name(finding->kind),
+               targets_text(arena, finding->targets));
+        print_field(arena, "pass", finding->pass);
+        print_field(arena, "transformation", finding->transformation);
+        print_field(arena, "difference", finding->summary);
+        print_field(arena, "expected", finding->expected);
+        print_field(arena, "actual", finding->actual);
+    }
+}
+
+// Appends a line for each finding to `notices`.
+static void record_findings(const Check *check, Store *store, int64_t campaign, StrBuf *notices) {
+    for (size_t i = 0; i < check->contenders.count; i++) {
+        const Verdict *verdict = &check->trials[i].verdict;
+        for (size_t k = 0; k < verdict->findings.count; k++) {
+            Hit hit = hit_of_finding(notices->arena, &verdict->findings.items[k],
+                                     &check->contenders.items[i]);
+            hit.example.campaign = campaign;
+            hit.example.origin = check->program->name;
+            strbuf_printf(notices, "stored as finding %lld\n",
+                          (long long)store_add_hit(store, &hit).finding);
+        }
+    }
+}
+
+static bool record(Check *check) {
+    Invocation *call = check->call;
+    Setting setting;
+    if (!setting_survey(call->arena, &setting, &check->contenders, &check->oracle, &call->error))
+        return false;
+    Store *store = database_begin(call, STORE_CREATE);
+    if (!store)
+        return false;
+    Campaign campaign = {.command = "check", .options = "{}", .shards = 1, .state = "finished"};
+    store_add_campaign(store, &campaign);
+    setting_record(store, &setting, campaign.id, &check->contenders);
+    StrBuf notices = {.arena = call->arena};
+    record_findings(check, store, campaign.id, &notices);
+    for (size_t i = 0; i < check->contenders.count; i++) {
+        const Verdict *verdict = &check->trials[i].verdict;
+        campaign.totals.programs |= verdict->kind == VERDICT_OK || verdict->kind == VERDICT_FINDING;
+        campaign.totals.executions += (int64_t)verdict->executions;
+    }
+    campaign.totals.discarded = !campaign.totals.programs;
+    store_update_campaign(store, &campaign);
+    if (!database_end(call, store))
+        return false;
+    fputs(strbuf_text(&notices), stderr);
+    return true;
+}
+
+static Status run_check(Invocation *call) {
+    const Option *options = call->options;
+    if (options[OPTION_AFTER].given && (options[OPTION_COMPILER].given ||
+                                        options[OPTION_BUILTIN].given || options[OPTION_DB].given))
+        return command_misused(call, "with --after no compiler is tested, so --compiler, its "
+                                     "options and --db do not apply");
+    Check check = {.call = call, .oracle = oracle_options(call)};
+    if (!open_contenders(call, &check.contenders) ||
+        !(check.program = program_load(call->arena, call->operands.items[0], check.oracle.targets,
+                                       &call->error)) ||
+        !judge(&check))
+        return command_failed(call);
+
+    const Verdict *verdict = &check.trials[gravest(&check)].verdict;
+    if (verdict->kind == VERDICT_UNSUPPORTED) {
+        error_set(&call->error, ERROR_UNSUPPORTED, "%s", verdict->detail);
+        return command_failed(call);
+    }
+    if (check.program->obstacle && verdict->kind != VERDICT_INCONCLUSIVE)
+        fprintf(stderr, "loopfuzz: warning: %s\n",
+                escape_lines(call->arena, check.program->obstacle));
+    if (options[OPTION_JSON].given)
+        print_as_json(&check);
+    else
+        for (size_t i = 0; i < check.contenders.count; i++) {
+            fputs(i ? "\n" : "", stdout);
+            print_trial(&check, &check.trials[i]);
+        }
+    if (options[OPTION_DB].given && !record(&check))
+        return command_failed(call);
+    return verdict->kind == VERDICT_OK        ? STATUS_OK
+           : verdict->kind == VERDICT_FINDING ? STATUS_FINDING
+                                              : STATUS_INCONCLUSIVE;
+}
+
+static void explain_database(StrBuf *out) {
+    strbuf_puts(out, "\nFindings are stored only if --db is given.\n");
+}
+
+const Subcommand check_command = {
+    .name = "check",
+    .operands = "FILE",
+    .least_operands = 1,
+    .most_operands = 1,
+    .summary = "put one .ll, .bc or .c file through the oracle",
+    .example = "check loop.ll --after loop.optimized.ll",
+    .options = {OPTION_AFTER, OPTION_JSON, ORACLE_OPTIONS, OPTION_DB, OPTION_LABEL,
+                OPTION_REVISION},
+    .more_help = explain_database,
+    .run = run_check,
+};

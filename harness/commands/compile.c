@@ -1,0 +1,143 @@
+// `opt` and `compile`: the two halves of the built-in compiler, on one file.
+#include "harness/cli/output.h"
+#include "harness/contenders.h"
+#include "ir/machine/codegen.h"
+#include "ir/passes/optimize.h"
+#include "ir/text/import.h"
+#include "ir/text/print.h"
+#include "runners/frontend.h"
+#include "support/file.h"
+
+#include <string.h>
+#include <unistd.h>
+
+typedef enum Emit { EMIT_ASSEMBLY, EMIT_MIR, EMIT_OBJECT } Emit;
+
+typedef struct Compilation {
+    Invocation *call;
+    Arch arch;
+    Module *module;
+    BuiltinOptions options;
+    PassContext context;
+    StrBuf log; // remarks and dumps, in the order in which they happen
+    Arena scratch;
+} Compilation;
+
+static Module *load(Invocation *call, Arch arch) {
+    const char *path = call->operands.items[0];
+    if (has_suffix(path, ".c"))
+        return frontend_import_file(call->arena, path, arch, &call->error);
+    StrBuf bytes = {.arena = call->arena};
+    if (!file_read(strcmp(path, "-") ? path : "/dev/stdin", FILE_SIZE_LIMIT, &bytes, &call->error))
+        return NULL;
+    return import_module(call->arena, path, strbuf_text(&bytes), bytes.length, &call->error);
+}
+
+static bool begin(Compilation *job, Invocation *call) {
+    *job = (Compilation){.call = call, .log = {.arena = call->arena}};
+    job->context = (PassContext){.options = &job->options,
+                                 .remarks = call->options[OPTION_REMARKS].given ? &job->log : NULL,
+                                 .dumps = &job->log,
+                                 .scratch = &job->scratch};
+    ArchSet targets = (ArchSet)call->options[OPTION_TARGET].number;
+    if (targets & (targets - 1))
+        return error_set(&call->error, ERROR_INPUT, "--target: this command takes only one");
+    FOR_EACH_ARCH (arch, targets)
+        job->arch = arch;
+    return only_builtin_compiler(call, &job->options) && (job->module = load(call, job->arch));
+}
+
+static Status finish(Compilation *job, bool succeeded, const StrBuf *output) {
+    Invocation *call = job->call;
+    fputs(strbuf_text(&job->log), stderr);
+    arena_free(&job->scratch);
+    if (succeeded)
+        return write_output(call, output);
+    if (call->error.kind == ERROR_INVALID_IR)
+        error_prefix(&call->error, "%s: invalid after %s", call->operands.items[0],
+                     pass_table[job->context.pass].name);
+    return command_failed(call);
+}
+
+static void list_ir_passes(StrBuf *out) {
+    strbuf_puts(out, "\nIR passes:");
+    for (Pass pass = 0; pass < PASS_SELECT; pass++)
+        strbuf_printf(out, " %s", pass_table[pass].name);
+    strbuf_putc(out, '\n');
+}
+
+static bool run_named_passes(Compilation *job, const char *names) {
+    Invocation *call = job->call;
+    VEC(Pass) passes = {0};
+    for (char *rest = *names ? arena_strdup(call->arena, names) : NULL; rest;) {
+        const char *name = strsep(&rest, ",");
+        if (pass_by_name(name) >= PASS_SELECT) {
+            StrBuf known = {.arena = call->arena};
+            list_ir_passes(&known);
+            return error_set(&call->error, ERROR_INPUT, "--passes: '%s' is not an IR pass%.*s",
+                             name, (int)known.length - 1, known.data);
+        }
+        VEC_PUSH(call->arena, &passes, pass_by_name(name));
+    }
+    return run_ir_passes(&job->context, job->module, passes.items, passes.count, &call->error);
+}
+
+static Status run_opt(Invocation *call) {
+    Compilation job;
+    const char *passes = call->options[OPTION_PASSES].text;
+    bool ok =
+        begin(&job, call) && (passes ? run_named_passes(&job, passes)
+                                     : optimize_module(&job.context, job.module, &call->error));
+    StrBuf text = {.arena = call->arena};
+    const char *triple = call->options[OPTION_TARGET].given ? arch_triple(job.arch) : NULL;
+    if (ok)
+        print_module(&text, job.module, &(PrintOptions){.triple = triple});
+    return finish(&job, ok, &text);
+}
+
+static Status run_compile(Invocation *call) {
+    const char *path = call->options[OPTION_OUTPUT].text;
+    Emit emit = (Emit)call->options[OPTION_EMIT_CODE].number;
+    if (!call->options[OPTION_EMIT_CODE].given && path && has_suffix(path, ".o"))
+        emit = EMIT_OBJECT;
+    if (!call->options[OPTION_TARGET].given)
+        return command_misused(call, "compile needs --target riscv64 or --target x86_64");
+    if (emit == EMIT_OBJECT && !path && isatty(STDOUT_FILENO))
+        return command_misused(call, "an object is not for a terminal; give -o FILE");
+
+    Compilation job;
+    StrBuf bytes = {.arena = call->arena};
+    Object object = {0};
+    CodegenOutputs outputs = {.object = emit == EMIT_OBJECT ? &object : NULL,
+                              .assembly = emit == EMIT_ASSEMBLY ? &bytes : NULL,
+                              .mir = emit == EMIT_MIR ? &bytes : NULL};
+    bool ok =
+        begin(&job, call) && optimize_module(&job.context, job.module, &call->error) &&
+        codegen_module(call->arena, &job.context, job.module, job.arch, &outputs, &call->error);
+    if (ok && emit == EMIT_OBJECT)
+        object_write_elf(&bytes, &object);
+    return finish(&job, ok, &bytes);
+}
+
+const Subcommand opt_command = {
+    .name = "opt",
+    .operands = "FILE",
+    .least_operands = 1,
+    .most_operands = 1,
+    .summary = "run the built-in IR passes on a file and print LLVM IR",
+    .example = "opt loop.ll --passes licm --remarks",
+    .options = {OPTION_PASSES, OPTION_REMARKS, OPTION_OUTPUT, COMPILER_OPTIONS},
+    .more_help = list_ir_passes,
+    .run = run_opt,
+};
+
+const Subcommand compile_command = {
+    .name = "compile",
+    .operands = "FILE",
+    .least_operands = 1,
+    .most_operands = 1,
+    .summary = "compile a file for one target with the built-in compiler",
+    .example = "compile loop.c --target riscv64 --emit obj -o loop.o",
+    .options = {OPTION_EMIT_CODE, OPTION_REMARKS, OPTION_OUTPUT, COMPILER_OPTIONS},
+    .run = run_compile,
+};

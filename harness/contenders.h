@@ -1,0 +1,29 @@
+// The compilers under test and the oracle's settings, as the command line gives them.
+#ifndef HARNESS_CONTENDERS_H
+#define HARNESS_CONTENDERS_H
+
+#include "harness/cli/command.h"
+#include "oracle/oracle.h"
+
+typedef struct Contender {
+    const Compiler *compiler;
+    // Findings are filed under it. By default it is "builtin", whatever the options, or an external
+    // compiler as the user wrote it.
+    const char *label;
+    const char *revision; // may be NULL
+    bool varies;          // the built-in compiler, with no option but --inject
+    int64_t build;        // its id in the database, once it is there
+} Contender;
+
+typedef VEC(Contender) ContenderVec;
+
+OracleOptions oracle_options(const Invocation *call);
+// At least one. Fails as compiler_open does.
+bool open_contenders(Invocation *call, ContenderVec *contenders);
+// For the commands that take no other compiler. Fails with ERROR_INPUT.
+bool only_builtin_compiler(Invocation *call, BuiltinOptions *options);
+
+// "riscv64,x86_64".
+const char *targets_text(Arena *arena, ArchSet targets);
+
+#endif
