@@ -220,12 +220,18 @@ static bool next_block(const Allocator *a, const Piece *piece, Span *span) {
 static Reg least_contested(const Allocator *a, const Piece *piece, double budget) {
     RegSet regs = allocatable_in(a, piece->bundle->class);
     double costs[FIRST_VIRTUAL_REG] = {0};
-    for (Span span = {0}; regs && next_block(a, piece, &span);)
+    // A value that is idle through very many blocks is not worth the search.
+    enum { BLOCKS_PER_TOUCH = 32 };
+    size_t blocks_left = BLOCKS_PER_TOUCH * (piece->touches.count + 1);
+    for (Span span = {0}; regs && next_block(a, piece, &span);) {
+        if (!blocks_left--)
+            return NO_REG;
         FOR_EACH_REG (reg, regs & ~free_within(a, piece, span, regs)) {
             costs[reg] += frequency_at(a, span.from);
             if (costs[reg] >= budget)
                 regs &= ~REG_BIT(reg);
         }
+    }
     Reg best = NO_REG;
     FOR_EACH_REG (reg, regs)
         if (best == NO_REG || costs[reg] < costs[best])
