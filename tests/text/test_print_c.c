@@ -1,0 +1,259 @@
+// The C printer. Its programs must print what the interpreter predicts, under the sanitizers and
+// with optimization. C_PROGRAMS in the environment sets how many generated programs are tried.
+#include "gen/generate.h"
+#include "ir/core/build.h"
+#include "ir/text/print_c.h"
+#include "runners/scratch.h"
+#include "support/bits.h"
+#include "support/file.h"
+#include "tests/text/fixture.h"
+
+#include <stdlib.h>
+
+static const char *const corners = "text/data/c-corners.ll";
+static const char *const sanitized[] = {LLVM_TOOL("clang"), "-fsanitize=address,undefined",
+                                        "-fno-sanitize-recover=all", "-fuse-ld=lld", NULL};
+static const char *const optimized[] = {"gcc", "-O2", NULL};
+
+static const char *c_text(Arena *arena, const Case *test, const char *prefix) {
+    StrBuf text = {.arena = arena};
+    Error error;
+    if (!print_c(&text, test, &(COptions){.prefix = prefix}, &error))
+        fail_msg("%s", error.message);
+    return strbuf_text(&text);
+}
+
+static void assert_same_lines(const char *name, const char *actual, const char *expected) {
+    size_t line = 0;
+    for (size_t i = 0; actual[i] == expected[i]; i++) {
+        if (!actual[i])
+            return;
+        line = actual[i] == '\n' ? i + 1 : line;
+    }
+    fail_msg("%s printed\n%.200s\nand not\n%.200s", name, actual + line, expected + line);
+}
+
+// `module`, unless NULL, is a second file called `module_name`.
+static void check_build(Arena *arena, const char *const *compiler, const char *program,
+                        const char *module_name, const char *module, const char *expected) {
+    Scratch scratch;
+    Error error;
+    assert_true(scratch_create(arena, &scratch, &error));
+    const char *binary = scratch_path(arena, &scratch, "program");
+    StringVec words = {0};
+    for (size_t i = 0; compiler[i]; i++)
+        WORDS_ADD(arena, &words, compiler[i]);
+    if (module) {
+        WORDS_ADD(arena, &words, scratch_path(arena, &scratch, module_name));
+        assert_true(file_write(VEC_LAST(&words), module, strlen(module), &error));
+    }
+    WORDS_ADD(arena, &words, "-w", "-ffp-contract=off", "-fno-builtin", "-xc", "-", "-o", binary);
+    output_of(arena, words.items, program);
+    StrBuf printed = OUTPUT_OF(arena, "", binary);
+    scratch_remove(&scratch);
+    assert_same_lines(compiler[0], strbuf_text(&printed), expected);
+}
+
+// Returns what the program prints.
+static const char *check_program(Arena *arena, const Case *test) {
+    StrBuf program = {.arena = arena};
+    StrBuf expected = {.arena = arena};
+    Error error;
+    if (!print_c_program(&program, &expected, test, &(COptions){0}, &error))
+        fail_msg("%s", error.message);
+    check_build(arena, sanitized, program.data, NULL, NULL, expected.data);
+    check_build(arena, optimized, program.data, NULL, NULL, expected.data);
+    return expected.data;
+}
+
+TEST(c_reads_naturally_where_that_is_safe) {
+    Case *test = parse_case(arena, read_text(arena, corners));
+    const char *text = c_text(arena, test, NULL);
+    assert_contains(text, "struct outer { long f0; struct pair f1; };");
+    assert_contains(text, "char p[restrict static 16]");
+    assert_contains(text, "plain = n + 1;");
+    assert_contains(text, "((struct outer *)p)->f1.f1 = plain;");
+    assert_contains(text, "records[i].f1.f0 = plain;");
+    assert_contains(text, "word = int1[i];");
+    assert_contains(text, "half = *(int *)short1;"); // the object is too short for its struct
+    assert_contains(text, "punned = *(unaligned_i32 *)");
+    assert_contains(text, "static char *const str = \"\\077\\077/\\n\";");
+    assert_contains(text, "static const signed char tail[2]"); // as a literal it could overlap
+    assert_contains(text, "__builtin_expect_with_probability(");
+    assert_contains(text, "over = (unsigned)n + 0x7fffffffu;");
+    assert_lacks(text, "#include");
+
+    test->inputs.count = 0;
+    text = c_text(arena, test, NULL);
+    assert_contains(text, "plain = (unsigned)n + 1u;");
+    assert_lacks(text, "f1.f1");
+}
+
+TEST(corners_have_no_undefined_behaviour) {
+    const char *printed = check_program(arena, parse_case(arena, read_text(arena, corners)));
+    assert_contains(printed, "input 1\nreturned\n");
+    assert_contains(printed, "input 2\nreturned\nresult at 0: 15 00 00 00\n");
+    assert_contains(printed, "out at 16 points to object 0+0\nexit status 3\n");
+}
+
+TEST(a_driver_links_with_the_module_in_either_language) {
+    const char *const paths[] = {corners, "text/data/case-format-1.ll"};
+    for (size_t i = 0; i < COUNT_OF(paths); i++) {
+        Case *test = parse_case(arena, read_text(arena, paths[i]));
+        case_adopt_c_abi(test);
+        StrBuf driver = {.arena = arena};
+        StrBuf expected = {.arena = arena};
+        Error error;
+        assert_true(print_c_driver(&driver, &expected, test, &(COptions){0}, &error));
+        check_build(arena, optimized, driver.data, "module.c", c_text(arena, test, NULL),
+                    expected.data);
+        check_build(arena, (const char *[]){LLVM_TOOL("clang"), NULL}, driver.data, "module.ll",
+                    module_text(arena, test->module), expected.data);
+    }
+}
+
+TEST(attributes_and_signatures) {
+    Case *test = parse_case(
+        arena, "declare i8 @a(i32 zeroext, i1 signext) willreturn memory(none)\n"
+               "declare i64 @b() willreturn memory(argmem: read)\ndeclare i64 @c() memory(none)\n");
+    case_adopt_c_abi(test);
+    assert_string_equal(c_text(arena, test, "p_"),
+                        "unsigned char p_a(int, _Bool) __attribute__((const));\nlong p_b(void) "
+                        "__attribute__((pure));\nlong p_c(void);\n");
+    assert_contains(module_text(arena, test->module),
+                    "declare zeroext i8 @a(i32 signext, i1 zeroext)");
+
+    static const char *const refused[][2] = {
+        {"declare void @f(i24)", "@f: unsupported in C: an integer of an odd width"},
+        {"declare void @\"f g\"()", "a name that assemblers do not take"},
+        {"define void @f(ptr %p) { call void @llvm.memset(ptr %p, i8 0, i64 1, i1 true) ret void }",
+         "volatile memcpy"},
+    };
+    for (size_t i = 0; i < COUNT_OF(refused); i++) {
+        StrBuf text = {.arena = arena};
+        Error error;
+        assert_false(print_c(&text, parse_case(arena, refused[i][0]), &(COptions){0}, &error));
+        assert_contains(error.message, refused[i][1]);
+        assert_int_equal(text.length, 0);
+    }
+}
+
+// Stores each result in an element of its own.
+typedef struct Results {
+    Builder at;
+    Global *array;
+    uint64_t count;
+} Results;
+
+static void keep(Results *results, Value *value) {
+    Builder *at = &results->at;
+    Value *index = build_constant(at, type_int(64), results->count++);
+    Value *address = build_gep(at, type_int(64), &results->array->value, &index, 1);
+    // Widening shows whether the value is in its proper form.
+    if (value->type->kind == TYPE_INT && value->type->bits < 64)
+        value = build_cast(at, results->count % 2 ? OP_ZEXT : OP_SEXT, value, type_int(64));
+    build_store(at, value, address);
+}
+
+static void keep_integer_operations(Results *results, Value *a, Value *b) {
+    Builder *at = &results->at;
+    const Type *type = a->type;
+    // Neither 0 nor -1, where the type has another value.
+    Value *divisor =
+        build_binary(at, OP_AND, build_binary(at, OP_OR, b, build_constant(at, type, 1)),
+                     build_constant(at, type, ~UINT64_C(2)));
+    for (Opcode op = 0; op < OPCODE_COUNT; op++) {
+        if (!opcode_has(op, TRAIT_INT_BINARY) || (opcode_has(op, TRAIT_DIVIDES) && type->bits == 1))
+            continue;
+        Value *result = build_binary(at, op, a, opcode_has(op, TRAIT_DIVIDES) ? divisor : b);
+        keep(results, result);
+    }
+    for (Predicate predicate = ICMP_EQ; predicate <= ICMP_SLE; predicate++)
+        keep(results, build_compare(at, predicate, build_binary(at, OP_SUB, a, b), b));
+    keep(results, build_unary(at, OP_ABS, a));
+    keep(results, &build_inst(at, OP_FSHL, type, (Value *[]){a, divisor, b}, 3)->value);
+    keep(results, &build_inst(at, OP_FSHR, type, (Value *[]){a, divisor, b}, 3)->value);
+    keep(results, build_cast(at, OP_UITOFP, a, type_float()));
+    keep(results, build_cast(at, OP_SITOFP, a, type_double()));
+}
+
+static Case *all_operations(Arena *arena) {
+    static const unsigned widths[] = {1, 7, 8, 16, 24, 32, 40, 64};
+    Case *test = NEW(arena, Case);
+    test->module = module_new(arena);
+    const Type *types[] = {type_int(64), type_int(64), type_double(), type_double()};
+    Function *function = function_new(test->module, "f", type_void(), types, COUNT_OF(types));
+    Results results = {builder_at_end(block_new(function, "entry")),
+                       global_new(test->module, "results", type_array(arena, type_int(64), 320)),
+                       0};
+    Value *x = &function->params[2].value;
+    for (size_t i = 0; i < COUNT_OF(widths); i++) {
+        const Type *type = type_int(widths[i]);
+        Value *operands[2];
+        for (size_t k = 0; k < 2; k++) {
+            Value *param = &function->params[k].value;
+            operands[k] = widths[i] < 64 ? build_cast(&results.at, OP_TRUNC, param, type) : param;
+        }
+        keep_integer_operations(&results, operands[0], operands[1]);
+        keep(&results, build_cast(&results.at, OP_FPTOSI, x, type));
+        keep(&results, build_cast(&results.at, OP_FPTOUI, x, type));
+    }
+    for (Predicate predicate = FCMP_FALSE; predicate <= FCMP_TRUE; predicate++)
+        keep(&results, build_compare(&results.at, predicate, x, &function->params[3].value));
+    build_ret(&results.at, NULL);
+    return test;
+}
+
+TEST(every_operation_at_every_width) {
+    Case *test = all_operations(arena);
+    const uint64_t integers[] = {
+        0, 1, 5, 31, UINT64_MAX, 0x80, 0x8000, 0x80000000, UINT64_C(1) << 63, 0xfedcba9876543210};
+    const double reals[] = {0, -0.5, 1.5, -128.5, 255.5, -0x1p63, 0x1p63, 1e300, __builtin_nan("")};
+    Rng rng = rng_new(1, 0);
+    for (int i = 0; i < 40; i++) {
+        Input input = {.function = "f"};
+        for (int k = 0; k < 4; k++) {
+            uint64_t bits =
+                k < 2 ? RNG_PICK(&rng, integers) : bits_of_double(RNG_PICK(&rng, reals));
+            VEC_PUSH(arena, &input.arguments, (InputValue){.bits = bits});
+        }
+        VEC_PUSH(arena, &test->inputs, input);
+    }
+    assert_contains(check_program(arena, test), "input 39\nreturned\n");
+}
+
+static Case *generated(Arena *arena, uint64_t seed) {
+    Rng rng = rng_new(seed, 2);
+    return generate_case(arena, &rng, NULL);
+}
+
+TEST(generated_programs_agree_with_the_interpreter) {
+    const char *count = getenv("C_PROGRAMS");
+    for (uint64_t seed = 0; seed < (count ? strtoull(count, NULL, 10) : 3); seed++) {
+        print_message("seed %d\n", (int)seed);
+        check_program(arena, generated(arena, seed));
+        arena_reset(arena);
+    }
+}
+
+TEST(programs_with_different_prefixes_concatenate) {
+    StrBuf unit = {.arena = arena};
+    for (unsigned seed = 0; seed < 100; seed++)
+        strbuf_puts(&unit,
+                    c_text(arena, generated(arena, seed), arena_printf(arena, "p%u_", seed)));
+    OUTPUT_OF(arena, unit.data, "gcc", "-w", "-fsyntax-only", "-xc", "-");
+    OUTPUT_OF(arena, unit.data, LLVM_TOOL("clang"), "-w", "-fsyntax-only", "-xc", "-");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(c_reads_naturally_where_that_is_safe),
+        cmocka_unit_test(corners_have_no_undefined_behaviour),
+        cmocka_unit_test(a_driver_links_with_the_module_in_either_language),
+        cmocka_unit_test(attributes_and_signatures),
+        cmocka_unit_test(every_operation_at_every_width),
+        cmocka_unit_test(generated_programs_agree_with_the_interpreter),
+        cmocka_unit_test(programs_with_different_prefixes_concatenate),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
