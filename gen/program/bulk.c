@@ -69,14 +69,22 @@ bool gen_cold_arms(Generator *g, size_t size) {
     return true;
 }
 
+static Value *innermost_counter(const Generator *g) {
+    size_t index = g->variable_count - 1;
+    while (!g->variables[index].steers || g->variables[index].value->type == type_ptr())
+        index--;
+    return g->variables[index].value;
+}
+
 bool gen_chain(Generator *g, size_t size) {
     (void)size;
     const Type *type = g->usual_type;
     bool is_int = type->kind == TYPE_INT;
-    Value *value = gen_value(g, type, current_level(g), 1);
+    Value *value = convert(g, innermost_counter(g), type);
+    value = combine(g, value, gen_value(g, type, current_level(g), 1));
     for (unsigned count = between(g, 10, 48); count > 0; count--) {
-        // Each link uses its value twice, and neither vanishes nor overflows.
-        Value *twice = build_binary(&g->at, is_int ? OP_MUL : OP_FADD, value, value);
+        // Each link uses its value more than once, and loses none of its bits.
+        Value *twice = build_binary(&g->at, is_int ? OP_ADD : OP_FADD, value, value);
         value = is_int ? build_binary(&g->at, OP_XOR, twice, value) : twice;
     }
     Label *tail = label_new(g, "tail"), *join = label_new(g, "join");

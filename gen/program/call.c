@@ -204,6 +204,11 @@ static bool logs(const Function *function) {
     return !function->first && function->memory.inaccessible == ACCESS_READ_WRITE;
 }
 
+static Value *exit_key(Generator *g) {
+    Value *valid = g->secrets.valid;
+    return build_binary(&g->at, OP_ADD, valid, number(g, valid->type, MODEL_EXIT_KEY));
+}
+
 // A key that makes the callee exit or trap on just the inputs that are to go no further, or NULL.
 // After an exit, the code may rely on `valid`.
 static Value *gen_key(Generator *g, const Function *callee, const Type *type, Reach *after) {
@@ -212,7 +217,7 @@ static Value *gen_key(Generator *g, const Function *callee, const Type *type, Re
     if (logs(callee) && !(callee->attributes & ATTR_WILLRETURN) && g->reach == REACH_ANY &&
         sometimes(g, WITH(VALID_GUARDS) | WITH(EXITS), 70)) {
         *after = REACH_VALID;
-        return build_binary(&g->at, OP_ADD, g->secrets.valid, number(g, type, MODEL_EXIT_KEY));
+        return exit_key(g);
     }
     if (g->reach == REACH_ANY || !chance(g, 70))
         return NULL;
@@ -251,6 +256,16 @@ Value *gen_call(Generator *g, unsigned level, bool needs_result) {
     if (after > g->reach)
         g->reach = after;
     return result;
+}
+
+void gen_exiting_call(Generator *g) {
+    Signature signature = {type_void(), {g->secrets.valid->type}, 1};
+    MemoryEffects effects = {.inaccessible = ACCESS_READ_WRITE, .other = (Access)below(g, 4)};
+    Callee callee = add_callee(g, &signature, effects, NULL, false);
+    callee.function->attributes &= ~ATTR_WILLRETURN;
+    Value *key = exit_key(g);
+    finish_call(g, &callee, &key);
+    g->reach = REACH_VALID;
 }
 
 Value *gen_call_passing(Generator *g, Value *const *values, size_t count) {

@@ -7,6 +7,8 @@
 
 // A call whose arguments are of at most `level`.
 Value *gen_call(Generator *g, unsigned level, bool needs_result);
+// A call that exits on the inputs whose `valid` is zero.
+void gen_exiting_call(Generator *g);
 // A call that passes these numbers, at most four, and then one more. Its result may be void.
 Value *gen_call_passing(Generator *g, Value *const *values, size_t count);
 

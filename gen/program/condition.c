@@ -36,9 +36,7 @@ static Value *test_bit(Generator *g, unsigned level) {
 static Value *test_data(Generator *g, unsigned level) {
     const Type *type = pick_type(g);
     Value *left = gen_value(g, type, level, below(g, 2));
-    Value *right = gen_operand(g, type, level, 0);
-    if (left == right)
-        right = gen_constant(g, type);
+    Value *right = gen_other_operand(g, left, level, 0);
     Predicate predicate = type->kind == TYPE_FLOAT ? (Predicate)between(g, FCMP_OEQ, FCMP_UNE)
                                                    : pick_int_predicate(g);
     return build_compare(&g->at, predicate, left, right);
@@ -57,7 +55,7 @@ static Value *test_regroupable(Generator *g, unsigned level) {
     Value *value = chance(g, 60) ? small_value(g, level) : gen_value(g, pick_int_type(g), level, 0);
     unsigned lower = level ? level - 1 : 0;
     Value *first = gen_operand(g, value->type, lower, 0);
-    Value *second = gen_operand(g, value->type, lower, 0);
+    Value *second = gen_other_operand(g, first, lower, 0);
     Predicate predicate = pick_int_predicate(g);
     if (chance(g, 40)) {
         first = build_compare(&g->at, predicate, value, first);

@@ -49,14 +49,28 @@ static bool can_repeat_outside(const Inst *inst) {
     return is_total;
 }
 
+static void repeat_without_flags(Generator *g, const Inst *inst) {
+    Inst *twin = inst_clone(g->function, inst);
+    twin->flags = 0;
+    inst_append(twin, g->at.block);
+    consume(g, remember(g, &twin->value, current_level(g))->value);
+}
+
+// What speculation leaves ahead of a dead arm: arithmetic that may well be poison.
+static Inst *speculate(Generator *g) {
+    unsigned level = pick_level(g);
+    Value *left = gen_value(g, pick_int_type(g), level, 0);
+    Value *right = gen_other_operand(g, left, level, 0);
+    Inst *inst = as_inst(build_binary(&g->at, (Opcode)between(g, OP_ADD, OP_MUL), left, right));
+    inst->flags = chance(g, 50) ? FLAG_NSW : FLAG_NSW | FLAG_NUW;
+    return inst;
+}
+
 // Repeats some of an arm's first block. The arm's copies will carry flags that hold only there.
 static void repeat_outside(Generator *g, const Block *arm) {
     FOR_EACH_INST (inst, arm) {
-        if (!can_repeat_outside(inst) || !chance(g, 60))
-            continue;
-        Inst *twin = inst_clone(g->function, inst);
-        inst_append(twin, g->at.block);
-        consume(g, remember(g, &twin->value, current_level(g))->value);
+        if (can_repeat_outside(inst) && chance(g, 60))
+            repeat_without_flags(g, inst);
     }
 }
 
@@ -68,6 +82,8 @@ bool gen_if(Generator *g, size_t size) {
         g->branch_depth--;
     }
     Condition condition = gen_condition(g);
+    Inst *speculated =
+        condition.if_true == REACH_NEVER && sometimes(g, WITH(TWINS), 40) ? speculate(g) : NULL;
     Label *then = label_new(g, condition.if_true == REACH_NEVER ? "dead" : "then");
     Label *join = label_new(g, "join");
     Label *otherwise = chance(g, 25) ? label_new(g, "else") : join;
@@ -77,6 +93,10 @@ bool gen_if(Generator *g, size_t size) {
     const Block *first = g->at.block;
     if (early)
         consume(g, early);
+    if (speculated)
+        consume(g, &speculated->value);
+    if (condition.if_true != REACH_ANY)
+        exploit_guard(g);
     gen_arm(g, size);
     if (condition.if_true == REACH_NEVER && sometimes(g, WITH(POISON), 30))
         end_dead_arm(g, join);
@@ -90,6 +110,8 @@ bool gen_if(Generator *g, size_t size) {
     place_label(g, join);
     if (has(g, WITH(TWINS)))
         repeat_outside(g, first);
+    if (speculated)
+        repeat_without_flags(g, speculated);
     return true;
 }
 
@@ -110,6 +132,7 @@ bool gen_leave(Generator *g, size_t size) {
     Label *target = returns ? g->leave : pick_escape(g);
     if (!target)
         return false;
+    Reach before = g->reach;
     Label *stay = label_new(g, "stay");
     Label *away = chance(g, 60) ? label_new(g, "away") : target;
     if (!returns && sometimes(g, WITH(VALID_GUARDS), 45))
@@ -129,6 +152,8 @@ bool gen_leave(Generator *g, size_t size) {
         jump_to(g, target);
     }
     place_label(g, stay);
+    if (g->reach != before)
+        exploit_guard(g);
     return true;
 }
 
@@ -224,7 +249,9 @@ void gen_tangle_to(Generator *g, size_t size, Label *onward) {
         g->scope = scope;
         g->reach = tangle.guards[i] > reach ? tangle.guards[i] : reach;
         g->branch_depth++;
-        if (tangle.guards[i] != REACH_ANY || chance(g, 70))
+        if (tangle.guards[i] != REACH_ANY)
+            exploit_guard(g);
+        if (chance(g, 65))
             gen_arm(g, size / tangle.count);
         g->branch_depth--;
         end_knot(g, &tangle, i);

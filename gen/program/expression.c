@@ -36,7 +36,7 @@ Value *gen_constant(Generator *g, const Type *type) {
             return real(g, type, (double)(big % 4093 + 1) / 1021);
         return number(g, type, chance(g, 70) ? big : random_bits(g->rng, type));
     }
-    int64_t small = rng_between(g->rng, -4, 12);
+    int64_t small = rng_between(g->rng, -4, 20);
     if (type->kind == TYPE_FLOAT)
         return real(g, type, (double)small / 4);
     return number(g, type, (uint64_t)small);
@@ -93,12 +93,14 @@ Value *combine(Generator *g, Value *left, Value *right) {
 
 void consume(Generator *g, Value *value) {
     Variable *variable = pick_variable(g, value->type);
+    if (value->type->kind == TYPE_FLOAT && variable->value->type != value->type)
+        variable = pick_variable(g, value->type->bits == 32 ? type_double() : type_float());
     value = convert(g, value, variable->value->type);
     variable->value = named(combine(g, variable->value, value), variable->name);
 }
 
 static Value *gen_leaf(Generator *g, const Type *type, unsigned level) {
-    if (level == current_level(g) && chance(g, 20)) {
+    if (level == current_level(g) && chance(g, 25)) {
         const Variable *variable = pick_variable(g, type);
         if (variable->value->type == type && !as_constant(variable->value))
             return variable->value;
@@ -106,7 +108,8 @@ static Value *gen_leaf(Generator *g, const Type *type, unsigned level) {
     const Known *known = chance(g, 88) ? pick_number(g, level, type) : NULL;
     if (known)
         return known->value;
-    known = pick_number(g, level, NULL);
+    known = type->kind == TYPE_INT && chance(g, 90) ? pick_integer(g, level)
+                                                    : pick_number(g, level, NULL);
     if (!known)
         return gen_constant(g, type);
     if (known->value->type == type)
@@ -120,6 +123,13 @@ Value *gen_operand(Generator *g, const Type *type, unsigned level, unsigned dept
     if (level && chance(g, 45))
         level = below(g, level);
     return gen_value(g, type, level, below(g, depth + 1));
+}
+
+Value *gen_other_operand(Generator *g, Value *first, unsigned level, unsigned depth) {
+    Value *second = gen_operand(g, first->type, level, depth);
+    if (second == first)
+        second = gen_value(g, first->type, level, 0);
+    return second == first ? gen_constant(g, first->type) : second;
 }
 
 Value *gen_below(Generator *g, unsigned bound, unsigned level) {
@@ -143,9 +153,7 @@ typedef Value *Form(Generator *g, const Type *type, unsigned level, unsigned dep
 
 static Value *binary(Generator *g, Opcode op, const Type *type, unsigned level, unsigned depth) {
     Value *left = gen_value(g, type, level, depth);
-    Value *right = gen_operand(g, type, level, depth);
-    if (left == right && op != OP_MUL && op != OP_FMUL)
-        right = gen_constant(g, type);
+    Value *right = gen_other_operand(g, left, level, depth);
     return chance(g, 85) ? build_binary(&g->at, op, left, right)
                          : build_binary(&g->at, op, right, left);
 }
@@ -240,7 +248,7 @@ static Value *form_intrinsic(Generator *g, const Type *type, unsigned level, uns
     Value *operands[3] = {gen_value(g, type, level, depth)};
     size_t count = (size_t)opcode_table[op].operand_count;
     for (size_t i = 1; i < count; i++)
-        operands[i] = gen_operand(g, type, level, 0);
+        operands[i] = gen_other_operand(g, operands[0], level, 0);
     return &build_inst(&g->at, op, type, operands, count)->value;
 }
 
@@ -248,7 +256,7 @@ static Value *form_select(Generator *g, const Type *type, unsigned level, unsign
     if (chance(g, 15))
         return convert(g, gen_test(g, level), type);
     Value *if_true = gen_value(g, type, level, depth);
-    Value *if_false = gen_operand(g, type, level, depth);
+    Value *if_false = gen_other_operand(g, if_true, level, depth);
     return build_select(&g->at, gen_test(g, level), if_true, if_false);
 }
 
@@ -272,6 +280,16 @@ static Value *form_load(Generator *g, const Type *type, unsigned level, unsigned
 static Value *form_call(Generator *g, const Type *type, unsigned level, unsigned depth) {
     Value *result = depth <= 1 ? gen_call(g, level, true) : NULL;
     return result ? convert(g, result, type) : NULL;
+}
+
+Value *gen_hazard(Generator *g) {
+    unsigned level = g->loop ? below(g, g->loop->depth) : 0;
+    Place place;
+    if (chance(g, has(g, WITH(DIVISION)) ? 40 : 70) && has_hazardous_pointer(g, level) &&
+        gen_place(g, level, ACCESS_READ, &place))
+        return load_from(g, &place);
+    const Type *type = pick_int_type(g);
+    return form_division(g, type->bits < 8 ? type_int(32) : type, level, 0);
 }
 
 static const struct {

@@ -16,8 +16,12 @@ Value *gen_constant(Generator *g, const Type *type);
 Value *gen_value(Generator *g, const Type *type, unsigned level, unsigned depth);
 // The same, or a constant.
 Value *gen_operand(Generator *g, const Type *type, unsigned level, unsigned depth);
+// An operand to go with `first`: of its type, but not the same value.
+Value *gen_other_operand(Generator *g, Value *first, unsigned level, unsigned depth);
 // An integer below `bound`, which is at most 64.
 Value *gen_below(Generator *g, unsigned bound, unsigned level);
+// An invariant load or division that is likely invalid on the inputs that do not come here.
+Value *gen_hazard(Generator *g);
 // From any numeric type to any other.
 Value *convert(Generator *g, Value *value, const Type *type);
 // An operation that keeps a change in either operand visible.

@@ -125,6 +125,8 @@ static void gen_body(Generator *g, size_t size) {
 
 static void gen_body_and_step(Generator *g, const Counter *counter, size_t size) {
     Label *latch = g->loop->next = label_new(g, "latch");
+    if (counter->if_entered != REACH_ANY)
+        exploit_guard(g);
     gen_body(g, size);
     if (label_is_used(latch) || chance(g, has(g, WITH(ONE_INPUT_PHIS)) ? 60 : 15)) {
         jump_to(g, latch);
@@ -214,18 +216,34 @@ void gen_loop(Generator *g, size_t size) {
     use_live_outs(g, before_loop);
 }
 
+// Floating-point results go to memory where they can, as their bits are costly to get at safely.
+static void publish(Generator *g, Value *value) {
+    // A declared function may read any global, and must not find a NaN there.
+    if (value->type->kind != TYPE_FLOAT || g->program->features & WITH(CALLS)) {
+        consume(g, value);
+        return;
+    }
+    Global *out = add_global(g, "out", shape_of_type(&g->program->shapes, value->type), 1);
+    note_access(g, ORIGIN_GLOBAL, ACCESS_WRITE);
+    build_store(&g->at, value, &out->value);
+}
+
 void gen_nest(Generator *g, size_t size) {
     static const unsigned depths[] = {1, 2, 2, 2, 2, 3, 3, MAX_LOOP_DEPTH};
     const Program *program = g->program;
     g->features = profile_thin_features(program->profile, program->features, g->rng);
     g->max_depth = current_level(g) + (has(g, WITH(NESTS)) ? RNG_PICK(g->rng, depths) : 1);
-    g->usual_type = sometimes(g, WITH(FLOATS), 45) ? program->types[program->type_count - 1]
-                                                   : program->types[0];
+    const Type *last = program->types[program->type_count - 1];
+    g->usual_type = sometimes(g, WITH(FLOATS), 45) ? last : program->types[0];
     const Known *scope = g->scope;
     size_t outer_count = g->variable_count;
-    unsigned count = has(g, WITH(MANY_VARIABLES)) ? between(g, 8, 26) : between(g, 1, 2);
+    unsigned count = has(g, WITH(MANY_VARIABLES)) ? between(g, 8, 26)
+                     : has(g, WITH(FLOATS))       ? 2
+                                                  : between(g, 1, 2);
     for (unsigned i = 0; i < count; i++) {
-        const Type *type = i ? pick_type(g) : g->usual_type;
+        const Type *type = i == 0                           ? g->usual_type
+                           : i == 1 && has(g, WITH(FLOATS)) ? last
+                                                            : pick_type(g);
         variable_new(g, "v", gen_operand(g, type, 0, 0));
     }
     RootVec hidden = open_objects(g);
@@ -237,7 +255,7 @@ void gen_nest(Generator *g, size_t size) {
     while (g->variable_count > outer_count) {
         const Variable *variable = &g->variables[--g->variable_count];
         if (!variable->pointee)
-            consume(g, variable->value);
+            publish(g, variable->value);
     }
     g->scope = scope;
 }

@@ -25,6 +25,11 @@ static bool meets_need(const Known *known, const void *need) {
     return pointee && pointee_meets(pointee->target ? pointee->target : pointee, need);
 }
 
+// Starting over from a whole object gives its parts new names.
+static bool is_whole_and_meets_need(const Known *known, const void *need) {
+    return meets_need(known, need) && (!as_op(known->value, OP_GEP) || known->pointee->count > 1);
+}
+
 static const Known *pick_pointer_variable(Generator *g, const Need *need) {
     for (size_t i = g->variable_count; i-- > 0;) {
         const Variable *variable = &g->variables[i];
@@ -34,6 +39,10 @@ static const Known *pick_pointer_variable(Generator *g, const Need *need) {
     return NULL;
 }
 
+bool has_hazardous_pointer(Generator *g, unsigned level) {
+    return pick_known(g, level, meets_need, &(Need){ACCESS_READ, 1, g->reach, .hazardous = true});
+}
+
 const Known *gen_pointer(Generator *g, unsigned level, Access access, uint64_t size) {
     Need need = {access, size, g->reach, .hazardous = true};
     const Known *known =
@@ -41,6 +50,8 @@ const Known *gen_pointer(Generator *g, unsigned level, Access access, uint64_t s
     need.hazardous = false;
     if (!known && level == current_level(g) && sometimes(g, WITH(POINTER_CHOICE), 40))
         known = pick_pointer_variable(g, &need);
+    if (!known && chance(g, 35))
+        known = pick_known(g, level, is_whole_and_meets_need, &need);
     if (!known)
         known = pick_known(g, level, meets_need, &need);
     if (!known)
@@ -60,14 +71,15 @@ const Known *gen_pointer(Generator *g, unsigned level, Access access, uint64_t s
 }
 
 static bool is_pointer_like(const Known *known, const void *context) {
-    const Pointee *have = known->pointee, *wanted = context;
-    return have && have->shape == wanted->shape && have->count >= wanted->count &&
-           have->readable <= wanted->readable && have->writable <= wanted->writable &&
-           !(have->origins & ~wanted->origins);
+    const Root *other = context;
+    const Pointee *have = known->pointee, *wanted = other->pointee;
+    return have && known->value != other->address && have->shape == wanted->shape &&
+           have->count >= wanted->count && have->readable <= wanted->readable &&
+           have->writable <= wanted->writable && !(have->origins & ~wanted->origins);
 }
 
-Value *pick_pointer_like(Generator *g, const Pointee *wanted) {
-    const Known *known = pick_known(g, current_level(g), is_pointer_like, wanted);
+Value *pick_other_pointer(Generator *g, const Pointee *wanted, Value *except) {
+    const Known *known = pick_known(g, current_level(g), is_pointer_like, &(Root){except, wanted});
     return known ? known->value : NULL;
 }
 
@@ -195,8 +207,11 @@ static void mistype(Generator *g, Place *place) {
         wrong = shape_of_type(shapes, place->type->kind != TYPE_INT ? type_int(place->type->bits)
                                       : place->type->bits == 32     ? type_float()
                                                                     : type_double());
-    place->type = wrong->type;
     place->tag = tag_new(g, wrong, wrong, 0);
+    // As after a pass has changed the type of an access, but not its tag.
+    if (wrong->type->size == place->type->size && chance(g, 35))
+        return;
+    place->type = wrong->type;
     if (wrong->type->align < place->align)
         place->align = (unsigned)wrong->type->align;
 }
@@ -214,7 +229,7 @@ bool gen_place(Generator *g, unsigned level, Access access, Place *place) {
         mistype(g, place);
         return true;
     }
-    place->is_volatile = sometimes(g, WITH(VOLATILE), 25);
+    place->is_volatile = sometimes(g, WITH(VOLATILE), 35);
     place->atomic = place->type->kind == TYPE_INT && sometimes(g, WITH(ATOMICS), 35);
     return true;
 }

@@ -22,10 +22,12 @@ static inline uint64_t pointee_size(const Pointee *pointee) {
 
 // A pointer to at least `size` bytes that allow `access` from here, or NULL.
 const Known *gen_pointer(Generator *g, unsigned level, Access access, uint64_t size);
+// Whether some pointer may be read here, but not on all inputs.
+bool has_hazardous_pointer(Generator *g, unsigned level);
 // From any pointer to one of the scalars behind it.
 const Known *gen_scalar_pointer(Generator *g, const Known *pointer, unsigned level);
-// A pointer that is as good as one to `wanted`, or NULL.
-Value *pick_pointer_like(Generator *g, const Pointee *wanted);
+// A pointer that is as good as one to `wanted` and is not `except`, or NULL.
+Value *pick_other_pointer(Generator *g, const Pointee *wanted, Value *except);
 // Element `index` of what `pointer` points at.
 const Known *element_at(Generator *g, const Known *pointer, Value *index, unsigned level);
 const Known *field_at(Generator *g, const Known *pointer, size_t index);

@@ -72,10 +72,13 @@ static Root gen_constant_global(Generator *g) {
     return root_new(g, &global->value, pointee);
 }
 
-Root gen_local(Generator *g, unsigned origins) {
-    Pointee pointee = gen_pointee(g, origins);
+static Root local_new(Generator *g, Pointee pointee) {
     Value *local = build_alloca(g->function, object_type(g, pointee.shape, pointee.count));
     return root_new(g, named(local, "local"), pointee);
+}
+
+Root gen_local(Generator *g, unsigned origins) {
+    return local_new(g, gen_pointee(g, origins));
 }
 
 static Value *size_of(Generator *g, Root root) {
@@ -186,8 +189,26 @@ static const Known *gen_part(Generator *g) {
     return pointer && chance(g, 50) ? gen_scalar_pointer(g, pointer, 0) : pointer;
 }
 
-static void open_choice(Generator *g) {
-    const Known *first = gen_part(g);
+// A pointer, and in scope another object that could take its place.
+static const Known *gen_part_with_rival(Generator *g, RootVec *hidden) {
+    const Known *part = gen_part(g);
+    if (!part || chance(g, 35))
+        return part;
+    Pointee pointee = {part->pointee->shape, part->pointee->count, .origins = ORIGIN_GLOBAL};
+    if (!sometimes(g, WITH(LOCALS), 60)) {
+        bring_into_scope(g, root_new(g, &filled_global(g, "g", &pointee)->value, pointee));
+        return part;
+    }
+    pointee.origins = ORIGIN_LOCAL;
+    Root local = local_new(g, pointee);
+    initialize_object(g, local);
+    VEC_PUSH(g->arena, hidden, local);
+    bring_into_scope(g, local);
+    return part;
+}
+
+static void open_choice(Generator *g, RootVec *hidden) {
+    const Known *first = gen_part_with_rival(g, hidden);
     if (!first)
         return;
     Root root = root_new(g, first->value, blurred(first->pointee));
@@ -195,16 +216,15 @@ static void open_choice(Generator *g) {
         variable_new(g, "p", first->value)->pointee = root.pointee;
         return;
     }
-    gen_part(g);
-    Value *second = pick_pointer_like(g, root.pointee);
-    if (second && second != first->value) {
+    Value *second = pick_other_pointer(g, root.pointee, first->value);
+    if (second) {
         root.address = named(build_select(&g->at, gen_test(g, 0), first->value, second), "p");
         bring_into_scope(g, root);
     }
 }
 
-static void open_slot(Generator *g) {
-    const Known *first = gen_part(g);
+static void open_slot(Generator *g, RootVec *hidden) {
+    const Known *first = gen_part_with_rival(g, hidden);
     if (!first)
         return;
     bool is_local = chance(g, 50);
@@ -220,7 +240,8 @@ static void open_slot(Generator *g) {
         as_global(slot)->internal = true;
     }
     Place place = place_of(g, remember_pointer(g, slot, 0, cell));
-    store_to(g, &place, first->value);
+    Value *other = chance(g, 50) ? pick_other_pointer(g, cell.target, first->value) : NULL;
+    store_to(g, &place, other ? other : first->value);
 }
 
 RootVec open_objects(Generator *g) {
@@ -231,12 +252,12 @@ RootVec open_objects(Generator *g) {
         if (g->arguments.items[i].pointee->writable != REACH_ANY &&
             sometimes(g, WITH(DEAD_GUARDS) | WITH(VALID_GUARDS), 60))
             bring_into_scope(g, g->arguments.items[i]);
-    for (unsigned count = between(g, 1, 3); count > 0; count--)
+    for (unsigned count = between(g, 1, between(g, 2, 3)); count > 0; count--)
         open_object(g, &hidden);
     if (has(g, WITH(POINTER_CHOICE)))
-        open_choice(g);
+        open_choice(g, &hidden);
     if (has(g, WITH(POINTER_SLOTS)))
-        open_slot(g);
+        open_slot(g, &hidden);
     return hidden;
 }
 
@@ -248,7 +269,7 @@ static bool is_slot(const Known *known, const void *unused) {
 bool retarget_pointer(Generator *g) {
     gen_part(g);
     const Known *slot = pick_known(g, current_level(g), is_slot, NULL);
-    Value *target = slot ? pick_pointer_like(g, slot->pointee->target) : NULL;
+    Value *target = slot ? pick_other_pointer(g, slot->pointee->target, NULL) : NULL;
     if (target) {
         Place place = place_of(g, slot);
         store_to(g, &place, target);
@@ -256,7 +277,8 @@ bool retarget_pointer(Generator *g) {
     }
     for (size_t i = g->variable_count; i-- > 0;) {
         Variable *variable = &g->variables[i];
-        if (variable->pointee && (target = pick_pointer_like(g, variable->pointee))) {
+        if (variable->pointee &&
+            (target = pick_other_pointer(g, variable->pointee, variable->value))) {
             variable->value = target;
             return true;
         }

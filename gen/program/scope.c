@@ -61,6 +61,14 @@ const Known *pick_number(Generator *g, unsigned level, const Type *type) {
     return pick_known(g, level, is_number, type);
 }
 
+static bool is_integer(const Known *known, const void *unused) {
+    return is_number(known, unused) && known->value->type->kind == TYPE_INT;
+}
+
+const Known *pick_integer(Generator *g, unsigned level) {
+    return pick_known(g, level, is_integer, NULL);
+}
+
 static bool is_bounded(const Known *known, const void *bound) {
     return known->bound && known->bound <= *(const uint64_t *)bound;
 }

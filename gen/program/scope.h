@@ -16,6 +16,7 @@ typedef bool KnownFilter(const Known *known, const void *wanted);
 const Known *pick_known(Generator *g, unsigned level, KnownFilter *filter, const void *wanted);
 // An unreserved number, of `type` unless that is NULL.
 const Known *pick_number(Generator *g, unsigned level, const Type *type);
+const Known *pick_integer(Generator *g, unsigned level);
 // A number known to be below `bound`.
 const Known *pick_bounded(Generator *g, unsigned level, uint64_t bound);
 

@@ -40,6 +40,11 @@ void use_reserved(Generator *g, unsigned level) {
         consume(g, known->value);
 }
 
+void exploit_guard(Generator *g) {
+    if (g->reach != REACH_ANY && chance(g, has(g, WITH(STORES) | WITH(UPDATES)) ? 25 : 65))
+        consume(g, gen_hazard(g));
+}
+
 static bool accumulate(Generator *g, size_t size) {
     (void)size;
     const Type *type = pick_type(g);
@@ -159,6 +164,15 @@ static bool call(Generator *g, size_t size) {
     return true;
 }
 
+static bool call_that_may_exit(Generator *g, size_t size) {
+    (void)size;
+    if (!has(g, WITH(CALLS)) || g->reach != REACH_ANY)
+        return false;
+    gen_exiting_call(g);
+    exploit_guard(g);
+    return true;
+}
+
 // On x86-64 the flags stay live from the first of these to the last, across blocks if one is a
 // floating-point select.
 static bool select_several(Generator *g, size_t size) {
@@ -168,7 +182,7 @@ static bool select_several(Generator *g, size_t size) {
     for (size_t i = 0; i < count; i++) {
         const Type *type = chance(g, 50) ? pick_passable_type(g) : g->program->types[0];
         values[i] = gen_value(g, type, pick_level(g), chance(g, 25));
-        others[i] = gen_operand(g, type, current_level(g), 0);
+        others[i] = gen_other_operand(g, values[i], current_level(g), 0);
     }
     Value *test = gen_test(g, current_level(g));
     for (size_t i = 0; i < count; i++)
@@ -220,6 +234,7 @@ static const struct {
     {fence, WITH(ATOMICS), 2, ANYWHERE},
     {retarget, WITH(POINTER_CHOICE) | WITH(POINTER_SLOTS), 5, ANYWHERE},
     {call, WITH(CALLS) | WITH(HELPERS), 7, ANYWHERE},
+    {call_that_may_exit, WITH(VALID_GUARDS), 5, ANYWHERE},
     {select_several, WITH(SHARED_CONDITIONS), 8, ANYWHERE},
     {assume, WITH(POISON), 1, ANYWHERE},
     {use_short_lived_local, WITH(LIFETIMES), 6, SHALLOW},

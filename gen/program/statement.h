@@ -6,6 +6,8 @@
 
 // At least one statement.
 void gen_statements(Generator *g, size_t size);
+// For just after a guard: may write something that is valid only because of it.
+void exploit_guard(Generator *g);
 // Computes a value that ordinary code will not use, and returns it.
 Value *reserve_value(Generator *g, unsigned level);
 // Uses a reserved value of at most `level`, if there is one.
