@@ -82,7 +82,7 @@ TEST(generated_programs_agree_with_the_interpreter) {
 }
 
 static bool shows(Arena *arena, Executor *executor, Arch arch, Fault fault) {
-    for (uint64_t seed = 0; seed < 2000; seed++) {
+    for (uint64_t seed = 0; seed < 10000; seed++) {
         const Case *test = generated(arena, seed);
         const char *words = arena_printf(arena, "--registers=%d --inject=%s", 4 + (int)seed % 4,
                                          fault_table[fault].name);
