@@ -25,7 +25,7 @@ typedef struct Batch {
 static const char *reason_of(Arena *arena, const Error *error) {
     const char *start = strstr(error->message, "unsupported: ");
     if (!start)
-        return "no program was made";
+        return "refused on import";
     size_t length = strcspn(start, "<@%'\"(0123456789\n");
     while (start[length - 1] == ' ')
         length--;
@@ -36,7 +36,8 @@ static bool add_program(Batch *batch, int64_t number, Error *error) {
     Tally *tally = batch->tally;
     Draft draft;
     const Program *program = NULL;
-    if (source_draft(&batch->plan->source, tally->arena, number, &draft, error)) {
+    bool drafted = source_draft(&batch->plan->source, tally->arena, number, &draft, error);
+    if (drafted) {
         tally->totals.digest += XXH3_64bits(draft.text.data, draft.text.length);
         program = draft_program(tally->arena, &draft, batch->plan->oracle.targets, error);
     }
@@ -45,7 +46,8 @@ static bool add_program(Batch *batch, int64_t number, Error *error) {
         VEC_PUSH(tally->arena, &batch->entries, entry);
     } else if (error->kind != ERROR_ENVIRONMENT) {
         tally->totals.discarded++;
-        tally_count(tally, (Counter){SECTION_DISCARD, reason_of(tally->arena, error), "", 1});
+        const char *reason = drafted ? reason_of(tally->arena, error) : "no input";
+        tally_count(tally, (Counter){SECTION_DISCARD, reason, "", 1});
     }
     return program || error->kind != ERROR_ENVIRONMENT;
 }
@@ -115,13 +117,10 @@ bool batch_judge(const Plan *plan, Oracle *oracle, const Lease *lease, Tally *ta
     for (int64_t position = lease->range.first; position < lease->range.beyond; position++)
         if (!add_program(&batch, plan_program_number(plan, position), error))
             return false;
-    bool any_builtin = false;
-    for (size_t i = 0; i < plan->contenders.count; i++) {
+    for (size_t i = 0; i < plan->contenders.count; i++)
         if (!try_contender(&batch, oracle, &plan->contenders.items[i], lease->isolated, error))
             return false;
-        any_builtin |= plan->contenders.items[i].compiler->family == COMPILER_BUILTIN;
-    }
-    if (any_builtin)
+    if (plan_builtin_count(plan))
         count_rules(&batch);
     for (size_t i = 0; i < batch.entries.count; i++)
         ++*(batch.entries.items[i].judged ? &tally->totals.programs : &tally->totals.discarded);

@@ -30,9 +30,19 @@ bool plan_from_options(Plan *plan, Invocation *call) {
     if (plan->shards > 1 && !options[OPTION_SEED].given)
         return error_set(&call->error, ERROR_INPUT,
                          "--shard needs --seed, the same for all the parts of a campaign");
-    return source_open(&plan->source, call) && open_contenders(call, &plan->contenders) &&
-           option_set(call->arena, &options[OPTION_SEED], OPTION_SEED,
+    if (!source_open(&plan->source, call) || !open_contenders(call, &plan->contenders))
+        return false;
+    if (plan->source.generator == GENERATOR_CSMITH && !plan_builtin_count(plan))
+        plan->source.generator = GENERATOR_CSMITH_FULL;
+    return option_set(call->arena, &options[OPTION_SEED], OPTION_SEED,
                       arena_printf(call->arena, "%" PRId64, plan->source.seed), &call->error);
+}
+
+size_t plan_builtin_count(const Plan *plan) {
+    size_t count = 0;
+    for (size_t i = 0; i < plan->contenders.count; i++)
+        count += plan->contenders.items[i].compiler->family == COMPILER_BUILTIN;
+    return count;
 }
 
 const Compiler *plan_compiler(const Plan *plan, Arena *arena, const Contender *contender,

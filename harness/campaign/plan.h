@@ -26,6 +26,8 @@ static inline int64_t plan_program_number(const Plan *plan, int64_t position) {
     return position * plan->shards + plan->shard;
 }
 
+// How many of the contenders are the built-in compiler.
+size_t plan_builtin_count(const Plan *plan);
 // The contender with the options that belong to this program.
 const Compiler *plan_compiler(const Plan *plan, Arena *arena, const Contender *contender,
                               int64_t number);

@@ -31,7 +31,7 @@ typedef struct Scheduler {
     Backlog backlog;
     Worker *workers;
     struct pollfd *sockets;
-    double largest_lease;
+    unsigned largest_lease;
     double lease_size;          // doubles with each tally, as long as leases are quick
     double seconds_per_program; // in the last lease
     unsigned errors_in_a_row;
@@ -192,13 +192,6 @@ static bool work(Scheduler *scheduler, Error *error) {
     return true;
 }
 
-static double largest_lease(const Plan *plan) {
-    for (size_t i = 0; i < plan->contenders.count; i++)
-        if (plan->contenders.items[i].compiler->family != COMPILER_BUILTIN)
-            return (double)LARGEST_EXTERNAL_LEASE;
-    return (double)LARGEST_BUILTIN_LEASE;
-}
-
 bool schedule(const Plan *plan, const RangeVec *done, Ledger *ledger, Error *error) {
     Arena arena = {0};
     Scheduler scheduler = {
@@ -207,8 +200,10 @@ bool schedule(const Plan *plan, const RangeVec *done, Ledger *ledger, Error *err
         .backlog = backlog_new(&arena, done, plan->positions),
         .workers = NEW_ARRAY(&arena, Worker, plan->jobs),
         .sockets = NEW_ARRAY(&arena, struct pollfd, plan->jobs),
-        .largest_lease = largest_lease(plan),
-        .lease_size = plan->source.generator == GENERATOR_CSMITH ? 1 : 4,
+        .largest_lease = plan_builtin_count(plan) == plan->contenders.count
+                             ? LARGEST_BUILTIN_LEASE
+                             : LARGEST_EXTERNAL_LEASE,
+        .lease_size = source_is_csmith(&plan->source) ? 1 : 4,
     };
     scratch_remove_abandoned();
     bool ok = work(&scheduler, error);

@@ -1,7 +1,11 @@
 // The generators behind one interface.
 #include "harness/campaign/source.h"
 
+#include "gen/csmith.h"
+#include "gen/mutate.h"
 #include "ir/case/case_file.h"
+#include "ir/case/synthesize.h"
+#include "results/escape.h"
 
 #include <inttypes.h>
 #include <sys/random.h>
@@ -28,39 +32,82 @@ static int64_t fresh_seed(void) {
     return (int64_t)(bits >> 24);
 }
 
+static bool open_corpus(Source *source, Invocation *call) {
+    enum { SKIPS_SHOWN = 5 };
+    if (!corpus_load(call->arena, source->corpus_folder, &source->corpus, &call->error))
+        return false;
+    const StringVec *skipped = &source->corpus.skipped;
+    for (size_t i = 0; i < skipped->count && i < SKIPS_SHOWN; i++)
+        fprintf(stderr, "skipped %s\n", escape_line(call->arena, skipped->items[i]));
+    fprintf(stderr, "corpus: %zu used, %zu skipped\n", source->corpus.seeds.count, skipped->count);
+    return true;
+}
+
 bool source_open(Source *source, Invocation *call) {
     const Option *options = call->options;
     *source = (Source){
         .generator = (Generator)options[OPTION_GEN].number,
         .seed = options[OPTION_SEED].given ? options[OPTION_SEED].number : fresh_seed(),
+        .corpus_folder = options[OPTION_CORPUS].text,
     };
     const char *profile = options[OPTION_PROFILE].text;
     if (profile && source->generator != GENERATOR_LOOPS)
         return error_set(&call->error, ERROR_INPUT, "--profile is only for --gen loops");
     if (profile && !(source->profile = profile_by_name(profile)))
         return refuse_profile(call, profile);
-    return true;
+    if (options[OPTION_CORPUS].given != (source->generator == GENERATOR_MUTATE))
+        return error_set(&call->error, ERROR_INPUT, "--gen mutate and --corpus DIR go together");
+    return !source->corpus_folder || open_corpus(source, call);
 }
 
 static const char *name_of(const Source *source, Arena *arena, int64_t number) {
-    return arena_printf(arena, "gen --seed %" PRId64 " --program %" PRId64 "%s%s%s", source->seed,
-                        number, source->generator == GENERATOR_CSMITH ? " --gen csmith" : "",
-                        source->profile ? " --profile " : "",
-                        source->profile ? profile_name(source->profile) : "");
+    static const char *const choices[] = {[GENERATOR_LOOPS] = "",
+                                          [GENERATOR_CSMITH] = " --gen csmith",
+                                          [GENERATOR_MUTATE] = " --gen mutate --corpus ",
+                                          [GENERATOR_CSMITH_FULL] = " --gen csmith-full"};
+    StrBuf name = {.arena = arena};
+    strbuf_printf(&name, "gen --seed %" PRId64 " --program %" PRId64 "%s%s", source->seed, number,
+                  choices[source->generator], source->corpus_folder ? source->corpus_folder : "");
+    if (source->profile)
+        strbuf_printf(&name, " --profile %s", profile_name(source->profile));
+    return name.data;
+}
+
+static bool draft_csmith(const Source *source, Arena *arena, Rng *rng, Draft *draft, Error *error) {
+    CsmithDialect dialect = source->generator == GENERATOR_CSMITH ? CSMITH_IMPORTABLE : CSMITH_FULL;
+    const char *text = csmith_program(arena, rng, dialect, error);
+    strbuf_puts(&draft->text, text ? text : "");
+    draft->fuel = FUEL_FOR_CSMITH;
+    return text;
+}
+
+static bool draft_mutant(const Source *source, Arena *arena, Rng *rng, Draft *draft, Error *error) {
+    const Seed *seed = &source->corpus.seeds.items[rng_below(rng, source->corpus.seeds.count)];
+    const char *obstacle = NULL;
+    draft->test = mutate_case(arena, rng, seed->test, &obstacle);
+    draft->fuel = SYNTHESIS_FUEL;
+    draft->name = arena_printf(arena, "%s (from %s)", draft->name, seed->path);
+    return draft->test || error_set(error, ERROR_INPUT, "%s: no input gives a defined run: %s",
+                                    draft->name, obstacle ? obstacle : "unknown cause");
 }
 
 bool source_draft(const Source *source, Arena *arena, int64_t number, Draft *draft, Error *error) {
     Rng rng = rng_new(source->seed, number);
-    *draft = (Draft){.name = name_of(source, arena, number), .text = {.arena = arena}};
-    (void)error;
-    draft->test = generate_case(arena, &rng, source->profile);
+    *draft = (Draft){
+        .name = name_of(source, arena, number), .fuel = GENERATED_FUEL, .text = {.arena = arena}};
+    if (source_is_csmith(source))
+        return draft_csmith(source, arena, &rng, draft, error);
+    if (source->generator == GENERATOR_LOOPS)
+        draft->test = generate_case(arena, &rng, source->profile);
+    else if (!draft_mutant(source, arena, &rng, draft, error))
+        return false;
     case_print(&draft->text, draft->test);
     return true;
 }
 
 const Program *draft_program(Arena *arena, const Draft *draft, ArchSet targets, Error *error) {
     if (draft->test)
-        return program_from_case(arena, draft->test, GENERATED_FUEL);
+        return program_from_case(arena, draft->test, draft->fuel);
     return program_from_text(arena, draft->name, strbuf_text(&draft->text), draft->text.length,
-                             LANGUAGE_C, targets, FUEL_FOR_CSMITH, error);
+                             LANGUAGE_C, targets, draft->fuel, error);
 }

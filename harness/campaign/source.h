@@ -2,20 +2,33 @@
 #ifndef HARNESS_CAMPAIGN_SOURCE_H
 #define HARNESS_CAMPAIGN_SOURCE_H
 
+#include "gen/corpus.h"
 #include "gen/generate.h"
 #include "harness/cli/command.h"
 #include "oracle/program.h"
 
 // In the order of --gen's choices.
-typedef enum Generator { GENERATOR_LOOPS, GENERATOR_CSMITH } Generator;
+typedef enum Generator {
+    GENERATOR_LOOPS,
+    GENERATOR_CSMITH,
+    GENERATOR_MUTATE,
+    GENERATOR_CSMITH_FULL, // also what lies outside our IR
+} Generator;
 
 typedef struct Source {
     Generator generator;
     int64_t seed;
     const Profile *profile; // may be NULL
+    const char *corpus_folder;
+    Corpus corpus;
 } Source;
 
-// Reads --gen, --profile and --seed; without a seed it picks a fresh one. Fails with ERROR_INPUT.
+static inline bool source_is_csmith(const Source *source) {
+    return source->generator == GENERATOR_CSMITH || source->generator == GENERATOR_CSMITH_FULL;
+}
+
+// Reads --gen, --profile, --corpus and --seed; without a seed it picks a fresh one. Says on
+// standard error which files of the corpus are skipped. Fails with ERROR_INPUT.
 bool source_open(Source *source, Invocation *call);
 // For --help.
 void source_list_profiles(StrBuf *out);
@@ -24,6 +37,7 @@ void source_list_profiles(StrBuf *out);
 typedef struct Draft {
     const char *name; // says how to make it again
     const Case *test; // NULL for a whole program in C
+    uint64_t fuel;
     StrBuf text;
 } Draft;
 

@@ -46,7 +46,7 @@ static bool survey(Invocation *call, const Plan *plan, Setting *setting) {
     oracle_stop(oracle);
     if (!setting_survey(call->arena, setting, &plan->contenders, &plan->oracle, error))
         return false;
-    return plan->source.generator != GENERATOR_CSMITH ||
+    return !source_is_csmith(&plan->source) ||
            (setting_add_tool(call->arena, setting, "csmith", error) &&
             setting_add_tool(call->arena, setting, LLVM_TOOL("clang"), error));
 }
@@ -134,8 +134,8 @@ const Subcommand run_command = {
     .summary = "run a campaign: generate, compile, execute, compare, store",
     .example = "run --time 10m --compiler 'clang-22 -O2'",
     .options = {OPTION_TIME, OPTION_COUNT, OPTION_SEED, OPTION_JOBS, OPTION_GEN, OPTION_PROFILE,
-                OPTION_SHARD, OPTION_RESUME, OPTION_JSON, OPTION_DB, ORACLE_OPTIONS, OPTION_LABEL,
-                OPTION_REVISION},
+                OPTION_CORPUS, OPTION_SHARD, OPTION_RESUME, OPTION_JSON, OPTION_DB, ORACLE_OPTIONS,
+                OPTION_LABEL, OPTION_REVISION},
     .more_help = source_list_profiles,
     .run = run_campaign,
 };
