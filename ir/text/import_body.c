@@ -107,8 +107,11 @@ static void import_instructions(Importer *importer, LLVMBasicBlockRef block) {
     for (LLVMValueRef at = LLVMGetFirstInstruction(block); at; at = LLVMGetNextInstruction(at)) {
         uint32_t first_id = importer->function->value_id_limit;
         LLVMOpcode opcode = LLVMGetInstructionOpcode(at);
-        Value **pieces =
-            opcode == LLVMPHI ? create_phis(importer, at) : import_operation(importer, at, opcode);
+        Value **pieces;
+        if (opcode == LLVMPHI)
+            pieces = create_phis(importer, at);
+        else if (!import_wide(importer, at, opcode, &pieces))
+            pieces = import_operation(importer, at, opcode);
         if (pieces)
             define(importer, at, pieces, first_id);
         check_instruction_limit(importer);
@@ -118,6 +121,7 @@ static void import_instructions(Importer *importer, LLVMBasicBlockRef block) {
 void import_body(Importer *importer, LLVMValueRef source, Function *function) {
     importer->function = function;
     importer->values = importer->blocks = importer->awaited = (Map){.arena = importer->scratch};
+    importer->wide_values = importer->values;
     importer->placeholders.count = 0;
     function->entry_count = import_entry_count(importer, source);
 

@@ -7,6 +7,7 @@
 #include <fcntl.h>
 #include <llvm-c/Analysis.h>
 #include <llvm-c/DebugInfo.h>
+#include <llvm-c/ErrorHandling.h>
 #include <llvm-c/IRReader.h>
 #include <llvm-c/Support.h>
 #include <pthread.h>
@@ -139,6 +140,12 @@ static void limit_memory_growth(void) {
         lower_limit(RLIMIT_AS, strtoull(pages, NULL, 10) * getpagesize() + TRIAL_EXTRA_MEMORY);
 }
 
+// LLVM would call exit, which flushes the parent's buffers a second time.
+static void end_trial(const char *reason) {
+    (void)reason;
+    _exit(1);
+}
+
 // The child writes an Error and, for sound bitcode, its text. The parent never reads the bitcode,
 // since the reader's behaviour on a corrupt file need not repeat.
 static _Noreturn void run_trial(LLVMContextRef context, Arena *scratch, Source source,
@@ -147,6 +154,7 @@ static _Noreturn void run_trial(LLVMContextRef context, Arena *scratch, Source s
     for (size_t i = 0; i < COUNT_OF(fatal); i++)
         signal(fatal[i], SIG_DFL);
     dup2(open("/dev/null", O_WRONLY), STDERR_FILENO);
+    LLVMInstallFatalErrorHandler(end_trial);
     lower_limit(RLIMIT_CORE, 0);
     lower_limit(RLIMIT_CPU, TRIAL_CPU_SECONDS);
     limit_memory_growth();

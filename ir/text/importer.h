@@ -39,6 +39,7 @@ typedef struct Importer {
     Function *function;
     Builder at;
     Map values;           // LLVM value -> its pieces
+    Map wide_values;      // LLVM value of more than 64 bits -> its words
     Map blocks;           // LLVM block -> ours
     InstVec placeholders; // for values that are used above their definition
     Map awaited;          // placeholder -> the slot in `values` that it stands for
@@ -101,7 +102,12 @@ Block *import_block(Importer *importer, LLVMBasicBlockRef block);
 Value **import_operation(Importer *importer, LLVMValueRef source, LLVMOpcode opcode);
 // `source` is the load or store that gives the alignment and the flags; NULL for a private slot.
 Value **load_pieces(Importer *importer, const Type *type, Value *address, LLVMValueRef source);
-void store_pieces(Importer *importer, const Type *type, Value **pieces, Value *address,
+void store_pieces(Importer *importer, const Type *type, Value **values, Value *address,
                   LLVMValueRef source);
+
+// import_wide.c
+// False if this is no operation on a wide integer that we can do. Otherwise `pieces` gets the
+// result, or NULL if that is wide too.
+bool import_wide(Importer *importer, LLVMValueRef source, LLVMOpcode opcode, Value ***pieces);
 
 #endif

@@ -6,6 +6,8 @@
 #include "runners/process.h"
 #include "tests/common/test.h"
 
+static const char clang_tool[] = LLVM_TOOL("clang");
+
 const char *module_text(Arena *arena, const Module *module);
 // Imports, verifies and prints.
 const char *reprint(Arena *arena, const char *text);

@@ -27,7 +27,9 @@ static const char *repeated(Arena *arena, const char *text, size_t count) {
 TEST(unsupported_instructions_are_named) {
     static const char *const cases[][2] = {
         {"load <4 x i32>, ptr %p", "f.ll: @f: unsupported: vector type <4 x i32>"},
-        {"zext i32 %n to i128", "integer type i128"},
+        {"%w = zext i32 %n to i128\nmul i128 %w, %w", "integer type i128"},
+        {"%w = load i72, ptr %p\nicmp eq i72 %w, 0", "integer type i72"},
+        {"%w = load i72, ptr %p\nshl i72 %w, 72", "integer type i72"},
         {"load x86_fp80, ptr %p", "type x86_fp80"},
         {"call void %p()", "indirect call"},
         {"store ptr @f, ptr %p", "address of function @f"},
@@ -187,7 +189,7 @@ TEST(c_with_structs_runs_on_both_targets) {
     const char *source = read_text(arena, "cases/import/structs.c");
     const char *targets[] = {"--target=riscv64-linux-gnu", "--target=x86_64-linux-gnu"};
     for (size_t i = 0; i < COUNT_OF(targets); i++) {
-        StrBuf ir = OUTPUT_OF(arena, source, LLVM_TOOL("clang"), targets[i], "-g", "-O1", "-Xclang",
+        StrBuf ir = OUTPUT_OF(arena, source, clang_tool, targets[i], "-g", "-O1", "-Xclang",
                               "-disable-llvm-passes", "-S", "-emit-llvm", "-xc", "-", "-o", "-");
         Module *module = parse_module(arena, reprint(arena, ir.data));
         assert_int_equal(result_of(call_with(arena, module, "main", NULL, 0)), 78);

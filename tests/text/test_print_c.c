@@ -11,7 +11,7 @@
 #include <stdlib.h>
 
 static const char *const corners = "text/data/c-corners.ll";
-static const char *const sanitized[] = {LLVM_TOOL("clang"), "-fsanitize=address,undefined",
+static const char *const sanitized[] = {clang_tool, "-fsanitize=address,undefined",
                                         "-fno-sanitize-recover=all", "-fuse-ld=lld", NULL};
 static const char *const optimized[] = {"gcc", "-O2", NULL};
 
@@ -107,7 +107,7 @@ TEST(a_driver_links_with_the_module_in_either_language) {
         assert_true(print_c_driver(&driver, &expected, test, &(COptions){0}, &error));
         check_build(arena, optimized, driver.data, "module.c", c_text(arena, test, NULL),
                     expected.data);
-        check_build(arena, (const char *[]){LLVM_TOOL("clang"), NULL}, driver.data, "module.ll",
+        check_build(arena, (const char *[]){clang_tool, NULL}, driver.data, "module.ll",
                     module_text(arena, test->module), expected.data);
     }
 }
@@ -242,7 +242,7 @@ TEST(programs_with_different_prefixes_concatenate) {
         strbuf_puts(&unit,
                     c_text(arena, generated(arena, seed), arena_printf(arena, "p%u_", seed)));
     OUTPUT_OF(arena, unit.data, "gcc", "-w", "-fsyntax-only", "-xc", "-");
-    OUTPUT_OF(arena, unit.data, LLVM_TOOL("clang"), "-w", "-fsyntax-only", "-xc", "-");
+    OUTPUT_OF(arena, unit.data, clang_tool, "-w", "-fsyntax-only", "-xc", "-");
 }
 
 int main(void) {

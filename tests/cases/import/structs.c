@@ -4,6 +4,7 @@ struct medium { long a; int b; };
 struct mixed { double a; long b; };
 struct large { long a[3]; };
 struct bits { signed a : 5; unsigned b : 20; };
+struct __attribute__((packed)) wide { signed a : 31; signed b : 31; signed c : 30; unsigned d : 29; long e : 13; };
 union either { int whole; char bytes[4]; };
 
 static struct small small(struct small s) { s.b++; return s; }
@@ -20,6 +21,11 @@ int main(void) {
     struct large l = large(original);
     struct bits b = {-9, 10};
     union either e = {11};
+    struct wide w = {-1, 5, 0, 0x1fffffff, -4096};
+    w.c = -123456789; // across two words
+    w.d -= 7;
+    if (w.a != -1 || w.b != 5 || w.c != -123456789 || w.d != 0x1ffffff8 || w.e != -4096)
+        return 0;
     return (int)(s.a + s.b + m.a + m.b + (long)x.a + x.b + original.a[2] + l.a[2] - b.a + b.b +
                  e.bytes[0] + visible(12).a[0]);
 }
