@@ -29,7 +29,7 @@ static const Profile profiles[] = {
     {"aliasing", "several names and types for the same bytes", .share = 9,
      .always = WITH(LOADS) | WITH(STORES) | WITH(OVERLAP),
      .often = WITH(ARGUMENTS) | WITH(UPDATES) | WITH(PUNNING) | WITH(POINTER_CHOICE) |
-              WITH(STRUCTS) | WITH(TYPE_TAGS) | WITH(INDEXING),
+              WITH(POINTER_SLOTS) | WITH(LOCALS) | WITH(STRUCTS) | WITH(TYPE_TAGS) | WITH(INDEXING),
      .rarely = BARRIERS | BULK},
     {"type-tags", "typed accesses, and mistyped ones that never run", .share = 6,
      .always = WITH(TYPE_TAGS) | WITH(UPDATES) | WITH(INDEXING) | WITH(DEAD_GUARDS),
@@ -40,7 +40,8 @@ static const Profile profiles[] = {
      .rarely = ORDERED | BULK},
     {"calls", "calls with every combination of attributes, in and before loops", .share = 9,
      .always = WITH(CALLS),
-     .often = WITH(VALID_GUARDS) | WITH(EARLY_VALUES) | WITH(GLOBALS) | WITH(ARGUMENTS),
+     .often =
+         WITH(VALID_GUARDS) | WITH(LOCALS) | WITH(EARLY_VALUES) | WITH(GLOBALS) | WITH(ARGUMENTS),
      .rarely = ORDERED | BULK | WITH(UPDATES)},
     {"ordering", "volatile and atomic accesses and fences among plain ones", .share = 3,
      .always = WITH(LOADS), .often = ORDERED, .rarely = BULK},

@@ -185,7 +185,7 @@ bool gen_switch(Generator *g, size_t size) {
     return true;
 }
 
-// The blocks of a tangle, in order. A guarded one is entered only from the one before it.
+// The blocks of a tangle, in order. A guarded one is entered only through its guard.
 typedef struct Tangle {
     Label *knots[MAX_KNOTS + 1]; // and then where it ends
     Reach guards[MAX_KNOTS + 1];
@@ -198,14 +198,20 @@ static Label *unguarded_knot(Generator *g, const Tangle *tangle, unsigned first,
     return tangle->knots[tangle->guards[index] == REACH_ANY ? index : index + 1];
 }
 
-static Condition spend_budget(Generator *g, const Tangle *tangle) {
+static Condition gen_guard(Generator *g, Reach reach) {
+    if (reach == REACH_ANY)
+        return (Condition){.value = gen_test(g, current_level(g))};
+    return reach == REACH_NEVER ? gen_never(g) : gen_valid(g);
+}
+
+static Condition spend_budget(Generator *g, const Tangle *tangle, Reach guard) {
     Variable *budget = &g->variables[tangle->budget];
     const Type *type = budget->value->type;
     Value *again = build_compare(&g->at, ICMP_SGT, budget->value, number(g, type, 0));
     budget->value =
         named(build_binary(&g->at, OP_SUB, budget->value, number(g, type, 1)), "budget");
-    if (chance(g, 30))
-        again = build_binary(&g->at, OP_AND, again, gen_test(g, current_level(g)));
+    if (guard != REACH_ANY || chance(g, 30))
+        again = build_binary(&g->at, OP_AND, again, gen_guard(g, guard).value);
     return (Condition){.value = again};
 }
 
@@ -213,14 +219,14 @@ static void end_knot(Generator *g, const Tangle *tangle, unsigned index) {
     Label *next = tangle->knots[index + 1];
     Reach guard = tangle->guards[index + 1];
     if (guard != REACH_ANY) {
-        Condition condition = guard == REACH_NEVER ? gen_never(g) : gen_valid(g);
-        branch_either_way(g, condition, next, tangle->knots[index + 2]);
+        branch_either_way(g, gen_guard(g, guard), next, tangle->knots[index + 2]);
     } else if (index + 1 == tangle->count || chance(g, 30)) {
-        Label *back = unguarded_knot(g, tangle, 0, index + 1 == tangle->count ? index / 2 : index);
-        branch_either_way(g, spend_budget(g, tangle), back, next);
+        unsigned back = below(g, index + 1 == tangle->count ? index : index + 1);
+        branch_either_way(g, spend_budget(g, tangle, tangle->guards[back]), tangle->knots[back],
+                          next);
     } else if (index + 2 <= tangle->count && chance(g, 40)) {
         Label *ahead = unguarded_knot(g, tangle, index + 2, tangle->count);
-        branch_either_way(g, (Condition){.value = gen_test(g, current_level(g))}, ahead, next);
+        branch_either_way(g, gen_guard(g, REACH_ANY), ahead, next);
     } else {
         jump_to(g, next);
     }
@@ -240,8 +246,8 @@ void gen_tangle_to(Generator *g, size_t size, Label *onward) {
     }
     tangle.knots[tangle.count] = onward;
 
-    Label *side_entry = unguarded_knot(g, &tangle, 1, tangle.count - 1);
-    branch_to(g, (Condition){.value = gen_test(g, current_level(g))}, side_entry, tangle.knots[0]);
+    unsigned side = between(g, 1, tangle.count - 1);
+    branch_to(g, gen_guard(g, tangle.guards[side]), tangle.knots[side], tangle.knots[0]);
     const Known *scope = g->scope;
     Reach reach = g->reach;
     for (unsigned i = 0; i < tangle.count; i++) {
@@ -249,7 +255,7 @@ void gen_tangle_to(Generator *g, size_t size, Label *onward) {
         g->scope = scope;
         g->reach = tangle.guards[i] > reach ? tangle.guards[i] : reach;
         g->branch_depth++;
-        if (tangle.guards[i] != REACH_ANY)
+        if (tangle.guards[i] != REACH_ANY || chance(g, 30))
             exploit_guard(g);
         if (chance(g, 65))
             gen_arm(g, size / tangle.count);

@@ -187,7 +187,8 @@ static void use_live_outs(Generator *g, const Known *before_loop) {
 }
 
 void gen_loop(Generator *g, size_t size) {
-    for (unsigned count = has(g, WITH(EARLY_VALUES)) ? below(g, 3) : 0; count > 0; count--)
+    for (unsigned count = sometimes(g, WITH(EARLY_VALUES), 80) ? between(g, 1, 2) : 0; count > 0;
+         count--)
         reserve_value(g, current_level(g));
     LoopFrame *loop = NEW(g->arena, LoopFrame);
     *loop = (LoopFrame){g->loop, current_level(g) + 1, .exit = label_new(g, "exit")};

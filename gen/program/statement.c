@@ -40,11 +40,6 @@ void use_reserved(Generator *g, unsigned level) {
         consume(g, known->value);
 }
 
-void exploit_guard(Generator *g) {
-    if (g->reach != REACH_ANY && chance(g, has(g, WITH(STORES) | WITH(UPDATES)) ? 25 : 65))
-        consume(g, gen_hazard(g));
-}
-
 static bool accumulate(Generator *g, size_t size) {
     (void)size;
     const Type *type = pick_type(g);
@@ -91,14 +86,21 @@ static bool store(Generator *g, size_t size) {
     return true;
 }
 
-static bool update(Generator *g, size_t size) {
-    (void)size;
+static bool update_at(Generator *g, unsigned level) {
     Place place;
-    if (!gen_place(g, pick_level(g), ACCESS_READ_WRITE, &place))
+    if (!gen_place(g, level, ACCESS_READ_WRITE, &place))
         return false;
-    Value *old = remember(g, load_from(g, &place), current_level(g))->value;
+    Place source = place;
+    if (place.tag && chance(g, g->reach == REACH_NEVER ? 35 : 4))
+        (chance(g, 75) ? &source : &place)->tag = NULL;
+    Value *old = remember(g, load_from(g, &source), current_level(g))->value;
     store_to(g, &place, combine(g, old, gen_operand(g, place.type, current_level(g), 1)));
     return true;
+}
+
+static bool update(Generator *g, size_t size) {
+    (void)size;
+    return update_at(g, pick_level(g));
 }
 
 static bool copy_block(Generator *g, size_t size) {
@@ -203,6 +205,17 @@ static bool assume(Generator *g, size_t size) {
     build_inst(&g->at, OP_ASSUME, type_void(), &holds, 1);
     g->opaque = true;
     return true;
+}
+
+void exploit_guard(Generator *g) {
+    if (g->reach == REACH_ANY)
+        return;
+    if (sometimes(g, WITH(UPDATES), 50) && update_at(g, 0))
+        return;
+    if (sometimes(g, WITH(POISON), 25))
+        assume(g, 0);
+    else if (chance(g, has(g, WITH(STORES) | WITH(UPDATES)) ? 30 : 65))
+        consume(g, gen_hazard(g));
 }
 
 static bool sibling_loop(Generator *g, size_t size) {

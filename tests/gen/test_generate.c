@@ -1,0 +1,189 @@
+// Properties of generated programs, over fixed ranges of seeds.
+#include "gen/generate.h"
+#include "ir/analysis/cfg.h"
+#include "ir/interp/interp.h"
+#include "tests/common/test.h"
+#include "tests/gen/inspect.h"
+
+#include <string.h>
+
+enum { SAMPLE = 1500 };
+
+static Case *generate(Arena *arena, uint64_t seed, const Profile *profile) {
+    Rng rng = rng_new(seed, 0);
+    return generate_case(arena, &rng, profile);
+}
+
+TEST(a_seed_decides_the_case) {
+    for (uint64_t seed = 0; seed < 30; seed++) {
+        const char *text = case_text(arena, generate(arena, seed, NULL));
+        assert_string_equal(text, case_text(arena, generate(arena, seed, NULL)));
+        assert_string_not_equal(text, case_text(arena, generate(arena, seed + 1, NULL)));
+    }
+}
+
+TEST(every_profile_gives_valid_cases_with_defined_inputs) {
+    for (size_t index = 0; profile_at(index); index++) {
+        const Profile *profile = profile_at(index);
+        assert_ptr_equal(profile_by_name(profile_name(profile)), profile);
+        for (uint64_t seed = 0; seed < 100; seed++) {
+            const Case *test = generate(arena, seed, profile);
+            assert_true(test->inputs.count >= 4);
+            assert_sound(arena, test, GENERATED_FUEL);
+            if (seed < 15)
+                assert_llvm_accepts(arena, test->module);
+            arena_reset(arena);
+        }
+    }
+    assert_null(profile_by_name("no-such-profile"));
+}
+
+TEST(any_script_gives_a_valid_case) {
+    uint8_t script[6000];
+    for (unsigned seed = 0; seed < 512; seed++) {
+        // One byte throughout, or two that alternate: the least random that choices can be.
+        for (size_t i = 0; i < sizeof script; i++)
+            script[i] = (uint8_t)(seed < 256 || i % 4 < 2 ? seed : 0);
+        Rng rng = rng_new(seed, 0);
+        rng.script = script;
+        rng.script_size = sizeof script;
+        assert_sound(arena, generate_case(arena, &rng, NULL), GENERATED_FUEL);
+        arena_reset(arena);
+    }
+}
+
+TEST(sizes_vary_around_a_median_above_150) {
+    size_t at_least_150 = 0, over_200 = 0, under_40 = 0;
+    for (uint64_t seed = 0; seed < SAMPLE; seed++) {
+        size_t size = module_instruction_count(generate(arena, seed, NULL)->module);
+        at_least_150 += size >= 150;
+        over_200 += size > 200;
+        under_40 += size < 40;
+        arena_reset(arena);
+    }
+    assert_true(at_least_150 > SAMPLE / 2);
+    assert_true(over_200 < SAMPLE / 3);
+    assert_true(under_40 > 0);
+}
+
+TEST(the_scale_multiplies_the_size) {
+    for (unsigned scale = 10; scale <= 100; scale *= 10) {
+        Rng rng = rng_new(1, 0);
+        const Case *test = generate_scaled_case(arena, &rng, profile_by_name("mixed"), scale);
+        const Function *kernel = module_find_function(test->module, "kernel");
+        assert_in_range(function_instruction_count(kernel), 140 * scale, 220 * scale);
+        assert_sound(arena, test, (uint64_t)GENERATED_FUEL * scale);
+    }
+}
+
+// What a sample of programs contains.
+typedef struct Census {
+    size_t opcodes[OPCODE_COUNT], widths[65], depths[5];
+    size_t loops, entered_loops, irreducible, several_exits, several_latches;
+    size_t one_input_phis, pointer_phis, field_tags, weighted, atomic, dead_stores;
+    size_t protections[MEMORY_UNMAPPED + 1], guard_ended, overlapping;
+    unsigned flags, attributes, argument_effects;
+} Census;
+
+static void note_block(void *ran, const Execution *execution) {
+    const Block *block = execution->inst->block;
+    if (strcmp(block->function->name, "kernel") == 0)
+        ((bool *)ran)[block->id] = true;
+}
+
+static void count_inst(Census *census, const Inst *inst, bool ran) {
+    census->opcodes[inst->op]++;
+    if (inst->value.type->kind == TYPE_INT)
+        census->widths[inst->value.type->bits]++;
+    census->flags |= inst->flags;
+    census->one_input_phis += inst->op == OP_PHI && inst->operand_count == 1;
+    census->pointer_phis += inst->op == OP_PHI && inst->value.type == type_ptr();
+    census->field_tags += inst->tag && inst->tag->offset;
+    census->weighted += inst->weights != NULL;
+    census->atomic += inst->op == OP_STORE && inst->ordering != ORDER_NOT_ATOMIC;
+    census->dead_stores += inst->op == OP_STORE && !ran;
+    if (inst->op == OP_CALL) {
+        census->attributes |= inst->callee->attributes;
+        census->argument_effects |= 1U << inst->callee->memory.argument;
+    }
+}
+
+static void count_input(Census *census, const Input *input) {
+    size_t pointers = 0;
+    for (size_t i = 0; i < input->arguments.count; i++)
+        pointers += input->arguments.items[i].points;
+    census->overlapping += pointers > input->objects.count;
+    for (size_t i = 0; i < input->objects.count; i++) {
+        census->protections[input->objects.items[i].protection]++;
+        census->guard_ended += input->objects.items[i].ends_at_guard;
+    }
+}
+
+static void count_case(Arena *arena, Census *census, const Case *test) {
+    const Function *kernel = module_find_function(test->module, "kernel");
+    bool *ran = NEW_ARRAY(arena, bool, kernel->block_id_limit);
+    Interpreter *interpreter = interpreter_new(arena, test->module, test->models);
+    InterpOptions options = {.fuel = GENERATED_FUEL, .on_execute = note_block, .context = ran};
+    for (size_t i = 0; i < test->inputs.count; i++) {
+        interpret(interpreter, &test->inputs.items[i], &options);
+        count_input(census, &test->inputs.items[i]);
+    }
+    FOR_EACH_BLOCK (block, kernel)
+        FOR_EACH_INST (inst, block)
+            count_inst(census, inst, ran[block->id]);
+    const LoopForest *forest = cfg_with_loops(arena, kernel)->forest;
+    assert_true(forest->loop_count > 0);
+    for (size_t i = 0; i < forest->loop_count; i++) {
+        const Loop *loop = forest->loops[i];
+        census->loops++;
+        census->entered_loops += ran[loop->latches.items[0]];
+        census->depths[loop->depth < 4 ? loop->depth : 4]++;
+        census->irreducible += loop->irreducible;
+        census->several_exits += loop->exits.count > 1;
+        census->several_latches += loop->latches.count > 1;
+    }
+}
+
+TEST(the_default_mix_has_every_feature_and_runs_its_loops) {
+    Census census = {0};
+    for (uint64_t seed = 0; seed < SAMPLE; seed++) {
+        count_case(arena, &census, generate(arena, seed, NULL));
+        arena_reset(arena);
+    }
+    assert_true(census.entered_loops * 100 >= census.loops * 80);
+    for (Opcode op = 0; op < OPCODE_COUNT; op++)
+        if (!census.opcodes[op])
+            fail_msg("no %s", opcode_table[op].name);
+    size_t width_count = 0;
+    for (unsigned width = 1; width <= 64; width++)
+        width_count += census.widths[width] > 0;
+    assert_true(width_count >= 56);
+    assert_int_equal(census.flags, POISON_FLAGS | FLAG_VOLATILE | FLAG_INVARIANT);
+    assert_int_equal(census.attributes, ATTR_WILLRETURN | ATTR_NOUNWIND | ATTR_SPECULATABLE |
+                                            ATTR_CONVERGENT | ATTR_NOINLINE | ATTR_NOBUILTIN);
+    assert_int_equal(census.argument_effects, 0xf);
+    const size_t counts[] = {
+        census.depths[4],      census.irreducible,
+        census.several_exits,  census.several_latches,
+        census.one_input_phis, census.pointer_phis,
+        census.field_tags,     census.weighted,
+        census.atomic,         census.dead_stores,
+        census.guard_ended,    census.protections[MEMORY_READ_ONLY],
+        census.overlapping,    census.protections[MEMORY_UNMAPPED],
+    };
+    for (size_t i = 0; i < COUNT_OF(counts); i++)
+        if (counts[i] < 20)
+            fail_msg("count %zu is only %zu", i, counts[i]);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_seed_decides_the_case),
+        cmocka_unit_test(every_profile_gives_valid_cases_with_defined_inputs),
+        cmocka_unit_test(any_script_gives_a_valid_case),
+        cmocka_unit_test(sizes_vary_around_a_median_above_150),
+        cmocka_unit_test(the_scale_multiplies_the_size),
+        cmocka_unit_test(the_default_mix_has_every_feature_and_runs_its_loops),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
