@@ -25,7 +25,7 @@ typedef struct Compilation {
 
 static Module *load(Invocation *call, Arch arch) {
     const char *path = call->operands.items[0];
-    if (has_suffix(path, ".c"))
+    if (has_suffix(path, ".c") || has_suffix(path, ".i"))
         return frontend_import_file(call->arena, path, arch, &call->error);
     StrBuf bytes = {.arena = call->arena};
     if (!file_read(strcmp(path, "-") ? path : "/dev/stdin", FILE_SIZE_LIMIT, &bytes, &call->error))

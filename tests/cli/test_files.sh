@@ -1,0 +1,103 @@
+#!/usr/bin/env bash
+# The commands that take or print one file: gen, opt, compile, check; and faults.
+# shellcheck source=tests/common/lib.sh
+source common/lib.sh
+
+expect 0 loopfuzz faults
+has <(cut -d' ' -f1 out) hoist-division
+same "$(wc -l <out)" "$(loopfuzz faults --json | jq length)"
+
+loopfuzz gen --seed 5 >five.ll
+same "$(loopfuzz gen --seed 5)" "$(cat five.ll)"
+[[ $(loopfuzz gen --seed 5 --program 1) != "$(cat five.ll)" ]] || fail "programs 0 and 1 are equal"
+opt -passes=verify -disable-output five.ll
+loopfuzz gen --seed 5 --emit c -o five.c
+clang -w -fsyntax-only five.c
+expect 0 loopfuzz check five.ll --json
+same "$(jq -c '[.verdict, .pass, .targets]' out)" '["ok",null,["riscv64","x86_64"]]'
+
+cat >divide.ll <<'EOF'
+define i32 @f(i32 %a, i32 %b) {
+entry:
+  br label %loop
+loop:
+  %i = phi i32 [ 0, %entry ], [ %next, %latch ]
+  %square = mul i32 %a, %a
+  %zero = icmp eq i32 %b, 0
+  br i1 %zero, label %latch, label %divide
+divide:
+  %quotient = udiv i32 %square, %b
+  store volatile i32 %quotient, ptr @cell
+  br label %latch
+latch:
+  %next = add i32 %i, 1
+  %again = icmp ult i32 %next, 3
+  br i1 %again, label %loop, label %done
+done:
+  ret i32 %next
+}
+@cell = global i32 0
+EOF
+before_loop() { sed '/^loop:/q' out; }
+expect 0 loopfuzz opt divide.ll --passes licm --remarks
+has <(before_loop) "%square ="
+lacks <(before_loop) "%quotient ="
+has err "%square"
+lacks out "hoisted"
+cp out hoisted.ll
+expect 0 loopfuzz opt divide.ll --passes licm --inject hoist-division
+has <(before_loop) "%quotient ="
+cp out wrong.ll
+expect 0 loopfuzz opt divide.ll --compiler 'builtin --disable=licm'
+lacks <(before_loop) "%square ="
+expect 2 loopfuzz opt divide.ll --passes licm,regalloc
+has err "'regalloc' is not an IR pass"
+
+for target in riscv64 x86_64; do
+    expect 0 loopfuzz compile divide.ll --target $target
+    llvm-mc -triple $target -mattr=+m -filetype=null out 2>/dev/null
+    expect 0 loopfuzz compile divide.ll --target $target -O0 -o divide.o
+    has <(llvm-nm divide.o) "T f"
+    expect 0 loopfuzz compile divide.ll --target $target --emit mir
+    has out "loop"
+done
+expect 2 loopfuzz compile divide.ll
+expect 2 loopfuzz compile divide.ll --target riscv64,x86_64
+
+expect 0 loopfuzz check divide.ll --after hoisted.ll
+expect 1 loopfuzz check divide.ll --after wrong.ll --target riscv64
+expect 1 loopfuzz check divide.ll --compiler builtin --compiler 'builtin --inject hoist-division' --json
+same "$(jq -c '[.verdict, .pass, [.compilers[].verdict]]' out)" '["miscompile","licm",["ok","miscompile"]]'
+[[ ! -e loopfuzz.db ]] || fail "check created a database without --db"
+expect 1 loopfuzz check divide.ll --inject hoist-division --db own.db
+same "$(loopfuzz list --db own.db --json | jq -c 'map([.kind, .hits])')" '[["miscompile",1]]'
+
+echo 'define void @f() { unreachable }' >undefined.ll
+expect 4 loopfuzz check undefined.ll --json
+same "$(jq -r .verdict out)" inconclusive
+
+mkdir 'dé jà'
+{ printf '\xef\xbb\xbf' && sed 's/$/\r/' divide.ll; } >'dé jà/a b.ll'
+expect 0 loopfuzz check 'dé jà/a b.ll'
+same "$(loopfuzz opt 'dé jà/a b.ll' --passes licm)" "$(cat hoisted.ll)"
+
+: >empty.ll
+echo 'define i32 @f( {' >malformed.ll
+echo 'int f( {' >malformed.c
+echo 'define <4 x i32> @f(<4 x i32> %v) { ret <4 x i32> %v }' >vector.ll
+truncate -s 1G huge.ll
+while read -r file cause; do
+    for command in check opt 'compile --target x86_64'; do
+        read -ra words <<<"$command"
+        expect 2 loopfuzz "${words[@]}" "$file"
+        has err "$file"
+        has err "$cause"
+    done
+done <<'EOF'
+empty.ll empty
+malformed.ll expected type
+malformed.c error
+vector.ll unsupported: vector type
+huge.ll limit
+missing.ll No such file
+EOF

@@ -1,0 +1,66 @@
+#!/usr/bin/env bash
+# Campaigns: what they count, and that it depends on nothing but the seed.
+# shellcheck source=tests/common/lib.sh
+source common/lib.sh
+
+outcome() { jq -c '[.programs, .discarded, .executions, .digest, .rules, .witnesses]' out; }
+
+expect 0 loopfuzz run --count 30 --seed 1 --jobs 1 --json
+has err "seed 1"
+same "$(jq -c '[.programs + .discarded, .findings, .new_findings, .state]' out)" '[30,0,0,"finished"]'
+same "$(jq '.executions >= 4 * .programs and .cpu_seconds > 0 and .wall_seconds > 0' out)" true
+same "$(jq '.witnesses.interpreter == 1 and .rules["hoist-speculated"].riscv64 > 0' out)" true
+whole=$(outcome)
+digest=$(jq -r .digest out)
+expect 0 loopfuzz run --count 30 --seed 1 --jobs 3 --json
+same "$(outcome)" "$whole"
+
+expect 0 loopfuzz run --count 11 --seed 1 --db parts.db
+has out "never fired:"
+lacks out "$digest"
+expect 0 loopfuzz run --resume --count 30 --db parts.db --json
+same "$(outcome)" "$whole"
+expect 0 loopfuzz run --resume --db parts.db --json
+same "$(outcome)" "$whole"
+expect 2 loopfuzz run --resume --seed 2 --db parts.db
+
+for shard in 0 1 2 3; do
+    expect 0 loopfuzz run --count 30 --seed 1 --shard $shard/4 --jobs 1 --resume --db shard$shard.db
+done
+expect 0 loopfuzz merge --db all.db shard?.db shard0.db --json
+same "$(jq -c '.[0] | [.campaigns, .programs + .discarded, .digest]' out)" "[4,30,\"$digest\"]"
+rules='SELECT * FROM rule_counts'
+same "$(loopfuzz sql --db all.db "$rules")" "$(loopfuzz sql --db parts.db "$rules")"
+
+# Options vary from program to program only if the user gives none.
+hoists() { jq '.rules["hoist-speculated"].x86_64' out; }
+expect 0 loopfuzz run --count 30 --seed 1 --target x86_64 --disable licm,lnicm --json
+same "$(hoists)" 0
+same "$(jq -r .digest out)" "$digest"
+
+expect 0 loopfuzz run --time 0.2s --json
+seed=$(jq .seed out)
+has err "seed $seed"
+same "$(jq -r .state out)" finished
+
+mkdir corpus
+cp "$TESTS"/cases/placement/{arithmetic,promotion}.ll corpus
+echo 'define <2 x i8> @f() { ret <2 x i8> zeroinitializer }' >corpus/vector.ll
+expect 0 loopfuzz run --gen mutate --corpus corpus --count 6 --seed 1 --json
+has err "2 used, 1 skipped"
+same "$(jq '.programs > 0 and .programs + .discarded == 6' out)" true
+
+# A stand-in for csmith, since a real one's programs take seconds and may never end.
+mkdir bin
+cat >bin/csmith <<'EOF'
+#!/bin/sh
+[ "$1" = --version ] && exec echo 'csmith 9.9'
+printf '%s\n' 'int printf(const char *, ...);' "int main(void) { $BODY }"
+EOF
+chmod +x bin/csmith
+with_csmith() { BODY=$1 PATH=$PWD/bin:$PATH loopfuzz run --gen csmith --count 2 --target riscv64 --json; }
+expect 0 with_csmith 'for (int i = 0; i < 3; i++) printf("%d", i);'
+same "$(jq -c '[.programs, .discards]' out)" '[2,{}]'
+has <(loopfuzz sql 'SELECT version FROM tools') 'csmith 9.9'
+expect 4 with_csmith 'int zero = 0; return 1 / zero;'
+same "$(jq -c '[.programs, .discarded, .discards]' out)" '[0,2,{"undefined behaviour":2}]'
