@@ -5,12 +5,13 @@ source common/lib.sh
 
 db='résultats du soir.db'
 on_db() { loopfuzz "$@" --db "$db"; }
-campaign=(run --count 24 --jobs 1 --seed 1 --inject 'hoist-division,sink-load-past-store,hoist-guarded-load' --disable lnicm)
+campaign=(run --count 24 --seed 1 --jobs 1 --profile guards --inject hoist-division
+    --compiler 'builtin --disable=lnicm' --compiler 'builtin --pic' --label builtin --label built-pic)
 
 expect 1 on_db "${campaign[@]}" --revision r1 --json
 has err "finding 1 (new): miscompile in licm"
 found=$(jq .findings out)
-((found >= 2)) || fail "three faults gave $found findings"
+((found >= 2)) || fail "two compilers gave $found findings"
 same "$(jq .new_findings out)" "$found"
 hits=$(on_db list --json | jq 'map(.hits) | add')
 expect 0 on_db "${campaign[@]}" --json
