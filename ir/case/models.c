@@ -30,6 +30,7 @@ typedef struct Modeller {
     Module *module;
     Module *models;
     Allowance **allowances; // by function id and parameter
+    size_t global_limit;
     bool keeps_state;
     // For the model at hand.
     const Function *declaration;
@@ -146,7 +147,7 @@ static uint64_t leading_number_size(const Global *global) {
 
 static void add_other_cells(Modeller *modeller, CellVec *cells, Access access) {
     size_t count = 0;
-    for (size_t i = 0; i < modeller->module->globals.count && count < MODEL_GLOBAL_LIMIT; i++) {
+    for (size_t i = 0; i < modeller->module->globals.count && count < modeller->global_limit; i++) {
         const Global *global = modeller->module->globals.items[i];
         uint64_t size = leading_number_size(global);
         if (size) {
@@ -154,7 +155,7 @@ static void add_other_cells(Modeller *modeller, CellVec *cells, Access access) {
             count++;
         }
     }
-    if (count < MODEL_GLOBAL_LIMIT)
+    if (count < modeller->global_limit)
         add_cell(modeller, cells, outside_global(modeller), MODEL_ACCESS_SIZE, access);
 }
 
@@ -288,7 +289,7 @@ static Function *copy_signature(Modeller *modeller, const Function *declaration)
         types[i] = declaration->params[i].value.type;
     Function *model = function_new(modeller->models, declaration->name, declaration->return_type,
                                    types, declaration->param_count);
-    model->attributes = ATTR_NOBUILTIN;
+    model->attributes = ATTR_NOBUILTIN | (declaration->attributes & ATTR_SPECULATABLE);
     model->return_extension = declaration->return_extension;
     for (size_t i = 0; i < declaration->param_count; i++)
         model->params[i].extension = declaration->params[i].extension;
@@ -330,7 +331,7 @@ static bool check_names(const Module *module, Error *error) {
     return true;
 }
 
-bool case_add_models(Case *test, Error *error) {
+static bool add_models(Case *test, size_t global_limit, Error *error) {
     Module *module = test->module;
     test->models = NULL;
     if (!module_foreign_symbol(module))
@@ -340,6 +341,7 @@ bool case_add_models(Case *test, Error *error) {
     Modeller modeller = {.arena = module->arena,
                          .module = module,
                          .models = module_new(module->arena),
+                         .global_limit = global_limit,
                          .keeps_state = needs_state(module)};
     find_allowances(&modeller);
     for (size_t i = 0; i < module->globals.count; i++)
@@ -354,4 +356,12 @@ bool case_add_models(Case *test, Error *error) {
     }
     test->models = modeller.models;
     return true;
+}
+
+bool case_add_models(Case *test, Error *error) {
+    return add_models(test, MODEL_GLOBAL_LIMIT, error);
+}
+
+bool case_add_wide_models(Case *test, Error *error) {
+    return add_models(test, WIDE_MODEL_GLOBAL_LIMIT, error);
 }

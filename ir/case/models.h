@@ -38,6 +38,7 @@ enum {
     MODEL_EXIT_STATUS = 77,
     MODEL_ACCESS_SIZE = 4,
     MODEL_GLOBAL_LIMIT = 3,
+    WIDE_MODEL_GLOBAL_LIMIT = 32,
 };
 
 // Two globals that the models define when they need them, and that an input may name as objects.
@@ -50,5 +51,7 @@ enum {
 // Sets `test->models` and marks each modelled declaration nobuiltin. Declared globals are defined
 // as zero. Fails with ERROR_UNSUPPORTED if the module uses a name that the models need.
 bool case_add_models(Case *test, Error *error);
+// The same with the wide limit: slower models that see more, for a user's own module.
+bool case_add_wide_models(Case *test, Error *error);
 
 #endif

@@ -3,7 +3,8 @@
 // the most features become inputs.
 #include "ir/case/synthesize.h"
 
-#include "ir/case/synthesis/sketch.h"
+#include "ir/case/synthesis/steer.h"
+#include "support/bits.h"
 
 #include <string.h>
 #include <xxhash.h>
@@ -12,16 +13,16 @@ enum {
     ATTEMPTS_PER_INPUT = 16,
     LEAST_ATTEMPTS = 256,
     REPAIR_LIMIT = 48,
-    // A sketch gets the generous limits only if it reaches code that no candidate does, and only
-    // after modest ones have had their chance.
     MODEST_ATTEMPTS = 24,
     MODEST_FUEL = 5000,
+    STEERED_FUEL = 100000,
+    SWEEP_LIMIT = 512,
+    STEERING_LIMIT = 66,
     MODEST_SIZE = 2 << 10,
     GENEROUS_SIZE = 1 << 20,
-    // In interpreter steps, for one function: with a few candidates, and with none.
-    USUAL_EFFORT = 3000000,
-    MOST_EFFORT = 6 * SYNTHESIS_FUEL,
-    FEW_CANDIDATES = 4,
+    // In interpreter steps, for one function.
+    MODEST_EFFORT = 6000000,
+    GENEROUS_EFFORT = 4 * SYNTHESIS_FUEL,
 };
 
 typedef struct Candidate {
@@ -41,10 +42,13 @@ typedef struct Search {
     Interpreter *interpreter;
     Arena *runs; // the interpreter's, rewound to `idle` before each run
     ArenaMark idle;
-    size_t attempts;
-    uint64_t effort;
+    size_t attempts, attempt_limit;
+    bool generous; // the sketch at hand is past the modest limits
+    uint64_t modest_effort, generous_effort;
     VEC(Candidate) candidates;
-    VEC(size_t) pioneers; // the candidates that were first to show a valuable feature
+    VEC(size_t) pioneers;  // the candidates that were first to show a valuable feature
+    VEC(size_t) explorers; // those that were first to take an edge
+    uint64_t usual_size;   // to which any region may grow: a candidate has needed as much
     BitSet covered;
     Map tried; // hashes of the candidates' inputs
     VEC(Obstacle) obstacles;
@@ -70,11 +74,12 @@ static Trial try_sketch(Search *search, const Sketch *sketch, uint64_t fuel) {
                              .context = trial.trace,
                              .demands = trial.demands};
     trial.seen = interpret(search->interpreter, trial.input, &options);
-    search->effort += trial.seen->steps;
+    uint64_t *effort = search->generous ? &search->generous_effort : &search->modest_effort;
+    *effort += trial.seen->steps;
     for (size_t i = 0; i < trial.input->objects.count; i++)
-        search->effort += trial.input->objects.items[i].size / 8;
+        *effort += trial.input->objects.items[i].size / 8;
     for (size_t i = 0; i < trial.seen->objects.count; i++)
-        search->effort += trial.seen->objects.items[i].contents.size / 64;
+        *effort += trial.seen->objects.items[i].contents.size / 64;
     return trial;
 }
 
@@ -101,27 +106,37 @@ static void note_obstacle(Search *search, const Observation *seen) {
     VEC_PUSH(arena, &search->obstacles, (Obstacle){arena_strdup(arena, seen->detail), 1});
 }
 
+// A sketch gets the generous limits only if it reaches code that no candidate does, and only after
+// modest ones have had their chance.
+static bool deserves_more(const Search *search, const Trace *trace) {
+    if (search->generous_effort >= GENEROUS_EFFORT)
+        return false;
+    if (!search->candidates.count)
+        return search->attempts > MODEST_ATTEMPTS;
+    return search->attempts > search->attempt_limit / 3 &&
+           has_new_feature(search, trace, FEATURE_EDGE);
+}
+
 // Changes the sketch until its run is defined, if it can. The trial is the last run.
 static bool repair(Search *search, Sketch *sketch, uint64_t fuel, Trial *trial) {
-    for (unsigned round = 0; round < REPAIR_LIMIT && search->effort < MOST_EFFORT; round++) {
+    for (unsigned round = 0; round < REPAIR_LIMIT; round++) {
         *trial = try_sketch(search, sketch, fuel);
         if (sketch_adapt(&search->sketcher, sketch, trial->trace))
             continue;
         if (observation_is_defined(trial->seen))
             return true;
-        bool generous =
-            search->attempts > MODEST_ATTEMPTS &&
-            (!search->candidates.count || has_new_feature(search, trial->trace, FEATURE_EDGE));
-        if (sketch_grow(sketch, trial->demands, generous ? GENEROUS_SIZE : MODEST_SIZE))
+        if (sketch_grow(sketch, trial->demands, search->usual_size))
             continue;
-        if (trial->seen->ending == ENDED_OUT_OF_FUEL && generous && fuel < SYNTHESIS_FUEL) {
+        if (!deserves_more(search, trial->trace))
+            break;
+        if (trial->seen->ending == ENDED_OUT_OF_FUEL && fuel < SYNTHESIS_FUEL)
             fuel *= 16;
-            continue;
-        }
-        if (!search->candidates.count)
-            note_obstacle(search, trial->seen);
-        break;
+        else if (!sketch_grow(sketch, trial->demands, GENEROUS_SIZE))
+            break;
+        search->generous = true;
     }
+    if (!search->candidates.count && trial->seen->detail)
+        note_obstacle(search, trial->seen);
     return false;
 }
 
@@ -154,6 +169,11 @@ static void add_candidate(Search *search, const Sketch *loose, const Sketch *ske
     trace_finish(trial->trace, search->sketcher.survey->function, trial->seen);
     if (has_new_feature(search, trial->trace, FEATURE_OUTCOME))
         VEC_PUSH(arena, &search->pioneers, search->candidates.count);
+    if (has_new_feature(search, trial->trace, FEATURE_EDGE))
+        VEC_PUSH(arena, &search->explorers, search->candidates.count);
+    for (size_t i = 0; i < trial->input->objects.count; i++)
+        if (trial->input->objects.items[i].size > search->usual_size)
+            search->usual_size = trial->input->objects.items[i].size;
     bitset_unite(&search->covered, &trial->trace->has_feature);
     FeatureVec features = trial->trace->features;
     features.items = arena_copy(arena, features.items, features.count * sizeof *features.items);
@@ -179,11 +199,27 @@ static void harden_and_add(Search *search, const Sketch *loose, const Trial *def
     }
 }
 
+// Returns the fuel that the steered sketch deserves: a counter may have far to go.
+static uint64_t steer(Search *search, Sketch *sketch, uint64_t fuel) {
+    Sketcher *sketcher = &search->sketcher;
+    Steering steering = {0};
+    if (!steer_begin(sketcher, sketch, try_sketch(search, sketch, fuel).trace, &search->covered,
+                     &steering) ||
+        !steering.unreached || search->generous_effort >= GENEROUS_EFFORT / 8)
+        return fuel;
+    search->generous = true;
+    for (unsigned round = 0; round < STEERING_LIMIT; round++)
+        if (!steer_again(sketcher, sketch, try_sketch(search, sketch, fuel).trace, &steering))
+            break;
+    return fuel + STEERED_FUEL;
+}
+
 static void attempt(Search *search) {
     Sketcher *sketcher = &search->sketcher;
     Rng *rng = &sketcher->rng;
     uint64_t fuel = MODEST_FUEL;
     Sketch sketch;
+    search->generous = false;
     if (search->pioneers.count && search->attempts > MODEST_ATTEMPTS && rng_percent(rng, 75)) {
         // The later a pioneer came, the harder it was to find.
         size_t rank = rng_below(rng, search->pioneers.count);
@@ -191,8 +227,11 @@ static void attempt(Search *search) {
         const Candidate *parent = &search->candidates.items[search->pioneers.items[rank]];
         fuel += parent->steps;
         sketch = sketch_copy(sketcher, &parent->loose);
-        if (rng_percent(rng, 35))
-            sketch_steer(sketcher, &sketch, try_sketch(search, &sketch, fuel).trace);
+        uint64_t choice = rng_below(rng, 100);
+        if (choice < 30)
+            fuel = steer(search, &sketch, fuel);
+        else if (choice < 45)
+            steer_into_collision(sketcher, &sketch, try_sketch(search, &sketch, fuel).trace);
         else
             sketch_mutate(sketcher, &sketch);
     } else {
@@ -201,6 +240,25 @@ static void attempt(Search *search) {
     Trial trial;
     if (repair(search, &sketch, fuel, &trial))
         harden_and_add(search, &sketch, &trial);
+}
+
+// Whatever a path skips may be harmful for a boundary value, so each is tried on each path.
+static void sweep(Search *search, Candidate explorer) {
+    const Function *function = search->sketcher.survey->function;
+    for (size_t i = 0; i < function->param_count; i++) {
+        const Type *type = function->params[i].value.type;
+        uint64_t lowest = UINT64_C(1) << (type->bits - 1);
+        const uint64_t boundaries[] = {0, bits_mask(type->bits), lowest, lowest - 1};
+        for (size_t j = 0; j < (type->kind == TYPE_INT ? COUNT_OF(boundaries) : 1); j++) {
+            Sketch sketch = sketch_copy(&search->sketcher, &explorer.loose);
+            sketch.arguments[i] = (InputValue){.bits = boundaries[j]};
+            Trial trial;
+            search->generous = false;
+            if (search->modest_effort < 2 * MODEST_EFFORT &&
+                repair(search, &sketch, MODEST_FUEL + explorer.steps, &trial))
+                harden_and_add(search, &sketch, &trial);
+        }
+    }
 }
 
 // A feature is worth less each time that a chosen input shows it.
@@ -250,17 +308,17 @@ static const char *commonest_obstacle(const Search *search) {
 
 static void search_candidates(Search *search, size_t wanted) {
     const Survey *survey = search->sketcher.survey;
-    size_t limit = LEAST_ATTEMPTS + ATTEMPTS_PER_INPUT * wanted;
-    bool has_one_input =
-        !survey->function->param_count && !survey->globals.count && !survey->countdown;
-    if (has_one_input) {
+    search->attempt_limit = LEAST_ATTEMPTS + ATTEMPTS_PER_INPUT * wanted;
+    if (!survey->function->param_count && !survey->globals.count && !survey->countdown) {
+        // There is only one input.
         search->attempts = MODEST_ATTEMPTS;
-        limit = MODEST_ATTEMPTS + 1;
+        search->attempt_limit = MODEST_ATTEMPTS + 1;
     }
-    while (search->attempts++ < limit &&
-           search->effort <
-               (search->candidates.count < FEW_CANDIDATES ? MOST_EFFORT : USUAL_EFFORT))
+    while (search->attempts++ < search->attempt_limit && search->modest_effort < MODEST_EFFORT)
         attempt(search);
+    for (size_t i = search->explorers.count, swept = 0; i > 0 && swept < SWEEP_LIMIT;
+         swept += survey->function->param_count)
+        sweep(search, search->candidates.items[search->explorers.items[--i]]);
 }
 
 void case_synthesize_inputs(Case *test, uint64_t seed, size_t per_function, const char **obstacle) {
@@ -277,6 +335,7 @@ void case_synthesize_inputs(Case *test, uint64_t seed, size_t per_function, cons
                          .interpreter = interpreter,
                          .runs = &runs,
                          .idle = idle,
+                         .usual_size = MODEST_SIZE,
                          .covered = bitset_new(&scratch, FEATURE_LIMIT),
                          .tried.arena = &scratch};
         search_candidates(&search, per_function);

@@ -55,8 +55,7 @@ static bool is_restricted(const Run *run, const Routine *routine) {
 
 bool call_enter(Run *run, const Routine *routine) {
     const Function *function = routine->function;
-    if (routine->is_model && !(function->attributes & ATTR_SPECULATABLE) &&
-        !record_opaque_call(run, routine))
+    if (routine->is_opaque && !record_opaque_call(run, routine))
         return false;
     Frame frame = {.routine = routine,
                    .call = run->step,

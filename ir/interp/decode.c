@@ -224,6 +224,9 @@ static void link_models(Interpreter *interpreter, const Module *models, const Ro
         routine->steps = bodies[i].steps;
         routine->register_count = bodies[i].register_count;
         routine->is_model = true;
+        // A declaration that has been through C has lost the attribute; its model has not.
+        routine->is_opaque =
+            !((routine->function->attributes | model->attributes) & ATTR_SPECULATABLE);
     }
 }
 

@@ -61,6 +61,7 @@ struct Routine {
     RuntimeFunction *runtime; // NULL unless the runtime does
     uint32_t register_count;
     bool is_model;
+    bool is_opaque; // a model that is not speculatable
     bool has_pointer_params;
     uint64_t name_hash;
 };

@@ -72,8 +72,7 @@ Sketch sketch_copy(Sketcher *sketcher, const Sketch *sketch) {
     return copy;
 }
 
-// Keeps the patches sorted and apart; a new one replaces those that it overlaps.
-static void add_patch(Sketcher *sketcher, Region *region, Patch patch) {
+void region_patch(Sketcher *sketcher, Region *region, Patch patch) {
     int64_t end = patch.offset + type_store_size(patch.type);
     for (size_t i = region->patches.count; i-- > 0;) {
         const Patch *old = &region->patches.items[i];
@@ -169,8 +168,8 @@ static void draw_argument(Sketcher *sketcher, Sketch *sketch, size_t index, Numb
 static void draw_countdown(Sketcher *sketcher, Sketch *sketch) {
     static const uint64_t counts[] = {1, 1, 2, 3, 5};
     uint32_t index = add_region(sketcher, sketch, sketcher->survey->countdown);
-    add_patch(sketcher, &sketch->regions.items[index],
-              (Patch){.type = type_int(32), .value.bits = RNG_PICK(&sketcher->rng, counts)});
+    region_patch(sketcher, &sketch->regions.items[index],
+                 (Patch){.type = type_int(32), .value.bits = RNG_PICK(&sketcher->rng, counts)});
 }
 
 Sketch sketch_draw(Sketcher *sketcher) {
@@ -209,64 +208,6 @@ void sketch_mutate(Sketcher *sketcher, Sketch *sketch) {
     }
 }
 
-// An integer of the input: an argument, or one that was loaded.
-typedef struct Lever {
-    InputValue *argument;
-    const TracedLoad *load;
-    const Type *type;
-    uint64_t bits;
-} Lever;
-
-// Prefers a lever that holds `compared`, and so probably reached the comparison unchanged.
-static Lever draw_lever(Sketcher *sketcher, Sketch *sketch, const Trace *trace, uint64_t compared,
-                        unsigned width) {
-    const Function *function = sketcher->survey->function;
-    Lever best = {0};
-    uint64_t best_score = 0;
-    for (size_t i = 0; i < function->param_count + trace->loads.count; i++) {
-        const TracedLoad *load =
-            i < function->param_count ? NULL : &trace->loads.items[i - function->param_count];
-        Lever lever = load ? (Lever){.load = load, .type = load->type, .bits = load->bits}
-                           : (Lever){.argument = &sketch->arguments[i],
-                                     .type = function->params[i].value.type,
-                                     .bits = sketch->arguments[i].bits};
-        uint64_t score = 1 + rng_below(&sketcher->rng, load ? 70 : 100);
-        if (!((lever.bits ^ compared) & bits_mask(width) & bits_mask(lever.type->bits)))
-            score += 70;
-        if (lever.type->kind == TYPE_INT && score > best_score) {
-            best = lever;
-            best_score = score;
-        }
-    }
-    return best;
-}
-
-void sketch_steer(Sketcher *sketcher, Sketch *sketch, const Trace *trace) {
-    static const int nudges[] = {0, 0, 0, 0, 1, -1};
-    Rng *rng = &sketcher->rng;
-    if (!trace->compares.count)
-        return;
-    const TracedCompare *compare = &trace->compares.items[rng_below(rng, trace->compares.count)];
-    bool swapped = rng_percent(rng, 25);
-    uint64_t from = swapped ? compare->right : compare->left;
-    uint64_t to = (swapped ? compare->left : compare->right) + (uint64_t)RNG_PICK(rng, nudges);
-    Lever lever = draw_lever(sketcher, sketch, trace, from, compare->width);
-    if (!lever.type)
-        return;
-    uint64_t distance = (uint64_t)bits_signed(to - from, compare->width);
-    const uint64_t moves[] = {lever.bits + distance, lever.bits + distance, lever.bits + distance,
-                              lever.bits - distance, lever.bits ^ from ^ to};
-    InputValue value = {.bits = RNG_PICK(rng, moves) & bits_mask(lever.type->bits)};
-    if (lever.argument) {
-        *lever.argument = value;
-        return;
-    }
-    Region *region = &sketch->regions.items[lever.load->object];
-    region->keeps_initializer = false;
-    add_patch(sketcher, region,
-              (Patch){region->low + (int64_t)lever.load->offset, lever.type, value});
-}
-
 static bool has_pointer_patch(const Region *region, int64_t offset) {
     for (size_t i = 0; i < region->patches.count; i++)
         if (region->patches.items[i].offset == offset)
@@ -282,7 +223,7 @@ static void add_pointer_patch(Sketcher *sketcher, Sketch *sketch, uint32_t index
     draw_pointer(sketcher, sketch, &patch.value, depth ? 12 * depth : 4, 20);
     if (sketch->regions.count > known_regions)
         VEC_LAST(&sketch->regions).depth = depth + 1;
-    add_patch(sketcher, &sketch->regions.items[index], patch);
+    region_patch(sketcher, &sketch->regions.items[index], patch);
 }
 
 // A run stops at the first bad pointer that it uses, so a long table of pointers is guessed from
@@ -307,7 +248,7 @@ static void repeat_patches(Sketcher *sketcher, Region *region) {
 bool sketch_adapt(Sketcher *sketcher, Sketch *sketch, const Trace *trace) {
     bool changed = false;
     for (size_t i = 0; i < trace->loads.count; i++) {
-        const TracedLoad *load = &trace->loads.items[i];
+        const TracedAccess *load = &trace->loads.items[i];
         Region *region = &sketch->regions.items[load->object];
         int64_t offset = region->low + (int64_t)load->offset;
         if (region->keeps_initializer)

@@ -44,8 +44,8 @@ Sketch sketch_copy(Sketcher *sketcher, const Sketch *sketch);
 Sketch sketch_draw(Sketcher *sketcher);
 // Draws one or two of the parts anew.
 void sketch_mutate(Sketcher *sketcher, Sketch *sketch);
-// Changes an argument or a loaded number so that one of the run's comparisons may go otherwise.
-void sketch_steer(Sketcher *sketcher, Sketch *sketch, const Trace *trace);
+// Keeps the patches sorted and apart; a new one replaces those that it overlaps.
+void region_patch(Sketcher *sketcher, Region *region, Patch patch);
 
 // Each of these three learns from a run of the sketch, and says whether it changed anything.
 // Gives regions the type that was loaded from them, and pointers where pointers were.

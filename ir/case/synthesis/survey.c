@@ -110,8 +110,11 @@ static uint64_t draw_integer(Rng *rng, const Survey *survey, unsigned width, Num
 static double draw_real(Rng *rng, const Survey *survey, NumberStyle style) {
     static const double boundaries[] = {0.0,   -0.0,  1.0,   -1.0,     0.1,       0x1p31, 0x1p63,
                                         1e-40, -1e30, 1e308, INFINITY, -INFINITY, NAN};
-    if (style == NUMBERS_TAME || style == NUMBERS_TINY)
-        return (double)draw_integer(rng, survey, 64, style);
+    if (style == NUMBERS_TINY)
+        return (double)rng_below(rng, 4);
+    // Sevenths are inexact, so the order of operations shows.
+    if (style == NUMBERS_TAME)
+        return (double)rng_between(rng, 1, 50) / 7;
     if (style == NUMBERS_VARIED || rng_percent(rng, 45))
         return (double)rng_between(rng, -300, 1000) / 7;
     if (!survey->reals.count || rng_percent(rng, 65))

@@ -6,7 +6,7 @@
 
 #include <xxhash.h>
 
-enum { LOAD_LIMIT = 48, POINTER_LOAD_LIMIT = 256, COMPARE_LIMIT = 64, PLACE_LIMIT = 1024 };
+enum { ACCESS_LIMIT = 48, POINTER_LOAD_LIMIT = 256, COMPARE_LIMIT = 64, PLACE_LIMIT = 1024 };
 // Beyond this many arguments, their pairs are too many to cover.
 enum { PAIRED_ARGUMENT_LIMIT = 8 };
 
@@ -18,9 +18,13 @@ static uint64_t inst_key(const Inst *inst) {
     return (uint64_t)inst->block->function->id << 32 | inst->value.id;
 }
 
+static uint32_t feature_of(FeatureKind kind, uint64_t a, uint64_t b) {
+    return kind * FEATURES_PER_KIND + (uint32_t)(hash_pair(a, b) % FEATURES_PER_KIND);
+}
+
 // Says whether the feature is new to the trace.
 static bool add_feature(Trace *trace, FeatureKind kind, uint64_t a, uint64_t b) {
-    uint32_t feature = kind * FEATURES_PER_KIND + (uint32_t)(hash_pair(a, b) % FEATURES_PER_KIND);
+    uint32_t feature = feature_of(kind, a, b);
     if (bitset_has(&trace->has_feature, feature))
         return false;
     bitset_add(&trace->has_feature, feature);
@@ -39,33 +43,39 @@ Trace *trace_new(Arena *arena, const Input *input) {
     return trace;
 }
 
-static void note_compare(Trace *trace, uint64_t left, uint64_t right, const Type *type) {
+static void note_compare(Trace *trace, const Inst *inst, uint64_t other_way, uint64_t left,
+                         uint64_t right) {
+    const Type *type = inst_operand(inst, 0)->type;
+    uint32_t feature = feature_of(FEATURE_EDGE, inst_key(inst), other_way);
     if (type->kind == TYPE_INT && trace->compares.count < COMPARE_LIMIT)
-        VEC_PUSH(trace->arena, &trace->compares, (TracedCompare){left, right, type->bits});
+        VEC_PUSH(trace->arena, &trace->compares,
+                 (TracedCompare){inst, feature, left, right, type->bits});
 }
 
 static void trace_edge(Trace *trace, const Execution *execution) {
     const Inst *inst = execution->inst;
-    if (!add_feature(trace, FEATURE_EDGE, inst_key(inst), execution->target->id)) {
-        add_feature(trace, FEATURE_OUTCOME, inst_key(inst), execution->target->id);
+    uint64_t target = execution->target->id;
+    if (!add_feature(trace, FEATURE_EDGE, inst_key(inst), target)) {
+        if (add_feature(trace, FEATURE_OUTCOME, inst_key(inst), target))
+            trace->path += hash_pair(inst_key(inst), ~target);
         return;
     }
-    trace->path += hash_pair(inst_key(inst), execution->target->id);
+    trace->path += hash_pair(inst_key(inst), target);
     for (size_t i = 1; inst->op == OP_SWITCH && i < inst->operand_count; i++)
-        note_compare(trace, execution->operands[0], as_constant(inst_operand(inst, i))->bits,
-                     inst_operand(inst, 0)->type);
+        note_compare(trace, inst, inst->blocks[i]->id, execution->operands[0],
+                     as_constant(inst_operand(inst, i))->bits);
 }
 
-static void trace_compare(Trace *trace, const Execution *execution) {
+// A condition that feeds a select decides as much as one that feeds a branch.
+static void trace_condition(Trace *trace, const Execution *execution) {
     const Inst *inst = execution->inst;
     uint64_t left = execution->operands[0], right = execution->operands[1];
-    // A compare that feeds a select decides as much as one that feeds a branch.
     if (add_feature(trace, FEATURE_EDGE, inst_key(inst), execution->bits))
         trace->path += hash_pair(inst_key(inst), execution->bits);
     uint64_t relation = execution->bits | (left == right) << 1 | (left + 1 == right) << 2 |
                         (left - 1 == right) << 3;
-    if (add_feature(trace, FEATURE_OUTCOME, inst_key(inst), relation))
-        note_compare(trace, left, right, inst_operand(inst, 0)->type);
+    if (inst->op == OP_ICMP && add_feature(trace, FEATURE_OUTCOME, inst_key(inst), relation))
+        note_compare(trace, inst, !execution->bits, left, right);
 }
 
 static void trace_access(Trace *trace, const Execution *execution) {
@@ -87,13 +97,16 @@ static void trace_access(Trace *trace, const Execution *execution) {
     Map *last = writes ? &trace->last_writes : &trace->last_reads;
     if (last->count < PLACE_LIMIT)
         map_set(last, place, inst);
+    if (writes && !rivals[0] && execution->input_object && trace->stores.count < ACCESS_LIMIT)
+        VEC_PUSH(trace->arena, &trace->stores,
+                 (TracedAccess){object, offset, access_type(inst), 0});
     // Only a load of the input's own bytes says anything about them.
     if (writes || rivals[0] || !execution->input_object)
         return;
-    size_t limit = inst->value.type == type_ptr() ? POINTER_LOAD_LIMIT : LOAD_LIMIT;
+    size_t limit = inst->value.type == type_ptr() ? POINTER_LOAD_LIMIT : ACCESS_LIMIT;
     if (trace->loads.count < limit || !trace->loaded[object])
         VEC_PUSH(trace->arena, &trace->loads,
-                 (TracedLoad){object, offset, inst->value.type, execution->bits});
+                 (TracedAccess){object, offset, inst->value.type, execution->bits});
     trace->loaded[object] = true;
 }
 
@@ -102,8 +115,8 @@ void trace_execution(void *context, const Execution *execution) {
     const Inst *inst = execution->inst;
     if (execution->target)
         trace_edge(trace, execution);
-    else if (inst->op == OP_ICMP || inst->op == OP_FCMP)
-        trace_compare(trace, execution);
+    else if (inst->value.type->bits == 1 && inst->op != OP_LOAD)
+        trace_condition(trace, execution);
     else if (inst->op == OP_LOAD || inst->op == OP_STORE)
         trace_access(trace, execution);
     else if (execution->broken_flags)
@@ -158,11 +171,12 @@ void trace_finish(Trace *trace, const Function *function, const Observation *see
     add_feature(trace, FEATURE_EDGE, seen->ending, 0);
     for (size_t i = 0; i < input->arguments.count; i++) {
         add_feature(trace, FEATURE_HAZARD, trace->path, classify_argument(input, function, i));
+        add_feature(trace, FEATURE_PAIR, i, input->arguments.items[i].bits);
         for (size_t j = 0; j < i && i < PAIRED_ARGUMENT_LIMIT; j++)
             add_argument_pair(trace, function, i, j);
     }
     for (size_t i = 0; i < trace->loads.count; i++) {
-        const TracedLoad *load = &trace->loads.items[i];
+        const TracedAccess *load = &trace->loads.items[i];
         add_feature(trace, FEATURE_PAIR, trace->path + load->object,
                     classify_number(load->bits, load->type));
     }

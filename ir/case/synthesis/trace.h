@@ -13,7 +13,7 @@ typedef enum FeatureKind {
     FEATURE_DEPENDENCE, // two instructions touch the same bytes, and one writes
     FEATURE_OUTCOME,    // of a comparison; an overflow; a block that runs again
     FEATURE_HAZARD,     // a risky argument or object, on one path
-    FEATURE_PAIR,       // two risky arguments
+    FEATURE_PAIR,       // two risky arguments, or just another value
     FEATURE_KIND_COUNT
 } FeatureKind;
 
@@ -21,14 +21,16 @@ typedef enum FeatureKind {
 enum { FEATURES_PER_KIND = 1 << 14, FEATURE_LIMIT = FEATURE_KIND_COUNT * FEATURES_PER_KIND };
 typedef VEC(uint32_t) FeatureVec;
 
-typedef struct TracedLoad {
+typedef struct TracedAccess {
     uint32_t object; // of the input
     uint64_t offset;
     const Type *type;
     uint64_t bits;
-} TracedLoad;
+} TracedAccess;
 
 typedef struct TracedCompare {
+    const Inst *inst;
+    uint32_t other_way; // the feature that another outcome would show
     uint64_t left, right;
     unsigned width;
 } TracedCompare;
@@ -40,7 +42,8 @@ typedef struct Trace {
     BitSet has_feature;
     uint64_t path; // a hash of the set of edges
     // The first few; but for each object its first load, and all loads of pointers.
-    VEC(TracedLoad) loads;
+    VEC(TracedAccess) loads;
+    VEC(TracedAccess) stores;
     VEC(TracedCompare) compares;
     bool *loaded; // by object
     Map last_reads, last_writes;
