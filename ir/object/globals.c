@@ -54,16 +54,15 @@ void object_add_globals(Object *object, const Module *module) {
     }
 }
 
-static bool needs_quotes(const char *name) {
+bool assembly_needs_quotes(const char *name) {
     for (const char *c = name; *c; c++)
         if (!isalnum((unsigned char)*c) && *c != '_' && *c != '.')
             return true;
-    bool like_number = isdigit((unsigned char)name[name[0] == '.']);
-    return like_number;
+    return isdigit((unsigned char)name[name[0] == '.']);
 }
 
 void assembly_print_symbol(StrBuf *out, const char *name, int64_t addend) {
-    if (needs_quotes(name)) {
+    if (assembly_needs_quotes(name)) {
         strbuf_putc(out, '"');
         for (const char *c = name; *c; c++) {
             if (*c == '"' || *c == '\\')

@@ -9,6 +9,7 @@
 void object_add_globals(Object *object, const Module *module);
 
 void assembly_print_globals(StrBuf *out, const Module *module);
+bool assembly_needs_quotes(const char *name);
 // The name, in quotes if an assembler needs them, and the addend unless it is 0.
 void assembly_print_symbol(StrBuf *out, const char *name, int64_t addend);
 // The directives and the label that open a definition, and the directive that closes it.

@@ -1,6 +1,7 @@
 // Expands each machine instruction into real ones, which are then either encoded or printed.
 #include "ir/target/riscv64/riscv64.h"
 
+#include "ir/object/globals.h"
 #include "support/bits.h"
 
 #include <elf.h>
@@ -280,13 +281,19 @@ static void print_branch(StrBuf *out, const MInst *branch, unsigned size) {
     strbuf_putc(out, '\n');
 }
 
+// llvm-mc takes no quoted name after `call`, so that case is spelled out.
+static void print_call(StrBuf *out, const char *callee) {
+    bool spelled_out = assembly_needs_quotes(callee);
+    strbuf_puts(out, spelled_out ? "\t.reloc ., R_RISCV_CALL_PLT, " : "\tcall ");
+    assembly_print_symbol(out, callee, 0);
+    strbuf_puts(out, spelled_out ? "\n\tauipc ra, 0\n\tjalr ra\n" : "\n");
+}
+
 static void print(StrBuf *out, const MInst *inst, unsigned size) {
     if (size) {
         print_branch(out, inst, size);
     } else if (inst->op == RV_CALL) {
-        strbuf_puts(out, "\tcall ");
-        print_reference(out, inst->block->function, &inst->operands[0], 0);
-        strbuf_putc(out, '\n');
+        print_call(out, inst->operands[0].symbol);
     } else {
         Expansion expansion;
         expand(&expansion, inst);

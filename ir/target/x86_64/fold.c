@@ -1,6 +1,8 @@
 // Peepholes that merge two instructions into one, and the hook that splits a folded load off again.
 #include "ir/target/x86_64/x86_64.h"
 
+#include "ir/machine/liveness.h"
+
 enum { MAX_FOLD_DISTANCE = 16 };
 
 // An operation on a register, the same operation on memory, and the load that it stands for.
@@ -137,7 +139,7 @@ bool x86_unfold_load(MFunction *function, const MInst *inst, MInst **load, MInst
 static void form_lea(MFunction *function, MInst *add) {
     MInst *copy = add->prev;
     Reg result = add->operands[0].reg;
-    if (!copy || copy->op != MOP_COPY || copy->operands[0].reg != result)
+    if (copy->operands[0].reg != result)
         return;
     MOperand base = copy->operands[1];
     MOperand addend = add->operands[2];
@@ -150,10 +152,44 @@ static void form_lea(MFunction *function, MInst *add) {
     minst_erase(copy);
 }
 
-void x86_form_leas(MFunction *function) {
-    FOR_EACH_MBLOCK (block, function)
-        FOR_EACH_MINST_SAFE (inst, block)
-            if (inst->op == X86_ADD32_R || inst->op == X86_ADD64_R || inst->op == X86_ADD32_I ||
-                inst->op == X86_ADD64_I)
+// `live` holds the registers that are needed after `inst`.
+static void fold_reload(MFunction *function, MInst *inst, RegSet live) {
+    MInst *reload = inst->prev;
+    const MemoryForm *form = find_form(inst->op);
+    if (!form || form->with_register != inst->op)
+        return;
+    size_t position = source_position(inst);
+    Reg reloaded = reload->operands[0].reg;
+    if (inst->operands[position].reg != reloaded || inst->operands[0].reg == reloaded ||
+        live & REG_BIT(reloaded))
+        return;
+    MOperand operands[2 + ADDRESS_OPERANDS] = {inst->operands[0], inst->operands[1]};
+    operands[position + ADDRESS_BASE] = reload->operands[1];
+    operands[position + ADDRESS_SCALE] = mo_immediate(1);
+    operands[position + ADDRESS_OFFSET] = mo_immediate(0);
+    MInst *folded = minst_new(function, form->with_memory, operands, position + ADDRESS_OPERANDS);
+    folded->memory = reload->memory;
+    replace(inst, folded);
+    minst_erase(reload);
+}
+
+static bool is_addition(const MInst *inst) {
+    return inst->op == X86_ADD32_R || inst->op == X86_ADD64_R || inst->op == X86_ADD32_I ||
+           inst->op == X86_ADD64_I;
+}
+
+void x86_fold_allocated(MFunction *function) {
+    FOR_EACH_MBLOCK (block, function) {
+        RegSet live = mblock_live_out(block);
+        for (MInst *inst = block->last; inst && inst->prev;) {
+            MInst *next = inst->next;
+            if (inst->prev->op == MOP_RELOAD)
+                fold_reload(function, inst, live);
+            else if (inst->prev->op == MOP_COPY && is_addition(inst))
                 form_lea(function, inst);
+            inst = next ? next->prev : block->last;
+            live = (live & ~minst_writes(inst)) | minst_reads(inst);
+            inst = inst->prev;
+        }
+    }
 }

@@ -80,7 +80,7 @@ static bool emit_x86(Arena *arena, Arena *scratch, const Module *module,
 static void lower_frame(Arena *scratch, MFunction *function) {
     (void)scratch;
     if (function->optimize)
-        x86_form_leas(function);
+        x86_fold_allocated(function);
     frame_lower(function, &x86_convention);
 }
 

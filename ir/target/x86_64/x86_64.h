@@ -99,7 +99,7 @@ extern const Assembler x86_assembler;
 void x86_fold(Arena *scratch, MFunction *function);
 // The Target's `unfold_load`.
 bool x86_unfold_load(MFunction *function, const MInst *inst, MInst **load, MInst **operation);
-// After allocation: turns a copy and an addition into one lea.
-void x86_form_leas(MFunction *function);
+// After allocation: folds reloads into their only user, and a copy and an addition into a lea.
+void x86_fold_allocated(MFunction *function);
 
 #endif
