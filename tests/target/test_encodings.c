@@ -235,11 +235,11 @@ TEST(every_x86_64_row_encodes_as_assemblers_do) {
 // The start of the function branches to blocks on both sides of the limit of jal, and they jump
 // back.
 TEST(riscv64_branches_reach_beyond_a_mebibyte) {
-    enum { FILLERS = (1 << 20) / 12, EDGE = 16 };
+    enum { FILLERS = ((1 << 20) / 12) - 96, BRANCHES = 64 };
     Sampler sampler = sampler_new(arena, ARCH_RISCV64);
     MBlock *first = sampler.block;
-    for (int i = 0; i < FILLERS + EDGE; i++) {
-        if (i >= FILLERS - (16 * EDGE)) {
+    for (int i = 0; i < FILLERS + BRANCHES; i++) {
+        if (i >= FILLERS) {
             sampler.block = first;
             MBlock *far = mblock_new(sampler.function, NULL);
             ADD(&sampler, i % 2 ? RV_BLT : RV_BEQ, mo_use(RV_A0), mo_use(RV_RA), mo_block(far, 0));

@@ -1,6 +1,8 @@
 // Parameters, calls and returns, by the target's Convention.
 #include "ir/target/select/selector.h"
 
+#include <string.h>
+
 // Where one argument travels.
 typedef struct Location {
     RegClass class; // of the register; on the stack, of the value
@@ -169,6 +171,8 @@ Word select_call(Selector *selector, const Inst *call) {
     MInst *inst =
         selector_emit(selector, selector->lowering->call_op, registers.operands, registers.count);
     inst->source = call;
+    // Computing a value again is cheaper than keeping it across a call.
+    memset((void *)selector->computed, 0, sizeof selector->computed);
     if (call->op == OP_CALL && call->callee->attributes & ATTR_CONVERGENT)
         inst->traits |= MTRAIT_CONVERGENT;
     if (!call->value.uses)

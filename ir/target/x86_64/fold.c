@@ -188,7 +188,7 @@ void x86_fold_allocated(MFunction *function) {
             else if (inst->prev->op == MOP_COPY && is_addition(inst))
                 form_lea(function, inst);
             inst = next ? next->prev : block->last;
-            live = (live & ~minst_writes(inst)) | minst_reads(inst);
+            live = (live & ~minst_writes(function->target, inst)) | minst_reads(inst);
             inst = inst->prev;
         }
     }
