@@ -14,8 +14,6 @@ static bool run_csmith(Arena *arena, const char *folder, uint64_t seed, CsmithDi
               "--no-argc", "--concise");
     if (dialect == CSMITH_FULL)
         WORDS_ADD(arena, &words, "--inline-function");
-    else
-        WORDS_ADD(arena, &words, "--no-packed-struct");
     Command command = {.argv = words.items, .folder = folder, .limits.cpu_seconds = CPU_SECONDS};
     return process_run(arena, &command, result, error);
 }

@@ -6,8 +6,8 @@
 #include "support/rng.h"
 
 typedef enum CsmithDialect {
-    CSMITH_IMPORTABLE, // stays inside our IR
-    CSMITH_FULL,       // every feature with defined behaviour, for external compilers
+    CSMITH_IMPORTABLE, // csmith's defaults, which stay inside our IR
+    CSMITH_FULL,       // and inline functions, for external compilers
 } CsmithDialect;
 
 // The text depends only on `rng`, the dialect and csmith's version. It need not terminate. Fails

@@ -51,8 +51,9 @@ static const Profile profiles[] = {
     {"exits", "several exits, with values that live past them", .share = 7,
      .always = WITH(EXITS) | WITH(LIVE_OUTS), .often = WITH(ONE_INPUT_PHIS) | WITH(NESTS),
      .rarely = BARRIERS | BULK},
-    {"nests", "deep nests with invariants at every level", .share = 4, .always = WITH(NESTS),
-     .often = WITH(LIVE_OUTS) | WITH(ONE_INPUT_PHIS), .rarely = BARRIERS | BULK},
+    {"nests", "deep nests with invariants at every level", .share = 4,
+     .always = WITH(NESTS) | WITH(LIVE_OUTS), .often = WITH(ONE_INPUT_PHIS) | WITH(EXITS),
+     .rarely = BARRIERS | BULK},
     {"arithmetic", "integers of every width, at their limits", .share = 5,
      .always = WITH(FLAGS) | WITH(REASSOCIATION),
      .often = WITH(NARROW) | WITH(ODD_WIDTHS) | WITH(DIVISION) | WITH(SHIFTS) | WITH(INTRINSICS) |

@@ -77,7 +77,7 @@ static bool is_computed_number(const Known *known, const void *reserved) {
 
 // Passes a value through a one-input phi, as loop-closed form and half-done clean-ups do.
 static void forward_value(Generator *g, Block *pred) {
-    bool reserved = chance(g, 70);
+    bool reserved = chance(g, 80);
     const Known *known = pick_known(g, current_level(g), is_computed_number, &reserved);
     if (!known)
         return;

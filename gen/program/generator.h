@@ -127,6 +127,7 @@ typedef struct Generator {
     Builder at;
     Reach reach;
     const Known *scope;
+    const Known *focus; // if not NULL, the pointer that accesses start from where they can
     Variable variables[MAX_VARIABLES];
     size_t variable_count;
     LoopFrame *loop;

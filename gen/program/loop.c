@@ -177,7 +177,7 @@ static LoopForm pick_form(Generator *g) {
 
 // Uses what the loop left for later, unless that is to wait for an outer loop's exit.
 static void use_live_outs(Generator *g, const Known *before_loop) {
-    if (!has(g, WITH(LIVE_OUTS)) || (g->loop && chance(g, 40)))
+    if (!has(g, WITH(LIVE_OUTS)) || (g->loop && chance(g, 65)))
         return;
     for (const Known *known = g->scope; known && known != before_loop; known = known->earlier)
         if (known->reserved)

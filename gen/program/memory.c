@@ -30,6 +30,12 @@ static bool is_whole_and_meets_need(const Known *known, const void *need) {
     return meets_need(known, need) && (!as_op(known->value, OP_GEP) || known->pointee->count > 1);
 }
 
+const Known *pick_whole_object(Generator *g) {
+    Need need = {ACCESS_READ_WRITE, 1, g->reach, .hazardous = false};
+    const Known *known = pick_known(g, 0, is_whole_and_meets_need, &need);
+    return known && !known->pointee->target ? known : NULL;
+}
+
 static const Known *pick_pointer_variable(Generator *g, const Need *need) {
     for (size_t i = g->variable_count; i-- > 0;) {
         const Variable *variable = &g->variables[i];
@@ -44,7 +50,10 @@ bool has_hazardous_pointer(Generator *g, unsigned level) {
 }
 
 const Known *gen_pointer(Generator *g, unsigned level, Access access, uint64_t size) {
-    Need need = {access, size, g->reach, .hazardous = true};
+    Need need = {access, size, g->reach, .hazardous = false};
+    if (g->focus && pointee_meets(g->focus->pointee, &need))
+        return g->focus;
+    need.hazardous = true;
     const Known *known =
         g->reach != REACH_ANY && chance(g, 55) ? pick_known(g, level, meets_need, &need) : NULL;
     need.hazardous = false;
@@ -151,8 +160,11 @@ static const Known *gen_element(Generator *g, const Known *pointer, unsigned lev
                                       : gen_value(g, type_int(64), level, 0);
         return element_at(g, pointer, beyond, level);
     }
-    if (!sometimes(g, WITH(INDEXING), level ? 75 : 35))
-        return element_at(g, pointer, number(g, type_int(64), below(g, between(g, 1, count))), 0);
+    if (!sometimes(g, WITH(INDEXING), level ? 75 : 30)) {
+        // Low indexes are those that counters reach.
+        unsigned index = pointer == g->focus ? chance(g, 20) : below(g, between(g, 1, count));
+        return element_at(g, pointer, number(g, type_int(64), index), 0);
+    }
     if (count >= 4 && sometimes(g, WITH(REASSOCIATION), 40))
         return element_in_two_steps(g, pointer, level);
     return element_at(g, pointer, gen_index(g, count, level), level);
@@ -209,7 +221,7 @@ static void mistype(Generator *g, Place *place) {
                                                                     : type_double());
     place->tag = tag_new(g, wrong, wrong, 0);
     // As after a pass has changed the type of an access, but not its tag.
-    if (wrong->type->size == place->type->size && chance(g, 35))
+    if (chance(g, 40))
         return;
     place->type = wrong->type;
     if (wrong->type->align < place->align)

@@ -24,6 +24,8 @@ static inline uint64_t pointee_size(const Pointee *pointee) {
 const Known *gen_pointer(Generator *g, unsigned level, Access access, uint64_t size);
 // Whether some pointer may be read here, but not on all inputs.
 bool has_hazardous_pointer(Generator *g, unsigned level);
+// An invariant pointer to all of a writable object, or NULL.
+const Known *pick_whole_object(Generator *g);
 // From any pointer to one of the scalars behind it.
 const Known *gen_scalar_pointer(Generator *g, const Known *pointer, unsigned level);
 // A pointer that is as good as one to `wanted` and is not `except`, or NULL.

@@ -103,6 +103,30 @@ static bool update(Generator *g, size_t size) {
     return update_at(g, pick_level(g));
 }
 
+static bool load(Generator *g, size_t size) {
+    (void)size;
+    Place place;
+    if (!gen_place(g, pick_level(g), ACCESS_READ, &place))
+        return false;
+    consume(g, load_from(g, &place));
+    return true;
+}
+
+// A few accesses to one object, each under its own name, and some under guards.
+static bool crowd_object(Generator *g, size_t size) {
+    static bool (*const accesses[])(Generator *, size_t) = {load, store, update, update};
+    if (g->focus || !(g->focus = pick_whole_object(g)))
+        return false;
+    for (unsigned count = between(g, 2, 4); count > 0; count--) {
+        if (sometimes(g, WITH(DEAD_GUARDS) | WITH(VALID_GUARDS) | WITH(BRANCHES), 35))
+            gen_if(g, 0);
+        else
+            RNG_PICK(g->rng, accesses)(g, size);
+    }
+    g->focus = NULL;
+    return true;
+}
+
 static bool copy_block(Generator *g, size_t size) {
     (void)size;
     unsigned level = pick_level(g);
@@ -210,7 +234,7 @@ static bool assume(Generator *g, size_t size) {
 void exploit_guard(Generator *g) {
     if (g->reach == REACH_ANY)
         return;
-    if (sometimes(g, WITH(UPDATES), 50) && update_at(g, 0))
+    if ((g->focus || sometimes(g, WITH(UPDATES), 50)) && update_at(g, 0))
         return;
     if (sometimes(g, WITH(POISON), 25))
         assume(g, 0);
@@ -250,6 +274,7 @@ static const struct {
     {call_that_may_exit, WITH(VALID_GUARDS), 5, ANYWHERE},
     {select_several, WITH(SHARED_CONDITIONS), 8, ANYWHERE},
     {assume, WITH(POISON), 1, ANYWHERE},
+    {crowd_object, WITH(UPDATES) | WITH(STORES), 5, SHALLOW},
     {use_short_lived_local, WITH(LIFETIMES), 6, SHALLOW},
     {gen_if, WITH(BRANCHES), 8, SHALLOW},
     {gen_if, WITH(DEAD_GUARDS) | WITH(VALID_GUARDS), 10, SHALLOW},

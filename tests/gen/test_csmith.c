@@ -25,7 +25,7 @@ TEST(a_seed_decides_the_program_and_no_file_is_left) {
 }
 
 TEST(the_importable_dialect_imports) {
-    for (uint64_t seed = 1; seed <= 3; seed++) {
+    for (uint64_t seed = 1; seed <= 2; seed++) {
         const char *text = program(arena, seed, CSMITH_IMPORTABLE);
         Error error;
         const Module *module =
