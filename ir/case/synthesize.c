@@ -199,6 +199,12 @@ static void harden_and_add(Search *search, const Sketch *loose, const Trial *def
     }
 }
 
+static void consider(Search *search, Sketch *sketch, uint64_t fuel) {
+    Trial trial;
+    if (repair(search, sketch, fuel, &trial))
+        harden_and_add(search, sketch, &trial);
+}
+
 // Returns the fuel that the steered sketch deserves: a counter may have far to go.
 static uint64_t steer(Search *search, Sketch *sketch, uint64_t fuel) {
     Sketcher *sketcher = &search->sketcher;
@@ -237,26 +243,29 @@ static void attempt(Search *search) {
     } else {
         sketch = sketch_draw(sketcher);
     }
-    Trial trial;
-    if (repair(search, &sketch, fuel, &trial))
-        harden_and_add(search, &sketch, &trial);
+    consider(search, &sketch, fuel);
 }
 
-// Whatever a path skips may be harmful for a boundary value, so each is tried on each path.
+// Whatever a path skips may be harmful for a boundary value, and whatever it runs may touch the
+// same bytes, so both are tried on each path.
 static void sweep(Search *search, Candidate explorer) {
-    const Function *function = search->sketcher.survey->function;
+    Sketcher *sketcher = &search->sketcher;
+    const Function *function = sketcher->survey->function;
+    uint64_t fuel = MODEST_FUEL + explorer.steps;
     for (size_t i = 0; i < function->param_count; i++) {
         const Type *type = function->params[i].value.type;
         uint64_t lowest = UINT64_C(1) << (type->bits - 1);
         const uint64_t boundaries[] = {0, bits_mask(type->bits), lowest, lowest - 1};
-        for (size_t j = 0; j < (type->kind == TYPE_INT ? COUNT_OF(boundaries) : 1); j++) {
-            Sketch sketch = sketch_copy(&search->sketcher, &explorer.loose);
-            sketch.arguments[i] = (InputValue){.bits = boundaries[j]};
-            Trial trial;
+        for (size_t j = 0; j < COUNT_OF(boundaries); j++) {
+            if (search->modest_effort >= 2 * MODEST_EFFORT)
+                return;
             search->generous = false;
-            if (search->modest_effort < 2 * MODEST_EFFORT &&
-                repair(search, &sketch, MODEST_FUEL + explorer.steps, &trial))
-                harden_and_add(search, &sketch, &trial);
+            Sketch sketch = sketch_copy(sketcher, &explorer.loose);
+            if (type == type_ptr() && j > 0)
+                steer_into_collision(sketcher, &sketch, try_sketch(search, &sketch, fuel).trace);
+            else
+                sketch.arguments[i] = (InputValue){.bits = boundaries[j]};
+            consider(search, &sketch, fuel);
         }
     }
 }

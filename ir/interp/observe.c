@@ -118,8 +118,8 @@ static void observe_objects(Observer *observer, const Input *input, Observation 
 // Names the instruction of the tested module at which the run stopped.
 static const char *describe_stop(const Run *run, Arena *arena) {
     const Step *step = run->step;
-    for (size_t i = run->frames.count; i-- > 0 && run->frames.items[i].routine->is_model;)
-        step = run->frames.items[i].call;
+    for (size_t i = run->frames.count; i > 0 && run->frames.items[i - 1].routine->is_model; i--)
+        step = run->frames.items[i - 1].call;
     if (!step)
         return run->reason;
     StrBuf text = {.arena = arena};

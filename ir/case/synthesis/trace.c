@@ -129,8 +129,13 @@ static uint64_t classify_number(uint64_t bits, const Type *type) {
     if (type->kind == TYPE_FLOAT)
         return bits == 0 ? 1 : (bits & (lowest - 1)) >> (type->bits - 6) == 31 ? 2 : 0;
     int64_t number = bits_signed(bits, type->bits);
-    const bool classes[] = {number == 0,        number == -1, bits == lowest,
-                            bits == lowest - 1, number < 0,   number >= (int64_t)type->bits};
+    const bool classes[] = {number == 0,
+                            number == 1,
+                            number == -1,
+                            bits == lowest,
+                            bits == lowest - 1,
+                            number < 0,
+                            number >= (int64_t)type->bits};
     for (size_t i = 0; i < COUNT_OF(classes); i++)
         if (classes[i])
             return i + 1;
@@ -169,6 +174,10 @@ void trace_finish(Trace *trace, const Function *function, const Observation *see
     if (seen->ending != ENDED_RETURN)
         trace->path += hash_pair(seen->ending, seen->events.count < 3 ? seen->events.count : 3);
     add_feature(trace, FEATURE_EDGE, seen->ending, 0);
+    // A dependence may matter only on some paths, such as those with a second trip.
+    for (size_t i = 0, count = trace->features.count; i < count; i++)
+        if (trace->features.items[i] / FEATURES_PER_KIND == FEATURE_DEPENDENCE)
+            add_feature(trace, FEATURE_HAZARD, trace->path, trace->features.items[i]);
     for (size_t i = 0; i < input->arguments.count; i++) {
         add_feature(trace, FEATURE_HAZARD, trace->path, classify_argument(input, function, i));
         add_feature(trace, FEATURE_PAIR, i, input->arguments.items[i].bits);
