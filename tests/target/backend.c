@@ -11,6 +11,9 @@
 
 enum { FUEL = 10000000, CPU_MILLISECONDS = 5000 };
 
+static const char lld[] = LLVM_TOOL("ld.lld");
+static const char llvm_mc[] = LLVM_TOOL("llvm-mc");
+
 static Executor *executors[ARCH_COUNT];
 
 static void require(bool ok, const Error *error) {
@@ -57,7 +60,7 @@ void write_object(Arena *arena, const char *path, const Object *object) {
 }
 
 static StrBuf linked_image(Arena *arena, const Scratch *scratch, const char *object) {
-    RUN_TOOL(arena, scratch->path, LLVM_TOOL("ld.lld"), "--no-relax", "--oformat=binary", "-e0",
+    RUN_TOOL(arena, scratch->path, lld, "--no-relax", "--oformat=binary", "-e0",
              "--unresolved-symbols=ignore-all", "-T", "image.ld", object, "-o", "image");
     StrBuf image = {.arena = arena};
     Error error = {0};
@@ -88,7 +91,7 @@ void assert_assemblers_agree(Arena *arena, const Compiled *compiled) {
     write_file(scratch_path(arena, &scratch, "code.s"), compiled->assembly.data,
                compiled->assembly.length);
     write_object(arena, scratch_path(arena, &scratch, "ours.o"), &compiled->object);
-    RUN_TOOL(arena, scratch.path, LLVM_TOOL("llvm-mc"), "-triple", arch_triple(arch),
+    RUN_TOOL(arena, scratch.path, llvm_mc, "-triple", arch_triple(arch),
              riscv ? "-mattr=+m,+d" : "-mattr=+sse2", "-filetype=obj", "code.s", "-o", "llvm.o");
     RUN_TOOL(arena, scratch.path, arena_printf(arena, "%s-as", arch_triple(arch)), "code.s", "-o",
              "gnu.o");

@@ -3,7 +3,7 @@
 
 #include "support/bits.h"
 
-enum { NO_OP = 0, PC_RELATIVE_COST = 2 };
+enum { PC_RELATIVE_COST = 2 };
 
 // Each pair is for 32 bits and for 64.
 static const struct {
@@ -88,11 +88,11 @@ static MInst *lower_got_load(Selector *selector, const Global *global) {
     return pc_relative(selector, RV_LD_GOT, REG_CLASS_INT, mo_global(global, 0));
 }
 
-// `with_immediate` may be NO_OP.
+// `with_immediate` may be RV_NONE.
 static Reg operate(Selector *selector, RiscvOp with_register, RiscvOp with_immediate, Word left,
                    Word right) {
     MOperand first = word_use(selector, left);
-    if (with_immediate != NO_OP && is_immediate(right))
+    if (with_immediate != RV_NONE && is_immediate(right))
         return COMPUTE_INT(selector, with_immediate, first, mo_immediate(right.number));
     return COMPUTE_INT(selector, with_register, first, word_use(selector, right));
 }
@@ -194,7 +194,7 @@ static Word test_equality(Selector *selector, Condition condition) {
     Word difference = word_binary(selector, OP_XOR, 64, condition.left, condition.right);
     if (condition.predicate == ICMP_EQ)
         return boolean(operate(selector, RV_SLTU, RV_SLTIU, difference, word_constant(1)));
-    return boolean(operate(selector, RV_SLTU, NO_OP, word_constant(0), difference));
+    return boolean(operate(selector, RV_SLTU, RV_NONE, word_constant(0), difference));
 }
 
 static Word lower_test(Selector *selector, Condition condition) {

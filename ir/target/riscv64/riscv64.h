@@ -21,6 +21,7 @@ enum {
 enum { RV_IMMEDIATE_BITS = 12 };
 
 typedef enum RiscvOp {
+    RV_NONE, // a gap in a table
     RV_BEFORE_FIRST = FIRST_TARGET_MOP - 1,
 #define INSTRUCTION(id, ...) RV_##id,
 #include "ir/target/riscv64/instructions.def"

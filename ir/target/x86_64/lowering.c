@@ -3,7 +3,7 @@
 
 #include "support/bits.h"
 
-enum { NO_OP = 0, IMMEDIATE_BITS = 32, FLAGS_SEARCH_DISTANCE = 8 };
+enum { IMMEDIATE_BITS = 32, FLAGS_SEARCH_DISTANCE = 8 };
 
 // Each pair is for 32 bits and for 64.
 static const struct {
@@ -107,7 +107,7 @@ static Reg lower_binary(Selector *selector, Opcode op, unsigned bits, Word left,
         return COMPUTE_INT(selector, bits == 64 ? X86_NEG64 : X86_NEG32, word_use(selector, right));
     Reg first = word_reg(selector, left);
     X86Op with_immediate = operations[op].immediate[bits == 64];
-    if (with_immediate != NO_OP && is_immediate(right))
+    if (with_immediate != X86_NONE && is_immediate(right))
         return COMPUTE_INT(selector, with_immediate, mo_use(first), mo_immediate(right.number));
     Reg second = word_reg(selector, right);
     if (opcode_has(op, TRAIT_DIVIDES))

@@ -29,6 +29,7 @@ enum {
 
 // Numbered as in the opcodes, where flipping the lowest bit gives the inverse.
 typedef enum ConditionCode {
+    CC_OVERFLOW, // never selected
     CC_BELOW = 2,
     CC_ABOVE_EQUAL,
     CC_EQUAL,
@@ -44,6 +45,7 @@ typedef enum ConditionCode {
 } ConditionCode;
 
 typedef enum X86Op {
+    X86_NONE, // a gap in a table
     X86_BEFORE_FIRST = FIRST_TARGET_MOP - 1,
 #define INSTRUCTION(id, ...) X86_##id,
 #include "ir/target/x86_64/instructions.def"
