@@ -2,9 +2,15 @@
 #ifndef RUNNERS_DIAGNOSTIC_H
 #define RUNNERS_DIAGNOSTIC_H
 
-#include "support/arena.h"
+#include "runners/process.h"
 
+// The line of `text` that holds `at`, without surrounding space, and cut if it is very long.
+const char *diagnostic_line_at(Arena *arena, const char *text, const char *at);
 // The first line that reports an error, or else the first line that is not empty.
 const char *diagnostic_first_error(Arena *arena, const char *text);
+// The text without any occurrence of `part`, such as the path of a scratch folder.
+const char *diagnostic_without(Arena *arena, const char *text, const char *part);
+// Whether the process failed because it could not write a file.
+bool diagnostic_disk_is_full(const ProcessResult *process);
 
 #endif

@@ -8,8 +8,8 @@
 #include "support/error.h"
 
 // What every compilation of C gets, so that all builds mean the same by it.
-#define C_DIALECT_FLAGS \
-    "-ffp-contract=off", "-fsigned-char", "-w", "-idirafter", "/usr/include/csmith"
+#define C_MEANING_FLAGS "-ffp-contract=off", "-fsigned-char", "-idirafter", "/usr/include/csmith"
+#define C_DIALECT_FLAGS C_MEANING_FLAGS, "-w"
 
 // Both fail with ERROR_INPUT, quoting clang's first error; with ERROR_UNSUPPORTED as import_module
 // does; or with ERROR_ENVIRONMENT. `name` is for messages.

@@ -21,7 +21,7 @@ static const rlim_t FILE_BYTES_LIMIT = (rlim_t)2 << 30;
 typedef struct Launch {
     const Command *command;
     const char *path;
-    const char *const *environment;
+    const char *const *argv, *const *environment;
     const int *streams;
     int lifeline;
     pid_t parent;
@@ -48,6 +48,14 @@ static const char *const *environment_for(Arena *arena, const Command *command) 
     return settings.items;
 }
 
+static const char *const *argv_for(Arena *arena, const Command *command) {
+    StringVec words = {0};
+    WORDS_ADD(arena, &words, command->name ? command->name : command->argv[0]);
+    for (const char *const *word = command->argv + 1; *word; word++)
+        WORDS_ADD(arena, &words, *word);
+    return words.items;
+}
+
 static void lower_limit(int resource, rlim_t soft, rlim_t hard) {
     struct rlimit limit;
     getrlimit(resource, &limit);
@@ -58,7 +66,8 @@ static void lower_limit(int resource, rlim_t soft, rlim_t hard) {
 
 static void apply_limits(const Limits *limits) {
     lower_limit(RLIMIT_CORE, 0, 0);
-    lower_limit(RLIMIT_FSIZE, FILE_BYTES_LIMIT, FILE_BYTES_LIMIT);
+    rlim_t file_bytes = limits->file_bytes ? limits->file_bytes : FILE_BYTES_LIMIT;
+    lower_limit(RLIMIT_FSIZE, file_bytes, file_bytes);
     if (limits->cpu_seconds)
         lower_limit(RLIMIT_CPU, limits->cpu_seconds, (rlim_t)limits->cpu_seconds + 1);
     if (limits->memory_bytes)
@@ -81,7 +90,8 @@ static void die_with_parent(const Launch *launch) {
 static _Noreturn void become_command(Launch *launch) {
     const Command *command = launch->command;
     setpgid(0, 0);
-    die_with_parent(launch);
+    if (!command->outlives_parent)
+        die_with_parent(launch);
     apply_limits(&command->limits);
     for (int stream = 0; stream < 3; stream++) {
         dup2(launch->streams[stream], stream);
@@ -95,7 +105,7 @@ static _Noreturn void become_command(Launch *launch) {
     sigemptyset(&none);
     sigprocmask(SIG_SETMASK, &none, NULL);
     if (!command->folder || chdir(command->folder) == 0)
-        execve(launch->path, (char *const *)command->argv, (char *const *)launch->environment);
+        execve(launch->path, (char *const *)launch->argv, (char *const *)launch->environment);
     launch->failure = errno;
     _exit(127);
 }
@@ -125,6 +135,7 @@ static bool start_in(Arena *arena, Process *process, const Command *command, con
         return error_set(error, ERROR_ENVIRONMENT, "cannot start %s: %s", path, strerror(errno));
     Launch launch = {.command = command,
                      .path = path,
+                     .argv = argv_for(arena, command),
                      .environment = environment_for(arena, command),
                      .streams = streams,
                      .lifeline = lifeline[0],
@@ -261,6 +272,12 @@ bool process_run(Arena *arena, const Command *command, ProcessResult *result, Er
     close_if_open(out[0]);
     close_if_open(err[0]);
     return started;
+}
+
+bool process_was_killed(const ProcessResult *result) {
+    return result->ending == PROCESS_SIGNALED &&
+           (result->code == SIGKILL || result->code == SIGTERM || result->code == SIGINT ||
+            result->code == SIGHUP || result->code == SIGXCPU);
 }
 
 const char *signal_name(int number) {

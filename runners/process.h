@@ -17,10 +17,12 @@ typedef struct Limits {
     unsigned wall_seconds; // for sleepers; 0: a minute plus 30 times `cpu_seconds`, if that is set
     size_t memory_bytes;   // address space; 0: none, which sanitized programs need
     size_t output_bytes;   // for each stream; 0: PROCESS_OUTPUT_LIMIT
+    size_t file_bytes;     // for each file that it writes; 0: 2 GiB
 } Limits;
 
 typedef struct Command {
     const char *const *argv;        // ends with NULL; argv[0] is looked up as by tool_find
+    const char *name;               // what the process sees in place of argv[0]; may be NULL
     const char *folder;             // NULL: the current one
     const char *const *environment; // "NAME=value" to add or replace; ends with NULL; may be NULL
     const void *input;              // standard input
@@ -28,6 +30,7 @@ typedef struct Command {
     const int *descriptors; // stay open in the process, under the same numbers
     size_t descriptor_count;
     Limits limits;
+    bool outlives_parent;
 } Command;
 
 typedef enum ProcessEnding {
@@ -51,6 +54,9 @@ bool process_run(Arena *arena, const Command *command, ProcessResult *result, Er
 static inline bool process_succeeded(const ProcessResult *result) {
     return result->ending == PROCESS_EXITED && result->code == 0;
 }
+
+// Whether somebody else ended it, by a signal that no fault of its own raises.
+bool process_was_killed(const ProcessResult *result);
 
 // "exit status 1", "SIGSEGV", "out of CPU time".
 const char *process_describe_ending(Arena *arena, const ProcessResult *result);

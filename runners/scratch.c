@@ -27,6 +27,23 @@ static int open_folder(const char *path) {
     return open(path, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
 }
 
+// xargs waits for the end of its input, which comes only if we die, and then removes the folder.
+// If it cannot be started, the folder is left to scratch_remove_abandoned.
+static void hire_janitor(Scratch *scratch) {
+    int input[2];
+    if (pipe2(input, O_CLOEXEC) != 0)
+        return;
+    Command command = {.argv = (const char *[]){"xargs", "-0", "rm", "-rf", "--", NULL},
+                       .outlives_parent = true};
+    if (write(input[1], scratch->path, strlen(scratch->path) + 1) > 0 &&
+        process_start(&scratch->janitor, &command, (int[]){input[0], input[0], input[0]},
+                      &(Error){0}))
+        scratch->janitor_input = input[1];
+    else
+        close(input[1]);
+    close(input[0]);
+}
+
 bool scratch_create(Arena *arena, Scratch *scratch, Error *error) {
     *scratch = (Scratch){0};
     char root[PATH_MAX];
@@ -43,6 +60,7 @@ bool scratch_create(Arena *arena, Scratch *scratch, Error *error) {
         bool contested = flock(lock, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK;
         if (!contested && access(path, F_OK) == 0) {
             *scratch = (Scratch){.path = path, .lock = lock};
+            hire_janitor(scratch);
             return true;
         }
         close(lock);
@@ -66,6 +84,10 @@ void scratch_remove(Scratch *scratch) {
     if (!scratch->path)
         return;
     nftw(scratch->path, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
+    if (scratch->janitor.pid) {
+        process_stop(&scratch->janitor, &(ProcessResult){0});
+        close(scratch->janitor_input);
+    }
     close(scratch->lock);
     *scratch = (Scratch){0};
 }

@@ -1,14 +1,15 @@
-// Temporary files and folders. Prefer a memory file, which even SIGKILL cannot leave behind.
+// Temporary files and folders, which do not outlive their owner even if it is killed.
 #ifndef RUNNERS_SCRATCH_H
 #define RUNNERS_SCRATCH_H
 
-#include "support/error.h"
-#include "support/strbuf.h"
+#include "runners/process.h"
 
 // A private folder under TMPDIR.
 typedef struct Scratch {
     const char *path; // absolute
     int lock;         // held while the folder is in use
+    Process janitor;
+    int janitor_input;
 } Scratch;
 
 // Fails with ERROR_ENVIRONMENT.
@@ -16,7 +17,7 @@ bool scratch_create(Arena *arena, Scratch *scratch, Error *error);
 const char *scratch_path(Arena *arena, const Scratch *scratch, const char *name);
 // Removes the folder and all that is in it, following no links. Accepts a zeroed Scratch.
 void scratch_remove(Scratch *scratch);
-// Removes this user's scratch folders whose processes were killed before they could.
+// Removes this user's scratch folders that were left because a whole job or machine went down.
 void scratch_remove_abandoned(void);
 
 // A file without a name. `path` opens it here, and in a process that inherits `fd`.

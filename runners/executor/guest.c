@@ -5,7 +5,6 @@
 #include "runners/executor/image.h"
 
 #include <errno.h>
-#include <signal.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/socket.h>
@@ -164,12 +163,6 @@ bool guest_start(Guest *guest, Error *error) {
     return false;
 }
 
-static bool came_from_outside(const ProcessResult *result) {
-    return result->ending == PROCESS_SIGNALED &&
-           (result->code == SIGKILL || result->code == SIGTERM || result->code == SIGINT ||
-            result->code == SIGHUP || result->code == SIGXCPU);
-}
-
 Loss guest_stop(Arena *arena, Guest *guest, const char **reason) {
     ProcessResult result;
     process_stop(&guest->process, &result);
@@ -179,7 +172,7 @@ Loss guest_stop(Arena *arena, Guest *guest, const char **reason) {
     bool spoke = pread(guest->messages.fd, messages, sizeof messages - 1, 0) > 0;
     memory_file_close(&guest->messages);
     *reason = process_describe_ending(arena, &result);
-    if (came_from_outside(&result))
+    if (process_was_killed(&result))
         return LOSS_OUTSIDE;
     if (!spoke || strstr(messages, "uncaught target signal"))
         return LOSS_WRECKED;

@@ -6,6 +6,7 @@
 #include "support/file.h"
 
 #include <elf.h>
+#include <xxhash.h>
 
 enum { ALIGN_LIMIT = 1 << 20 };
 static const uint64_t SIZE_LIMIT = UINT64_C(1) << 40;
@@ -184,4 +185,27 @@ Unit *unit_from_elf(Arena *arena, Arch arch, const void *bytes, size_t size, Err
         return elf.unit;
     error_set(error, ERROR_INPUT, "not a valid ELF object for %s", arch_name(arch));
     return NULL;
+}
+
+uint64_t unit_code_hash(Arena *arena, const Unit *unit, const char *prefix) {
+    bool *seen = NEW_ARRAY(arena, bool, unit->pieces.count);
+    VEC(int) reached = {0};
+    for (const UnitSymbol *symbol = unit->symbols; symbol < unit->symbols + unit->symbol_count;
+         symbol++)
+        if (has_prefix(symbol->name, prefix) &&
+            map_get_string(&unit->exports, symbol->name) == symbol)
+            VEC_PUSH(arena, &reached, symbol->piece);
+    // A sum, because the order of symbols and sections does not matter.
+    uint64_t hash = 0;
+    while (reached.count) {
+        int index = VEC_POP(&reached);
+        if (index < 0 || seen[index] || unit->pieces.items[index].kind != PIECE_TEXT)
+            continue;
+        seen[index] = true;
+        const Piece *piece = &unit->pieces.items[index];
+        hash += piece->size ? XXH3_64bits(piece->bytes, piece->size) : 0;
+        for (size_t i = 0; i < piece->relocation_count; i++)
+            VEC_PUSH(arena, &reached, unit->symbols[piece->relocations[i].symbol].piece);
+    }
+    return hash;
 }

@@ -10,7 +10,23 @@ void require(bool ok, const Error *error) {
         fail_msg("%s", error->message);
 }
 
-StrBuf output_of(Arena *arena, const char *const *argv) {
+const Compiler *open_compiler(Arena *arena, const char *text, ArchSet targets) {
+    Error error;
+    const Compiler *compiler = compiler_open(arena, text, targets, &error);
+    require(compiler, &error);
+    return compiler;
+}
+
+CompileResult compile_well(Arena *arena, const Compiler *compiler, const CompileRequest *request) {
+    CompileResult result;
+    Error error;
+    require(compile(arena, compiler, request, &result, &error), &error);
+    if (result.status != COMPILE_OK)
+        fail_msg("%s: %s", compiler->text, result.cause);
+    return result;
+}
+
+static StrBuf output_of(Arena *arena, const char *const *argv) {
     ProcessResult result;
     Error error;
     require(process_run(arena, &(Command){.argv = argv}, &result, &error), &error);

@@ -2,14 +2,17 @@
 #ifndef TESTS_RUNNERS_FIXTURE_H
 #define TESTS_RUNNERS_FIXTURE_H
 
+#include "runners/compile.h"
 #include "runners/executor.h"
 #include "tests/common/test.h"
 
 // Fails the test with the message unless `ok`.
 void require(bool ok, const Error *error);
 
-// What a compiler, given as a NULL-terminated argument vector, writes to standard output.
-StrBuf output_of(Arena *arena, const char *const *argv);
+// Both fail the test unless all goes well.
+const Compiler *open_compiler(Arena *arena, const char *text, ArchSet targets);
+CompileResult compile_well(Arena *arena, const Compiler *compiler, const CompileRequest *request);
+
 // A job for the C file, with no inputs yet. `flag` is one more for clang.
 Job job_from_c(Arena *arena, const char *path, Arch arch, const char *flag);
 

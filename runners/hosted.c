@@ -1,0 +1,172 @@
+// Linking and running whole programs. loopfuzz's own clang and lld do the linking, whichever
+// compiler made the object: an older GNU linker does not know a newer clang's RISC-V attributes.
+#include "runners/hosted.h"
+
+#include "runners/diagnostic.h"
+#include "runners/frontend.h"
+#include "runners/scratch.h"
+#include "support/file.h"
+
+#include <string.h>
+
+enum { EXECUTABLE_LIMIT = 256 << 20, OUTPUT_LIMIT = 16 << 20, BUILD_SECONDS = 60 };
+static const size_t MEMORY_LIMIT = (size_t)4 << 30;
+
+// Runs clang on one file in a scratch folder. A complaint about that file is ERROR_INPUT.
+static bool build_in(Arena *arena, const Scratch *scratch, StringVec *words, const char *name,
+                     const StrBuf *contents, StrBuf *executable, Error *error) {
+    const char *input = scratch_path(arena, scratch, name);
+    const char *output = scratch_path(arena, scratch, "program");
+    WORDS_ADD(arena, words, "-fuse-ld=lld", "-fno-crash-diagnostics", input, "-lm", "-o", output);
+    Command command = {.argv = words->items,
+                       .environment =
+                           (const char *[]){arena_printf(arena, "TMPDIR=%s", scratch->path),
+                                            "SOURCE_DATE_EPOCH=0", NULL},
+                       .limits = {.cpu_seconds = BUILD_SECONDS}};
+    ProcessResult result;
+    if (!file_write(input, contents->data, contents->length, error) ||
+        !process_run(arena, &command, &result, error))
+        return false;
+    if (process_succeeded(&result))
+        return file_read(output, EXECUTABLE_LIMIT, executable, error);
+
+    const char *message =
+        diagnostic_without(arena, diagnostic_first_error(arena, strbuf_text(&result.err)),
+                           scratch_path(arena, scratch, ""));
+    if (strstr(message, "cannot open") || strstr(message, "unable to find library") ||
+        strstr(message, "invalid linker name"))
+        return error_set(error, ERROR_ENVIRONMENT,
+                         "%s; install the Debian packages " LLVM_TOOL("lld") //
+                         ", " LLVM_TOOL("libclang-rt") "-dev, libc6-dev, gcc-riscv64-linux-gnu and "
+                                                       "libc6-dev-riscv64-cross",
+                         message);
+    bool is_input = result.ending == PROCESS_EXITED && !diagnostic_disk_is_full(&result);
+    return error_set(error, is_input ? ERROR_INPUT : ERROR_ENVIRONMENT, "%s",
+                     *message ? message : process_describe_ending(arena, &result));
+}
+
+static bool build(Arena *arena, StringVec *words, const char *name, const StrBuf *contents,
+                  StrBuf *executable, Error *error) {
+    Scratch scratch;
+    bool ok = scratch_create(arena, &scratch, error) &&
+              build_in(arena, &scratch, words, name, contents, executable, error);
+    scratch_remove(&scratch);
+    return ok;
+}
+
+bool hosted_link(Arena *arena, Arch arch, const StrBuf *object, StrBuf *executable, Error *error) {
+    StringVec words = {0};
+    WORDS_ADD(arena, &words, LLVM_TOOL("clang"), "-target", arch_triple(arch), "-static",
+              "-Wl,--strip-all,--threads=1");
+    return build(arena, &words, "program.o", object, executable, error);
+}
+
+// From a memory file, since TMPDIR may be mounted noexec.
+static bool run(Arena *arena, StringVec *words, Command command, const StrBuf *executable,
+                ProcessResult *result, Error *error) {
+    MemoryFile file;
+    if (!memory_file_create(&file, executable->data, executable->length, error))
+        return false;
+    Scratch scratch;
+    bool ok = scratch_create(arena, &scratch, error);
+    if (ok) {
+        // argv[0] must not differ between two builds.
+        if (words->count)
+            WORDS_ADD(arena, words, "-0", "program", file.path);
+        else
+            WORDS_ADD(arena, words, file.path);
+        command.name = words->count == 1 ? "program" : NULL;
+        command.argv = words->items;
+        command.folder = scratch.path;
+        command.descriptors = &file.fd;
+        command.descriptor_count = 1;
+        command.limits.output_bytes = OUTPUT_LIMIT;
+        command.limits.wall_seconds = 10 + 8 * command.limits.cpu_seconds;
+        ok = process_run(arena, &command, result, error);
+    }
+    scratch_remove(&scratch);
+    memory_file_close(&file);
+    return ok;
+}
+
+bool hosted_run(Arena *arena, Arch arch, const ExecutorOptions *options, const StrBuf *executable,
+                unsigned cpu_seconds, ProcessResult *result, Error *error) {
+    StringVec words = {0};
+    Command command = {.limits = {.cpu_seconds = cpu_seconds, .memory_bytes = MEMORY_LIMIT}};
+    return executor_launcher(arena, arch, options, &words, error) &&
+           run(arena, &words, command, executable, result, error);
+}
+
+static void add_flags_of_meaning(Arena *arena, StringVec *words, const Compiler *compiler) {
+    static const char *const with_value[] = {"-D", "-U", "-I", "-include", "-isystem"};
+    static const char *const plain[] = {"-std=", "-fwrapv", "-fno-strict-", "-fcommon"};
+    const StringVec *flags = &compiler->tools[TOOL_DRIVER].flags;
+    for (size_t i = 0; i < flags->count; i++) {
+        const char *flag = flags->items[i];
+        for (size_t k = 0; k < COUNT_OF(plain); k++)
+            if (has_prefix(flag, plain[k]))
+                WORDS_ADD(arena, words, flag);
+        for (size_t k = 0; k < COUNT_OF(with_value); k++) {
+            if (has_prefix(flag, with_value[k]))
+                WORDS_ADD(arena, words, flag);
+            if (strcmp(flag, with_value[k]) == 0 && i + 1 < flags->count)
+                WORDS_ADD(arena, words, flags->items[++i]);
+        }
+    }
+}
+
+static void judge_sanitized_run(Arena *arena, SanitizeResult *result) {
+    static const char *const failures[] = {"failed to allocate", "out of memory",  "Shadow memory",
+                                           "rss limit",          "stack-overflow", "FATAL: "};
+    const char *log = strbuf_text(&result->run.err);
+    const char *report = strstr(log, "runtime error: ");
+    report = report ? report : strstr(log, "Sanitizer: ");
+    bool ended = result->run.ending == PROCESS_EXITED ||
+                 (result->run.ending == PROCESS_SIGNALED && !process_was_killed(&result->run));
+    result->verdict = report ? SANITIZE_UNDEFINED : ended ? SANITIZE_CLEAN : SANITIZE_UNKNOWN;
+    for (size_t i = 0; i < COUNT_OF(failures) && strstr(log, "Sanitizer"); i++) {
+        if (strstr(log, failures[i])) {
+            report = strstr(log, failures[i]);
+            result->verdict = SANITIZE_UNKNOWN;
+        }
+    }
+    if (result->verdict != SANITIZE_CLEAN)
+        result->message = report ? diagnostic_line_at(arena, log, report)
+                                 : process_describe_ending(arena, &result->run);
+}
+
+bool hosted_sanitize(Arena *arena, const SanitizeRequest *request, SanitizeResult *result,
+                     Error *error) {
+    static const char *const switches[] = {[SANITIZER_ADDRESS_UNDEFINED] =
+                                               "-fsanitize=address,undefined",
+                                           [SANITIZER_MEMORY] = "-fsanitize=memory",
+                                           [SANITIZER_TYPE] = "-fsanitize=type"};
+    *result = (SanitizeResult){0};
+    StringVec words = {0};
+    WORDS_ADD(arena, &words, LLVM_TOOL("clang"), "-O0", switches[request->sanitizer],
+              "-fno-sanitize-recover=all", "-fsanitize-undefined-strip-path-components=-1",
+              C_MEANING_FLAGS, "-Wno-everything", "-Werror=unsequenced");
+    if (request->folder)
+        WORDS_ADD(arena, &words, "-iquote", request->folder);
+    if (request->compiler)
+        add_flags_of_meaning(arena, &words, request->compiler);
+    StrBuf source = {.arena = arena}, executable = {.arena = arena};
+    strbuf_append(&source, request->source, request->source_size);
+    if (!build(arena, &words, "input.c", &source, &executable, error)) {
+        result->verdict =
+            strstr(error->message, "-Wunsequenced") ? SANITIZE_UNDEFINED : SANITIZE_UNKNOWN;
+        result->message = arena_strdup(arena, error->message);
+        return error->kind == ERROR_INPUT;
+    }
+
+    // Shadow memory rules out a limit on address space.
+#define OPTIONS "_OPTIONS=symbolize=0:hard_rss_limit_mb=4096:allocator_may_return_null=1"
+    Command command = {.environment =
+                           (const char *[]){"ASAN" OPTIONS ":detect_leaks=0", "MSAN" OPTIONS,
+                                            "TYSAN" OPTIONS, "UBSAN_OPTIONS=symbolize=0", NULL},
+                       .limits = {.cpu_seconds = request->cpu_seconds}};
+    if (!run(arena, &(StringVec){0}, command, &executable, &result->run, error))
+        return false;
+    judge_sanitized_run(arena, result);
+    return true;
+}

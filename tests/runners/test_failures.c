@@ -1,0 +1,157 @@
+// Compilers that misbehave, played by programs/stand_in.sh.
+#include "runners/process.h"
+#include "runners/scratch.h"
+#include "support/file.h"
+#include "tests/runners/fixture.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+#define STAND_IN "runners/programs/stand_in.sh"
+
+static const Compiler *open_stand_in(Arena *arena, const char *path) {
+    setenv("REAL_COMPILER", LLVM_TOOL("clang"), 1);
+    return open_compiler(arena, path, 1 << ARCH_X86_64);
+}
+
+static bool try_act(Arena *arena, const Compiler *compiler, const char *act, CompileResult *result,
+                    Error *error) {
+    const char *source = arena_printf(arena, "// do: %s\n", act);
+    CompileRequest request = {.arch = ARCH_X86_64,
+                              .source = source,
+                              .source_size = strlen(source),
+                              .remarks = "licm",
+                              .cpu_seconds = has_prefix(act, "spin") ? 1 : 0};
+    return compile(arena, compiler, &request, result, error);
+}
+
+static CompileResult act_out(Arena *arena, const Compiler *compiler, const char *act) {
+    CompileResult result;
+    Error error;
+    require(try_act(arena, compiler, act, &result, &error), &error);
+    return result;
+}
+
+TEST(each_misbehaviour_is_contained_and_named) {
+    static const struct {
+        const char *act;
+        CompileStatus status;
+    } cases[] = {
+        {"spin-in-child", COMPILE_HUNG}, {"crash", COMPILE_CRASHED},
+        {"be-killed", COMPILE_STALLED},  {"flood", COMPILE_FLOODED},
+        {"flood-file", COMPILE_FLOODED}, {"garbage", COMPILE_GARBAGE},
+        {"nothing", COMPILE_GARBAGE},    {"behave", COMPILE_OK},
+    };
+    const Compiler *compiler = open_stand_in(arena, STAND_IN);
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        CompileResult result = act_out(arena, compiler, cases[i].act);
+        if (result.status != cases[i].status)
+            fail_msg("%s gives status %d: %s", cases[i].act, result.status, result.cause);
+    }
+}
+
+TEST(causes_hold_nothing_that_varies) {
+    static const struct {
+        const char *log;
+        CompileStatus status;
+        const char *cause, *pass;
+    } cases[] = {
+        {"clang-22: /home/me/llvm/lib/Hoist.cpp:412: static bool *(anonymous "
+         "namespace)::Mover<int, "
+         "Set<4>>::move(llvm::Loop *) const: Assertion `depth > 0 && \"no loop\"' failed.\n"
+         "Stack dump:\n0.\tProgram arguments: x\n1.\tRunning pass \"function<eager>(a,b)\" on "
+         "module \"m\"\n2.\tRunning pass \"licm<allowspeculation>\" on loop \"l7\"",
+         COMPILE_CRASHED, "Mover::move: Assertion `depth > 0 && \"no loop\"' failed.", "licm"},
+        {"odd opcode 77\nUNREACHABLE executed at /home/me/llvm/lib/Sink.cpp:90!", COMPILE_CRASHED,
+         "UNREACHABLE executed at Sink.cpp:#! odd opcode #", NULL},
+        {"Stack dump:\n1.\tRunning pass 'Machine code sinking' on function '@p3_f'\n"
+         "0  libLLVM.so.22.1 0x00007f0000001000 llvm::sys::PrintStackTrace(int) + 54\n"
+         "1  libc.so.6       0x00007f0000002000\n"
+         "2  libLLVM.so.22.1 0x00007f0000003000 llvm::Tree<llvm::Block, false>::up(int) const + 9\n"
+         " #3 0x00007f0000004000 (/usr/lib/libLLVM.so+0x4000)\n"
+         " #4 0x00007f0000005000 (anonymous namespace)::Sinker::run(int) /src/Sink.cpp:12:3\n"
+         "5  llc             0x0000550000006000 main + 33\n"
+         "6  llc             0x0000550000007000 _start + 33",
+         COMPILE_CRASHED, "crash in llvm::Tree::up, Sinker::run, main", "Machine code sinking"},
+        {"fatal error: error in backend: Cannot select: 0x55ab12: i64 = frob t12", COMPILE_CRASHED,
+         "Cannot select: #: i# = frob t#", NULL},
+        {"during GIMPLE pass: lim\na.c:3:6: internal compiler error: in move_it, at loop-im.cc:88",
+         COMPILE_CRASHED, "internal error in move_it", "lim"},
+        {"during RTL pass: ira\na.c:3:6: internal compiler error: Segmentation fault\n"
+         "0xd3a1 crash_signal\n\t../../gcc/toplev.cc:322\n0xab12 colour(loop*)\n\t../ira.cc:7",
+         COMPILE_CRASHED, "Segmentation fault in colour", "ira"},
+        {"a.c:3:6: error: definition in block 4 does not dominate use in block 17\n"
+         "during GIMPLE pass: sink\na.c:3:6: internal compiler error: verify_ssa failed",
+         COMPILE_INVALID_IR, "definition in block # does not dominate use in block #", "sink"},
+        {"BISECT: running pass (1) x\nInstruction does not dominate all uses!\n  %v = mul i32 %i\n"
+         "LLVM ERROR: Broken function found after pass \"LICMPass\", compilation aborted!\n"
+         "Stack dump:",
+         COMPILE_INVALID_IR, "Instruction does not dominate all uses!", "LICMPass"},
+        {"\n# After Machine code sinking\n*** Bad machine code: Using an undefined physical "
+         "register ***\n- function: p1_f\nLLVM ERROR: Found 1 machine code errors.",
+         COMPILE_INVALID_IR, "bad machine code: Using an undefined physical register",
+         "Machine code sinking"},
+        {"error: ran out of registers during register allocation", COMPILE_OUT_OF_REGISTERS,
+         "out of registers", NULL},
+        {"LLVM ERROR: out of memory\nStack dump:", COMPILE_OUT_OF_MEMORY, "out of memory", NULL},
+        {"a.c: In function 'f':\na.c:1:2: error: no", COMPILE_REJECTED, "a.c:1:2: error: no", NULL},
+    };
+    const Compiler *compiler = open_stand_in(arena, STAND_IN);
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        CompileResult result =
+            act_out(arena, compiler, arena_printf(arena, "complain\n%s", cases[i].log));
+        assert_string_equal(result.cause, cases[i].cause);
+        assert_int_equal(result.status, cases[i].status);
+        assert_string_equal(result.pass ? result.pass : "", cases[i].pass ? cases[i].pass : "");
+    }
+
+    CompileResult result = act_out(arena, compiler, "statistics");
+    assert_int_equal(result.remarks.count, 1);
+    assert_string_equal(result.remarks.items[0].name, "NumHoisted");
+    assert_int_equal(result.remarks.items[0].count, 7);
+
+    Error error;
+    assert_false(
+        try_act(arena, compiler, "complain\nerror: No space left on device", &result, &error));
+    assert_int_equal(error.kind, ERROR_ENVIRONMENT);
+}
+
+TEST(a_real_crash_is_recognized) {
+    CompileResult result = act_out(arena, open_stand_in(arena, STAND_IN),
+                                   "behave\n#pragma clang __debug llvm_fatal_error");
+    assert_int_equal(result.status, COMPILE_CRASHED);
+    assert_string_equal(result.cause, "#pragma clang __debug llvm_fatal_error");
+}
+
+TEST(a_rebuilt_compiler_is_noticed) {
+    Scratch scratch;
+    Error error;
+    require(scratch_create(arena, &scratch, &error), &error);
+    const char *path = scratch_path(arena, &scratch, "my clang"),
+               *script = read_text(arena, STAND_IN);
+    const char *text = arena_printf(arena, "'%s' -O2", path);
+    require(file_write(path, script, strlen(script), &error), &error);
+    chmod(path, 0700);
+    const Compiler *before = open_stand_in(arena, text);
+    const char *hash = compiler_content_hash(arena, before, &error);
+    assert_string_equal(hash, compiler_content_hash(arena, before, &error));
+
+    require(file_write(path, script, strlen(script) - 1, &error), &error);
+    assert_false(try_act(arena, before, "behave", &(CompileResult){0}, &error));
+    assert_int_equal(error.kind, ERROR_ENVIRONMENT);
+    assert_contains(error.message, "my clang has changed");
+    assert_string_not_equal(
+        hash, compiler_content_hash(arena, open_stand_in(arena, before->text), &error));
+    scratch_remove(&scratch);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(each_misbehaviour_is_contained_and_named),
+        cmocka_unit_test(causes_hold_nothing_that_varies),
+        cmocka_unit_test(a_real_crash_is_recognized),
+        cmocka_unit_test(a_rebuilt_compiler_is_noticed),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
