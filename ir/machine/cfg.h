@@ -39,4 +39,7 @@ static inline double medge_frequency(const MCfg *cfg, const MBlock *from, const 
     return mblock_frequency(cfg, from) * share;
 }
 
+// How often control comes to the loop from outside.
+double mloop_entries(const MCfg *cfg, const Loop *loop);
+
 #endif

@@ -5,6 +5,7 @@
 #include "ir/machine/edit.h"
 #include "ir/machine/layout.h"
 #include "ir/machine/liveness.h"
+#include "ir/machine/motion/motion.h"
 #include "ir/machine/print.h"
 #include "ir/machine/regalloc/regalloc.h"
 #include "ir/machine/simplify.h"
@@ -19,10 +20,14 @@ typedef struct MachinePass {
 
 // Each list ends with a row that has nothing to run.
 static const MachinePass before_allocation[] = {
+    {PASS_CYCLE_SINK, sink_into_cycles},
+    {PASS_MACHINE_LICM, machine_licm},
+    {PASS_MACHINE_SINK, machine_sink},
     {0},
 };
 
 static const MachinePass after_allocation[] = {
+    {PASS_POST_RA_LICM, post_ra_licm},
     {0},
 };
 

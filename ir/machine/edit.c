@@ -38,6 +38,27 @@ bool operand_same(const MOperand *a, const MOperand *b) {
     return false;
 }
 
+bool minst_same_result(const MFunction *function, const MInst *a, const MInst *b) {
+    if (a->op != b->op || a->operand_count != b->operand_count ||
+        vreg_info(function, minst_result(a))->class != vreg_info(function, minst_result(b))->class)
+        return false;
+    for (size_t i = 1; i < a->operand_count; i++)
+        if (!operand_same(&a->operands[i], &b->operands[i]))
+            return false;
+    return true;
+}
+
+uint64_t minst_hash(const MInst *inst) {
+    uint64_t hash = inst->op;
+    for (size_t i = 1; i < inst->operand_count; i++) {
+        const MOperand *operand = &inst->operands[i];
+        uint64_t name =
+            operand->kind == OPERAND_GLOBAL ? operand->global->value.id : operand->index;
+        hash = (hash + (uint64_t)operand->value + (name << 20)) * 0x9e3779b97f4a7c15;
+    }
+    return hash;
+}
+
 MFunction *mfunction_new(Arena *arena, const Target *target, const Function *source) {
     MFunction *function = NEW(arena, MFunction);
     function->arena = arena;

@@ -48,6 +48,11 @@ static inline MOperand mo_pool(uint32_t index) {
 // Whether they name the same thing in the same role.
 bool operand_same(const MOperand *a, const MOperand *b);
 
+// For instructions with a virtual result: whether they do the same to the same inputs, and a hash
+// on which such instructions agree.
+bool minst_same_result(const MFunction *function, const MInst *a, const MInst *b);
+uint64_t minst_hash(const MInst *inst);
+
 // An empty function, in which the allocator may use all of the target's registers.
 MFunction *mfunction_new(Arena *arena, const Target *target, const Function *source);
 // Adds a block at the end. The name is not copied.

@@ -118,6 +118,7 @@ struct MInst {
     // How many instructions it is encoded as. 1 unless the selector says otherwise.
     uint8_t cost;
     MMemory memory;
+    bool sunk; // into a loop, for its cost: hoisting would only undo that
     // The opcode's, to begin with. The selector may add or drop some: a folded load, a volatile
     // access, a constant too long to be cheap.
     uint32_t traits;

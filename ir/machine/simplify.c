@@ -9,28 +9,11 @@
 // Constants seen lately. One that is forgotten is merely built twice.
 enum { RECENT_BITS = 6, RECENT_COUNT = 1 << RECENT_BITS };
 
-static bool same_constant(const MInst *a, const MInst *b) {
-    if (a->block != b->block || a->op != b->op || a->operand_count != b->operand_count)
-        return false;
-    for (size_t i = 1; i < a->operand_count; i++)
-        if (!operand_same(&a->operands[i], &b->operands[i]))
-            return false;
-    const MFunction *function = a->block->function;
-    return vreg_info(function, minst_result(a))->class ==
-           vreg_info(function, minst_result(b))->class;
-}
-
 // The result of an earlier twin, or NO_REG.
 static Reg earlier_constant(const MInst **recent, const MInst *inst) {
-    uint64_t hash = inst->op;
-    for (size_t i = 1; i < inst->operand_count; i++) {
-        const MOperand *operand = &inst->operands[i];
-        uint32_t name =
-            operand->kind == OPERAND_GLOBAL ? operand->global->value.id : operand->index;
-        hash = (hash + (uint64_t)operand->value + ((uint64_t)name << 20)) * 0x9e3779b97f4a7c15;
-    }
-    const MInst **entry = &recent[hash >> (64 - RECENT_BITS)];
-    if (*entry && same_constant(*entry, inst))
+    const MInst **entry = &recent[minst_hash(inst) >> (64 - RECENT_BITS)];
+    if (*entry && (*entry)->block == inst->block &&
+        minst_same_result(inst->block->function, *entry, inst))
         return minst_result(*entry);
     *entry = inst;
     return NO_REG;

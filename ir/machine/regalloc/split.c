@@ -133,12 +133,7 @@ static void split_in_block(Allocator *a, const Piece *piece) {
 
 static double loop_entries(const Allocator *a, const Loop *loop) {
     double *entries = &a->loop_entries[loop->index];
-    const MBlock *header = a->cfg->blocks[loop->header];
-    if (*entries == 0)
-        for (size_t i = 0; i < header->preds.count; i++)
-            if (!loop_has_node(a->cfg->forest, loop, header->preds.items[i]->id))
-                *entries += medge_frequency(a->cfg, header->preds.items[i], header);
-    return *entries;
+    return *entries = *entries > 0 ? *entries : mloop_entries(a->cfg, loop);
 }
 
 // The innermost loop that holds the whole piece, or else the one that it was cut out for.
