@@ -1,35 +1,47 @@
 #include "oracle/blame.h"
 
-// The same exam with only the first `limit` transformations.
-static bool examine_with_limit(Oracle *oracle, Arena *arena, const Exam *failed, int limit,
-                               Exam *exam, Error *error) {
-    BuiltinOptions options = failed->compiler->builtin;
-    options.bisect_limit = limit;
+bool examine_with(Oracle *oracle, Arena *arena, const Exam *failed, const Compiler *compiler,
+                  Exam *exam, Error *error) {
     *exam = exam_again(failed);
-    exam->compiler = compiler_builtin(arena, &options);
+    exam->compiler = compiler;
     exam->asked = failure_witnesses(failed->failure);
     return examine(oracle, arena, exam, 1, error);
 }
 
-static bool blame_builtin(Oracle *oracle, Arena *arena, const Exam *failed, Blame *blame,
-                          Error *error) {
-    int passing = -1, failing = failed->transformations;
-    Exam exam;
-    while (failing - passing > 1) {
-        int limit = passing + (failing - passing) / 2;
+bool bisect_steps(Oracle *oracle, Arena *arena, const Exam *failed, LimitedCompiler *limited,
+                  const void *context, int *failing, Error *error) {
+    for (int passing = -1; *failing - passing > 1;) {
+        int limit = passing + (*failing - passing) / 2;
         ArenaMark mark = arena_mark(arena);
-        if (!examine_with_limit(oracle, arena, failed, limit, &exam, error))
+        Exam exam;
+        if (!examine_with(oracle, arena, failed, limited(arena, context, limit), &exam, error))
             return false;
-        *(exam.failure ? &failing : &passing) = limit;
+        *(exam.failure ? failing : &passing) = limit;
         arena_rewind(arena, mark);
     }
+    return true;
+}
+
+static const Compiler *limited_builtin(Arena *arena, const void *compiler, int limit) {
+    BuiltinOptions options = ((const Compiler *)compiler)->builtin;
+    options.bisect_limit = limit;
+    return compiler_builtin(arena, &options);
+}
+
+static bool blame_builtin(Oracle *oracle, Arena *arena, const Exam *failed, Blame *blame,
+                          Error *error) {
+    int failing = failed->transformations;
+    if (!bisect_steps(oracle, arena, failed, limited_builtin, failed->compiler, &failing, error))
+        return false;
     if (failing == 0) {
         // It fails with no optional step at all.
         if (!*blame->pass)
             blame->pass = pass_table[PASS_SELECT].name;
         return true;
     }
-    if (!examine_with_limit(oracle, arena, failed, failing, &exam, error))
+    Exam exam;
+    if (!examine_with(oracle, arena, failed, limited_builtin(arena, failed->compiler, failing),
+                      &exam, error))
         return false;
     Step step = exam.last_step;
     *blame = (Blame){.pass = pass_table[step.pass].name,
@@ -43,7 +55,14 @@ bool blame_failure(Oracle *oracle, Arena *arena, const Exam *failed, Blame *blam
     *blame = (Blame){.pass = failure->pass ? failure->pass : "", .transformation = ""};
     // Each step of bisecting a hang would take the whole time limit.
     if (failed->after || failure->kind == FINDING_BASELINE_MISMATCH ||
-        failure->kind == FINDING_COMPILER_HANG)
+        failure->kind == FINDING_COMPILER_HANG || failure->in_baseline)
         return true;
-    return blame_builtin(oracle, arena, failed, blame, error);
+    switch (failed->compiler->family) {
+    case COMPILER_BUILTIN:
+        return blame_builtin(oracle, arena, failed, blame, error);
+    case COMPILER_GCC:
+        return blame_gcc(oracle, arena, failed, blame, error);
+    default:
+        return blame_llvm(oracle, arena, failed, blame, error);
+    }
 }

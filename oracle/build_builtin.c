@@ -76,10 +76,10 @@ static void compile(void *argument, void *progress) {
     context->options = &exam->compiler->builtin;
     context->scratch = &job->oracle->scratch;
     context->pass = PASS_SELECT;
-    if (exam->asked >> WITNESS_BASELINE & 1)
+    if (exam_asks(exam, WITNESS_BASELINE))
         exam->baseline.code =
             build_plainly(job->oracle, job->arena, exam, exam->reference->test->module);
-    bool wants_code = exam->asked >> WITNESS_OPTIMIZED & 1;
+    bool wants_code = exam_asks(exam, WITNESS_OPTIMIZED);
     if (exam->after) {
         exam->optimized.ir = exam->after;
         if (wants_code)

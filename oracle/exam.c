@@ -3,6 +3,8 @@
 
 #include "ir/interp/interp.h"
 #include "oracle/build_builtin.h"
+#include "oracle/build_external.h"
+#include "oracle/whole.h"
 
 Executor *oracle_executor(Oracle *oracle, Arch arch, Error *error) {
     if (!oracle->executors[arch])
@@ -21,9 +23,12 @@ Exam exam_again(const Exam *exam) {
     return (Exam){.reference = exam->reference,
                   .compiler = exam->compiler,
                   .after = exam->after,
+                  .whole = exam->whole,
+                  .baseline_run = exam->baseline_run,
                   .arch = exam->arch,
                   .asked = exam->asked,
-                  .isolated = exam->isolated};
+                  .isolated = exam->isolated,
+                  .scalar = exam->scalar};
 }
 
 void exam_fail(Arena *arena, Exam *exam, Failure failure) {
@@ -34,14 +39,34 @@ void exam_fail(Arena *arena, Exam *exam, Failure failure) {
         exam->failure = arena_copy(arena, &failure, sizeof failure);
 }
 
+void exam_fail_run(Arena *arena, Exam *exam, Witness witness, size_t input,
+                   const Observation *expected, const Observation *actual, const char *difference) {
+    FindingKind kind = witness == WITNESS_BASELINE ? FINDING_BASELINE_MISMATCH : FINDING_MISCOMPILE;
+    exam_fail(arena, exam,
+              (Failure){.kind = kind,
+                        .witness = witness,
+                        .input = input,
+                        .expected = expected,
+                        .actual = actual,
+                        .difference = difference});
+}
+
+bool exam_give_up(Exam *exam, const char *obstacle, const char *detail) {
+    if (!exam->obstacle) {
+        exam->obstacle = obstacle;
+        exam->obstacle_detail = detail;
+    }
+    return false;
+}
+
 static bool check_run(Arena *arena, Exam *exam, Witness witness, size_t input,
                       const Observation *actual) {
     exam->witnesses |= 1U << witness;
-    if (observation_refines(exam->reference->expected.items[input], actual, NULL))
+    const Observation *expected = exam->reference->expected.items[input];
+    StrBuf difference = {.arena = arena};
+    if (observation_refines(expected, actual, &difference))
         return true;
-    FindingKind kind = witness == WITNESS_BASELINE ? FINDING_BASELINE_MISMATCH : FINDING_MISCOMPILE;
-    exam_fail(arena, exam,
-              (Failure){.kind = kind, .witness = witness, .input = input, .actual = actual});
+    exam_fail_run(arena, exam, witness, input, expected, actual, difference.data);
     return false;
 }
 
@@ -63,7 +88,7 @@ static void interpret_optimized(Arena *arena, Exam *exam) {
 static void judge_optimized_ir(Arena *arena, Exam *exams, size_t count) {
     for (size_t i = 0; i < count; i++) {
         Exam *exam = &exams[i];
-        if (!exam->optimized.ir || !(exam->asked >> WITNESS_OPTIMIZED_IR & 1))
+        if (!exam->optimized.ir || !exam_asks(exam, WITNESS_OPTIMIZED_IR))
             continue;
         const Exam *twin = i > 0 ? exam - 1 : NULL;
         if (!twin || twin->optimized.ir != exam->optimized.ir ||
@@ -83,7 +108,7 @@ static unsigned run_milliseconds(const Exam *exam) {
     const Reference *reference = exam->reference;
     uint64_t usual =
         30 + reference->most_steps / 5000 + module_instruction_count(reference->test->module) / 50;
-    return (unsigned)usual * (exam->patience ? exam->patience : 1);
+    return (unsigned)usual * (exam->patient ? 8 : 1);
 }
 
 typedef struct JobOwner {
@@ -98,20 +123,24 @@ typedef struct Batch {
 
 static void add_jobs(Oracle *oracle, Arena *arena, Batch *batch, Exam *exam) {
     const Reference *reference = exam->reference;
-    Job job = {.module = reference->test->module,
+    const Case *test = exam->as_c ? exam->as_c : reference->test;
+    Job job = {.module = test->module,
+               .prefix = exam->prefix,
+               .from_c = exam->as_c,
                .inputs = reference->inputs.items,
                .input_count = reference->inputs.count,
                .cpu_milliseconds = run_milliseconds(exam)};
     for (Witness witness = WITNESS_BASELINE; witness <= WITNESS_OPTIMIZED; witness++) {
         const Build *build = witness == WITNESS_BASELINE ? &exam->baseline : &exam->optimized;
         // Once the IR is known to be wrong, running it would add nothing.
-        if (!build->code || (witness == WITNESS_OPTIMIZED && exam->failure))
+        if (!(build->code || build->unit) || (witness == WITNESS_OPTIMIZED && exam->failure))
             continue;
-        if (!job.models && reference->test->models)
-            job.models = build_plainly(oracle, arena, exam, reference->test->models);
-        if (!job.models && reference->test->models)
+        if (!job.models && test->models)
+            job.models = build_plainly(oracle, arena, exam, test->models);
+        if (!job.models && test->models)
             return;
         job.code = build->code;
+        job.unit = build->unit;
         VEC_PUSH(arena, &batch->jobs, job);
         VEC_PUSH(arena, &batch->owners, (JobOwner){exam, witness});
     }
@@ -121,7 +150,7 @@ static bool run_builds(Oracle *oracle, Arena *arena, Exam *exams, size_t count, 
                        Error *error) {
     Batch batch = {0};
     for (size_t i = 0; i < count; i++)
-        if (exams[i].arch == arch)
+        if (exams[i].arch == arch && !exams[i].whole)
             add_jobs(oracle, arena, &batch, &exams[i]);
     if (batch.jobs.count == 0)
         return true;
@@ -131,6 +160,8 @@ static bool run_builds(Oracle *oracle, Arena *arena, Exam *exams, size_t count, 
     for (size_t j = 0; j < batch.jobs.count; j++) {
         const Job *job = &batch.jobs.items[j];
         JobOwner owner = batch.owners.items[j];
+        if (job->problem)
+            exam_give_up(owner.exam, "cannot be run", job->problem);
         for (size_t i = 0; i < job->input_count && job->observations[i]; i++) {
             owner.exam->executions++;
             if (!check_run(arena, owner.exam, owner.witness, i, job->observations[i]))
@@ -141,11 +172,18 @@ static bool run_builds(Oracle *oracle, Arena *arena, Exam *exams, size_t count, 
 }
 
 bool examine(Oracle *oracle, Arena *arena, Exam *exams, size_t count, Error *error) {
-    if (!build_builtin(oracle, arena, exams, count, error))
+    if (!build_builtin(oracle, arena, exams, count, error) ||
+        !build_external(oracle, arena, exams, count, error))
         return false;
+    for (size_t i = 0; i < count; i++)
+        if (exams[i].whole && !build_whole_ir(oracle, arena, &exams[i], error))
+            return false;
     judge_optimized_ir(arena, exams, count);
     FOR_EACH_ARCH (arch, ALL_ARCHES)
         if (!run_builds(oracle, arena, exams, count, arch, error))
+            return false;
+    for (size_t i = 0; i < count; i++)
+        if (exams[i].whole && !run_whole(oracle, arena, &exams[i], error))
             return false;
     return true;
 }

@@ -18,20 +18,24 @@ void oracle_stop_executors(Oracle *oracle);
 // One way in which an exam went wrong; not yet confirmed.
 typedef struct Failure {
     FindingKind kind;
-    // A wrong run: who saw it, on which of the reference's inputs, and what was seen.
+    // A wrong run: who saw it, on which of the reference's inputs, and how it differs.
     Witness witness;
     size_t input;
+    const Observation *expected;
     const Observation *actual;
+    const char *difference;
     // Otherwise, what went wrong inside the compiler.
     const char *pass;  // the one that was running; may be NULL
     const char *cause; // without paths, names or numbers that vary from one hit to the next
     const char *log;
+    bool in_baseline; // while it made the unoptimized build
 } Failure;
 
 // What a compiler made of the case. Nothing is set if it failed.
 typedef struct Build {
-    const Object *code;
-    const Module *ir; // the optimized IR, where it can be had
+    const Object *code; // from the built-in compiler
+    const Unit *unit;   // from an external one
+    const Module *ir;   // the optimized IR, where it can be had
 } Build;
 
 // The last transformation that the built-in compiler made under a bisect limit.
@@ -47,27 +51,47 @@ enum {
 
 // The least that must be asked to see the failure again.
 static inline unsigned failure_witnesses(const Failure *failure) {
+    if (failure->in_baseline)
+        return 1U << WITNESS_BASELINE;
     return 1U << (failure->actual ? failure->witness : WITNESS_OPTIMIZED);
 }
 
 typedef struct Exam {
-    const Reference *reference; // with at least one input
+    const Reference *reference; // with at least one input; may be NULL if `whole` is set
     const Compiler *compiler;
     const Module *after; // if set, it stands for the compiler's optimized IR
+    // If set, an external compiler gets its source, and the builds are linked with libc.
+    const Program *whole;
+    const Observation *baseline_run; // of `whole`, once it is known
     Arch arch;
-    unsigned asked;    // the witnesses to call, out of ALL_BUILDS
-    unsigned patience; // a run may take this many times longer than usual; 0 counts as 1
-    bool isolated;     // as in Trial
+    unsigned asked;      // the witnesses to call, out of ALL_BUILDS
+    bool patient;        // wait much longer before a run or a compilation counts as endless
+    bool isolated;       // as in Trial
+    bool scalar;         // the vectorizers are off for the optimized IR
+    const char *remarks; // as in OracleOptions
 
     // Results.
     const Failure *failure; // NULL if it passed
-    unsigned witnesses;     // those that judged
+    // If it could not be judged: a few words to count by, and the whole story.
+    const char *obstacle;
+    const char *obstacle_detail;
+    unsigned witnesses; // those that judged
     size_t executions;
     Build baseline, optimized;
+    // From the built-in compiler.
     int transformations;
     Step last_step;
     const uint32_t *rule_counts; // may be NULL
+    // From an external one.
+    const char *prefix; // of this case's symbols in the builds
+    const Case *as_c;   // the case with C's calling convention, if it was compiled from C
+    const char *logs[TOOL_ROLE_COUNT];
+    RemarkCountVec remark_counts;
 } Exam;
+
+static inline bool exam_asks(const Exam *exam, Witness witness) {
+    return exam->asked >> witness & 1;
+}
 
 // An exam with the same question and no results.
 Exam exam_again(const Exam *exam);
@@ -75,5 +99,10 @@ Exam exam_again(const Exam *exam);
 bool examine(Oracle *oracle, Arena *arena, Exam *exams, size_t count, Error *error);
 // Records the failure, unless the exam has one that says more.
 void exam_fail(Arena *arena, Exam *exam, Failure failure);
+// Records a run that differs from `expected`.
+void exam_fail_run(Arena *arena, Exam *exam, Witness witness, size_t input,
+                   const Observation *expected, const Observation *actual, const char *difference);
+// Records why there is no verdict, unless that is known already. Returns false.
+bool exam_give_up(Exam *exam, const char *obstacle, const char *detail);
 
 #endif

@@ -2,18 +2,21 @@
 
 #include "ir/case/case_file.h"
 #include "oracle/signature.h"
+#include "oracle/whole.h"
+#include "runners/compile.h"
 
 #include <string.h>
 
-// A run that only seemed endless gets this many times longer to end.
-enum { CONFIRMING_PATIENCE = 8 };
+// Confirming and blaming take an external compiler as long as dozens of programs do. Once this many
+// failures of a batch have looked alike and proved to be one bug, the others count as its hits.
+enum { PRECEDENTS_NEEDED = 3 };
 
 // Repeats an exam with executors that have run nothing else.
 static bool examine_afresh(const Oracle *oracle, Arena *arena, Exam *exam, bool native,
                            Error *error) {
     Oracle fresh = {.options = oracle->options};
     fresh.options.executor.native = native;
-    exam->patience = CONFIRMING_PATIENCE;
+    exam->patient = true;
     exam->isolated = true;
     bool ok = examine(&fresh, arena, exam, 1, error);
     oracle_stop_executors(&fresh);
@@ -21,31 +24,35 @@ static bool examine_afresh(const Oracle *oracle, Arena *arena, Exam *exam, bool 
     return ok;
 }
 
-// Sets `*doubt` if the failure does not hold up. Otherwise `alone` is the exam cut down to the one
-// input that shows it.
+// Makes `alone` the exam cut down to the one input that shows the failure. It gets an obstacle if
+// the failure does not hold up.
 static bool confirm(const Oracle *oracle, Arena *arena, const Exam *failed, Exam *alone,
-                    const char **doubt, Error *error) {
+                    Error *error) {
     const Failure *failure = failed->failure;
+    const char *seen = failure->actual ? failure->difference : failure->cause;
     *alone = exam_again(failed);
-    alone->reference = reference_narrow(arena, failed->reference, failure->input);
-    // The interpreter keeps nothing from one run to the next, so qemu need not start for it.
-    if (failure->actual && failure->witness == WITNESS_OPTIMIZED_IR)
-        alone->asked = 1U << WITNESS_OPTIMIZED_IR;
+    if (failed->reference)
+        alone->reference = reference_narrow(arena, failed->reference, failure->input);
+    alone->asked = failure_witnesses(failure);
+    if (failure->actual && failure->witness == WITNESS_OPTIMIZED)
+        alone->asked |= 1U << WITNESS_BASELINE;
     if (!examine_afresh(oracle, arena, alone, false, error))
         return false;
     alone->isolated = failed->isolated;
     if (!alone->failure || alone->failure->kind != failure->kind) {
-        *doubt = "failure does not reproduce";
+        exam_give_up(alone, "failure does not reproduce", seen);
         return true;
     }
-    if (alone->executions == 0 || !failure->actual || !executor_can_run_natively(failed->arch))
+    if (!alone->failure->actual)
         return true;
-    Exam native = exam_again(alone);
-    if (!examine_afresh(oracle, arena, &native, true, error))
-        return false;
-    if (!native.failure)
-        *doubt = "fails only under qemu";
-    return true;
+    if (alone->executions && executor_can_run_natively(failed->arch)) {
+        Exam native = exam_again(alone);
+        if (!examine_afresh(oracle, arena, &native, true, error))
+            return false;
+        if (!native.failure)
+            exam_give_up(alone, "fails only under qemu", seen);
+    }
+    return !alone->whole || alone->whole->language != LANGUAGE_C || vet_whole(arena, alone, error);
 }
 
 static const char *describe(Arena *arena, const Observation *seen) {
@@ -67,14 +74,38 @@ static void describe_failure(Arena *arena, const Exam *failed, Finding *finding)
         finding->actual = failure->log;
         return;
     }
-    const Observation *expected = failed->reference->expected.items[failure->input];
-    StrBuf summary = {.arena = arena};
-    strbuf_printf(&summary, "@%s in %s: ", failed->reference->inputs.items[failure->input].function,
-                  builds[failure->witness]);
-    observation_refines(expected, failure->actual, &summary);
-    finding->summary = summary.data;
-    finding->expected = describe(arena, expected);
+    const char *function = failed->whole ? "main" : failed->reference->inputs.items[0].function;
+    finding->summary = arena_printf(arena, "@%s in %s: %s", function, builds[failure->witness],
+                                    failure->difference);
+    finding->expected = describe(arena, failure->expected);
     finding->actual = describe(arena, failure->actual);
+}
+
+static bool add_reproducer(Arena *arena, const Exam *failed, Finding *finding, Error *error) {
+    const Program *whole = failed->whole;
+    const Case *test = whole ? whole->cases[failed->arch] : failed->reference->test;
+    finding->instructions = test ? module_instruction_count(test->module) : 0;
+    finding->language = whole ? whole->language : LANGUAGE_IR;
+    StrBuf text = {.arena = arena};
+    if (!whole) {
+        case_print(&text, test);
+    } else if (!memchr(whole->source, '\0', whole->source_size)) {
+        strbuf_append(&text, whole->source, whole->source_size);
+    } else {
+        // Bitcode is kept as text.
+        CompileRequest request = {.arch = failed->arch,
+                                  .source = whole->source,
+                                  .source_size = whole->source_size,
+                                  .is_ir = true,
+                                  .emit = EMIT_IR_TEXT,
+                                  .baseline = true};
+        CompileResult result;
+        if (!compile(arena, failed->compiler, &request, &result, error))
+            return false;
+        text = result.ir;
+    }
+    finding->reproducer = strbuf_text(&text);
+    return true;
 }
 
 static void add_finding(Arena *arena, Verdict *verdict, const Finding *finding) {
@@ -89,36 +120,67 @@ static void add_finding(Arena *arena, Verdict *verdict, const Finding *finding) 
     VEC_PUSH(arena, &verdict->findings, *finding);
 }
 
-bool report_failure(Oracle *oracle, Arena *arena, const Exam *failed, Verdict *verdict,
-                    Error *error) {
+static bool look_alike(const Exam *a, const Exam *b) {
+    return a->compiler == b->compiler && a->arch == b->arch &&
+           a->failure->kind == b->failure->kind && a->failure->witness == b->failure->witness &&
+           strcmp(failure_symptom(a->failure), failure_symptom(b->failure)) == 0;
+}
+
+static const Finding *settled_precedent(const Reporter *reporter, const Exam *failed) {
+    const Finding *first = NULL;
+    size_t agreeing = 0;
+    for (size_t i = 0; i < reporter->precedents.count; i++) {
+        const Precedent *precedent = &reporter->precedents.items[i];
+        if (!look_alike(precedent->exam, failed))
+            continue;
+        first = first ? first : &precedent->finding;
+        if (strcmp(first->signature, precedent->finding.signature) != 0)
+            return NULL;
+        agreeing++;
+    }
+    // Hangs have no blame that could tell them apart, and each takes the whole time limit.
+    bool hangs = failed->failure->kind == FINDING_COMPILER_HANG;
+    return agreeing >= (hangs ? 1 : PRECEDENTS_NEEDED) ? first : NULL;
+}
+
+void report_obstacle(Arena *arena, const Exam *exam, Verdict *verdict) {
+    if (verdict->kind == VERDICT_FINDING)
+        return;
+    verdict->kind = VERDICT_INCONCLUSIVE;
+    verdict->reason = exam->obstacle;
+    verdict->detail = arena_printf(arena, "%s: %s: %s", arch_name(exam->arch), exam->obstacle,
+                                   exam->obstacle_detail);
+}
+
+bool report_failure(Reporter *reporter, const Exam *failed, Verdict *verdict, Error *error) {
+    Arena *arena = reporter->arena;
+    const Finding *settled = settled_precedent(reporter, failed);
+    if (settled) {
+        add_finding(arena, verdict, settled);
+        return true;
+    }
     Exam alone;
-    const char *doubt = NULL;
-    if (!confirm(oracle, arena, failed, &alone, &doubt, error))
+    if (!confirm(reporter->oracle, arena, failed, &alone, error))
         return false;
-    Finding finding = {.kind = failed->failure->kind,
-                       .targets = 1U << failed->arch,
-                       .compiler = failed->compiler->text,
-                       .language = LANGUAGE_IR};
-    describe_failure(arena, doubt ? failed : &alone, &finding);
-    if (doubt) {
-        if (verdict->kind == VERDICT_FINDING)
-            return true;
-        verdict->kind = VERDICT_INCONCLUSIVE;
-        verdict->reason = doubt;
-        verdict->detail =
-            arena_printf(arena, "%s: %s: %s", arch_name(failed->arch), doubt, finding.summary);
+    verdict->witnesses |= alone.witnesses;
+    if (alone.obstacle) {
+        report_obstacle(arena, &alone, verdict);
         return true;
     }
     Blame blame;
-    if (!blame_failure(oracle, arena, &alone, &blame, error))
+    Finding finding = {.kind = failed->failure->kind,
+                       .targets = 1U << failed->arch,
+                       .compiler = failed->compiler->text};
+    if (!blame_failure(reporter->oracle, arena, &alone, &blame, error) ||
+        !add_reproducer(arena, &alone, &finding, error))
         return false;
+    describe_failure(arena, &alone, &finding);
     finding.pass = blame.pass;
     finding.transformation = blame.transformation;
     finding.signature = failure_signature(arena, alone.failure, &blame);
-    StrBuf text = {.arena = arena};
-    case_print(&text, alone.reference->test);
-    finding.reproducer = text.data;
-    finding.instructions = module_instruction_count(alone.reference->test->module);
     add_finding(arena, verdict, &finding);
+    // A whole program's failure may be its own undefined behaviour, so each is looked into.
+    if (failed->compiler->family != COMPILER_BUILTIN && !failed->whole)
+        VEC_PUSH(arena, &reporter->precedents, (Precedent){failed, finding});
     return true;
 }

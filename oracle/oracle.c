@@ -3,11 +3,12 @@
 
 #include "oracle/finding.h"
 #include "oracle/pair.h"
+#include "oracle/whole.h"
+#include "runners/compile.h"
 
 #include <stdlib.h>
 #include <string.h>
-
-enum { DEFAULT_COMPILE_SECONDS = 20 };
+#include <xxhash.h>
 
 Oracle *oracle_start(const OracleOptions *options, Error *error) {
     Oracle *oracle = calloc(1, sizeof *oracle);
@@ -48,48 +49,91 @@ static void explain_no_input(Arena *arena, const Program *program, const Observa
                                    verdict->reason, why ? ": " : "", why ? why : "");
 }
 
-// Adds an exam for each target on which the original has a defined run.
+static void explain_no_case(const Program *program, Verdict *verdict) {
+    const char *construct = strstr(program->obstacle, "unsupported: ");
+    verdict->kind = VERDICT_UNSUPPORTED;
+    verdict->reason = construct ? construct : program->obstacle;
+    verdict->detail = program->obstacle;
+}
+
+// Gives the exam its reference, which may be the previous target's. False if it cannot go on.
+static bool consult_interpreter(Arena *arena, Trial *trial, Exam *exam) {
+    const Program *program = trial->program;
+    const Case *test = program->cases[exam->arch];
+    Verdict *verdict = &trial->verdict;
+    if (exam->whole && !whole_is_interpretable(exam)) {
+        exam->reference = NULL;
+        return true;
+    }
+    if (!test) {
+        explain_no_case(program, verdict);
+        return false;
+    }
+    uint64_t fuel = exam->whole ? FUEL_FOR_CSMITH : program->fuel;
+    if (!exam->reference || exam->reference->test != test)
+        exam->reference = reference_new(arena, test, fuel);
+    const Reference *reference = exam->reference;
+    if (reference->inputs.count == 0) {
+        // A long run is left to the other witnesses, if they can do without the interpreter.
+        if (exam->whole && reference->dropped->ending == ENDED_OUT_OF_FUEL) {
+            exam->reference = NULL;
+            return true;
+        }
+        explain_no_input(arena, program, reference->dropped, verdict);
+        return false;
+    }
+    verdict->witnesses |= 1U << WITNESS_INTERPRETER;
+    verdict->inputs = reference->inputs.count;
+    const Observation *first = reference->expected.items[0];
+    verdict->output = arena_strndup(arena, first->output, first->output_size);
+    return true;
+}
+
+// Adds an exam for each target on which the original may have a defined run.
 static void plan_exams(const Oracle *oracle, Arena *arena, Trial *trial, const Module *after,
                        ExamVec *exams) {
-    const Program *program = trial->program;
-    Verdict *verdict = &trial->verdict;
-    const Reference *reference = NULL;
+    bool external = trial->compiler->family != COMPILER_BUILTIN;
+    Exam exam = {.compiler = trial->compiler,
+                 .after = after,
+                 .asked = ALL_BUILDS,
+                 .whole = external && trial->program->source ? trial->program : NULL,
+                 .isolated = trial->isolated,
+                 .remarks = oracle->options.remarks};
     FOR_EACH_ARCH (arch, oracle->options.targets) {
-        const Case *test = program->cases[arch];
-        if (!test) {
-            verdict->kind = VERDICT_UNSUPPORTED;
-            const char *construct = strstr(program->obstacle, "unsupported: ");
-            verdict->reason = construct ? construct : program->obstacle;
-            verdict->detail = program->obstacle;
-            continue;
-        }
-        if (!reference || reference->test != test)
-            reference = reference_new(arena, test, program->fuel);
-        if (reference->inputs.count == 0) {
-            explain_no_input(arena, program, reference->dropped, verdict);
-            continue;
-        }
-        verdict->witnesses |= 1U << WITNESS_INTERPRETER;
-        verdict->inputs = reference->inputs.count;
-        const Observation *first = reference->expected.items[0];
-        verdict->output = arena_strndup(arena, first->output, first->output_size);
-        VEC_PUSH(arena, exams,
-                 (Exam){.reference = reference,
-                        .compiler = trial->compiler,
-                        .after = after,
-                        .arch = arch,
-                        .asked = ALL_BUILDS,
-                        .isolated = trial->isolated});
+        exam.arch = arch;
+        if (consult_interpreter(arena, trial, &exam))
+            VEC_PUSH(arena, exams, exam);
     }
 }
 
-static bool conclude(Oracle *oracle, Arena *arena, const Exam *exam, Verdict *verdict,
-                     Error *error) {
+static uint64_t code_hash(Arena *arena, const Exam *exam) {
+    const Build *build = &exam->optimized;
+    if (build->unit)
+        return unit_code_hash(arena, build->unit, exam->prefix ? exam->prefix : "");
+    const StrBuf *text = build->code ? &build->code->sections[SECTION_TEXT].bytes : NULL;
+    return text ? XXH3_64bits(text->data, text->length) : 0;
+}
+
+static bool conclude(Reporter *reporter, const Exam *exam, Trial *trial, Error *error) {
+    Arena *arena = reporter->arena;
+    Verdict *verdict = &trial->verdict;
     verdict->witnesses |= exam->witnesses;
     verdict->executions += exam->executions;
+    verdict->remark_counts[exam->arch] = exam->remark_counts;
     if (exam->rule_counts)
         memcpy(verdict->rule_counts[exam->arch], exam->rule_counts, sizeof verdict->rule_counts[0]);
-    return !exam->failure || report_failure(oracle, arena, exam, verdict, error);
+    if (trial->hash_code)
+        verdict->code_hash = verdict->code_hash * 31 + code_hash(arena, exam);
+    if (exam->baseline_run) {
+        verdict->inputs = 1;
+        verdict->output =
+            arena_strndup(arena, exam->baseline_run->output, exam->baseline_run->output_size);
+    }
+    if (exam->failure)
+        return report_failure(reporter, exam, verdict, error);
+    if (exam->obstacle)
+        report_obstacle(arena, exam, verdict);
+    return true;
 }
 
 static bool judge(Oracle *oracle, Arena *arena, Trial *trials, size_t count, const Module *after,
@@ -103,9 +147,10 @@ static bool judge(Oracle *oracle, Arena *arena, Trial *trials, size_t count, con
     }
     if (exams.count && !examine(oracle, arena, exams.items, exams.count, error))
         return false;
+    Reporter reporter = {.oracle = oracle, .arena = arena};
     for (size_t t = 0, e = 0; t < count; t++)
         for (; e < exams_end[t]; e++)
-            if (!conclude(oracle, arena, &exams.items[e], &trials[t].verdict, error))
+            if (!conclude(&reporter, &exams.items[e], &trials[t], error))
                 return false;
     return true;
 }

@@ -11,6 +11,8 @@ typedef struct OracleOptions {
     ArchSet targets;
     ExecutorOptions executor;
     unsigned compile_seconds; // of CPU time for one compilation; 0: the default
+    // Count an external compiler's remarks from the passes that match, as in "licm|sink"; or NULL.
+    const char *remarks;
 } OracleOptions;
 
 // Owns the executors. It is not to be shared across fork.
@@ -28,6 +30,7 @@ typedef struct Trial {
     // compilations is first tried in a child, so that a crash or a hang becomes a finding. A worker
     // that dies without it should try the same programs again with it.
     bool isolated;
+    bool hash_code;  // to tell whether two compilers make the same of the program
     Verdict verdict; // the result
 } Trial;
 

@@ -7,6 +7,7 @@
 #include "support/file.h"
 
 #include <libgen.h>
+#include <string.h>
 
 enum { INPUTS_PER_FUNCTION = 64, SYNTHESIS_SEED = 1 };
 
@@ -72,6 +73,12 @@ static Case *read_case(Arena *arena, const Program *program, const char *path, A
     return test->module ? test : NULL;
 }
 
+// What lies outside our IR can still go through an external compiler, if it has a `main`.
+static bool may_be_whole(const Program *program, const Error *refusal) {
+    return refusal->kind == ERROR_UNSUPPORTED &&
+           memmem(program->source, program->source_size, "main", strlen("main"));
+}
+
 static const Program *read_program(Arena *arena, Program *program, const char *path,
                                    ArchSet targets, Error *error) {
     Case *test = NULL;
@@ -79,6 +86,11 @@ static const Program *read_program(Arena *arena, Program *program, const char *p
     FOR_EACH_ARCH (arch, targets) {
         if (!test || program->language == LANGUAGE_C) {
             test = read_case(arena, program, path, arch, error);
+            if (!test && may_be_whole(program, error)) {
+                program->obstacle = arena_strdup(arena, error->message);
+                whole = true;
+                continue;
+            }
             if (!test || !complete_case(arena, program, test, &whole, error))
                 return NULL;
             if (!find_main(test->module))
@@ -114,7 +126,7 @@ const Program *program_load(Arena *arena, const char *path, ArchSet targets, Err
                          .folder = dirname(arena_strdup(arena, path))};
     const Program *loaded = read_program(arena, program, path, targets, error);
     FOR_EACH_ARCH (arch, loaded ? targets : 0)
-        if (module_instruction_count(loaded->cases[arch]->module) == 0) {
+        if (loaded->cases[arch] && module_instruction_count(loaded->cases[arch]->module) == 0) {
             error_set(error, ERROR_INPUT, "%s: empty: it defines no function", path);
             return NULL;
         }

@@ -11,8 +11,14 @@ const char *without_particulars(Arena *arena, const char *message) {
     return strbuf_text(&kept);
 }
 
+const char *failure_symptom(const Failure *failure) {
+    if (!failure->actual)
+        return failure->cause;
+    Ending ending = failure->actual->ending;
+    return ending == ENDED_TRAP || ending == ENDED_UNDEFINED ? "invalid operation" : "wrong result";
+}
+
 const char *failure_signature(Arena *arena, const Failure *failure, const Blame *blame) {
-    const char *mark = blame->rule ? blame->rule : failure->cause;
     return arena_printf(arena, "%s|%s|%s", finding_kind_name(failure->kind), blame->pass,
-                        mark ? mark : "");
+                        blame->rule ? blame->rule : failure_symptom(failure));
 }

@@ -6,6 +6,8 @@
 
 // The first line of a message, without its numbers and the names of values, blocks and registers.
 const char *without_particulars(Arena *arena, const char *message);
+// What can be told without blame: the cause of a crash, or the way in which a run is wrong.
+const char *failure_symptom(const Failure *failure);
 // See Finding.signature.
 const char *failure_signature(Arena *arena, const Failure *failure, const Blame *blame);
 

@@ -49,6 +49,15 @@ typedef struct Finding {
     size_t instructions; // in the reproducer; 0 if it is outside our IR
 } Finding;
 
+// How often an external compiler reports having done something.
+typedef struct RemarkCount {
+    const char *pass; // "licm"
+    const char *name; // "Hoisted"
+    uint64_t count;
+} RemarkCount;
+
+typedef VEC(RemarkCount) RemarkCountVec;
+
 typedef enum VerdictKind {
     VERDICT_OK,
     VERDICT_FINDING,
@@ -68,6 +77,9 @@ typedef struct Verdict {
     const char *output; // what the original prints on its first input; NULL without a verdict
     // The built-in compiler's rules. Those of the IR passes count for each target.
     uint32_t rule_counts[ARCH_COUNT][RULE_COUNT];
+    // An external compiler's remarks and statistics, on each target.
+    RemarkCountVec remark_counts[ARCH_COUNT];
+    uint64_t code_hash; // of the optimized code on all targets, if the trial asks for it
 } Verdict;
 
 #endif

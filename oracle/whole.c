@@ -1,0 +1,212 @@
+#include "oracle/whole.h"
+
+#include "ir/text/import.h"
+#include "oracle/build_external.h"
+#include "runners/hosted.h"
+#include "support/file.h"
+
+#include <signal.h>
+#include <string.h>
+
+bool whole_is_interpretable(const Exam *exam) {
+    // The case was imported without these, and they change what C means.
+    static const char *const dialect_flags[] = {
+        "-D",           "-U",          "-include", "-std",          "-fwrapv",
+        "-fno-strict-", "-funsigned-", "-fshort-", "-fpack-struct", "-fno-delete-null"};
+    const StringVec *flags = &exam->compiler->tools[TOOL_DRIVER].flags;
+    for (size_t f = 0; exam->whole->language == LANGUAGE_C && f < flags->count; f++)
+        for (size_t d = 0; d < COUNT_OF(dialect_flags); d++)
+            if (has_prefix(flags->items[f], dialect_flags[d]))
+                return false;
+    // With models, the interpreter would not see what libc does.
+    const Case *test = exam->whole->cases[exam->arch];
+    return test && !test->models;
+}
+
+static CompileRequest request_for(const Oracle *oracle, const Exam *exam) {
+    const Program *program = exam->whole;
+    return (CompileRequest){.arch = exam->arch,
+                            .source = program->source,
+                            .source_size = program->source_size,
+                            .is_ir = program->language == LANGUAGE_IR,
+                            .folder = program->folder,
+                            .cpu_seconds = oracle->options.compile_seconds};
+}
+
+// False if the optimizer has brought in a library call, which the interpreter does not know.
+static bool needs_only_runtime(const Module *module) {
+    for (size_t i = 0; i < module->functions.count; i++) {
+        const Function *function = module->functions.items[i];
+        if (!function->first && !is_runtime_function(function->name))
+            return false;
+    }
+    for (size_t i = 0; i < module->globals.count; i++)
+        if (module->globals.items[i]->declared)
+            return false;
+    return true;
+}
+
+bool build_whole_ir(Oracle *oracle, Arena *arena, Exam *exam, Error *error) {
+    if (!exam->reference || !exam_wants_ir(exam))
+        return true;
+    CompileRequest request = request_for(oracle, exam);
+    request.emit = EMIT_IR;
+    request.scalar = true;
+    CompileResult result;
+    if (!compile(arena, exam->compiler, &request, &result, error))
+        return false;
+    memcpy(exam->logs, result.logs, sizeof exam->logs);
+    Error refusal;
+    const Module *module =
+        result.status == COMPILE_OK
+            ? import_module(arena, "the optimized IR", result.ir.data, result.ir.length, &refusal)
+            : NULL;
+    exam->optimized.ir = module && needs_only_runtime(module) ? module : NULL;
+    return true;
+}
+
+// For the unoptimized build. csmith's programs often never end, so they get little.
+static unsigned run_seconds(const Exam *exam) {
+    return (exam->whole->fuel >= FUEL_FOR_MAIN ? 20 : 2) * (exam->patient ? 3 : 1);
+}
+
+static const Observation *observe(Arena *arena, const ProcessResult *run) {
+    Observation *seen = NEW(arena, Observation);
+    *seen = (Observation){.ending = ENDED_OUT_OF_FUEL,
+                          .output = strbuf_text(&run->out),
+                          .output_size = run->out.length};
+    if (run->ending == PROCESS_EXITED) {
+        seen->ending = ENDED_EXIT;
+        seen->result = (ObservedBytes){.size = sizeof run->code,
+                                       .bytes = arena_copy(arena, &run->code, sizeof run->code)};
+    } else if (run->ending == PROCESS_SIGNALED) {
+        seen->ending = run->code == SIGABRT ? ENDED_ABORT : ENDED_TRAP;
+        seen->detail = signal_name(run->code);
+    }
+    return seen;
+}
+
+// Leaves `*seen` NULL if the exam gets a failure or an obstacle on the way.
+static bool build_and_run(Oracle *oracle, Arena *arena, Exam *exam, Witness witness,
+                          const Observation **seen, Error *error) {
+    CompileRequest request = request_for(oracle, exam);
+    request.baseline = witness == WITNESS_BASELINE;
+    request.remarks = request.baseline ? NULL : exam->remarks;
+    CompileResult result;
+    if (!compile(arena, exam->compiler, &request, &result, error))
+        return false;
+    if (!exam_takes_result(arena, exam, &request, &result))
+        return true;
+    for (size_t r = 0; r < result.remarks.count; r++)
+        exam_count_remark(arena, exam, &result.remarks.items[r]);
+    (request.baseline ? &exam->baseline : &exam->optimized)->unit = result.unit;
+    StrBuf executable = {.arena = arena};
+    if (!hosted_link(arena, exam->arch, &result.output, &executable, error)) {
+        exam_give_up(exam, "cannot be linked", arena_strdup(arena, error->message));
+        return error->kind != ERROR_ENVIRONMENT;
+    }
+    ProcessResult run;
+    unsigned seconds = run_seconds(exam) * (request.baseline ? 1 : 2);
+    if (!hosted_run(arena, exam->arch, &oracle->options.executor, &executable, seconds, &run,
+                    error))
+        return false;
+    exam->executions++;
+    // SIGILL under qemu may be an instruction that it lacks.
+    if (run.ending == PROCESS_WALL_TIMEOUT ||
+        (run.ending == PROCESS_SIGNALED && (run.code == SIGKILL || run.code == SIGILL)))
+        exam_give_up(exam, "cannot be run", process_describe_ending(arena, &run));
+    else
+        *seen = observe(arena, &run);
+    return true;
+}
+
+static const char *describe_ending(Arena *arena, const Observation *seen) {
+    if (seen->ending == ENDED_EXIT || seen->ending == ENDED_RETURN)
+        return arena_printf(arena, "exit status %d", seen->result.bytes[0]);
+    return seen->ending == ENDED_ABORT  ? "SIGABRT"
+           : seen->ending == ENDED_TRAP ? seen->detail
+                                        : "no end";
+}
+
+// NULL if a process that shows `actual` agrees with `expected`, which may be the interpreter's.
+static const char *difference(Arena *arena, const Observation *expected,
+                              const Observation *actual) {
+    const ObservedBytes *status = &expected->result;
+    bool any_status = expected->ending != ENDED_ABORT &&
+                      (status->size == 0 || (status->known && status->known[0] != 0xff));
+    const char *ending = describe_ending(arena, actual);
+    if (any_status ? actual->ending != ENDED_EXIT
+                   : strcmp(describe_ending(arena, expected), ending) != 0)
+        return arena_printf(arena, "%s instead of %s", ending,
+                            any_status ? "an exit" : describe_ending(arena, expected));
+    // abort does not flush what was printed.
+    if (expected->ending == ENDED_ABORT)
+        return NULL;
+    size_t same = 0;
+    while (same < expected->output_size && same < actual->output_size &&
+           expected->output[same] == actual->output[same])
+        same++;
+    if (same == expected->output_size && same == actual->output_size)
+        return NULL;
+    return arena_printf(arena, "the output differs from byte %zu on", same);
+}
+
+static void compare(Arena *arena, Exam *exam, Witness witness, const Observation *expected,
+                    const Observation *actual) {
+    exam->witnesses |= 1U << witness;
+    const char *found = expected ? difference(arena, expected, actual) : NULL;
+    if (found)
+        exam_fail_run(arena, exam, witness, 0, expected, actual, found);
+}
+
+bool run_whole(Oracle *oracle, Arena *arena, Exam *exam, Error *error) {
+    const Observation *interpreted = exam->reference ? exam->reference->expected.items[0] : NULL;
+    const Observation *baseline = NULL, *optimized = NULL;
+    if (exam_asks(exam, WITNESS_BASELINE)) {
+        if (!build_and_run(oracle, arena, exam, WITNESS_BASELINE, &baseline, error))
+            return false;
+        if (baseline && !interpreted && !observation_is_defined(baseline))
+            exam_give_up(exam,
+                         baseline->ending == ENDED_TRAP ? "the original traps" : "out of time",
+                         describe_ending(arena, baseline));
+        else if (baseline)
+            compare(arena, exam, WITNESS_BASELINE, interpreted, baseline);
+        exam->baseline_run = baseline;
+    }
+    if (!exam_asks(exam, WITNESS_OPTIMIZED) || exam->failure || exam->obstacle)
+        return true;
+    if (!build_and_run(oracle, arena, exam, WITNESS_OPTIMIZED, &optimized, error))
+        return false;
+    if (optimized)
+        compare(arena, exam, WITNESS_OPTIMIZED, interpreted ? interpreted : exam->baseline_run,
+                optimized);
+    return true;
+}
+
+bool vet_whole(Arena *arena, Exam *exam, Error *error) {
+    const Program *program = exam->whole;
+    // The interpreter has already ruled out what the other two look for.
+    Sanitizer last = exam->reference ? SANITIZER_ADDRESS_UNDEFINED : SANITIZER_TYPE;
+    for (Sanitizer sanitizer = 0; sanitizer <= last && !exam->obstacle; sanitizer++) {
+        SanitizeRequest request = {.sanitizer = sanitizer,
+                                   .source = program->source,
+                                   .source_size = program->source_size,
+                                   .folder = program->folder,
+                                   .compiler = exam->compiler,
+                                   .cpu_seconds = 2 * run_seconds(exam)};
+        SanitizeResult result;
+        if (!hosted_sanitize(arena, &request, &result, error))
+            return false;
+        if (result.verdict == SANITIZE_UNDEFINED)
+            exam_give_up(exam, "undefined behaviour", result.message);
+        else if (exam->reference)
+            exam->witnesses |= (unsigned)(result.verdict == SANITIZE_CLEAN) << WITNESS_SANITIZERS;
+        else if (result.verdict == SANITIZE_UNKNOWN)
+            exam_give_up(exam, "undefined behaviour cannot be ruled out", result.message);
+        else if (difference(arena, exam->baseline_run, observe(arena, &result.run)))
+            exam_give_up(exam, "indeterminate", "two unoptimized builds give different results");
+        else
+            exam->witnesses |= 1U << WITNESS_SANITIZERS;
+    }
+    return true;
+}
