@@ -52,7 +52,7 @@ static bool complete_case(Arena *arena, Program *program, Case *test, bool *whol
         return true;
     const Function *entry = find_main(test->module);
     *whole = entry;
-    if (!test->models && !case_add_models(test, error))
+    if (!test->models && !case_add_wide_models(test, error))
         return error_prefix(error, "%s", program->name);
     if (entry)
         VEC_PUSH(arena, &test->inputs, input_for_main(arena, entry));
