@@ -77,7 +77,8 @@ bool setting_survey(Arena *arena, Setting *setting, const ContenderVec *contende
         Build build = {
             .compiler = contender->label,
             .version = builtin ? loopfuzz_version() : compiler->version,
-            .hash = builtin ? own_hash(arena, error) : "",
+            .hash =
+                builtin ? own_hash(arena, error) : compiler_content_hash(arena, compiler, error),
             .revision = contender->revision,
         };
         if (!build.hash)

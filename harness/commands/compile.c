@@ -53,9 +53,12 @@ static Status finish(Compilation *job, bool succeeded, const StrBuf *output) {
     arena_free(&job->scratch);
     if (succeeded)
         return write_output(call, output);
-    if (call->error.kind == ERROR_INVALID_IR)
-        error_prefix(&call->error, "%s: invalid after %s", call->operands.items[0],
-                     pass_table[job->context.pass].name);
+    if (call->error.kind == ERROR_INVALID_IR) {
+        // The IR pipeline's messages name the pass already.
+        if (job->context.pass >= PASS_SELECT)
+            error_prefix(&call->error, "after %s", pass_table[job->context.pass].name);
+        error_prefix(&call->error, "%s: invalid IR", call->operands.items[0]);
+    }
     return command_failed(call);
 }
 
