@@ -1,5 +1,5 @@
 // Promotion keeps a memory cell in a register while the loop runs: one load before it, and a store
-// at each exit. Where the stores cannot be put off they stay, and only the loads go.
+// at each exit. If a path has no store, the stores stay, and only the loads go.
 #include "ir/passes/licm.h"
 
 #include "support/bitset.h"
@@ -142,18 +142,6 @@ static const Inst *store_on_every_path(const Licm *licm, const Cell *cell) {
     return fault_on(licm->context, FAULT_PROMOTE_CONDITIONAL_STORE) ? cell->model : NULL;
 }
 
-// The store that the exits repeat; NULL, with a remark, if the stores must stay.
-static const Inst *store_to_put_off(const Licm *licm, const Cell *cell) {
-    if (may_be_read_before_exit(licm, cell)) {
-        refuses(licm->context, RULE_CELL_IS_OBSERVED, cell->model);
-        return NULL;
-    }
-    const Inst *store = store_on_every_path(licm, cell);
-    if (!store)
-        refuses(licm->context, RULE_CELL_MAY_NOT_BE_STORED, cell->model);
-    return store;
-}
-
 static Value *value_before_loop(const Licm *licm, const Cell *cell) {
     const Type *type = access_type(cell->model);
     Value *address = access_address(cell->model);
@@ -219,7 +207,11 @@ static bool promote(const Licm *licm, const Cell *cell) {
         return refuses(context, RULE_CELL_IS_CLOBBERED, cell->model);
     if (cell->loaded && !early_load_align(cell))
         return refuses(context, RULE_CELL_MAY_FAULT, cell->model);
-    const Inst *store = store_to_put_off(licm, cell);
+    if (may_be_read_before_exit(licm, cell))
+        return refuses(context, RULE_CELL_IS_OBSERVED, cell->model);
+    const Inst *store = store_on_every_path(licm, cell);
+    if (!store)
+        refuses(context, RULE_CELL_MAY_NOT_BE_STORED, cell->model);
     if ((!store && !cell->loaded) ||
         !transforms(context, store ? RULE_PROMOTE_CELL : RULE_PROMOTE_LOADS, cell->model))
         return false;
