@@ -65,3 +65,5 @@ include(CTest)
 if(BUILD_TESTING)
   add_subdirectory(tests)
 endif()
+
+include(packaging/package.cmake OPTIONAL)

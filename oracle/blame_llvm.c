@@ -79,8 +79,9 @@ static bool choose_stage(Oracle *oracle, Arena *arena, const Exam *failed, Stage
 }
 
 bool blame_llvm(Oracle *oracle, Arena *arena, const Exam *failed, Blame *blame, Error *error) {
-    // A crash names its pass. The verifier's objection may come many passes after the damage.
-    if (failed->failure->kind == FINDING_COMPILER_CRASH && *blame->pass) {
+    // A crash names its pass. A verifier may object, or crash, many passes after the damage.
+    if (failed->failure->kind == FINDING_COMPILER_CRASH && *blame->pass &&
+        !strcasestr(blame->pass, "verif")) {
         blame->pass = canonical_name(arena, blame->pass);
         return true;
     }
