@@ -93,6 +93,26 @@ static LinkVec collect_links(Arena *scratch, const MCfg *cfg, const MFunction *f
     return links;
 }
 
+// Exchanges the targets of the last branch and the final jump, and leaves the condition as it is.
+static void exchange_targets(const MBlock *block) {
+    MOperand *taken = target_of(last_branch(block)), *otherwise = target_of(block->last);
+    MOperand first = *taken;
+    *taken = *otherwise;
+    *otherwise = first;
+}
+
+// Asks whether a link may be made, if that moves a block.
+static bool may_link(PassContext *context, const Link *link) {
+    if (link->from->next == link->to)
+        return true;
+    if (!pass_transforms(context, RULE_LAYOUT_MOVE, mblock_subject(link->to)))
+        return false;
+    if (fault_on(context, FAULT_LAYOUT_KEEPS_CONDITION) &&
+        target_of(link->from->last)->block != link->to)
+        exchange_targets(link->from);
+    return true;
+}
+
 typedef struct Chain {
     MBlock *prev, *next;
     MBlock *other_end; // kept for the first and the last block
@@ -106,10 +126,7 @@ static void order_blocks(PassContext *context, MFunction *function, const MCfg *
     for (size_t i = 0; i < links.count; i++) {
         const Link *link = &links.items[i];
         Chain *from = &chains[link->from->id], *to = &chains[link->to->id];
-        if (from->next || to->prev || from->other_end == link->to)
-            continue;
-        if (link->from->next != link->to &&
-            !pass_transforms(context, RULE_LAYOUT_MOVE, mblock_subject(link->to)))
+        if (from->next || to->prev || from->other_end == link->to || !may_link(context, link))
             continue;
         MBlock *head = from->other_end, *tail = to->other_end;
         from->next = link->to;
@@ -130,28 +147,17 @@ static void order_blocks(PassContext *context, MFunction *function, const MCfg *
         }
 }
 
-// Exchanges the targets of the last branch and the final jump, if the branch can be inverted.
-static void exchange_targets(const PassContext *context, MBlock *block) {
-    MInst *branch = last_branch(block);
-    bool forgets = fault_on(context, FAULT_LAYOUT_KEEPS_CONDITION) &&
-                   pass_enabled(context, PASS_LAYOUT) && target_of(block->last)->block == block;
-    if (!forgets && !block->function->target->invert_branch(branch))
-        return;
-    MOperand taken = *target_of(branch);
-    *target_of(branch) = *target_of(block->last);
-    *target_of(block->last) = taken;
-}
-
 // `cfg` is NULL if frequencies do not matter.
-static void shorten_ending(const PassContext *context, MBlock *block, const MCfg *cfg) {
+static void shorten_ending(MBlock *block, const MCfg *cfg) {
     if (block->last->op != MOP_JUMP)
         return;
     const MBlock *to = target_of(block->last)->block;
     if (to != block->next && last_branch(block)) {
         const MBlock *taken = target_of(last_branch(block))->block;
-        if (taken == block->next ||
-            (cfg && medge_frequency(cfg, block, taken) < medge_frequency(cfg, block, to)))
-            exchange_targets(context, block);
+        bool better = taken == block->next ||
+                      (cfg && medge_frequency(cfg, block, taken) < medge_frequency(cfg, block, to));
+        if (better && block->function->target->invert_branch(last_branch(block)))
+            exchange_targets(block);
     }
     if (target_of(block->last)->block == block->next)
         minst_erase(block->last);
@@ -165,6 +171,6 @@ void lay_out_blocks(PassContext *context, MFunction *function) {
         order_blocks(context, function, cfg);
     }
     FOR_EACH_MBLOCK (block, function)
-        shorten_ending(context, block, cfg);
+        shorten_ending(block, cfg);
     function->form = MIR_LAID_OUT;
 }

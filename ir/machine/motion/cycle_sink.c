@@ -175,6 +175,21 @@ static bool would_be_spilled(const Sinker *s, const Sink *sink) {
     return true;
 }
 
+// Machine LICM will hoist a loop's constants whatever the pressure, and the allocator will keep
+// those that are not cheap in registers. So they count too.
+static void measure_pressure(Sinker *s) {
+    s->pressure = pressure_new(s->context, s->function, &s->uses);
+    if (!pass_enabled(s->context, PASS_MACHINE_LICM))
+        return;
+    FOR_EACH_MBLOCK (block, s->function) {
+        const Loop *loop = mblock_loop(s->cfg, block);
+        for (const MInst *inst = loop ? block->first : NULL; inst; inst = inst->next)
+            if (is_trivially_rematerializable(inst) && !minst_has(inst, MTRAIT_CHEAP) &&
+                minst_result(inst) != NO_REG)
+                pressure_add(s->pressure, loop, reg_class(s->function, minst_result(inst)), 1);
+    }
+}
+
 // The rule, for or against, that decides a legal move.
 static Rule judge(Sinker *s, const Sink *sink) {
     if (s->context->options->sink_policy == SINK_EVERYTHING)
@@ -187,7 +202,7 @@ static Rule judge(Sinker *s, const Sink *sink) {
     if (!beats_a_reload(s, sink))
         return RULE_RELOAD_IS_BETTER;
     if (!s->pressure)
-        s->pressure = pressure_new(s->context, s->function, &s->uses);
+        measure_pressure(s);
     return would_be_spilled(s, sink) ? RULE_CYCLE_SINK_PRESSURE : RULE_FITS_IN_REGISTER;
 }
 

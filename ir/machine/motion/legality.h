@@ -30,6 +30,11 @@ static inline bool may_write_memory(const MInst *inst) {
     return minst_has(inst, MTRAIT_STORE | MTRAIT_CALL | MTRAIT_ORDERED);
 }
 
+// Repeating a load is not free, so one from the constant pool does not count.
+static inline bool is_trivially_rematerializable(const MInst *inst) {
+    return minst_has(inst, MTRAIT_REMAT) && !minst_has(inst, MTRAIT_LOAD);
+}
+
 // Whether a user has to wait long for the result.
 bool is_slow(const MInst *inst);
 

@@ -89,8 +89,7 @@ Rule judge_profit(const Hoister *h, const Hoist *hoist) {
     bool cheap = minst_has(inst, MTRAIT_CHEAP);
     if (cheap && feeds_phi(h, hoist))
         return RULE_CHEAP_FEEDS_PHI;
-    // Repeating a load is not free, so even one from the constant pool has to earn its register.
-    if (minst_has(inst, MTRAIT_REMAT) && !minst_has(inst, MTRAIT_LOAD))
+    if (is_trivially_rematerializable(inst))
         return RULE_MACHINE_HOIST_REMAT;
     if (inst == hoist->at && is_slow(inst))
         return RULE_MACHINE_HOIST_SLOW;
