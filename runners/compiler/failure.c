@@ -169,6 +169,9 @@ static const char *crash_cause(Arena *arena, const ProcessResult *process, const
                    : with_top_frames(arena, generalize(arena, at), log);
     if ((at = after(log, "LLVM ERROR: ")) || (at = after(log, "error in backend: ")))
         return generalize(arena, at);
+    // Where the verifier stumbles over a dangling pointer is a matter of chance.
+    if (strstr(log, "llvm::verifyFunction") || strstr(log, "llvm::VerifierAnalysis::run"))
+        return "crash in the IR verifier";
     // Whether clang itself dies of the signal depends on how it was built.
     return with_top_frames(
         arena, strstr(log, "Stack dump") ? "crash" : process_describe_ending(arena, process), log);
@@ -191,13 +194,21 @@ static const char *verifier_cause(Arena *arena, const char *log) {
     return "the verifier failed";
 }
 
+// "licm" from "loop-mssa(licm<allowspeculation>)"; NULL for a pipeline of several.
+static const char *innermost_pass(Arena *arena, const char *pipeline) {
+    const char *open = strrchr(pipeline, '(');
+    if (strchr(pipeline, ','))
+        return NULL;
+    return strchr(pipeline, ' ') ? pipeline : up_to(arena, open ? open + 1 : pipeline, "<)");
+}
+
 // The innermost is named last.
 static const char *running_pass(Arena *arena, const char *log) {
     const char *pass = NULL, *at;
     if ((at = after(log, "found after pass \"")) || (at = after(log, "# After ")))
         return up_to(arena, at, "\"<\n");
     for (at = log; (at = after(at, "Running pass ")) && *at;)
-        pass = up_to(arena, at + 1, "\"'<\n");
+        pass = innermost_pass(arena, up_to(arena, at + 1, "\"'\n"));
     if (!pass && (at = after(log, "during ")) && (at = after(at, " pass: ")))
         pass = up_to(arena, at, "\n");
     return pass;

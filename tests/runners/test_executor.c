@@ -1,4 +1,5 @@
 // The executor, on clang's code: under each qemu, and natively where that is possible.
+#include "ir/machine/codegen.h"
 #include "runners/guest/protocol.h"
 #include "support/bits.h"
 #include "tests/runners/fixture.h"
@@ -213,6 +214,52 @@ TEST(what_is_too_large_is_a_problem) {
     assert_int_equal(result_of(TAME(CALL("bump", 0))[0]), 107);
 }
 
+static const Object *compile_plainly(Arena *arena, const Module *module, bool pic) {
+    BuiltinOptions options = builtin_default_options();
+    options.optimize = false;
+    options.pic = pic;
+    Arena scratch = {0};
+    CodegenOutputs outputs = {.object = NEW(arena, Object)};
+    Error error;
+    require(codegen_module(arena, &(PassContext){.options = &options, .scratch = &scratch}, module,
+                           setting.arch, &outputs, &error),
+            &error);
+    arena_free(&scratch);
+    return outputs.object;
+}
+
+TEST(a_program_and_its_models_see_each_other) {
+    const Module *module = parse_module(arena, "@mine = global i32 5\n"
+                                               "declare i32 @outside()\n"
+                                               "define i32 @f(i24 %junk_above) {\n"
+                                               "  %a = call i32 @outside()\n"
+                                               "  %b = zext i24 %junk_above to i32\n"
+                                               "  %sum = add i32 %a, %b\n"
+                                               "  ret i32 %sum\n"
+                                               "}\n");
+    const Module *models = parse_module(arena, "@mine = external global i32\n"
+                                               "@theirs = global i32 30\n"
+                                               "define i32 @outside() {\n"
+                                               "  %a = load i32, ptr @mine\n"
+                                               "  %b = load i32, ptr @theirs\n"
+                                               "  %sum = add i32 %a, %b\n"
+                                               "  store i32 %sum, ptr @theirs\n"
+                                               "  ret i32 %sum\n"
+                                               "}\n");
+    for (int pic = 0; pic < 2; pic++) {
+        Job job = {.module = module,
+                   .code = compile_plainly(arena, module, pic),
+                   .models = compile_plainly(arena, models, pic),
+                   .cpu_milliseconds = 5000};
+        InputObject theirs = {.global = "theirs", .size = 4};
+        Observation **seen =
+            RUN(setting.executor, &job, CALL("f", 100), with_object(arena, CALL("f", 200), theirs));
+        assert_int_equal(result_of(seen[0]), 135);
+        assert_int_equal(result_of(seen[1]), 235);
+        assert_memory_equal(seen[1]->objects.items[0].contents.bytes, &(int){35}, 4);
+    }
+}
+
 static pid_t only_child(Arena *arena) {
     return (pid_t)strtol(
         read_text(arena, arena_printf(arena, "/proc/self/task/%d/children", getpid())), NULL, 10);
@@ -285,6 +332,7 @@ static int run_group(Arch arch, bool native) {
         cmocka_unit_test(only_the_run_that_wrecks_the_runtime_is_blamed),
         cmocka_unit_test(an_unknown_instruction_is_a_problem_and_not_a_trap),
         cmocka_unit_test(what_is_too_large_is_a_problem),
+        cmocka_unit_test(a_program_and_its_models_see_each_other),
         cmocka_unit_test(a_killed_guest_is_replaced),
         cmocka_unit_test(the_guest_is_renewed_after_much_code),
         cmocka_unit_test(a_missing_or_unwilling_qemu_is_an_error),
