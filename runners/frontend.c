@@ -26,9 +26,10 @@ static bool explain_failure(Arena *arena, const char *name, const ProcessResult 
 static Module *translate(Arena *arena, const char *name, const char *source, Command command,
                          Arch arch, Error *error) {
     StringVec words = {0};
-    WORDS_ADD(arena, &words, LLVM_TOOL("clang"), "-target", arch_triple(arch), "-O1", "-Xclang",
-              "-disable-llvm-passes", "-fno-discard-value-names", "-fno-pic", C_DIALECT_FLAGS,
-              "-fno-crash-diagnostics", "-emit-llvm", "-c", "-o", "-", "-x", "c", source);
+    WORDS_ADD(arena, &words, LLVM_TOOL("clang"));
+    WORDS_ADD(arena, &words, "-target", arch_triple(arch), "-O1", "-Xclang", "-disable-llvm-passes",
+              "-fno-discard-value-names", "-fno-pic", C_DIALECT_FLAGS, "-fno-crash-diagnostics",
+              "-emit-llvm", "-c", "-o", "-", "-x", "c", source);
     // Otherwise glibc's headers bring their own inline bodies for putchar and the like.
     WORDS_ADD(arena, &words, "-D__NO_INLINE__");
     command.argv = words.items;

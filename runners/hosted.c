@@ -36,9 +36,9 @@ static bool build_in(Arena *arena, const Scratch *scratch, StringVec *words, con
     if (strstr(message, "cannot open") || strstr(message, "unable to find library") ||
         strstr(message, "invalid linker name"))
         return error_set(error, ERROR_ENVIRONMENT,
-                         "%s; install the Debian packages " LLVM_TOOL("lld") //
-                         ", " LLVM_TOOL("libclang-rt") "-dev, libc6-dev, gcc-riscv64-linux-gnu and "
-                                                       "libc6-dev-riscv64-cross",
+                         "%s; install the Debian packages " LLVM_TOOL("lld") ", " LLVM_TOOL(
+                             "libclang-rt") "-dev, libc6-dev, gcc-riscv64-linux-gnu and "
+                                            "libc6-dev-riscv64-cross",
                          message);
     bool is_input = result.ending == PROCESS_EXITED && !diagnostic_disk_is_full(&result);
     return error_set(error, is_input ? ERROR_INPUT : ERROR_ENVIRONMENT, "%s",
@@ -56,7 +56,8 @@ static bool build(Arena *arena, StringVec *words, const char *name, const StrBuf
 
 bool hosted_link(Arena *arena, Arch arch, const StrBuf *object, StrBuf *executable, Error *error) {
     StringVec words = {0};
-    WORDS_ADD(arena, &words, LLVM_TOOL("clang"), "-target", arch_triple(arch), "-static",
+    WORDS_ADD(arena, &words, LLVM_TOOL("clang"));
+    WORDS_ADD(arena, &words, "-target", arch_triple(arch), "-static",
               "-Wl,--strip-all,--threads=1");
     return build(arena, &words, "program.o", object, executable, error);
 }
@@ -110,7 +111,7 @@ static void add_flags_of_meaning(Arena *arena, StringVec *words, const Compiler 
             if (has_prefix(flag, with_value[k]))
                 WORDS_ADD(arena, words, flag);
             if (strcmp(flag, with_value[k]) == 0 && i + 1 < flags->count)
-                WORDS_ADD(arena, words, flags->items[++i]);
+                WORDS_ADD(arena, words, flags->items[i + 1]);
         }
     }
 }
@@ -143,9 +144,10 @@ bool hosted_sanitize(Arena *arena, const SanitizeRequest *request, SanitizeResul
                                            [SANITIZER_TYPE] = "-fsanitize=type"};
     *result = (SanitizeResult){0};
     StringVec words = {0};
-    WORDS_ADD(arena, &words, LLVM_TOOL("clang"), "-O0", switches[request->sanitizer],
-              "-fno-sanitize-recover=all", "-fsanitize-undefined-strip-path-components=-1",
-              C_MEANING_FLAGS, "-Wno-everything", "-Werror=unsequenced");
+    WORDS_ADD(arena, &words, LLVM_TOOL("clang"));
+    WORDS_ADD(arena, &words, "-O0", switches[request->sanitizer], "-fno-sanitize-recover=all",
+              "-fsanitize-undefined-strip-path-components=-1", C_MEANING_FLAGS, "-Wno-everything",
+              "-Werror=unsequenced");
     if (request->folder)
         WORDS_ADD(arena, &words, "-iquote", request->folder);
     if (request->compiler)

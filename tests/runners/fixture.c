@@ -36,8 +36,9 @@ static StrBuf output_of(Arena *arena, const char *const *argv) {
 }
 
 Job job_from_c(Arena *arena, const char *path, Arch arch, const char *flag) {
-    StrBuf elf = output_of(arena, (const char *[]){LLVM_TOOL("clang"), "-target", arch_triple(arch),
-                                                   "-O2", flag, "-c", "-o", "-", path, NULL});
+    const char *clang = LLVM_TOOL("clang");
+    StrBuf elf = output_of(arena, (const char *[]){clang, "-target", arch_triple(arch), "-O2", flag,
+                                                   "-c", "-o", "-", path, NULL});
     Error error;
     Job job = {.cpu_milliseconds = 5000};
     require((job.module = frontend_import_file(arena, path, arch, &error)), &error);

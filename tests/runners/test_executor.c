@@ -152,6 +152,11 @@ TEST(memmove_handles_overlap) {
         assert_memory_equal(seen[i]->objects.items[0].contents.bytes, expected[i], sizeof bytes);
 }
 
+TEST(the_compilers_support_functions_are_there) {
+    assert_string_equal(TAME(CALL("call_helpers", 100))[0]->output,
+                        "4 100 -14 -2 16 6400000000000000 57 2 56 1");
+}
+
 TEST(traps_are_survived) {
     Observation **seen =
         WILD(CALL("recurse", 0), CALL_VOID("trap"), CALL_VOID("write_literal"), CALL("jump_to", 0),
@@ -272,7 +277,7 @@ TEST(a_killed_guest_is_replaced) {
 }
 
 TEST(the_guest_is_renewed_after_much_code) {
-    enum { JOBS = 2500 };
+    enum { JOBS = 3000 };
     pid_t before = only_child(arena);
     Job *jobs = NEW_ARRAY(arena, Job, JOBS);
     for (uint64_t i = 0; i < JOBS; i++) {
@@ -304,9 +309,9 @@ static int set_up(void **state) {
         executor_start(setting.arch, &(ExecutorOptions){.native = setting.native}, &error);
     require(setting.executor, &error);
     setting.tame =
-        job_from_c(&setting.arena, "runners/programs/well_behaved.c", setting.arch, "-fPIC");
+        job_from_c(&setting.arena, "cases/executor/well_behaved.c", setting.arch, "-fPIC");
     setting.wild =
-        job_from_c(&setting.arena, "runners/programs/wild.c", setting.arch,
+        job_from_c(&setting.arena, "cases/executor/wild.c", setting.arch,
                    setting.arch == ARCH_RISCV64 ? "-DASSEMBLY=ON_RISCV64" : "-DASSEMBLY=ON_X86_64");
     return 0;
 }
@@ -327,6 +332,7 @@ static int run_group(Arch arch, bool native) {
         cmocka_unit_test(output_events_and_endings_are_observed),
         cmocka_unit_test(answers_may_be_longer_than_a_channel),
         cmocka_unit_test(memmove_handles_overlap),
+        cmocka_unit_test(the_compilers_support_functions_are_there),
         cmocka_unit_test(traps_are_survived),
         cmocka_unit_test(an_endless_loop_ends_its_job_alone),
         cmocka_unit_test(only_the_run_that_wrecks_the_runtime_is_blamed),

@@ -1,4 +1,4 @@
-// Compilers that misbehave, played by programs/stand_in.sh.
+// Compilers that misbehave, played by stand_in.sh.
 #include "runners/process.h"
 #include "runners/scratch.h"
 #include "support/file.h"
@@ -8,7 +8,7 @@
 #include <string.h>
 #include <sys/stat.h>
 
-#define STAND_IN "runners/programs/stand_in.sh"
+#define STAND_IN "runners/stand_in.sh"
 
 static const Compiler *open_stand_in(Arena *arena, const char *path) {
     setenv("REAL_COMPILER", LLVM_TOOL("clang"), 1);

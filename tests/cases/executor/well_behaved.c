@@ -67,25 +67,17 @@ void chatter(long events, long letters) {
         putchar('a' + i % 26);
 }
 
-long choose(int which, long x) {
-    switch (which) {
-    case 0:
-        return x * 0x123456789abL;
-    case 1:
-        return __builtin_popcountl(x);
-    case 2:
-        return __builtin_clzl(x);
-    case 3:
-        return __builtin_ctzl(x);
-    case 4:
-        return __builtin_bswap32(x);
-    case 5:
-        return table[x & 1];
-    case 6:
-        return x * 1.5;
-    default:
-        return -1;
-    }
+// On both targets a 128-bit number travels as two words, and the low one comes back.
+long __udivti3(long, long, long, long), __umodti3(long, long, long, long);
+long __divti3(long, long, long, long), __modti3(long, long, long, long);
+long __lshrti3(long, long, int), __bswapdi2(long);
+int __clzdi2(long), __ctzsi2(int), __clrsbdi2(long), __paritydi2(long);
+
+void call_helpers(long x) {
+    printf("%ld %ld ", __udivti3(x, 1, 1L << 62, 0), __umodti3(x, 1, 1L << 62, 0));
+    printf("%ld %ld ", __divti3(-x, -1, 7, 0), __modti3(-x, -1, 7, 0));
+    printf("%ld %lx ", __lshrti3(x, 1, 60), __bswapdi2(x));
+    printf("%d %d %d %d", __clzdi2(x), __ctzsi2(x), __clrsbdi2(-x), __paritydi2(x));
 }
 
 void shift(char *p, long to, long from, long size) {
