@@ -105,8 +105,9 @@ ExampleVec store_examples(Store *store, Arena *arena, int64_t finding) {
 
 void store_set_reduced(Store *store, const Example *example) {
     sql_run(store,
-            "UPDATE examples SET reduced_source = ?, reduced_command = ?, reduced_instructions = ?"
-            " WHERE id = ?",
+            "UPDATE examples SET reduced_source = ?, reduced_command = ?, reduced_instructions = ?,"
+            " before_pass = ?, after_pass = ? WHERE id = ?",
             BIND(text_cell(example->reduced_source), text_cell(example->reduced_command),
-                 number_unless(example->reduced_instructions, 0), number_cell(example->id)));
+                 number_unless(example->reduced_instructions, 0), text_cell(example->before_pass),
+                 text_cell(example->after_pass), number_cell(example->id)));
 }

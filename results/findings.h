@@ -52,7 +52,7 @@ Recorded store_add_hit(Store *store, const Hit *hit);
 int64_t store_resolve_finding(Store *store, int64_t id);
 // The best first.
 ExampleVec store_examples(Store *store, Arena *arena, int64_t finding);
-// Writes `reduced_source`, `reduced_command` and `reduced_instructions` of a stored example.
+// Writes the three `reduced_` fields of a stored example, and `before_pass` and `after_pass`.
 void store_set_reduced(Store *store, const Example *example);
 
 typedef enum ReplayOutcome {

@@ -151,7 +151,9 @@ CREATE TABLE examples (
     source TEXT NOT NULL,
     after_source TEXT, -- a file that stood for the optimizer's output
     reduced_command TEXT,
-    reduced_source TEXT
+    reduced_source TEXT,
+    before_pass TEXT, -- the code around the blamed pass, of the reduced case if there is one
+    after_pass TEXT
 );
 CREATE INDEX examples_by_signature ON examples (signature, reduced_instructions, instructions);
 
