@@ -1,0 +1,16 @@
+#!/usr/bin/env bash
+# Bugs of released compilers are reported and blamed, and the controls pass.
+# shellcheck source=tests/common/lib.sh
+source common/lib.sh
+
+# known FILE PASS FAULTY-COMPILER GOOD-COMPILER
+known() {
+    expect 1 loopfuzz check "$TESTS/cases/known/$1" --compiler "$3" --json
+    same "$(jq -r '"\(.pass) \(.targets | join(","))"' out)" "$2 riscv64,x86_64"
+    expect 0 loopfuzz check "$TESTS/cases/known/$1" --compiler "$4" --target riscv64
+}
+
+known promote-cond-tbaa.c licm 'clang-22 -O1' 'clang-22 -O1 -fno-strict-aliasing'
+known gcc-sm-string-literal.c lim 'gcc-12 -O2 -fallow-store-data-races' 'gcc-12 -O2'
+known lnicm-inloop-phi.ll lnicm 'opt-22 -passes=loop-mssa(lnicm)' 'opt-22 -passes=loop-mssa(licm)'
+known loopsink-writeonly-call.ll loop-sink 'opt-22 -passes=loop-sink' 'opt-22 -passes=sink'
