@@ -60,6 +60,7 @@ add_subdirectory(gen)
 add_subdirectory(oracle)
 add_subdirectory(results)
 add_subdirectory(harness)
+add_subdirectory(bench EXCLUDE_FROM_ALL)
 
 include(CTest)
 if(BUILD_TESTING)

@@ -57,6 +57,9 @@ bool blame_failure(Oracle *oracle, Arena *arena, const Exam *failed, Blame *blam
     if (failed->after || failure->kind == FINDING_BASELINE_MISMATCH ||
         failure->kind == FINDING_COMPILER_HANG || failure->in_baseline)
         return true;
+    // The cost oracle names the pass itself.
+    if (failure->kind == FINDING_PESSIMIZATION || failure->kind == FINDING_MISSED_HOIST)
+        return true;
     switch (failed->compiler->family) {
     case COMPILER_BUILTIN:
         return blame_builtin(oracle, arena, failed, blame, error);
