@@ -1,8 +1,9 @@
-// Random machine IR, with any shape of control flow, must survive allocation and layout under the
+// Random machine IR, with any shape of control flow, must survive all machine passes under the
 // checker and the verifier; and the checker must notice each seeded fault of the allocator.
 #include "ir/machine/cfg.h"
 #include "ir/machine/layout.h"
 #include "ir/machine/liveness.h"
+#include "ir/machine/motion/motion.h"
 #include "ir/machine/regalloc/regalloc.h"
 #include "ir/machine/verify.h"
 #include "tests/machine/toy.h"
@@ -146,16 +147,29 @@ static bool compiles(Arena *arena, uint64_t seed, const char *options, Error *er
     MFunction *function = random_function(arena, &rng);
     if (!mir_verify(context->scratch, function, error))
         fail_msg("seed %d: %s", (int)seed, error->message);
+    void (*const passes[])(PassContext *, MFunction *) = {sink_into_cycles, machine_licm,
+                                                          machine_sink};
+    for (size_t i = 0; seed % 2 && i < COUNT_OF(passes); i++) {
+        passes[i](context, function);
+        if (!mir_verify(context->scratch, function, error))
+            return false;
+    }
     if (!allocate_registers(context, function, error) ||
         !mir_verify(context->scratch, function, error))
         return false;
+    post_ra_licm(context, function);
     lay_out_blocks(context, function);
     return mir_verify(context->scratch, function, error);
 }
 
 TEST(every_function_is_allocated_correctly) {
-    const char *const options[] = {"", "-O0", "--disable=coalesce", "--disable=remat",
-                                   "--bisect-limit=12"};
+    const char *const options[] = {"",
+                                   "-O0",
+                                   "--disable=coalesce",
+                                   "--disable=remat",
+                                   "--bisect-limit=12",
+                                   "--sink-policy=all",
+                                   "--pressure=last-use"};
     Error error = {0};
     for (uint64_t seed = 0; seed < 3000; seed++)
         if (!compiles(arena, seed, options[seed % COUNT_OF(options)], &error))

@@ -13,9 +13,11 @@ static const MOpcodeInfo opcodes[TOY_OPCODE_COUNT] = {
     [TOY_ADDI] = {.name = "addi", .traits = MTRAIT_CHEAP},
     [TOY_ADD] = {.name = "add", .traits = MTRAIT_TIED | MTRAIT_COMMUTATIVE | MTRAIT_SETS_FLAGS},
     [TOY_MUL] = {.name = "mul"},
+    [TOY_DIV] = {.name = "div", .latency = 20},
     [TOY_EARLY_MUL] = {.name = "early_mul"},
     [TOY_LOAD] = {.name = "load", .traits = MTRAIT_LOAD},
     [TOY_CONSTANT_LOAD] = {.name = "constant_load", .traits = MTRAIT_LOAD},
+    [TOY_POOL_LOAD] = {.name = "pool_load", .traits = MTRAIT_LOAD | MTRAIT_REMAT},
     [TOY_STORE] = {.name = "store", .traits = MTRAIT_STORE},
     [TOY_CMP] = {.name = "cmp", .traits = MTRAIT_SETS_FLAGS},
     [TOY_CMOV] = {.name = "cmov", .traits = MTRAIT_TIED | MTRAIT_READS_FLAGS},
@@ -66,6 +68,8 @@ MInst *toy_describe(MInst *inst) {
         inst->memory = (MMemory){.kind = MEMORY_PROGRAM,
                                  .invariant = inst->op == TOY_CONSTANT_LOAD,
                                  .dereferenceable = true};
+    if (inst->op == TOY_POOL_LOAD)
+        inst->memory = (MMemory){.kind = MEMORY_POOL, .invariant = true, .dereferenceable = true};
     return inst;
 }
 

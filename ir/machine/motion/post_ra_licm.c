@@ -18,13 +18,19 @@ typedef struct LoopState {
     const Loop **slot_written_in; // by frame object: the last loop found to write it
 } LoopState;
 
+static RegSet written_by(const LoopState *s, const MInst *inst) {
+    if (minst_has(inst, MTRAIT_CALL))
+        return fault_on(s->context, FAULT_POST_RA_IGNORES_CALLS) ? 0
+                                                                 : minst_writes(s->target, inst);
+    RegSet writes = minst_writes(s->target, inst);
+    return fault_on(s->context, FAULT_POST_RA_FIRST_DEFINITION) ? writes & -writes : writes;
+}
+
 static void scan_loop(LoopState *s) {
     s->written = s->written_twice = 0;
     for (size_t i = 0; i < s->loop->nodes.count; i++)
         FOR_EACH_MINST (inst, mcfg_block(s->cfg, &s->loop->nodes, i)) {
-            if (minst_has(inst, MTRAIT_CALL) && fault_on(s->context, FAULT_POST_RA_IGNORES_CALLS))
-                continue;
-            RegSet writes = minst_writes(s->target, inst);
+            RegSet writes = written_by(s, inst);
             s->written_twice |= s->written & writes;
             s->written |= writes;
             if (inst->op == MOP_SPILL)
@@ -71,7 +77,7 @@ static Rule objection(const LoopState *s, const MInst *inst) {
     if (s->cfg->blocks[s->loop->header]->live_in & writes &&
         !fault_on(s->context, FAULT_POST_RA_EARLIER_VALUE))
         return RULE_POST_RA_EARLIER_VALUE;
-    if (s->exit_needs & (fault_on(s->context, FAULT_POST_RA_FIRST_DEFINITION) ? result : writes))
+    if (s->exit_needs & writes)
         return RULE_POST_RA_BRANCH_NEEDS;
     if (mblock_frequency(s->cfg, inst->block) < mblock_frequency(s->cfg, s->preheader))
         return RULE_PREHEADER_IS_HOTTER;
