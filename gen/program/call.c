@@ -270,14 +270,17 @@ void gen_exiting_call(Generator *g) {
 
 Value *gen_call_passing(Generator *g, Value *const *values, size_t count) {
     Value *arguments[MAX_PARAMS];
-    Signature signature = {.result = pick_passable_type(g)};
+    MemoryEffects effects = pick_effects(g);
+    Signature signature = {.result = type_void()};
+    if (!((effects.other | effects.inaccessible) & ACCESS_WRITE) || !has(g, WITH(CALLS)))
+        signature.result = pick_passable_type(g);
     for (size_t i = 0; i < count; i++)
         arguments[i] = values[i];
-    const Type *type = pick_passable_type(g);
-    arguments[count] = gen_value(g, type, pick_level(g), 1);
+    const Type *type = chance(g, 60) ? g->program->types[0] : pick_passable_type(g);
+    arguments[count] = gen_value(g, type, chance(g, 50) ? 0 : pick_level(g), 1);
     for (; signature.count <= count; signature.count++)
         signature.params[signature.count] = arguments[signature.count]->type;
     bool defined = pick_defined(g);
-    Callee callee = add_callee(g, &signature, pick_effects(g), NULL, defined);
+    Callee callee = add_callee(g, &signature, effects, NULL, defined);
     return finish_call(g, &callee, arguments);
 }

@@ -90,6 +90,10 @@ static Value *small_secret_sized(Generator *g) {
     return convert(g, small_value(g, current_level(g)), g->secrets.zero->type);
 }
 
+Value *gen_counter_test(Generator *g) {
+    return remember(g, test_small(g, current_level(g)), current_level(g))->value;
+}
+
 Condition gen_rare(Generator *g) {
     if (sometimes(g, WITH(DEAD_GUARDS), 30))
         return gen_never(g);

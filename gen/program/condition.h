@@ -6,6 +6,9 @@
 
 // An i1 that may go either way.
 Value *gen_test(Generator *g, unsigned level);
+// A new comparison of small integers, which mostly changes from one iteration to the next.
+Value *gen_counter_test(Generator *g);
+
 // The rest need the generator's secrets.
 
 // True on few iterations, if any.

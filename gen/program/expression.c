@@ -118,7 +118,7 @@ static Value *gen_leaf(Generator *g, const Type *type, unsigned level) {
 }
 
 Value *gen_operand(Generator *g, const Type *type, unsigned level, unsigned depth) {
-    if (chance(g, 28))
+    if (chance(g, has(g, WITH(FEW_CONSTANTS)) ? 2 : 28))
         return gen_constant(g, type);
     if (level && chance(g, 45))
         level = below(g, level);

@@ -33,7 +33,7 @@ static Counter pick_limit(Generator *g) {
     unsigned level = current_level(g);
     if (sometimes(g, WITH(VALID_GUARDS), 25))
         return (Counter){secrets->valid, MAX_FEW, true, .if_entered = REACH_VALID};
-    if (chance(g, has(g, WITH(TANGLES)) ? 40 : 15)) {
+    if (!has(g, WITH(FEW_CONSTANTS)) && chance(g, has(g, WITH(TANGLES)) ? 40 : 15)) {
         unsigned trips = between(g, 2, level ? 3 : 6);
         return (Counter){number(g, secrets->few->type, trips), .most = trips};
     }
@@ -53,7 +53,7 @@ static Counter open_counter(Generator *g) {
     const Type *type = pick_int_type(g);
     if (type->bits >= 8 && chance(g, 30))
         counter.limit = convert(g, counter.limit, type);
-    counter.down = chance(g, 25);
+    counter.down = chance(g, has(g, WITH(FEW_CONSTANTS)) ? 85 : 20);
     counter.variable = g->variable_count;
     Value *start = counter.down ? counter.limit : number(g, counter.limit->type, 0);
     variable_new(g, names[current_level(g) % MAX_LOOP_DEPTH], start)->steers = true;
@@ -249,7 +249,7 @@ void gen_nest(Generator *g, size_t size) {
     }
     RootVec hidden = open_objects(g);
 
-    gen_loop(g, size);
+    gen_loop(g, sometimes(g, WITH(TINY_BODIES), 80) ? 1 : size);
 
     for (size_t i = 0; i < hidden.count; i++)
         reveal_object(g, hidden.items[i]);

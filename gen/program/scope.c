@@ -48,7 +48,14 @@ const Known *pick_known(Generator *g, unsigned level, KnownFilter *filter, const
     for (const Known *known = g->scope; known && count < limit; known = known->earlier)
         if (filter(known, wanted) && known_level(known) <= level)
             candidates[count++] = known;
-    return count ? candidates[below(g, count)] : NULL;
+    if (count == 0)
+        return NULL;
+    // Most of a scope is invariant, and yet much of a loop's work must vary.
+    size_t first = below(g, count);
+    for (size_t i = level && chance(g, 45) ? 0 : count; i < count; i++)
+        if (known_level(candidates[(first + i) % count]) == level)
+            return candidates[(first + i) % count];
+    return candidates[first];
 }
 
 static bool is_number(const Known *known, const void *type) {

@@ -206,15 +206,20 @@ static bool select_several(Generator *g, size_t size) {
     Value *values[4], *others[4];
     size_t count = between(g, 2, COUNT_OF(values));
     for (size_t i = 0; i < count; i++) {
-        const Type *type = chance(g, 50) ? pick_passable_type(g) : g->program->types[0];
-        values[i] = gen_value(g, type, pick_level(g), chance(g, 25));
-        others[i] = gen_other_operand(g, values[i], current_level(g), 0);
+        const Type *last = g->program->types[g->program->type_count - 1];
+        const Type *type = sometimes(g, WITH(FLOATS), i ? 20 : 70) ? last
+                           : chance(g, 30)                         ? pick_passable_type(g)
+                                                                   : g->program->types[0];
+        values[i] = gen_value(g, type, pick_level(g), chance(g, 15));
+        others[i] = gen_other_operand(g, values[i], pick_level(g), 0);
     }
-    Value *test = gen_test(g, current_level(g));
+    Value *test = chance(g, 60) ? gen_counter_test(g) : gen_test(g, current_level(g));
     for (size_t i = 0; i < count; i++)
         values[i] = build_select(&g->at, test, values[i], others[i]);
     if (sometimes(g, WITH(CALLS) | WITH(HELPERS), 70)) {
-        consume(g, gen_call_passing(g, values, count));
+        Value *result = gen_call_passing(g, values, count);
+        if (result->type != type_void())
+            consume(g, result);
         return true;
     }
     for (size_t i = 0; i < count; i++)
