@@ -44,9 +44,17 @@ static bool blame_builtin(Oracle *oracle, Arena *arena, const Exam *failed, Blam
                       &exam, error))
         return false;
     Step step = exam.last_step;
+    // The verifier runs after every pass, so an earlier one has only set the stage for this
+    // objection. The allocation checker alone speaks for several passes.
+    Pass objecting = pass_by_name(blame->pass);
+    bool checked =
+        objecting == PASS_REGALLOC && (step.pass == PASS_COALESCE || step.pass == PASS_REMAT);
+    if (objecting != PASS_COUNT && objecting != step.pass && !checked)
+        return true;
     *blame = (Blame){.pass = pass_table[step.pass].name,
                      .transformation = arena_printf(arena, "%s #%d", step.remark, failing),
-                     .rule = rule_table[step.rule].name};
+                     .has_rule = true,
+                     .rule = step.rule};
     return true;
 }
 

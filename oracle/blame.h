@@ -7,7 +7,9 @@
 typedef struct Blame {
     const char *pass;           // empty if no pass is to blame
     const char *transformation; // may be empty
-    const char *rule;           // the built-in compiler's name for that kind of step, or NULL
+    // For the built-in compiler: the kind of that step, if one is to blame.
+    bool has_rule;
+    Rule rule;
     // For LLVM: the tool, and the number of the pass as its -opt-bisect-limit counts; or 0.
     ToolRole tool;
     int step;

@@ -4,7 +4,7 @@
 
 #include "oracle/blame.h"
 
-// The first line of a message, without its numbers and the names of values, blocks and registers.
+// What a verifier of ours complains of, without the place and the names.
 const char *without_particulars(Arena *arena, const char *message);
 // What can be told without blame: the cause of a crash, or the way in which a run is wrong.
 const char *failure_symptom(const Failure *failure);
