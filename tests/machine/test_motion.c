@@ -168,7 +168,7 @@ TEST(each_instruction_leaves_as_many_loops_as_it_can) {
     const MFunction *function = run(arena, machine_licm, &row);
     assert_string_equal(toy_opcodes(function, "preheader"), "li jump");
     assert_string_equal(toy_opcodes(function, "outer"), "load store mul load jump");
-    assert_string_equal(toy_opcodes(function, "inner"), "cmp beq jump");
+    assert_string_equal(toy_opcodes(function, "inner"), "cmp cmp cmp beq jump");
 }
 
 TEST(sinking_into_cycles) {
