@@ -67,7 +67,7 @@ static const Profile profiles[] = {
      .rarely = JUMPS | WRITES | GUARDS | WITH(ODD_WIDTHS) | WITH(NESTS)},
     {"weights", "skewed branch weights, with values that only cold blocks use", .share = 5,
      .always = WITH(WEIGHTS) | WITH(EARLY_VALUES) | WITH(BRANCHES),
-     .often = ANY_CALL | WITH(LOADS) | WITH(GLOBALS), .rarely = BULK},
+     .often = ANY_CALL | WITH(TINY_BODIES) | WITH(LOADS) | WITH(GLOBALS), .rarely = BULK},
     {"pressure", "more live values than registers", .share = 4, .always = WITH(MANY_VARIABLES),
      .often = WITH(MANY_INVARIANTS) | WITH(BIG_CONSTANTS) | WITH(CONSTANTS) | ANY_CALL |
               WITH(SHARED_CONDITIONS),

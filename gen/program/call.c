@@ -167,6 +167,8 @@ static bool pick_defined(Generator *g) {
 static Callee gen_callee(Generator *g, unsigned level, bool needs_result, const Known **pointer) {
     bool defined = pick_defined(g);
     MemoryEffects effects = pick_effects(g);
+    if (g->focus && chance(g, 50))
+        effects = (MemoryEffects){.argument = chance(g, 50) ? ACCESS_WRITE : ACCESS_READ_WRITE};
     if (effects.argument && chance(g, effects.other ? 30 : 100))
         *pointer = gen_pointer_argument(g, level, effects.argument, defined);
 

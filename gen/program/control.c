@@ -17,6 +17,12 @@ static void branch_either_way(Generator *g, Condition condition, Label *if_true,
 }
 
 static void gen_arm(Generator *g, size_t size) {
+    Variable *variable = chance(g, 10) ? pick_variable(g, NULL) : g->variables;
+    if (variable != g->variables) {
+        // An empty block, which only picks a phi's input.
+        variable->value = gen_operand(g, variable->value->type, current_level(g), 0);
+        return;
+    }
     if (g->loop && sometimes(g, WITH(EARLY_VALUES), 70))
         use_reserved(g, g->loop->depth - 1);
     g->branch_depth++;
@@ -113,6 +119,15 @@ bool gen_if(Generator *g, size_t size) {
     if (speculated)
         repeat_without_flags(g, speculated);
     return true;
+}
+
+void gen_rare_use(Generator *g) {
+    Label *rare = label_new(g, "rare"), *join = label_new(g, "join");
+    branch_either_way(g, gen_rare(g), rare, join);
+    place_label(g, rare);
+    use_reserved(g, g->loop->depth - 1);
+    jump_to(g, join);
+    place_label(g, join);
 }
 
 // Where a break or continue may go, or NULL.

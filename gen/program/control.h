@@ -1,10 +1,12 @@
-// Statements that branch. Each says whether it fitted.
+// Statements that branch. Those that may not fit say whether they did.
 #ifndef GEN_PROGRAM_CONTROL_H
 #define GEN_PROGRAM_CONTROL_H
 
 #include "gen/program/generator.h"
 
 bool gen_if(Generator *g, size_t size);
+// A seldom taken arm that uses a value reserved before the loop.
+void gen_rare_use(Generator *g);
 // A conditional break, continue or return, of any enclosing loop.
 bool gen_leave(Generator *g, size_t size);
 bool gen_switch(Generator *g, size_t size);

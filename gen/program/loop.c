@@ -111,6 +111,8 @@ static void test_and_go_on(Generator *g, const Counter *counter, const char *nam
 
 static void gen_body(Generator *g, size_t size) {
     if (g->loop->depth >= g->max_depth) {
+        if (sometimes(g, WITH(EARLY_VALUES), 30))
+            gen_rare_use(g);
         gen_statements(g, size);
         return;
     }
@@ -175,13 +177,26 @@ static LoopForm pick_form(Generator *g) {
     return (LoopForm)rng_weighted(g->rng, weights, COUNT_OF(weights));
 }
 
+static bool is_address_of_scalar(const Generator *g, const Known *known) {
+    const Pointee *pointee = known->pointee;
+    return as_op(known->value, OP_GEP) && pointee->count == 1 && !pointee->shape->field_count &&
+           pointee->readable <= g->reach;
+}
+
+static void consume_contents(Generator *g, const Known *pointer) {
+    Place place = place_of(g, pointer);
+    consume(g, load_from(g, &place));
+}
+
 // Uses what the loop left for later, unless that is to wait for an outer loop's exit.
 static void use_live_outs(Generator *g, const Known *before_loop) {
-    if (!has(g, WITH(LIVE_OUTS)) || (g->loop && chance(g, 65)))
+    if (!has(g, WITH(LIVE_OUTS)) || (g->loop && chance(g, 55)))
         return;
     for (const Known *known = g->scope; known && known != before_loop; known = known->earlier)
         if (known->reserved)
             consume(g, known->value);
+        else if (is_address_of_scalar(g, known) && chance(g, 25))
+            consume_contents(g, known);
     if (chance(g, 40))
         consume(g, gen_value(g, g->usual_type, current_level(g), below(g, 2)));
 }
@@ -190,6 +205,11 @@ void gen_loop(Generator *g, size_t size) {
     for (unsigned count = sometimes(g, WITH(EARLY_VALUES), 80) ? between(g, 1, 2) : 0; count > 0;
          count--)
         reserve_value(g, current_level(g));
+    // The loop is likely to change the cell, and to use its old value in some arm.
+    const Known *focus = g->focus;
+    if (!focus && has(g, WITH(STORES) | WITH(UPDATES) | WITH(CALLS) | WITH(HELPERS)) &&
+        sometimes(g, WITH(EARLY_VALUES), 35))
+        g->focus = reserve_old_contents(g);
     LoopFrame *loop = NEW(g->arena, LoopFrame);
     *loop = (LoopFrame){g->loop, current_level(g) + 1, .exit = label_new(g, "exit")};
     LoopForm form = pick_form(g);
@@ -210,6 +230,7 @@ void gen_loop(Generator *g, size_t size) {
     if (sometimes(g, WITH(LIVE_OUTS), 50))
         reserve_value(g, loop->depth);
     gen_iteration(g, form, &counter, header, size);
+    g->focus = focus;
     loop->finished = true;
     g->loop = loop->parent;
 

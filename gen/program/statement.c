@@ -112,6 +112,16 @@ static bool load(Generator *g, size_t size) {
     return true;
 }
 
+const Known *reserve_old_contents(Generator *g) {
+    const Known *object = pick_whole_object(g);
+    if (!object)
+        return NULL;
+    const Known *cell = gen_scalar_pointer(g, object, 0);
+    Place place = place_of(g, cell);
+    remember(g, load_from(g, &place), current_level(g))->reserved = true;
+    return chance(g, 70) ? cell : object;
+}
+
 // A few accesses to one object, each under its own name, and some under guards.
 static bool crowd_object(Generator *g, size_t size) {
     static bool (*const accesses[])(Generator *, size_t) = {load, store, update, update};
@@ -275,7 +285,7 @@ static const struct {
     {copy_block, WITH(BLOCK_COPIES), 6, ANYWHERE},
     {fence, WITH(ATOMICS), 2, ANYWHERE},
     {retarget, WITH(POINTER_CHOICE) | WITH(POINTER_SLOTS), 5, ANYWHERE},
-    {call, WITH(CALLS) | WITH(HELPERS), 7, ANYWHERE},
+    {call, WITH(CALLS) | WITH(HELPERS), 9, ANYWHERE},
     {call_that_may_exit, WITH(VALID_GUARDS), 5, ANYWHERE},
     {select_several, WITH(SHARED_CONDITIONS), 8, ANYWHERE},
     {assume, WITH(POISON), 1, ANYWHERE},

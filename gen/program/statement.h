@@ -10,6 +10,8 @@ void gen_statements(Generator *g, size_t size);
 void exploit_guard(Generator *g);
 // Computes a value that ordinary code will not use, and returns it.
 Value *reserve_value(Generator *g, unsigned level);
+// Reserves what a writable cell holds now. Returns a pointer to it or its object, or NULL.
+const Known *reserve_old_contents(Generator *g);
 // Uses a reserved value of at most `level`, if there is one.
 void use_reserved(Generator *g, unsigned level);
 
