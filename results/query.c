@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-static void check_date(Store *store, const char *date) {
+void store_check_date(Store *store, const char *date) {
     if (date && !sql_number(store, "SELECT ?1 LIKE '____-__-__%' AND datetime(?1) IS NOT NULL",
                             BIND(text_cell(date))))
         store_refuse(store, ERROR_INPUT,
@@ -20,8 +20,8 @@ static void mark_lists(Table *table, const char *column) {
 }
 
 Table store_findings(Store *store, Arena *arena, const Filter *filter) {
-    check_date(store, filter->since);
-    check_date(store, filter->until);
+    store_check_date(store, filter->since);
+    store_check_date(store, filter->until);
     Table table = sql_table(
         store, arena,
         "SELECT * FROM findings WHERE (?1 = 0 OR id = ?1) AND (?2 IS NULL OR status = ?2)"

@@ -19,6 +19,9 @@ typedef struct Filter {
     const char *until;
 } Filter;
 
+// Fails unless `date` is NULL, or a date or time as a Filter takes it.
+void store_check_date(Store *store, const char *date);
+
 // Rows of the view `findings`, by id.
 Table store_findings(Store *store, Arena *arena, const Filter *filter);
 // The findings that a campaign hit: id, kind, status, compiler, pass, title, its own hits, and
