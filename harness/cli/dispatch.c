@@ -1,6 +1,8 @@
-// The table of commands, parsing with popt, and --help.
+// Parsing with popt, and --help.
 #include "harness/cli/dispatch.h"
 
+#include "harness/cli/catalog.h"
+#include "harness/cli/manual.h"
 #include "harness/version.h"
 #include "ir/pipeline/options.h"
 
@@ -8,51 +10,18 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const Subcommand *const commands[] = {
-#define COMMAND(name) &name##_command,
-#include "harness/commands/commands.def"
-#undef COMMAND
-};
-
 static void print_overview(FILE *stream) {
     fputs("loopfuzz finds and tracks bugs in loop code motion.\n\n"
           "Usage: loopfuzz COMMAND [OPTION...]\n"
           "       loopfuzz COMMAND --help\n"
-          "       loopfuzz --version\n\n",
+          "       loopfuzz --version | --manual\n\n",
           stream);
-    for (size_t i = 0; i < COUNT_OF(commands); i++)
-        fprintf(stream, "  %-8s %s\n", commands[i]->name, commands[i]->summary);
+    for (size_t i = 0; i < subcommand_count; i++)
+        fprintf(stream, "  %-8s %s\n", subcommands[i]->name, subcommands[i]->summary);
     fputs("\nExit status: 0 nothing wrong, 1 a finding, 2 bad usage or input,\n"
           "3 the environment failed, 4 inconclusive.\n\n"
           "Example:\n  loopfuzz run --time 10m\n",
           stream);
-}
-
-static struct poptOption popt_option(OptionId id) {
-    static const char letters[OPTION_ID_COUNT] = {
-        [OPTION_HELP] = 'h', [OPTION_OUTPUT] = 'o', [OPTION_JOBS] = 'j'};
-    const OptionInfo *info = &option_table[id];
-    if (id == OPTION_BUILTIN)
-        return (struct poptOption){.argInfo = POPT_ARG_INCLUDE_TABLE,
-                                   .arg = (void *)builtin_option_table,
-                                   .descrip = info->help};
-    return (struct poptOption){
-        .longName = info->name,
-        .shortName = letters[id],
-        .argInfo = info->type == TAKES_SWITCH ? POPT_ARG_NONE : POPT_ARG_STRING,
-        .val = (int)id,
-        .descrip = info->help,
-        .argDescrip = info->value,
-    };
-}
-
-static const struct poptOption *popt_table(Arena *arena, const Subcommand *command) {
-    struct poptOption *table = NEW_ARRAY(arena, struct poptOption, MOST_OPTIONS + 2);
-    size_t count = 0;
-    for (; count < MOST_OPTIONS && command->options[count]; count++)
-        table[count] = popt_option(command->options[count]);
-    table[count] = popt_option(OPTION_HELP);
-    return table;
 }
 
 static void print_option(Arena *arena, const struct poptOption *option) {
@@ -74,7 +43,8 @@ static void print_help(Arena *arena, const Subcommand *command) {
            command->summary, command->name, command->operands ? " " : "",
            command->operands ? command->operands : "");
     const struct poptOption *included = NULL;
-    for (const struct poptOption *option = popt_table(arena, command); option->descrip; option++)
+    for (const struct poptOption *option = subcommand_options(arena, command); option->descrip;
+         option++)
         if (option->arg)
             included = option;
         else
@@ -107,8 +77,8 @@ static bool take_builtin_option(Invocation *call, int code, const char *value) {
 }
 
 static bool parse(Invocation *call, const Subcommand *command, int argc, const char **argv) {
-    poptContext parser =
-        poptGetContext(NULL, argc, argv, popt_table(call->arena, command), POPT_CONTEXT_NO_EXEC);
+    poptContext parser = poptGetContext(NULL, argc, argv, subcommand_options(call->arena, command),
+                                        POPT_CONTEXT_NO_EXEC);
     bool ok = true;
     int code = 0;
     while (ok && (code = poptGetNextOpt(parser)) > 0) {
@@ -149,6 +119,10 @@ static Status dispatch_in(Invocation *call, int argc, const char **argv) {
         printf("loopfuzz %s\n", loopfuzz_version());
         return STATUS_OK;
     }
+    if (strcmp(name, "--manual") == 0) {
+        print_manual(call->arena);
+        return STATUS_OK;
+    }
     if (strcmp(name, "--help") == 0 || strcmp(name, "-h") == 0 || strcmp(name, "help") == 0) {
         if (argc == 2) {
             print_overview(stdout);
@@ -157,9 +131,9 @@ static Status dispatch_in(Invocation *call, int argc, const char **argv) {
         call->options[OPTION_HELP].given = true;
         name = argv[2];
     }
-    for (size_t i = 0; i < COUNT_OF(commands); i++)
-        if (strcmp(commands[i]->name, name) == 0)
-            return run(call, commands[i], argc - 1, argv + 1);
+    for (size_t i = 0; i < subcommand_count; i++)
+        if (strcmp(subcommands[i]->name, name) == 0)
+            return run(call, subcommands[i], argc - 1, argv + 1);
     return command_misused(call, "unknown %s '%s'; see `loopfuzz --help`",
                            *name == '-' ? "option" : "command", name);
 }
