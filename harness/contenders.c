@@ -80,6 +80,34 @@ bool open_contenders(Invocation *call, ContenderVec *contenders) {
     return true;
 }
 
+bool open_base(Invocation *call, ContenderVec *contenders) {
+    const char *text = call->options[OPTION_AGAINST].text;
+    if (!text)
+        return true;
+    if (contenders->count > 1)
+        return error_set(&call->error, ERROR_INPUT, "--against compares with one --compiler");
+    Contender *tested = &contenders->items[0];
+    Contender base = {
+        .compiler = compiler_open(call->arena, text, oracle_options(call).targets, &call->error),
+        .label = text,
+        .varies = names_builtin(text) && only_injects(call->arena, text),
+        .is_base = true,
+    };
+    if (!base.compiler) {
+        const char *cause = call->error.message;
+        return error_set(&call->error, call->error.kind, "--against%s",
+                         arena_strdup(call->arena, cause + strcspn(cause, " ")));
+    }
+    // Otherwise the options, and not the compilers, would make the difference.
+    base.varies = tested->varies = base.varies && tested->varies;
+    VEC_PUSH(call->arena, contenders, base);
+    return true;
+}
+
+const Contender *base_of(const ContenderVec *contenders) {
+    return VEC_LAST(contenders).is_base ? &VEC_LAST(contenders) : NULL;
+}
+
 bool only_builtin_compiler(Invocation *call, BuiltinOptions *options) {
     const Option *named = &call->options[OPTION_COMPILER];
     if (named->given && (named->texts.count > 1 || !names_builtin(named->text)))

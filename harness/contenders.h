@@ -12,6 +12,7 @@ typedef struct Contender {
     const char *label;
     const char *revision; // may be NULL
     bool varies;          // the built-in compiler, with no option but --inject
+    bool is_base;         // the one that --against names
     int64_t build;        // its id in the database, once it is there
 } Contender;
 
@@ -20,6 +21,10 @@ typedef VEC(Contender) ContenderVec;
 OracleOptions oracle_options(const Invocation *call);
 // At least one. Fails as compiler_open does.
 bool open_contenders(Invocation *call, ContenderVec *contenders);
+// Adds the compiler that --against names, if it is given, after the one that is tested.
+bool open_base(Invocation *call, ContenderVec *contenders);
+// NULL if there is none.
+const Contender *base_of(const ContenderVec *contenders);
 // For the commands that take no other compiler. Fails with ERROR_INPUT.
 bool only_builtin_compiler(Invocation *call, BuiltinOptions *options);
 

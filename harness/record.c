@@ -30,6 +30,16 @@ Hit hit_of_finding(Arena *arena, const Finding *finding, const Contender *conten
     };
 }
 
+Hit hit_of_attributed(Arena *arena, Attributed found, const Contender *tested,
+                      const Contender *base, const Trial *base_trial) {
+    bool fixed = found.attribution == ATTRIBUTION_FIXED;
+    Hit hit = hit_of_finding(arena, found.finding, fixed ? base : tested);
+    hit.example.attribution = attribution_name(found.attribution);
+    if (base && !fixed)
+        hit.example.baseline_command = base_trial->compiler->text;
+    return hit;
+}
+
 const char *tool_version(Arena *arena, const char *program, Error *error) {
     Command command = {.argv = (const char *[]){program, "--version", NULL},
                        .limits = {.cpu_seconds = 10, .wall_seconds = 60, .output_bytes = 1 << 16}};
@@ -107,7 +117,8 @@ bool setting_record(Store *store, const Setting *setting, int64_t campaign,
     bool any_new = false;
     for (size_t i = 0; i < contenders->count; i++) {
         contenders->items[i].build = store_add_build(store, &setting->builds.items[i]);
-        any_new |= store_use_build(store, campaign, contenders->items[i].build, "tested");
+        any_new |= store_use_build(store, campaign, contenders->items[i].build,
+                                   contenders->items[i].is_base ? "baseline" : "tested");
     }
     for (size_t i = 0; i < setting->tools.count; i++)
         store_add_tool(store, campaign, setting->tools.items[i].name,

@@ -2,12 +2,17 @@
 #ifndef HARNESS_RECORD_H
 #define HARNESS_RECORD_H
 
+#include "harness/attribution.h"
 #include "harness/contenders.h"
 #include "results/campaigns.h"
 #include "results/findings.h"
 
 // The caller fills in the example's campaign, program and origin.
 Hit hit_of_finding(Arena *arena, const Finding *finding, const Contender *contender);
+// A fixed finding is the base's, and is filed under its label. `base` and `base_trial` are NULL
+// without one.
+Hit hit_of_attributed(Arena *arena, Attributed found, const Contender *tested,
+                      const Contender *base, const Trial *base_trial);
 
 // What a program says to --version, as one line. Fails with ERROR_ENVIRONMENT.
 const char *tool_version(Arena *arena, const char *program, Error *error);

@@ -19,9 +19,9 @@ const char example_text_columns[] =
     ;
 
 static const char *example_uid(Arena *arena, const Hit *hit) {
-    const char *parts[] = {hit->signature.kind, hit->signature.compiler,  hit->signature.pass,
-                           hit->signature.key,  hit->example.command,     hit->example.targets,
-                           hit->example.source, hit->example.after_source};
+    const char *parts[] = {hit->signature.kind,      hit->signature.compiler, hit->signature.key,
+                           hit->example.command,     hit->example.targets,    hit->example.source,
+                           hit->example.after_source};
     uint64_t hash = 0;
     for (size_t i = 0; i < COUNT_OF(parts); i++) {
         const char *part = parts[i] ? parts[i] : "";
@@ -65,7 +65,8 @@ void examples_add(Store *store, int64_t signature, const Hit *hit) {
 void examples_trim(Store *store, int64_t signature) {
     sql_run(store,
             "DELETE FROM examples WHERE id IN (SELECT id FROM"
-            " (SELECT id, row_number() OVER (PARTITION BY targets ORDER BY " BEST_FIRST ") AS place"
+            " (SELECT id, row_number() OVER (PARTITION BY targets, attribution ORDER BY " BEST_FIRST
+            ") AS place"
             "  FROM examples WHERE signature = ?) WHERE place > ?)",
             BIND(number_cell(signature), number_cell(EXAMPLES_KEPT)));
 }
@@ -110,4 +111,18 @@ void store_set_reduced(Store *store, const Example *example) {
             BIND(text_cell(example->reduced_source), text_cell(example->reduced_command),
                  number_unless(example->reduced_instructions, 0), text_cell(example->before_pass),
                  text_cell(example->after_pass), number_cell(example->id)));
+}
+
+void store_add_reduced(Store *store, const Hit *hit) {
+    const Signature *signature = &hit->signature;
+    if (sql_number(store, "SELECT 1 FROM examples WHERE id = ?",
+                   BIND(number_cell(hit->example.id)))) {
+        store_set_reduced(store, &hit->example);
+        return;
+    }
+    int64_t id =
+        sql_number(store, "SELECT id FROM signatures WHERE (kind, compiler, key) = (?, ?, ?)",
+                   BIND(text_cell(signature->kind), text_cell(signature->compiler),
+                        required_text(signature->key)));
+    examples_add(store, id, hit);
 }

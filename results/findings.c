@@ -15,16 +15,17 @@ static News reopen_if_fixed(Store *store, int64_t finding) {
 static int64_t add_signature(Store *store, const Hit *hit, News *news) {
     const Signature *signature = &hit->signature;
     const Cell cells[] = {text_cell(signature->kind), text_cell(signature->compiler),
-                          required_text(signature->pass), required_text(signature->key),
+                          required_text(signature->key), required_text(signature->pass),
                           required_text(hit->title)};
-    int64_t id = sql_number(
-        store, "SELECT id FROM signatures WHERE (kind, compiler, pass, key) = (?, ?, ?, ?)",
-        (Bindings){cells, COUNT_OF(cells) - 1});
+    int64_t id = sql_number(store,
+                            "UPDATE signatures SET pass = min(pass, ?4)"
+                            " WHERE (kind, compiler, key) = (?1, ?2, ?3) RETURNING id",
+                            (Bindings){cells, COUNT_OF(cells) - 1});
     *news = id ? NEWS_NONE : NEWS_NEW;
     return id ? id
               : sql_number(store,
                            "INSERT INTO signatures"
-                           " (kind, compiler, pass, key, title, first_seen, last_seen)"
+                           " (kind, compiler, key, pass, title, first_seen, last_seen)"
                            " VALUES (?, ?, ?, ?, ?, " SQL_NOW ", " SQL_NOW ") RETURNING id",
                            (Bindings){cells, COUNT_OF(cells)});
 }
@@ -41,7 +42,8 @@ Recorded store_add_hit(Store *store, const Hit *hit) {
             "INSERT INTO hits VALUES (?, ?, ?, 1, " SQL_NOW ", " SQL_NOW ", ?, ?)"
             " ON CONFLICT DO UPDATE SET count = count + 1, last_seen = excluded.last_seen,"
             " news = coalesce(news, excluded.news),"
-            " attribution = iif(attribution = 'introduced', attribution, excluded.attribution)",
+            " attribution = iif(" SQL_GRAVITY("attribution") " > " SQL_GRAVITY(
+                "excluded.attribution") ", attribution, excluded.attribution)",
             BIND(number_cell(signature), number_cell(example->campaign),
                  text_cell(example->targets), text_cell(news_names[recorded.news]),
                  text_cell(example->attribution)));

@@ -5,12 +5,12 @@
 #include "results/store.h"
 #include "support/vec.h"
 
-// Hits with equal signatures are one bug.
+// Hits with the same kind, compiler and key are one bug, named after the first of their passes.
 typedef struct Signature {
     const char *kind;
     const char *compiler; // the label
     const char *pass;     // NULL if none is blamed
-    const char *key;      // what tells bugs in one pass apart; may be NULL
+    const char *key;      // what tells bugs apart; may be NULL
 } Signature;
 
 enum { NO_PROGRAM = -1 };
@@ -43,7 +43,8 @@ typedef struct Recorded {
     News news;
 } Recorded;
 
-// A signature keeps this many examples for each set of targets: reduced ones, then the smallest.
+// A signature keeps this many examples for each set of targets and each attribution: reduced ones,
+// then the smallest.
 enum { EXAMPLES_KEPT = 3 };
 
 // A hit reopens a fixed finding.
@@ -54,6 +55,9 @@ int64_t store_resolve_finding(Store *store, int64_t id);
 ExampleVec store_examples(Store *store, Arena *arena, int64_t finding);
 // Writes the three `reduced_` fields of a stored example, and `before_pass` and `after_pass`.
 void store_set_reduced(Store *store, const Example *example);
+// The same for the example of a known signature, which is put back if smaller ones have pushed it
+// out since it was read.
+void store_add_reduced(Store *store, const Hit *hit);
 
 typedef enum ReplayOutcome {
     REPLAY_FAILS,

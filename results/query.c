@@ -42,11 +42,20 @@ Table store_findings(Store *store, Arena *arena, const Filter *filter) {
 }
 
 Table store_campaign_findings(Store *store, Arena *arena, int64_t campaign) {
-    return sql_table(store, arena,
-                     "SELECT f.id, f.kind, f.status, f.compiler, f.pass, sum(count) AS hits,"
-                     " min(news) AS news, f.title FROM hits JOIN signatures s ON s.id = signature"
-                     " JOIN findings f ON f.id = s.finding WHERE campaign = ? GROUP BY f.id",
-                     BIND(number_cell(campaign)));
+    Table table = sql_table(
+        store, arena,
+        "SELECT f.id, f.kind, f.status, f.compiler, f.pass, sum(count) AS hits, min(news) AS news,"
+        " f.instructions, f.title, (SELECT attribution FROM hits WHERE campaign = ?1"
+        "  AND signature IN (SELECT id FROM signatures WHERE finding = f.id)"
+        "  ORDER BY " SQL_GRAVITY(
+            "attribution") " DESC) AS attribution"
+                           " FROM hits JOIN signatures s ON s.id = signature"
+                           " JOIN findings f ON f.id = s.finding WHERE campaign = ?1 GROUP BY f.id",
+        BIND(number_cell(campaign)));
+    // Without a base, the last column is empty.
+    if (table.rows.count && !table_cell(&table, 0, "attribution").text)
+        table.columns.count--;
+    return table;
 }
 
 Table store_signatures(Store *store, Arena *arena, int64_t finding) {

@@ -24,8 +24,8 @@ void store_check_date(Store *store, const char *date);
 
 // Rows of the view `findings`, by id.
 Table store_findings(Store *store, Arena *arena, const Filter *filter);
-// The findings that a campaign hit: id, kind, status, compiler, pass, title, its own hits, and
-// news (new, reopened or null).
+// The findings that a campaign hit: id, kind, status, compiler, pass, title, instructions, its own
+// hits, news (new, reopened or null) and, if it had a base, the gravest attribution.
 Table store_campaign_findings(Store *store, Arena *arena, int64_t campaign);
 // The signatures that make up a finding: id, kind, compiler, pass, key, hits.
 Table store_signatures(Store *store, Arena *arena, int64_t finding);

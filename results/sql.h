@@ -17,6 +17,8 @@ struct Store {
 
 #define SQL_NOW "strftime('%Y-%m-%d %H:%M:%f', 'now')"
 #define SQL_NEW_UID "lower(hex(randomblob(16)))"
+// Of an attribution. A finding has the gravest of its hits'.
+#define SQL_GRAVITY(column) "instr('fixed undecided preexisting introduced', " column ")"
 
 // The values of ?1, ?2 and so on.
 typedef struct Bindings {

@@ -33,6 +33,8 @@ bool backlog_take(Backlog *backlog, int64_t most, Lease *lease) {
     *lease = *top;
     if (top->failures > CRASH_WEIGHT)
         most = 1;
+    int64_t room = backlog->block ? backlog->block - top->range.first % backlog->block : most;
+    most = room < most ? room : most;
     if (top->range.beyond - top->range.first > most)
         top->range.first = lease->range.beyond = top->range.first + most;
     else

@@ -13,6 +13,7 @@ typedef struct Lease {
 
 typedef struct Backlog {
     Arena *arena;
+    int64_t block;    // if it is set, no lease crosses a multiple of it
     VEC(Lease) stack; // the next is on top
 } Backlog;
 

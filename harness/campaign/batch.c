@@ -16,6 +16,8 @@ typedef struct Entry {
 
 typedef struct Batch {
     const Plan *plan;
+    Oracle *oracle;
+    bool isolated;
     Tally *tally;
     VEC(Entry) entries;
     int64_t rule_counts[ARCH_COUNT][RULE_COUNT];
@@ -59,12 +61,20 @@ static int64_t instruction_count(const Program *program) {
     return 0;
 }
 
-static void count_verdict(Batch *batch, Entry *entry, const Contender *contender,
+static void count_remarks(Tally *tally, const char *section, const char *label,
                           const Verdict *verdict) {
+    FOR_EACH_ARCH (arch, ALL_ARCHES)
+        for (size_t i = 0; i < verdict->remark_counts[arch].count; i++) {
+            const RemarkCount *remark = &verdict->remark_counts[arch].items[i];
+            const char *name = arena_printf(tally->arena, "%s.%s", remark->pass, remark->name);
+            tally_count(tally, (Counter){section, name, label, (int64_t)remark->count});
+        }
+}
+
+static void count_verdict(Batch *batch, Entry *entry, const char *label, const Verdict *verdict) {
     Tally *tally = batch->tally;
-    const char *label = contender->label;
     tally->totals.executions += (int64_t)verdict->executions;
-    if (verdict->kind != VERDICT_OK && verdict->kind != VERDICT_FINDING) {
+    if (!verdict_is_reached(verdict)) {
         tally_count(tally, (Counter){SECTION_DISCARD, verdict->reason, label, 1});
         return;
     }
@@ -78,30 +88,86 @@ static void count_verdict(Batch *batch, Entry *entry, const Contender *contender
     FOR_EACH_ARCH (arch, ALL_ARCHES)
         for (Rule rule = 0; rule < RULE_COUNT; rule++)
             batch->rule_counts[arch][rule] += verdict->rule_counts[arch][rule];
-    for (size_t i = 0; i < verdict->findings.count; i++) {
-        Hit hit = hit_of_finding(tally->arena, &verdict->findings.items[i], contender);
+    count_remarks(tally, SECTION_REMARK, label, verdict);
+}
+
+static void count_comparison(Tally *tally, const char *label, const Verdict *tested,
+                             const Verdict *base) {
+    tally->totals.executions += (int64_t)base->executions;
+    if (!verdict_is_reached(tested))
+        return;
+    bool compared = verdict_is_reached(base);
+    tally_count(tally, (Counter){SECTION_COMPARED, "programs", label, compared});
+    tally_count(tally, (Counter){SECTION_COMPARED, "different", label,
+                                 compared && tested->code_hash != base->code_hash});
+    if (compared)
+        count_remarks(tally, SECTION_BASE_REMARK, label, base);
+    else
+        tally_count(tally, (Counter){SECTION_BASE_DISCARD, base->reason, label, 1});
+}
+
+// `base_trial` is NULL without a base.
+static void count_trial(Batch *batch, Entry *entry, const Contender *contender, const Trial *trial,
+                        const Trial *base_trial) {
+    Tally *tally = batch->tally;
+    const Verdict *base = base_trial ? &base_trial->verdict : NULL;
+    count_verdict(batch, entry, contender->label, &trial->verdict);
+    if (base)
+        count_comparison(tally, contender->label, &trial->verdict, base);
+    AttributedVec found = attribute_findings(tally->arena, &trial->verdict, base);
+    for (size_t i = 0; i < found.count; i++) {
+        Hit hit = hit_of_attributed(tally->arena, found.items[i], contender,
+                                    base_of(&batch->plan->contenders), base_trial);
         hit.example.program = entry->number;
         hit.example.origin = entry->origin;
         VEC_PUSH(tally->arena, &tally->hits, hit);
+        if (base)
+            tally_count(tally, (Counter){SECTION_ATTRIBUTION, hit.example.attribution,
+                                         contender->label, 1});
     }
 }
 
-static bool try_contender(Batch *batch, Oracle *oracle, const Contender *contender, bool isolated,
-                          Error *error) {
+// A trial for each entry, or NULL.
+static const Trial *try_contender(Batch *batch, size_t contender, Error *error) {
+    const Plan *plan = batch->plan;
     Arena *arena = batch->tally->arena;
-    size_t count = batch->entries.count;
-    Trial *trials = NEW_ARRAY(arena, Trial, count);
-    for (size_t i = 0; i < count; i++) {
-        const Entry *entry = &batch->entries.items[i];
-        trials[i].program = entry->program;
-        trials[i].compiler = plan_compiler(batch->plan, arena, contender, entry->number);
-        trials[i].isolated = isolated;
+    const Entry *entries = batch->entries.items;
+    bool external = plan->contenders.items[contender].compiler->family != COMPILER_BUILTIN;
+    Trial *trials = NEW_ARRAY(arena, Trial, batch->entries.count);
+    for (size_t i = 0; i < batch->entries.count; i++) {
+        // The oracle saves work among trials that share the very same Compiler.
+        bool shares = external && i > 0 &&
+                      entries[i].number / BLOCK_SIZE == entries[i - 1].number / BLOCK_SIZE;
+        trials[i] =
+            (Trial){.program = entries[i].program,
+                    .compiler = shares ? trials[i - 1].compiler
+                                       : plan_compiler(plan, arena, contender, entries[i].number),
+                    .isolated = batch->isolated,
+                    .hash_code = base_of(&plan->contenders)};
     }
-    if (!oracle_judge(oracle, arena, trials, count, error))
+    return oracle_judge(batch->oracle, arena, trials, batch->entries.count, error) ? trials : NULL;
+}
+
+static bool try_contenders(Batch *batch, Error *error) {
+    const ContenderVec *contenders = &batch->plan->contenders;
+    size_t tested_count = contenders->count - (base_of(contenders) != NULL);
+    const Trial *base_trials = NULL;
+    if (base_of(contenders) && !(base_trials = try_contender(batch, tested_count, error)))
         return false;
-    for (size_t i = 0; i < count; i++)
-        count_verdict(batch, &batch->entries.items[i], contender, &trials[i].verdict);
+    for (size_t c = 0; c < tested_count; c++) {
+        const Trial *trials = try_contender(batch, c, error);
+        if (!trials)
+            return false;
+        for (size_t i = 0; i < batch->entries.count; i++)
+            count_trial(batch, &batch->entries.items[i], &contenders->items[c], &trials[i],
+                        base_trials ? &base_trials[i] : NULL);
+    }
     return true;
+}
+
+static bool tests_builtin(const Plan *plan) {
+    const Contender *base = base_of(&plan->contenders);
+    return plan_builtin_count(plan) > (base && base->compiler->family == COMPILER_BUILTIN);
 }
 
 // Zeros are kept, so that a rule that nothing exercises shows in the database.
@@ -113,14 +179,13 @@ static void count_rules(const Batch *batch) {
 }
 
 bool batch_judge(const Plan *plan, Oracle *oracle, const Lease *lease, Tally *tally, Error *error) {
-    Batch batch = {.plan = plan, .tally = tally};
+    Batch batch = {.plan = plan, .oracle = oracle, .isolated = lease->isolated, .tally = tally};
     for (int64_t position = lease->range.first; position < lease->range.beyond; position++)
         if (!add_program(&batch, plan_program_number(plan, position), error))
             return false;
-    for (size_t i = 0; i < plan->contenders.count; i++)
-        if (!try_contender(&batch, oracle, &plan->contenders.items[i], lease->isolated, error))
-            return false;
-    if (plan_builtin_count(plan))
+    if (batch.entries.count && !try_contenders(&batch, error))
+        return false;
+    if (tests_builtin(plan))
         count_rules(&batch);
     for (size_t i = 0; i < batch.entries.count; i++)
         ++*(batch.entries.items[i].judged ? &tally->totals.programs : &tally->totals.discarded);

@@ -2,8 +2,10 @@
 #include "harness/campaign/ledger.h"
 
 #include "harness/campaign/family.h"
+#include "results/query.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 static bool keep_waiting(void *context, double waited_seconds) {
     static const double notice_after = 2, grace_after_signal = 0.6;
@@ -16,7 +18,7 @@ static bool keep_waiting(void *context, double waited_seconds) {
 }
 
 bool ledger_open(Ledger *ledger, Arena *arena, const char *path, Error *error) {
-    *ledger = (Ledger){.announced = {.arena = arena}};
+    *ledger = (Ledger){.announced = {.arena = arena}, .introduced = {.arena = arena}};
     ledger->pending = tally_new(&ledger->pending_arena);
     StoreOptions options = {.mode = STORE_CREATE, .keep_waiting = keep_waiting, .context = ledger};
     ledger->store = store_open(path, &options, error);
@@ -28,10 +30,18 @@ void ledger_close(Ledger *ledger) {
     arena_free(&ledger->pending_arena);
 }
 
-void ledger_start(Ledger *ledger, const Campaign *campaign) {
+bool ledger_start(Ledger *ledger, const Campaign *campaign, Error *error) {
     ledger->campaign = *campaign;
     ledger->earlier = campaign->totals;
     ledger->started_at = ledger->committed_at = wall_clock();
+    // An earlier process may have stopped before it reduced its findings.
+    Arena *arena = ledger->announced.arena;
+    store_begin_reading(ledger->store);
+    Table findings = store_campaign_findings(ledger->store, arena, campaign->id);
+    for (size_t i = 0; i < findings.rows.count; i++)
+        if (table_cell(&findings, i, "news").text)
+            VEC_PUSH(arena, &ledger->to_reduce, table_cell(&findings, i, "id").number);
+    return store_commit(ledger->store, error);
 }
 
 double ledger_elapsed(const Ledger *ledger) {
@@ -41,14 +51,22 @@ double ledger_elapsed(const Ledger *ledger) {
 static void announce(Ledger *ledger, const Hit *hit, Recorded recorded) {
     static const char *const news[] = {
         [NEWS_NONE] = "known", [NEWS_NEW] = "new", [NEWS_REOPENED] = "reopened"};
-    if (recorded.news == NEWS_NONE && map_get(&ledger->announced, recorded.finding))
+    const char *attribution = hit->example.attribution;
+    bool newly_introduced = attribution && strcmp(attribution, "introduced") == 0 &&
+                            !map_get(&ledger->introduced, recorded.finding);
+    if (recorded.news != NEWS_NONE || newly_introduced)
+        VEC_PUSH(ledger->announced.arena, &ledger->to_reduce, recorded.finding);
+    else if (map_get(&ledger->announced, recorded.finding))
         return;
     map_set(&ledger->announced, recorded.finding, ledger);
+    if (newly_introduced)
+        map_set(&ledger->introduced, recorded.finding, ledger);
     const Signature *signature = &hit->signature;
     progress_say(&ledger->progress,
                  "finding %" PRId64 " (%s): %s%s%s of %s on %s, program %" PRId64, recorded.finding,
-                 news[recorded.news], signature->kind, *signature->pass ? " in " : "",
-                 signature->pass, signature->compiler, hit->example.targets, hit->example.program);
+                 attribution ? attribution : news[recorded.news], signature->kind,
+                 *signature->pass ? " in " : "", signature->pass, signature->compiler,
+                 hit->example.targets, hit->example.program);
 }
 
 bool ledger_commit(Ledger *ledger, const char *state, Error *error) {
@@ -71,6 +89,8 @@ bool ledger_commit(Ledger *ledger, const char *state, Error *error) {
         pending->hits.items[i].example.campaign = next.id;
         recorded[i] = store_add_hit(store, &pending->hits.items[i]);
     }
+    for (size_t i = 0; i < pending->reduced.count; i++)
+        store_add_reduced(store, &pending->reduced.items[i]);
     bool committed = store_commit(store, error);
 
     if (committed)

@@ -14,8 +14,10 @@ typedef struct Ledger {
     Progress progress;
     double started_at; // by wall_clock
     double committed_at;
-    Totals earlier; // from before this process resumed the campaign
-    Map announced;  // the findings that this process has hit, by id
+    Totals earlier;         // from before this process resumed the campaign
+    Map introduced;         // by id: the findings that it has hit where the base passes
+    Map announced;          // the findings that this process has hit, by id
+    VEC(int64_t) to_reduce; // new findings, oldest first
     bool told_of_lock;
     Arena pending_arena;
 } Ledger;
@@ -24,7 +26,7 @@ typedef struct Ledger {
 bool ledger_open(Ledger *ledger, Arena *arena, const char *path, Error *error);
 void ledger_close(Ledger *ledger);
 // Sets the campaign, new or resumed, and starts the clock.
-void ledger_start(Ledger *ledger, const Campaign *campaign);
+bool ledger_start(Ledger *ledger, const Campaign *campaign, Error *error);
 
 // Wall time, over all resumptions.
 double ledger_elapsed(const Ledger *ledger);

@@ -1,6 +1,8 @@
 // From the options of `run` to a plan.
 #include "harness/campaign/plan.h"
 
+#include "harness/campaign/focus.h"
+
 #include <inttypes.h>
 #include <math.h>
 #include <sched.h>
@@ -12,25 +14,68 @@ static size_t usable_cores(void) {
     return sched_getaffinity(0, sizeof cores, &cores) == 0 ? (size_t)CPU_COUNT(&cores) : 1;
 }
 
+// The passes of LLVM and gcc that move code, by the names in their remarks and statistics.
+#define MOTION_PASSES "licm|sink|remat|^lim$|^loop2_invariant$"
+
+// How many of the programs below `count` are the shard's.
+static int64_t positions_below(const Plan *plan, int64_t count) {
+    int64_t stripes = count / plan->stripe, next = stripes % plan->shards;
+    return (stripes / plan->shards + (plan->shard < next)) * plan->stripe +
+           (plan->shard == next ? count % plan->stripe : 0);
+}
+
+static bool plan_variation(Plan *plan, Invocation *call) {
+    const ContenderVec *contenders = &plan->contenders;
+    if (plan_builtin_count(plan) == contenders->count)
+        return error_set(&call->error, ERROR_INPUT,
+                         "--vary-flags is for external compilers; the built-in one varies its "
+                         "options unless you give some");
+    Repertoire *all = plan->repertoires = NEW_ARRAY(call->arena, Repertoire, contenders->count);
+    for (size_t i = 0; i < contenders->count; i++)
+        all[i] = repertoire_probe(contenders->items[i].compiler);
+    if (base_of(contenders)) {
+        all[0] = repertoire_shared(all[0], all[1]);
+        all[1] = repertoire_shared(all[1], all[0]);
+    }
+    return true;
+}
+
+static bool plan_focus(Plan *plan, Invocation *call) {
+    const char *pass = call->options[OPTION_FOCUS].text;
+    if (plan->source.generator != GENERATOR_LOOPS || plan->source.profile)
+        return error_set(&call->error, ERROR_INPUT,
+                         "--focus chooses among the profiles of --gen loops; it goes with no "
+                         "--profile and no other generator");
+    plan->oracle.remarks = arena_printf(call->arena, MOTION_PASSES "|^%s$", pass);
+    return focus_source(&plan->source, call->arena, pass, plan->contenders.items[0].compiler,
+                        plan->oracle, &call->error);
+}
+
 bool plan_from_options(Plan *plan, Invocation *call) {
     Option *options = call->options;
     *plan = (Plan){
         .oracle = oracle_options(call),
         .shard = options[OPTION_SHARD].number,
         .shards = options[OPTION_SHARD].given ? options[OPTION_SHARD].divisor : 1,
+        .stripe = options[OPTION_VARY_FLAGS].given ? BLOCK_SIZE : 1,
         .positions = INT64_MAX,
         .seconds = options[OPTION_TIME].given ? options[OPTION_TIME].seconds : INFINITY,
         .jobs = options[OPTION_JOBS].given ? (size_t)options[OPTION_JOBS].number : usable_cores(),
+        .reduces = !options[OPTION_NO_REDUCE].given,
     };
-    int64_t count = options[OPTION_COUNT].number;
+    plan->oracle.remarks = MOTION_PASSES;
     if (options[OPTION_COUNT].given)
-        plan->positions = count / plan->shards + (plan->shard < count % plan->shards);
+        plan->positions = positions_below(plan, options[OPTION_COUNT].number);
     if (options[OPTION_JOBS].given && plan->jobs > MOST_JOBS)
         return error_set(&call->error, ERROR_INPUT, "--jobs: the limit is %d", MOST_JOBS);
     if (plan->shards > 1 && !options[OPTION_SEED].given)
         return error_set(&call->error, ERROR_INPUT,
                          "--shard needs --seed, the same for all the parts of a campaign");
-    if (!source_open(&plan->source, call) || !open_contenders(call, &plan->contenders))
+    if (!source_open(&plan->source, call) || !open_contenders(call, &plan->contenders) ||
+        !open_base(call, &plan->contenders))
+        return false;
+    if ((options[OPTION_VARY_FLAGS].given && !plan_variation(plan, call)) ||
+        (options[OPTION_FOCUS].given && !plan_focus(plan, call)))
         return false;
     if (plan->source.generator == GENERATOR_CSMITH && !plan_builtin_count(plan))
         plan->source.generator = GENERATOR_CSMITH_FULL;
@@ -45,13 +90,17 @@ size_t plan_builtin_count(const Plan *plan) {
     return count;
 }
 
-const Compiler *plan_compiler(const Plan *plan, Arena *arena, const Contender *contender,
-                              int64_t number) {
-    if (!contender->varies)
-        return contender->compiler;
-    // Seeds are never negative, so no program is drawn from this stream.
+// Seeds are never negative, so no program is drawn from these streams.
+const Compiler *plan_compiler(const Plan *plan, Arena *arena, size_t contender, int64_t number) {
+    const Compiler *compiler = plan->contenders.items[contender].compiler;
+    if (plan->repertoires && compiler->family != COMPILER_BUILTIN) {
+        Rng rng = rng_new(~plan->source.seed, ~(number / BLOCK_SIZE));
+        return repertoire_draw(arena, compiler, plan->repertoires[contender], &rng);
+    }
+    if (!plan->contenders.items[contender].varies)
+        return compiler;
     Rng rng = rng_new(~plan->source.seed, number);
-    BuiltinOptions options = contender->compiler->builtin;
+    BuiltinOptions options = compiler->builtin;
     builtin_options_vary(&options, &rng);
     return compiler_builtin(arena, &options);
 }

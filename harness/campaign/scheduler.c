@@ -15,15 +15,19 @@
 enum {
     POLL_MILLISECONDS = 100,
     LARGEST_BUILTIN_LEASE = 32,
-    LARGEST_EXTERNAL_LEASE = 128,
+    FIRST_EXTERNAL_LEASE = 16,
     // With no success between them, this many failures are the machine's fault, not a program's.
     MOST_ERRORS_IN_A_ROW = 4,
     MOST_LOSSES_IN_A_ROW = 8,
 };
 
 static const double LEASE_SECONDS = 4;
+static const double BLOCK_SECONDS = 30; // starting a compiler costs as much as ten programs do
 static const double COMMIT_SECONDS = 1;
 static const double OVERTIME_SECONDS = 2; // for leases that are out when the time is up
+// A reduction searches so long, and at most so long beyond the campaign's time. Then it has a while
+// to confirm its result.
+static const double SEARCH_SECONDS = 60, SEARCH_OVERTIME_SECONDS = 3, CONFIRM_SECONDS = 12;
 
 typedef struct Scheduler {
     const Plan *plan;
@@ -32,6 +36,8 @@ typedef struct Scheduler {
     Worker *workers;
     struct pollfd *sockets;
     unsigned largest_lease;
+    double lease_seconds;
+    size_t next_to_reduce;      // in the ledger's list
     double lease_size;          // doubles with each tally, as long as leases are quick
     double seconds_per_program; // in the last lease
     unsigned errors_in_a_row;
@@ -47,12 +53,78 @@ static int64_t next_lease_size(const Scheduler *scheduler) {
     double size = fmin(scheduler->lease_size, ceil((double)backlog_size(&scheduler->backlog) /
                                                    (double)scheduler->plan->jobs));
     if (scheduler->seconds_per_program > 0)
-        size = fmin(size, fmin(LEASE_SECONDS, time_left(scheduler) + OVERTIME_SECONDS / 4) /
-                              scheduler->seconds_per_program);
+        size =
+            fmin(size, fmin(scheduler->lease_seconds, time_left(scheduler) + OVERTIME_SECONDS / 4) /
+                           scheduler->seconds_per_program);
     return (int64_t)fmax(size, 1);
 }
 
-static bool hand_out(Scheduler *scheduler, Error *error) {
+static size_t reducer_count(const Scheduler *scheduler) {
+    size_t count = 0;
+    for (size_t i = 0; i < scheduler->plan->jobs; i++)
+        count += scheduler->workers[i].reducing != 0;
+    return count;
+}
+
+static bool is_being_reduced(const Scheduler *scheduler, int64_t finding) {
+    for (size_t i = 0; i < scheduler->plan->jobs; i++)
+        if (scheduler->workers[i].reducing == finding)
+            return true;
+    return false;
+}
+
+// While there are programs to try, half of the workers go on with them.
+static bool may_reduce(const Scheduler *scheduler) {
+    const Ledger *ledger = scheduler->ledger;
+    bool trying = time_left(scheduler) > 0 && backlog_size(&scheduler->backlog);
+    return scheduler->plan->reduces && scheduler->next_to_reduce < ledger->to_reduce.count &&
+           !is_being_reduced(scheduler, ledger->to_reduce.items[scheduler->next_to_reduce]) &&
+           time_left(scheduler) > -SEARCH_OVERTIME_SECONDS &&
+           (!trying || 2 * reducer_count(scheduler) < scheduler->plan->jobs);
+}
+
+static bool start_reduction(Scheduler *scheduler, Worker *worker, Error *error) {
+    Ledger *ledger = scheduler->ledger;
+    Arena arena = {0};
+    Reduction reduction;
+    bool ok = reduction_load(&reduction, &arena, ledger->store,
+                             ledger->to_reduce.items[scheduler->next_to_reduce++], error);
+    if (ok && reduction.finding) {
+        if (worker->pid)
+            worker_stop(worker);
+        reduction.deadline =
+            wall_clock() + fmin(SEARCH_SECONDS, time_left(scheduler) + SEARCH_OVERTIME_SECONDS);
+        ok = worker_start_reduction(worker, scheduler->plan, &reduction, error);
+        worker->cut_off_at = reduction.deadline + CONFIRM_SECONDS;
+    }
+    arena_free(&arena);
+    return ok;
+}
+
+// `error` holds the worker's own, for REPLY_ERROR.
+static void end_reduction(Scheduler *scheduler, Worker *worker, Reply reply, const Error *error) {
+    Ledger *ledger = scheduler->ledger;
+    if (reply == REPLY_TALLY)
+        progress_say(&ledger->progress,
+                     "finding %" PRId64 " is reduced to %" PRId64 " instructions", worker->reducing,
+                     VEC_LAST(&ledger->pending.reduced).example.reduced_instructions);
+    else if (stop_requested_at() == 0)
+        progress_say(&ledger->progress, "finding %" PRId64 " is not reduced: %s", worker->reducing,
+                     reply == REPLY_ERROR   ? error->message
+                     : reply == REPLY_DEATH ? "the worker died"
+                                            : "out of time");
+    worker_stop(worker);
+}
+
+static bool hand_out_reductions(Scheduler *scheduler, Error *error) {
+    for (size_t i = 0; i < scheduler->plan->jobs; i++)
+        while (!scheduler->workers[i].busy && may_reduce(scheduler))
+            if (!start_reduction(scheduler, &scheduler->workers[i], error))
+                return false;
+    return true;
+}
+
+static bool hand_out_leases(Scheduler *scheduler, Error *error) {
     for (size_t i = 0; i < scheduler->plan->jobs && time_left(scheduler) > 0; i++) {
         Worker *worker = &scheduler->workers[i];
         Lease lease;
@@ -134,7 +206,9 @@ static bool collect(Scheduler *scheduler, Error *error) {
         if (!worker->pid || (!scheduler->sockets[i].revents && worker->pid != ended))
             continue;
         Reply reply = worker_receive(worker, &scheduler->ledger->pending, error);
-        if (reply == REPLY_TALLY)
+        if (reply != REPLY_NOT_YET && worker->reducing)
+            end_reduction(scheduler, worker, reply, error);
+        else if (reply == REPLY_TALLY)
             note_success(scheduler, worker);
         else if (reply != REPLY_NOT_YET && !replace(scheduler, worker, reply, error))
             return false;
@@ -171,25 +245,52 @@ static void show_pace(const Scheduler *scheduler) {
     progress_show(&ledger->progress, &pace);
 }
 
+// Toward the end, findings are committed at once, so that they can still be reduced.
 static bool commit_if_due(const Scheduler *scheduler, Error *error) {
     Ledger *ledger = scheduler->ledger;
-    return !ledger->pending.covered.count || wall_clock() - ledger->committed_at < COMMIT_SECONDS ||
-           ledger_commit(ledger, "running", error);
+    const Tally *pending = &ledger->pending;
+    bool last =
+        pending->hits.count && (time_left(scheduler) <= 0 || !backlog_size(&scheduler->backlog));
+    bool due = last || pending->reduced.count ||
+               (pending->covered.count && wall_clock() - ledger->committed_at >= COMMIT_SECONDS);
+    return !due || ledger_commit(ledger, "running", error);
+}
+
+static void cut_off_stragglers(Scheduler *scheduler) {
+    for (size_t i = 0; i < scheduler->plan->jobs; i++) {
+        Worker *worker = &scheduler->workers[i];
+        if (worker->reducing && wall_clock() > worker->cut_off_at)
+            end_reduction(scheduler, worker, REPLY_NOT_YET, &(Error){0});
+        else if (worker->busy && !worker->reducing && time_left(scheduler) <= -OVERTIME_SECONDS)
+            worker_stop(worker);
+    }
 }
 
 static bool work(Scheduler *scheduler, Error *error) {
-    while (stop_requested_at() == 0 && time_left(scheduler) > -OVERTIME_SECONDS) {
-        if (!hand_out(scheduler, error))
+    while (stop_requested_at() == 0) {
+        cut_off_stragglers(scheduler);
+        if (!commit_if_due(scheduler, error) || !hand_out_reductions(scheduler, error) ||
+            !hand_out_leases(scheduler, error))
             return false;
-        if (!programs_out(scheduler))
+        if (!programs_out(scheduler) && !reducer_count(scheduler))
             break;
-        if (!commit_if_due(scheduler, error))
-            return false;
         show_pace(scheduler);
         if (!collect(scheduler, error))
             return false;
     }
     return true;
+}
+
+static void size_leases(Scheduler *scheduler) {
+    const Plan *plan = scheduler->plan;
+    bool external = plan_builtin_count(plan) < plan->contenders.count;
+    bool in_blocks = external && !source_is_csmith(&plan->source);
+    scheduler->largest_lease = external ? BLOCK_SIZE : LARGEST_BUILTIN_LEASE;
+    scheduler->lease_seconds = in_blocks ? BLOCK_SECONDS : LEASE_SECONDS;
+    scheduler->lease_size = in_blocks                         ? FIRST_EXTERNAL_LEASE
+                            : source_is_csmith(&plan->source) ? 1
+                                                              : 4;
+    scheduler->backlog.block = plan->repertoires ? BLOCK_SIZE : 0;
 }
 
 bool schedule(const Plan *plan, const RangeVec *done, Ledger *ledger, Error *error) {
@@ -200,11 +301,8 @@ bool schedule(const Plan *plan, const RangeVec *done, Ledger *ledger, Error *err
         .backlog = backlog_new(&arena, done, plan->positions),
         .workers = NEW_ARRAY(&arena, Worker, plan->jobs),
         .sockets = NEW_ARRAY(&arena, struct pollfd, plan->jobs),
-        .largest_lease = plan_builtin_count(plan) == plan->contenders.count
-                             ? LARGEST_BUILTIN_LEASE
-                             : LARGEST_EXTERNAL_LEASE,
-        .lease_size = source_is_csmith(&plan->source) ? 1 : 4,
     };
+    size_leases(&scheduler);
     scratch_remove_abandoned();
     bool ok = work(&scheduler, error);
     for (size_t i = 0; i < plan->jobs; i++)

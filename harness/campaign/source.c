@@ -60,6 +60,14 @@ bool source_open(Source *source, Invocation *call) {
     return !source->corpus_folder || open_corpus(source, call);
 }
 
+// A stream of its own keeps the program the one that `gen --profile` prints.
+static const Profile *profile_of(const Source *source, int64_t number) {
+    if (!source->weights)
+        return source->profile;
+    Rng rng = rng_new(source->seed, ~number);
+    return profile_at(rng_weighted(&rng, source->weights, source->weight_count));
+}
+
 static const char *name_of(const Source *source, Arena *arena, int64_t number) {
     static const char *const choices[] = {[GENERATOR_LOOPS] = "",
                                           [GENERATOR_CSMITH] = " --gen csmith",
@@ -68,8 +76,9 @@ static const char *name_of(const Source *source, Arena *arena, int64_t number) {
     StrBuf name = {.arena = arena};
     strbuf_printf(&name, "gen --seed %" PRId64 " --program %" PRId64 "%s%s", source->seed, number,
                   choices[source->generator], source->corpus_folder ? source->corpus_folder : "");
-    if (source->profile)
-        strbuf_printf(&name, " --profile %s", profile_name(source->profile));
+    const Profile *profile = profile_of(source, number);
+    if (profile)
+        strbuf_printf(&name, " --profile %s", profile_name(profile));
     return name.data;
 }
 
@@ -98,7 +107,7 @@ bool source_draft(const Source *source, Arena *arena, int64_t number, Draft *dra
     if (source_is_csmith(source))
         return draft_csmith(source, arena, &rng, draft, error);
     if (source->generator == GENERATOR_LOOPS)
-        draft->test = generate_case(arena, &rng, source->profile);
+        draft->test = generate_case(arena, &rng, profile_of(source, number));
     else if (!draft_mutant(source, arena, &rng, draft, error))
         return false;
     case_print(&draft->text, draft->test);

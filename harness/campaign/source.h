@@ -19,6 +19,8 @@ typedef struct Source {
     Generator generator;
     int64_t seed;
     const Profile *profile; // may be NULL
+    unsigned *weights;      // from --focus, for each profile; NULL for the default mix
+    size_t weight_count;
     const char *corpus_folder;
     Corpus corpus;
 } Source;

@@ -16,6 +16,19 @@ static bool equal(const char *left, const char *right) {
     return left && strcmp(left, right) == 0;
 }
 
+// NULL stands for any name or scope.
+static int64_t total(const Summary *summary, const char *section, const char *name,
+                     const char *scope) {
+    int64_t sum = 0;
+    for (size_t i = 0; i < summary->counters.count; i++) {
+        const Counter *counter = &summary->counters.items[i];
+        if (equal(counter->section, section) && (!name || equal(counter->name, name)) &&
+            (!scope || equal(counter->scope, scope)))
+            sum += counter->count;
+    }
+    return sum;
+}
+
 bool summary_read(Summary *summary, Arena *arena, Store *store, const Campaign *campaign,
                   Error *error) {
     store_begin_reading(store);
@@ -28,21 +41,12 @@ bool summary_read(Summary *summary, Arena *arena, Store *store, const Campaign *
             continue;
         summary->new_findings += equal(news, "new");
         summary->reopened_findings += equal(news, "reopened");
+        const char *attribution = table_cell(&summary->findings, i, "attribution").text;
+        for (Attribution a = ATTRIBUTION_INTRODUCED; a < ATTRIBUTION_COUNT; a++)
+            summary->attributed[a] += equal(attribution, attribution_name(a));
     }
+    summary->compared = total(summary, SECTION_COMPARED, "programs", NULL);
     return store_commit(store, error);
-}
-
-// NULL stands for any name or scope.
-static int64_t total(const Summary *summary, const char *section, const char *name,
-                     const char *scope) {
-    int64_t sum = 0;
-    for (size_t i = 0; i < summary->counters.count; i++) {
-        const Counter *counter = &summary->counters.items[i];
-        if (equal(counter->section, section) && (!name || equal(counter->name, name)) &&
-            (!scope || equal(counter->scope, scope)))
-            sum += counter->count;
-    }
-    return sum;
 }
 
 static double ratio(int64_t part, int64_t whole) {
@@ -79,13 +83,66 @@ static void print_witnesses(const Summary *summary, Arena *arena, const char *co
     print_field(arena, "witnesses", arena_printf(arena, "%s: %s", compiler, strbuf_text(&list)));
 }
 
+static bool has_base(const Summary *summary) {
+    for (size_t i = 0; i < summary->counters.count; i++)
+        if (equal(summary->counters.items[i].section, SECTION_COMPARED))
+            return true;
+    return false;
+}
+
+static void print_remarks(const Summary *summary, Arena *arena, const char *compiler) {
+    StrBuf list = {.arena = arena};
+    for (size_t i = 0; i < summary->counters.count; i++) {
+        const Counter *counter = &summary->counters.items[i];
+        int64_t own = total(summary, SECTION_REMARK, counter->name, compiler);
+        if (!equal(counter->scope, compiler) ||
+            !equal(counter->section, own ? SECTION_REMARK : SECTION_BASE_REMARK))
+            continue;
+        const char *item = arena_printf(arena, "%s %" PRId64, counter->name, own);
+        if (has_base(summary))
+            item = arena_printf(arena, "%s (base %" PRId64 ")", item,
+                                total(summary, SECTION_BASE_REMARK, counter->name, compiler));
+        add_item(&list, item);
+    }
+    if (list.length)
+        print_field(arena, "remarks", arena_printf(arena, "%s:\n%s", compiler, list.data));
+}
+
+static void print_comparison(const Summary *summary, Arena *arena) {
+    static const char *const meanings[ATTRIBUTION_COUNT] = {
+        [ATTRIBUTION_INTRODUCED] = "the base passes",
+        [ATTRIBUTION_PREEXISTING] = "the base fails too",
+        [ATTRIBUTION_UNDECIDED] = "the base gives no verdict",
+        [ATTRIBUTION_FIXED] = "only the base fails",
+    };
+    int64_t different = total(summary, SECTION_COMPARED, "different", NULL);
+    StrBuf text = {.arena = arena};
+    strbuf_printf(&text, "%" PRId64 " of %" PRId64 " programs compiled differently (%.1f%%)%s\n",
+                  different, summary->compared, 100 * ratio(different, summary->compared),
+                  summary->compared && !different ? ", so they do not test the change" : "");
+    for (Attribution a = ATTRIBUTION_INTRODUCED; a < ATTRIBUTION_COUNT; a++) {
+        int64_t hits = total(summary, SECTION_ATTRIBUTION, attribution_name(a), NULL);
+        if (hits)
+            strbuf_printf(&text, "%s (%s): findings %" PRId64 ", hits %" PRId64 "\n",
+                          attribution_name(a), meanings[a], summary->attributed[a], hits);
+        else if (a == ATTRIBUTION_INTRODUCED)
+            strbuf_puts(&text, "introduced: none\n");
+    }
+    print_field(arena, "against base", text.data);
+}
+
 static void print_counters(const Summary *summary, Arena *arena) {
     StrBuf discards = {.arena = arena}, fired = {.arena = arena}, idle = {.arena = arena};
     const char *last_rule = NULL;
     for (size_t i = 0; i < summary->counters.count; i++) {
         const Counter *counter = &summary->counters.items[i];
-        if (equal(counter->section, SECTION_JUDGED) && equal(counter->name, "programs"))
+        if (equal(counter->section, SECTION_JUDGED) && equal(counter->name, "programs")) {
             print_witnesses(summary, arena, counter->scope);
+            print_remarks(summary, arena, counter->scope);
+        }
+        if (equal(counter->section, SECTION_BASE_DISCARD))
+            strbuf_printf(&discards, "%" PRId64 " %s, with the base\n", counter->count,
+                          counter->name);
         if (equal(counter->section, SECTION_DISCARD))
             strbuf_printf(&discards, "%" PRId64 " %s%s%s\n", counter->count, counter->name,
                           *counter->scope ? ", with " : "", counter->scope);
@@ -130,6 +187,8 @@ void summary_print(const Summary *summary, Arena *arena) {
                      clock_text(arena, totals->wall_seconds), totals->cpu_seconds,
                      totals->programs ? (double)totals->programs / totals->cpu_seconds : 0));
     print_field(arena, "digest", digest_text(arena, summary));
+    if (has_base(summary))
+        print_comparison(summary, arena);
     if (!summary->findings.rows.count) {
         print_field(arena, "findings", "none");
         return;
@@ -154,6 +213,7 @@ static json_t *member_object(json_t *parent, const char *name) {
 static void add_counters(json_t *object, const Summary *summary, Arena *arena) {
     json_t *witnesses = member_object(object, "witnesses");
     json_t *discards = member_object(object, "discards");
+    json_t *remarks = member_object(object, "remarks");
     json_t *rules = member_object(object, "rules");
     json_t *compilers = member_object(object, "compilers");
     for (size_t i = 0; i < summary->counters.count; i++) {
@@ -170,10 +230,21 @@ static void add_counters(json_t *object, const Summary *summary, Arena *arena) {
         if (equal(counter->section, SECTION_DISCARD))
             json_object_set_new(discards, name,
                                 json_integer(total(summary, SECTION_DISCARD, counter->name, NULL)));
+        if (equal(counter->section, SECTION_REMARK))
+            json_object_set_new(remarks, name,
+                                json_integer(total(summary, SECTION_REMARK, counter->name, NULL)));
         if (*scope)
             json_object_set_new(member_object(member_object(compilers, scope), counter->section),
                                 name, json_integer(counter->count));
     }
+}
+
+static json_t *comparison_to_json(const Summary *summary) {
+    json_t *object = json_pack("{sI sI}", "compared", (json_int_t)summary->compared, "different",
+                               (json_int_t)total(summary, SECTION_COMPARED, "different", NULL));
+    for (Attribution a = ATTRIBUTION_INTRODUCED; a < ATTRIBUTION_COUNT; a++)
+        json_object_set_new(object, attribution_name(a), json_integer(summary->attributed[a]));
+    return object;
 }
 
 json_t *summary_to_json(const Summary *summary, Arena *arena) {
@@ -203,6 +274,8 @@ json_t *summary_to_json(const Summary *summary, Arena *arena) {
     json_t *object = json_object();
     for (size_t i = 0; i < COUNT_OF(members); i++)
         json_object_set_new(object, members[i].key, members[i].value);
+    if (has_base(summary))
+        json_object_set_new(object, "against", comparison_to_json(summary));
     add_counters(object, summary, arena);
     return object;
 }

@@ -3,6 +3,7 @@
 #ifndef HARNESS_CAMPAIGN_SUMMARY_H
 #define HARNESS_CAMPAIGN_SUMMARY_H
 
+#include "harness/attribution.h"
 #include "results/campaigns.h"
 #include "results/table.h"
 
@@ -13,6 +14,9 @@ typedef struct Summary {
     // Ignored findings count as neither.
     int64_t new_findings;
     int64_t reopened_findings;
+    // Against a base: findings again, and the programs that both compilers judged.
+    int64_t attributed[ATTRIBUTION_COUNT];
+    int64_t compared;
 } Summary;
 
 bool summary_read(Summary *summary, Arena *arena, Store *store, const Campaign *campaign,

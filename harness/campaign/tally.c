@@ -24,7 +24,7 @@ static const size_t hit_strings[] = {
 
 typedef struct Heading {
     Totals totals;
-    size_t ranges, counters, hits;
+    size_t ranges, counters, hits, reduced;
 } Heading;
 
 static const Layout heading_layout = {.size = sizeof(Heading)};
@@ -81,7 +81,7 @@ static const char *get(Arena *arena, const char *bytes, void *object, const Layo
 
 void tally_encode(StrBuf *out, const Tally *tally) {
     Heading heading = {tally->totals, tally->covered.count, tally->counters.count,
-                       tally->hits.count};
+                       tally->hits.count, tally->reduced.count};
     put(out, &heading, &heading_layout);
     for (size_t i = 0; i < heading.ranges; i++)
         put(out, &tally->covered.items[i], &range_layout);
@@ -89,6 +89,8 @@ void tally_encode(StrBuf *out, const Tally *tally) {
         put(out, tally->counters.items[i], &counter_layout);
     for (size_t i = 0; i < heading.hits; i++)
         put(out, &tally->hits.items[i], &hit_layout);
+    for (size_t i = 0; i < heading.reduced; i++)
+        put(out, &tally->reduced.items[i], &hit_layout);
 }
 
 void tally_decode(Tally *tally, const char *bytes) {
@@ -106,9 +108,10 @@ void tally_decode(Tally *tally, const char *bytes) {
         bytes = get(arena, bytes, &counter, &counter_layout);
         tally_count(tally, counter);
     }
-    for (size_t i = 0; i < heading.hits; i++) {
+    for (size_t i = 0; i < heading.hits + heading.reduced; i++) {
         Hit hit;
         bytes = get(arena, bytes, &hit, &hit_layout);
-        VEC_PUSH(arena, &tally->hits, hit);
+        HitVec *hits = i < heading.hits ? &tally->hits : &tally->reduced;
+        VEC_PUSH(arena, hits, hit);
     }
 }

@@ -13,6 +13,13 @@
 #define SECTION_WITNESS "witness" // for each compiler
 #define SECTION_DISCARD "discard" // by reason, for each compiler, or "" for all
 #define SECTION_RULE "rule"       // for each target
+#define SECTION_REMARK "remark"   // "licm.Hoisted", over all targets, for each compiler
+#define SECTION_BASE_DISCARD "base-discard" // as above, for the compiler of --against
+#define SECTION_BASE_REMARK "base-remark"
+#define SECTION_COMPARED "compared"       // "programs" that both judged, and those "different"
+#define SECTION_ATTRIBUTION "attribution" // hits, for the tested compiler
+
+typedef VEC(Hit) HitVec;
 
 // Start one with tally_new. Its strings are not copied, except by tally_decode.
 typedef struct Tally {
@@ -21,7 +28,8 @@ typedef struct Tally {
     RangeVec covered;
     VEC(Counter *) counters;
     Map counters_by_key;
-    VEC(Hit) hits;
+    HitVec hits;
+    HitVec reduced; // stored examples that now have a reduced form
 } Tally;
 
 Tally tally_new(Arena *arena);

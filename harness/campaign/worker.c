@@ -38,22 +38,29 @@ static void limit_cpu(const Plan *plan, const Lease *lease) {
     setitimer(ITIMER_PROF, &(struct itimerval){.it_value.tv_sec = seconds}, NULL);
 }
 
-static _Noreturn void serve(const Plan *plan, int socket) {
+// The error is sent if there is no tally.
+static bool send_reply(int socket, Arena *arena, const Tally *tally, const Error *error) {
+    StrBuf reply = {.arena = arena};
+    if (tally)
+        tally_encode(&reply, tally);
+    else
+        strbuf_append(&reply, error, sizeof *error);
+    return send_all(socket, &(Heading){reply.length, !tally}, sizeof(Heading)) &&
+           send_all(socket, reply.data, reply.length);
+}
+
+static _Noreturn void serve(const Plan *plan, const Reduction *reduction, int socket) {
     Arena arena = {0};
     Error error;
     Oracle *oracle = oracle_start(&plan->oracle, &error);
     Lease lease;
     while (recv(socket, &lease, sizeof lease, MSG_WAITALL) == sizeof lease) {
-        limit_cpu(plan, &lease);
+        if (!reduction)
+            limit_cpu(plan, &lease);
         Tally tally = tally_new(&arena);
-        StrBuf reply = {.arena = &arena};
-        bool failed = !oracle || !batch_judge(plan, oracle, &lease, &tally, &error);
-        if (failed)
-            strbuf_append(&reply, &error, sizeof error);
-        else
-            tally_encode(&reply, &tally);
-        if (!send_all(socket, &(Heading){reply.length, failed}, sizeof(Heading)) ||
-            !send_all(socket, reply.data, reply.length))
+        bool done = oracle && (reduction ? reduction_run(reduction, plan, oracle, &tally, &error)
+                                         : batch_judge(plan, oracle, &lease, &tally, &error));
+        if (!send_reply(socket, &arena, done ? &tally : NULL, &error))
             break;
         arena_reset(&arena);
     }
@@ -72,7 +79,8 @@ static void leave_parent(pid_t parent) {
     signal(SIGTTOU, SIG_IGN); // outside the terminal's group, an assertion must still get through
 }
 
-bool worker_start(Worker *worker, const Plan *plan, Error *error) {
+// The child has its own copy of `reduction`, which may be NULL.
+static bool start(Worker *worker, const Plan *plan, const Reduction *reduction, Error *error) {
     int sockets[2];
     if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, sockets) != 0)
         return error_set(error, ERROR_ENVIRONMENT, "cannot start a worker: %s", strerror(errno));
@@ -81,7 +89,7 @@ bool worker_start(Worker *worker, const Plan *plan, Error *error) {
     if (pid == 0) {
         close(sockets[0]);
         leave_parent(parent);
-        serve(plan, sockets[1]);
+        serve(plan, reduction, sockets[1]);
     }
     if (pid < 0) {
         error_set(error, ERROR_ENVIRONMENT, "cannot start a worker: %s", strerror(errno));
@@ -91,6 +99,19 @@ bool worker_start(Worker *worker, const Plan *plan, Error *error) {
     }
     close(sockets[1]);
     return pid > 0;
+}
+
+bool worker_start(Worker *worker, const Plan *plan, Error *error) {
+    return start(worker, plan, NULL, error);
+}
+
+bool worker_start_reduction(Worker *worker, const Plan *plan, const Reduction *reduction,
+                            Error *error) {
+    if (!start(worker, plan, reduction, error))
+        return false;
+    worker->reducing = reduction->finding;
+    worker_assign(worker, (Lease){0});
+    return true;
 }
 
 void worker_assign(Worker *worker, Lease lease) {

@@ -4,6 +4,7 @@
 #define HARNESS_CAMPAIGN_WORKER_H
 
 #include "harness/campaign/batch.h"
+#include "harness/campaign/reduction.h"
 
 #include <sys/types.h>
 
@@ -13,6 +14,8 @@ typedef struct Worker {
     int socket;
     bool busy;
     Lease lease;
+    int64_t reducing;  // the finding, in place of a lease; or 0
+    double cut_off_at; // for a reduction
     double leased_at;
     Arena inbox_arena;
     StrBuf inbox; // the part of a reply that has come
@@ -20,6 +23,9 @@ typedef struct Worker {
 
 // Fails with ERROR_ENVIRONMENT.
 bool worker_start(Worker *worker, const Plan *plan, Error *error);
+// A worker that does only this, and must be stopped after its reply.
+bool worker_start_reduction(Worker *worker, const Plan *plan, const Reduction *reduction,
+                            Error *error);
 // If the worker is dead, worker_receive will say so.
 void worker_assign(Worker *worker, Lease lease);
 

@@ -33,6 +33,7 @@ typedef struct Subcommand {
     const char *example;
     OptionId options[MOST_OPTIONS];
     void (*more_help)(StrBuf *out); // may be NULL
+    int trouble_status;             // if set, it replaces the statuses above STATUS_FINDING
     Status (*run)(Invocation *call);
 } Subcommand;
 

@@ -97,7 +97,8 @@ static bool parse(Invocation *call, const Subcommand *command, int argc, const c
     return ok;
 }
 
-static Status run(Invocation *call, const Subcommand *command, int argc, const char **argv) {
+static Status parse_and_run(Invocation *call, const Subcommand *command, int argc,
+                            const char **argv) {
     if (!parse(call, command, argc, argv))
         return command_failed(call);
     if (call->options[OPTION_HELP].given) {
@@ -111,6 +112,12 @@ static Status run(Invocation *call, const Subcommand *command, int argc, const c
         return command_misused(call, "unexpected '%s'; see `loopfuzz %s --help`",
                                call->operands.items[command->most_operands], command->name);
     return command->run(call);
+}
+
+static Status run(Invocation *call, const Subcommand *command, int argc, const char **argv) {
+    Status status = parse_and_run(call, command, argc, argv);
+    return status > STATUS_FINDING && command->trouble_status ? (Status)command->trouble_status
+                                                              : status;
 }
 
 static Status dispatch_in(Invocation *call, int argc, const char **argv) {

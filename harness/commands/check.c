@@ -9,8 +9,15 @@ typedef struct Check {
     OracleOptions oracle;
     ContenderVec contenders;
     const Program *program;
-    Trial *trials; // one for each contender
+    Trial *trials;       // one for each contender
+    size_t tested_count; // all but the base
+    const Trial *base;   // NULL without --against
 } Check;
+
+static AttributedVec findings_of(const Check *check, const Trial *trial) {
+    return attribute_findings(check->call->arena, &trial->verdict,
+                              check->base ? &check->base->verdict : NULL);
+}
 
 static bool judge(Check *check) {
     Invocation *call = check->call;
@@ -21,7 +28,10 @@ static bool judge(Check *check) {
         check->trials[i].program = check->program;
         check->trials[i].compiler = check->contenders.items[i].compiler;
         check->trials[i].isolated = true;
+        check->trials[i].hash_code = base_of(&check->contenders);
     }
+    check->base = base_of(&check->contenders) ? &check->trials[count - 1] : NULL;
+    check->tested_count = count - (check->base != NULL);
     Oracle *oracle = oracle_start(&check->oracle, &call->error);
     bool judged =
         oracle && (after ? oracle_judge_pair(oracle, call->arena, check->program, after,
@@ -38,7 +48,7 @@ static size_t gravest(const Check *check) {
                                   [VERDICT_UNSUPPORTED] = 2,
                                   [VERDICT_FINDING] = 3};
     size_t worst = 0;
-    for (size_t i = 1; i < check->contenders.count; i++)
+    for (size_t i = 1; i < check->tested_count; i++)
         if (gravity[check->trials[i].verdict.kind] > gravity[check->trials[worst].verdict.kind])
             worst = i;
     return worst;
@@ -64,7 +74,8 @@ static json_t *json_unless_empty(const char *text) {
     return json_of_text(text && *text ? text : NULL);
 }
 
-static json_t *finding_to_json(Arena *arena, const Finding *finding) {
+static json_t *finding_to_json(Arena *arena, Attributed found) {
+    const Finding *finding = found.finding;
     json_t *object = json_object();
     json_object_set_new(object, "kind", json_string(finding_kind_name(finding->kind)));
     json_object_set_new(object, "pass", json_unless_empty(finding->pass));
@@ -73,7 +84,32 @@ static json_t *finding_to_json(Arena *arena, const Finding *finding) {
     json_object_set_new(object, "summary", json_of_text(finding->summary));
     json_object_set_new(object, "expected", json_of_text(finding->expected));
     json_object_set_new(object, "actual", json_of_text(finding->actual));
+    if (found.attribution)
+        json_object_set_new(object, "attribution",
+                            json_string(attribution_name(found.attribution)));
     return object;
+}
+
+static bool both_judged(const Check *check) {
+    return verdict_is_reached(&check->trials[0].verdict) &&
+           verdict_is_reached(&check->base->verdict);
+}
+
+static bool code_differs(const Check *check) {
+    return check->trials[0].verdict.code_hash != check->base->verdict.code_hash;
+}
+
+static void add_comparison(json_t *object, const Check *check) {
+    AttributedVec found = findings_of(check, check->trials);
+    const Verdict *base = &check->base->verdict;
+    json_object_set_new(
+        object, "attribution",
+        json_of_text(found.count ? attribution_name(found.items[0].attribution) : NULL));
+    json_object_set_new(
+        object, "against",
+        json_pack("{so ss so so}", "compiler", json_of_text(check->base->compiler->text), "verdict",
+                  verdict_name(base), "detail", json_unless_empty(base->detail), "different",
+                  both_judged(check) ? json_boolean(code_differs(check)) : json_null()));
 }
 
 // `targets` are those that fail, or else those that were tried.
@@ -82,10 +118,11 @@ static json_t *trial_to_json(const Check *check, const Trial *trial) {
     const Verdict *verdict = &trial->verdict;
     json_t *findings = json_array();
     ArchSet failing = 0;
-    for (size_t i = 0; i < verdict->findings.count; i++) {
-        json_array_append_new(findings, finding_to_json(arena, &verdict->findings.items[i]));
+    for (size_t i = 0; i < verdict->findings.count; i++)
         failing |= verdict->findings.items[i].targets;
-    }
+    AttributedVec found = findings_of(check, trial);
+    for (size_t i = 0; i < found.count; i++)
+        json_array_append_new(findings, finding_to_json(arena, found.items[i]));
     json_t *object = json_object();
     json_object_set_new(object, "verdict", json_string(verdict_name(verdict)));
     json_object_set_new(object, "pass",
@@ -106,12 +143,25 @@ static json_t *trial_to_json(const Check *check, const Trial *trial) {
 static void print_as_json(const Check *check) {
     json_t *object = trial_to_json(check, &check->trials[gravest(check)]);
     json_t *all = json_array();
-    for (size_t i = 0; i < check->contenders.count; i++)
+    for (size_t i = 0; i < check->tested_count; i++)
         json_array_append_new(all, trial_to_json(check, &check->trials[i]));
-    if (check->contenders.count > 1)
+    if (check->base)
+        add_comparison(object, check);
+    if (check->tested_count > 1)
         json_object_set(object, "compilers", all);
     json_decref(all);
     print_json(object);
+}
+
+static void print_base(const Check *check) {
+    Arena *arena = check->call->arena;
+    const Verdict *base = &check->base->verdict;
+    print_field(arena, "against",
+                arena_printf(arena, "%s: %s", check->base->compiler->text, verdict_name(base)));
+    if (both_judged(check))
+        print_field(arena, "code", code_differs(check) ? "differs" : "the same");
+    else if (!verdict_is_reached(base))
+        print_field(arena, "base's reason", base->detail);
 }
 
 static void print_trial(const Check *check, const Trial *trial) {
@@ -127,10 +177,14 @@ static void print_trial(const Check *check, const Trial *trial) {
         print_field(arena, "targets", targets_text(arena, check->oracle.targets));
     else if (verdict->kind != VERDICT_FINDING)
         print_field(arena, "reason", verdict->detail);
-    for (size_t i = 0; i < verdict->findings.count; i++) {
-        const Finding *finding = &verdict->findings.items[i];
+    if (check->base)
+        print_base(check);
+    AttributedVec found = findings_of(check, trial);
+    for (size_t i = 0; i < found.count; i++) {
+        const Finding *finding = found.items[i].finding;
         printf("\n%s on %s\n", finding_kind_name(finding->kind),
                targets_text(arena, finding->targets));
+        print_field(arena, "attribution", attribution_name(found.items[i].attribution));
         print_field(arena, "pass", finding->pass);
         print_field(arena, "transformation", finding->transformation);
         print_field(arena, "difference", finding->summary);
@@ -141,11 +195,11 @@ static void print_trial(const Check *check, const Trial *trial) {
 
 // Appends a line for each finding to `notices`.
 static void record_findings(const Check *check, Store *store, int64_t campaign, StrBuf *notices) {
-    for (size_t i = 0; i < check->contenders.count; i++) {
-        const Verdict *verdict = &check->trials[i].verdict;
-        for (size_t k = 0; k < verdict->findings.count; k++) {
-            Hit hit = hit_of_finding(notices->arena, &verdict->findings.items[k],
-                                     &check->contenders.items[i]);
+    for (size_t i = 0; i < check->tested_count; i++) {
+        AttributedVec found = findings_of(check, &check->trials[i]);
+        for (size_t k = 0; k < found.count; k++) {
+            Hit hit = hit_of_attributed(notices->arena, found.items[k], &check->contenders.items[i],
+                                        base_of(&check->contenders), check->base);
             hit.example.campaign = campaign;
             hit.example.origin = check->program->name;
             strbuf_printf(notices, "stored as finding %lld\n",
@@ -169,7 +223,7 @@ static bool record(Check *check) {
     record_findings(check, store, campaign.id, &notices);
     for (size_t i = 0; i < check->contenders.count; i++) {
         const Verdict *verdict = &check->trials[i].verdict;
-        campaign.totals.programs |= verdict->kind == VERDICT_OK || verdict->kind == VERDICT_FINDING;
+        campaign.totals.programs |= verdict_is_reached(verdict);
         campaign.totals.executions += (int64_t)verdict->executions;
     }
     campaign.totals.discarded = !campaign.totals.programs;
@@ -180,14 +234,25 @@ static bool record(Check *check) {
     return true;
 }
 
+static Status status_of(const Check *check) {
+    const Trial *trial = &check->trials[gravest(check)];
+    if (trial->verdict.kind != VERDICT_FINDING)
+        return trial->verdict.kind == VERDICT_OK ? STATUS_OK : STATUS_INCONCLUSIVE;
+    Attribution first = findings_of(check, trial).items[0].attribution;
+    return first == ATTRIBUTION_PREEXISTING ? STATUS_OK
+           : first == ATTRIBUTION_UNDECIDED ? STATUS_INCONCLUSIVE
+                                            : STATUS_FINDING;
+}
+
 static Status run_check(Invocation *call) {
     const Option *options = call->options;
-    if (options[OPTION_AFTER].given && (options[OPTION_COMPILER].given ||
-                                        options[OPTION_BUILTIN].given || options[OPTION_DB].given))
+    if (options[OPTION_AFTER].given &&
+        (options[OPTION_COMPILER].given || options[OPTION_AGAINST].given ||
+         options[OPTION_BUILTIN].given || options[OPTION_DB].given))
         return command_misused(call, "with --after no compiler is tested, so --compiler, its "
-                                     "options and --db do not apply");
+                                     "options, --against and --db do not apply");
     Check check = {.call = call, .oracle = oracle_options(call)};
-    if (!open_contenders(call, &check.contenders) ||
+    if (!open_contenders(call, &check.contenders) || !open_base(call, &check.contenders) ||
         !(check.program = program_load(call->arena, call->operands.items[0], check.oracle.targets,
                                        &call->error)) ||
         !judge(&check))
@@ -204,15 +269,13 @@ static Status run_check(Invocation *call) {
     if (options[OPTION_JSON].given)
         print_as_json(&check);
     else
-        for (size_t i = 0; i < check.contenders.count; i++) {
+        for (size_t i = 0; i < check.tested_count; i++) {
             fputs(i ? "\n" : "", stdout);
             print_trial(&check, &check.trials[i]);
         }
     if (options[OPTION_DB].given && !record(&check))
         return command_failed(call);
-    return verdict->kind == VERDICT_OK        ? STATUS_OK
-           : verdict->kind == VERDICT_FINDING ? STATUS_FINDING
-                                              : STATUS_INCONCLUSIVE;
+    return status_of(&check);
 }
 
 static void explain_database(StrBuf *out) {
@@ -226,7 +289,7 @@ const Subcommand check_command = {
     .most_operands = 1,
     .summary = "put one .ll, .bc or .c file through the oracle",
     .example = "check loop.ll --after loop.optimized.ll",
-    .options = {OPTION_AFTER, OPTION_JSON, ORACLE_OPTIONS, OPTION_DB, OPTION_LABEL,
+    .options = {OPTION_AFTER, OPTION_JSON, ORACLE_OPTIONS, OPTION_AGAINST, OPTION_DB, OPTION_LABEL,
                 OPTION_REVISION},
     .more_help = explain_database,
     .run = run_check,

@@ -99,10 +99,14 @@ static Status conclude(Invocation *call, const Ledger *ledger, bool ran) {
         command_failed(call);
         return STATUS_ENVIRONMENT;
     }
-    if (summary.new_findings || summary.reopened_findings)
+    if (call->options[OPTION_AGAINST].given ? summary.attributed[ATTRIBUTION_INTRODUCED]
+                                            : summary.new_findings || summary.reopened_findings)
         return STATUS_FINDING;
     const Totals *totals = &summary.campaign.totals;
-    return totals->discarded && !totals->programs ? STATUS_INCONCLUSIVE : STATUS_OK;
+    bool judged_none = totals->discarded && !totals->programs;
+    bool compared_none =
+        call->options[OPTION_AGAINST].given && totals->programs && !summary.compared;
+    return judged_none || compared_none ? STATUS_INCONCLUSIVE : STATUS_OK;
 }
 
 static Status run_campaign(Invocation *call) {
@@ -119,8 +123,8 @@ static Status run_campaign(Invocation *call) {
     RangeVec done;
     Status status;
     if (ledger_open(&ledger, call->arena, database_path(call), &call->error) &&
-        enter(call, &plan, &setting, &campaign, ledger.store, &done)) {
-        ledger_start(&ledger, &campaign);
+        enter(call, &plan, &setting, &campaign, ledger.store, &done) &&
+        ledger_start(&ledger, &campaign, &call->error)) {
         status = conclude(call, &ledger, schedule(&plan, &done, &ledger, &call->error));
     } else {
         status = command_failed(call);
@@ -134,8 +138,9 @@ const Subcommand run_command = {
     .summary = "run a campaign: generate, compile, execute, compare, store",
     .example = "run --time 10m --compiler 'clang-22 -O2'",
     .options = {OPTION_TIME, OPTION_COUNT, OPTION_SEED, OPTION_JOBS, OPTION_GEN, OPTION_PROFILE,
-                OPTION_CORPUS, OPTION_SHARD, OPTION_RESUME, OPTION_JSON, OPTION_DB, ORACLE_OPTIONS,
-                OPTION_LABEL, OPTION_REVISION},
+                OPTION_CORPUS, OPTION_FOCUS, OPTION_VARY_FLAGS, OPTION_NO_REDUCE, OPTION_SHARD,
+                OPTION_RESUME, OPTION_JSON, OPTION_DB, ORACLE_OPTIONS, OPTION_AGAINST, OPTION_LABEL,
+                OPTION_REVISION},
     .more_help = source_list_profiles,
     .run = run_campaign,
 };

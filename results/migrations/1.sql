@@ -68,7 +68,7 @@ CREATE TABLE signatures (
     finding INTEGER REFERENCES signatures,
     kind TEXT NOT NULL,
     compiler TEXT NOT NULL,
-    pass TEXT NOT NULL, -- '' if none is blamed
+    pass TEXT NOT NULL, -- '' if none is blamed; of passes that share a bug, the first by name
     key TEXT NOT NULL,
     title TEXT NOT NULL,
     split_from INTEGER REFERENCES signatures,
@@ -84,7 +84,7 @@ CREATE TABLE signatures (
     state_changed TEXT,
     fixed TEXT, -- when a replay passed, unless it has failed since
     reopened TEXT,
-    UNIQUE (kind, compiler, pass, key)
+    UNIQUE (kind, compiler, key)
 );
 CREATE INDEX signatures_by_finding ON signatures (finding);
 
@@ -111,7 +111,7 @@ CREATE TABLE hits (
     first_seen TEXT NOT NULL,
     last_seen TEXT NOT NULL,
     news TEXT, -- new or reopened, if this campaign made it so
-    attribution TEXT, -- against a baseline: introduced, preexisting or fixed
+    attribution TEXT, -- against a baseline: introduced, preexisting, undecided or fixed
     PRIMARY KEY (signature, campaign, targets)
 ) WITHOUT ROWID;
 CREATE INDEX hits_by_campaign ON hits (campaign);
@@ -202,7 +202,8 @@ CREATE VIEW finding_history AS
 SELECT finding, hits.first_seen AS time, 'hit' AS event, hits.count AS hits, campaign,
        builds.compiler, version, revision
 FROM signatures JOIN hits ON signature = signatures.id JOIN campaign_builds USING (campaign)
-JOIN builds ON builds.id = build AND builds.compiler = signatures.compiler AND role = 'tested'
+JOIN builds ON builds.id = build AND builds.compiler = signatures.compiler
+    AND role = iif(attribution IS 'fixed', 'baseline', 'tested')
 UNION ALL
 SELECT finding, replayed, outcome, NULL, NULL, builds.compiler, version, revision
 FROM signatures JOIN replays ON signature = signatures.id JOIN builds ON builds.id = build;
