@@ -16,14 +16,20 @@ static void fail_verification(Arena *arena, Exam *exam, const PassContext *conte
                         .log = arena_strdup(arena, objection->message)});
 }
 
-static const Object *generate_code(Arena *arena, Exam *exam, PassContext *context,
+// Only the object is kept. The machine IR's memory is used again while it is still in the cache.
+static const Object *generate_code(Oracle *oracle, Arena *arena, Exam *exam, PassContext *context,
                                    const Module *module) {
-    Object *object = NEW(arena, Object);
+    Object object = {0};
     Error objection;
-    if (codegen_module(arena, context, module, exam->arch, &(CodegenOutputs){.object = object},
-                       &objection))
-        return object;
-    fail_verification(arena, exam, context, &objection);
+    arena_reset(&oracle->machine_ir);
+    if (codegen_module(&oracle->machine_ir, context, module, exam->arch,
+                       &(CodegenOutputs){.object = &object}, &objection))
+        return object_clone(arena, &object);
+    if (objection.kind == ERROR_UNSUPPORTED)
+        exam_give_up(exam, "past a limit of the built-in compiler",
+                     arena_strdup(arena, objection.message));
+    else
+        fail_verification(arena, exam, context, &objection);
     return NULL;
 }
 
@@ -31,7 +37,7 @@ const Object *build_plainly(Oracle *oracle, Arena *arena, Exam *exam, const Modu
     BuiltinOptions options = builtin_default_options();
     options.optimize = false;
     PassContext context = {.options = &options, .scratch = &oracle->scratch};
-    return generate_code(arena, exam, &context, module);
+    return generate_code(oracle, arena, exam, &context, module);
 }
 
 // The IR half of a compilation, which the targets of one case share.
@@ -91,7 +97,8 @@ static void compile(void *argument, void *progress) {
     if (!exam->optimized.ir)
         fail_verification(job->arena, exam, context, &job->shared->objection);
     else if (wants_code)
-        exam->optimized.code = generate_code(job->arena, exam, context, exam->optimized.ir);
+        exam->optimized.code =
+            generate_code(job->oracle, job->arena, exam, context, exam->optimized.ir);
     note_progress(job->arena, exam, context);
 }
 

@@ -104,7 +104,7 @@ static CompileRequest request_for(const Order *order, const Member *members, siz
     size_t instructions = 0;
     for (size_t i = 0; i < count; i++) {
         modules[i] = members[i].exam->reference->test->module;
-        instructions += module_instruction_count(modules[i]);
+        instructions += members[i].exam->reference->instructions;
         strbuf_puts(&source, first->as_c ? members[i].c_text : "");
     }
     if (!first->as_c)

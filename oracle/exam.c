@@ -12,11 +12,13 @@ Executor *oracle_executor(Oracle *oracle, Arch arch, Error *error) {
     return oracle->executors[arch];
 }
 
-void oracle_stop_executors(Oracle *oracle) {
+void oracle_release(Oracle *oracle) {
     FOR_EACH_ARCH (arch, ALL_ARCHES) {
         executor_stop(oracle->executors[arch]);
         oracle->executors[arch] = NULL;
     }
+    arena_free(&oracle->scratch);
+    arena_free(&oracle->machine_ir);
 }
 
 Exam exam_again(const Exam *exam) {
@@ -106,8 +108,7 @@ static void judge_optimized_ir(Arena *arena, Exam *exams, size_t count) {
 // Several times what qemu needs to translate the code and run the longest input.
 static unsigned run_milliseconds(const Exam *exam) {
     const Reference *reference = exam->reference;
-    uint64_t usual =
-        30 + reference->most_steps / 5000 + module_instruction_count(reference->test->module) / 50;
+    uint64_t usual = 30 + reference->most_steps / 5000 + reference->instructions / 50;
     return (unsigned)usual * (exam->patient ? 8 : 1);
 }
 

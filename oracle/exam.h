@@ -9,11 +9,12 @@
 struct Oracle {
     OracleOptions options;
     Executor *executors[ARCH_COUNT]; // each is started when it is first needed
-    Arena scratch;                   // for the built-in compiler's passes
+    Arena scratch, machine_ir;       // for the built-in compiler
 };
 
 Executor *oracle_executor(Oracle *oracle, Arch arch, Error *error);
-void oracle_stop_executors(Oracle *oracle);
+// Ends the executors and frees the arenas.
+void oracle_release(Oracle *oracle);
 
 // One way in which an exam went wrong; not yet confirmed.
 typedef struct Failure {

@@ -19,8 +19,7 @@ static bool examine_afresh(const Oracle *oracle, Arena *arena, Exam *exam, bool 
     exam->patient = true;
     exam->isolated = true;
     bool ok = examine(&fresh, arena, exam, 1, error);
-    oracle_stop_executors(&fresh);
-    arena_free(&fresh.scratch);
+    oracle_release(&fresh);
     return ok;
 }
 

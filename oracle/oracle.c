@@ -30,8 +30,7 @@ Oracle *oracle_start(const OracleOptions *options, Error *error) {
 void oracle_stop(Oracle *oracle) {
     if (!oracle)
         return;
-    oracle_stop_executors(oracle);
-    arena_free(&oracle->scratch);
+    oracle_release(oracle);
     free(oracle);
 }
 
@@ -103,6 +102,9 @@ static void plan_exams(const Oracle *oracle, Arena *arena, Trial *trial, const M
         exam.arch = arch;
         if (consult_interpreter(arena, trial, &exam))
             VEC_PUSH(arena, exams, exam);
+        else if (exam.reference && exam.reference->dropped &&
+                 exam.reference->dropped->ending == ENDED_OUT_OF_FUEL)
+            break; // the other target would only burn the same fuel
     }
 }
 

@@ -12,6 +12,7 @@ static void keep(Arena *arena, Reference *reference, const Input *input, const O
 const Reference *reference_new(Arena *arena, const Case *test, uint64_t fuel) {
     Reference *reference = NEW(arena, Reference);
     reference->test = test;
+    reference->instructions = module_instruction_count(test->module);
     Interpreter *interpreter = interpreter_new(arena, test->module, test->models);
     for (size_t i = 0; i < test->inputs.count; i++) {
         const Input *input = &test->inputs.items[i];
@@ -30,5 +31,6 @@ const Reference *reference_narrow(Arena *arena, const Reference *reference, size
     Case *test = arena_copy(arena, reference->test, sizeof *test);
     test->inputs = narrow->inputs;
     narrow->test = test;
+    narrow->instructions = reference->instructions;
     return narrow;
 }

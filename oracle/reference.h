@@ -10,6 +10,7 @@ typedef struct Reference {
     VEC(const Observation *) expected; // one for each of `inputs`
     const Observation *dropped;        // the first run that was left out, or NULL
     uint64_t most_steps;
+    size_t instructions; // in the case's module
 } Reference;
 
 const Reference *reference_new(Arena *arena, const Case *test, uint64_t fuel);

@@ -29,7 +29,8 @@ install_product_packages() {
 }
 
 install_test_packages() {
-    install_packages libcmocka-dev "llvm-$llvm-tools" sqlite3 jq procps
+    install_packages libcmocka-dev "llvm-$llvm-tools" sqlite3 jq procps \
+        chromium groff-base dpkg-dev file cvise
 }
 
 install_lint_packages() {

@@ -53,3 +53,21 @@ const char *section_name(SectionKind section) {
     };
     return names[section];
 }
+
+Object *object_clone(Arena *arena, const Object *object) {
+    Object *copy = NEW(arena, Object);
+    copy->arch = object->arch;
+    for (SectionKind kind = 0; kind < SECTION_COUNT; kind++) {
+        const Section *from = &object->sections[kind];
+        Section *to = &copy->sections[kind];
+        *to = (Section){.bytes = {.arena = arena}, .align = from->align};
+        strbuf_append(&to->bytes, from->bytes.data, from->bytes.length);
+        for (size_t i = 0; i < from->relocations.count; i++)
+            VEC_PUSH(arena, &to->relocations, from->relocations.items[i]);
+    }
+    for (size_t i = 0; i < object->symbols.count; i++) {
+        VEC_PUSH(arena, &copy->symbols, object->symbols.items[i]);
+        VEC_LAST(&copy->symbols).name = arena_strdup(arena, object->symbols.items[i].name);
+    }
+    return copy;
+}

@@ -63,6 +63,8 @@ void object_relocate(Object *object, SectionKind section, Relocation relocation)
 const char *section_name(SectionKind section);
 
 // Appends a relocatable ELF file.
+// A deep copy that shares nothing with the original.
+Object *object_clone(Arena *arena, const Object *object);
 void object_write_elf(StrBuf *out, const Object *object);
 
 #endif

@@ -73,7 +73,7 @@ static void try_share(void *argument, void *shared) {
     Oracle own = {.options = share->goal->oracle->options};
     try_here(share->goal, &own, share->arena, share->candidates, share->count, result->fails,
              &result->error);
-    oracle_stop_executors(&own);
+    oracle_release(&own);
 }
 
 bool goal_try(const Goal *goal, Arena *arena, const Case *const *candidates, size_t count,
