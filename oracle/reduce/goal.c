@@ -108,6 +108,25 @@ bool goal_try(const Goal *goal, Arena *arena, const Case *const *candidates, siz
     return true;
 }
 
+bool goal_diagnose(const Goal *goal, Arena *arena, const Reference *reference, const char **pass,
+                   const char **signature, Error *error) {
+    Exam exam = exam_again(&goal->exam);
+    exam.reference = reference;
+    exam.asked = ALL_BUILDS;
+    exam.scalar = false;
+    *pass = NULL;
+    if (!examine(goal->oracle, arena, &exam, 1, error))
+        return false;
+    if (!exam.failure || exam.failure->kind != goal->failure.kind)
+        return true;
+    Blame blame;
+    if (!blame_failure(goal->oracle, arena, &exam, &blame, error))
+        return false;
+    *pass = blame.pass;
+    *signature = failure_signature(arena, exam.failure, &blame);
+    return true;
+}
+
 bool goal_is_met(const Goal *goal, Arena *arena, const Case *candidate, bool *met, Error *error) {
     Exam exam;
     *met = false;
@@ -117,11 +136,9 @@ bool goal_is_met(const Goal *goal, Arena *arena, const Case *candidate, bool *me
         return false;
     if (!fails_alike(goal, exam.failure))
         return true;
-    Blame blame;
-    if (!blame_failure(goal->oracle, arena, &exam, &blame, error))
+    const char *pass, *signature;
+    if (!goal_diagnose(goal, arena, exam.reference, &pass, &signature, error))
         return false;
-    *met = strcmp(blame.pass, goal->blame.pass) == 0 &&
-           strcmp(failure_signature(arena, exam.failure, &blame),
-                  failure_signature(arena, &goal->failure, &goal->blame)) == 0;
+    *met = pass && strcmp(pass, goal->pass) == 0 && strcmp(signature, goal->signature) == 0;
     return true;
 }

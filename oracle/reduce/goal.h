@@ -8,7 +8,7 @@ typedef struct Goal {
     Oracle *oracle;
     Exam exam; // the question; each candidate brings its own reference
     Failure failure;
-    Blame blame;
+    const char *pass, *signature; // as in Finding
     uint64_t fuel;
     unsigned jobs;
 } Goal;
@@ -19,6 +19,10 @@ size_t goal_batch_size(const Goal *goal);
 // Candidates may be NULL.
 bool goal_try(const Goal *goal, Arena *arena, const Case *const *candidates, size_t count,
               bool *fails, Error *error);
+// What the oracle would report for the case, with all its witnesses. `*pass` is NULL if that is not
+// a failure of the goal's kind.
+bool goal_diagnose(const Goal *goal, Arena *arena, const Reference *reference, const char **pass,
+                   const char **signature, Error *error);
 // The dearer question: whether it fails and the same pass is to blame.
 bool goal_is_met(const Goal *goal, Arena *arena, const Case *candidate, bool *met, Error *error);
 

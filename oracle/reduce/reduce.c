@@ -5,34 +5,67 @@
 
 #include <string.h>
 
-// Finds a target on which the program's case fails as the finding says, and sets the goal to that.
+// A wrong result that the machine code shows makes a better report than one that only the
+// interpreter sees in the optimized IR, so it is kept where there is one.
+static bool prefer_execution(Goal *goal, Arena *arena, Error *error) {
+    if (goal->exam.compiler->family == COMPILER_BUILTIN || !goal->failure.actual ||
+        goal->failure.witness != WITNESS_OPTIMIZED_IR)
+        return true;
+    Exam run = exam_again(&goal->exam);
+    run.asked = 1U << WITNESS_OPTIMIZED;
+    if (!examine(goal->oracle, arena, &run, 1, error))
+        return false;
+    if (run.failure && run.failure->kind == goal->failure.kind) {
+        goal->failure = *run.failure;
+        goal->exam.asked = run.asked;
+    }
+    return true;
+}
+
+// Sets the goal to the way in which the case fails on the target. Leaves its pass NULL if that is
+// not the finding's way.
+static bool aim(Goal *goal, Arena *arena, const Program *program, Arch arch, const Finding *finding,
+                Error *error) {
+    Exam exam = exam_again(&goal->exam);
+    exam.arch = arch;
+    exam.reference = reference_new(arena, program->cases[arch], program->fuel);
+    if (exam.reference->inputs.count && !examine(goal->oracle, arena, &exam, 1, error))
+        return false;
+    if (!exam.failure || exam.failure->kind != finding->kind)
+        return true;
+    goal->failure = *exam.failure;
+    goal->exam = exam_again(&exam);
+    goal->exam.reference = reference_narrow(arena, exam.reference, exam.failure->input);
+    goal->exam.asked = failure_witnesses(exam.failure);
+    // Rehearsing doubles the cost. A candidate is unlikely to crash a compiler that did not.
+    goal->exam.isolated =
+        finding->kind == FINDING_COMPILER_CRASH || finding->kind == FINDING_COMPILER_HANG;
+    goal->fuel = 2 * goal->exam.reference->most_steps + 1000;
+    if (!goal_diagnose(goal, arena, goal->exam.reference, &goal->pass, &goal->signature, error))
+        return false;
+    if (goal->pass && finding->pass && strcmp(goal->pass, finding->pass) != 0)
+        goal->pass = NULL;
+    return !goal->pass || prefer_execution(goal, arena, error);
+}
+
 static bool find_goal(Goal *goal, Arena *arena, const Program *program, const Finding *finding,
                       Error *error) {
+    const Goal blank = *goal;
     FOR_EACH_ARCH (arch, finding->targets) {
-        if (!program->cases[arch])
-            continue;
-        Exam exam = exam_again(&goal->exam);
-        exam.arch = arch;
-        exam.reference = reference_new(arena, program->cases[arch], program->fuel);
-        if (exam.reference->inputs.count && !examine(goal->oracle, arena, &exam, 1, error))
+        *goal = blank;
+        if (program->cases[arch] && !aim(goal, arena, program, arch, finding, error))
             return false;
-        if (!exam.failure || exam.failure->kind != finding->kind)
-            continue;
-        goal->failure = *exam.failure;
-        goal->failure.input = 0;
-        exam.reference = reference_narrow(arena, exam.reference, exam.failure->input);
-        exam.failure = &goal->failure;
-        exam.asked = failure_witnesses(exam.failure);
-        // Rehearsing doubles the cost. A candidate is unlikely to crash a compiler that did not.
-        exam.isolated = !exam.failure->actual && finding->kind != FINDING_INVALID_IR;
-        goal->exam = exam;
-        goal->fuel = 2 * exam.reference->most_steps + 1000;
-        return blame_failure(goal->oracle, arena, &exam, &goal->blame, error);
+        if (goal->pass)
+            return true;
     }
-    if (program->source)
-        return error_set(error, ERROR_UNSUPPORTED,
-                         "it fails only in its own source, not in our IR");
-    return error_set(error, ERROR_INPUT, "it no longer fails with %s", finding->compiler);
+    Trial trial = {.program = program, .compiler = blank.exam.compiler, .isolated = true};
+    if (program->source && !oracle_judge(goal->oracle, arena, &trial, 1, error))
+        return false;
+    if (trial.verdict.kind == VERDICT_FINDING && trial.compiler->family != COMPILER_BUILTIN)
+        return error_set(error, ERROR_UNSUPPORTED, "it fails only as written, not in our IR%s%s",
+                         program->obstacle ? ": " : "", program->obstacle ? program->obstacle : "");
+    return error_set(error, ERROR_INPUT, "it no longer fails in the same way with %s",
+                     finding->compiler);
 }
 
 // Judges the simplest case like any other, which confirms it and describes it.
@@ -45,7 +78,7 @@ static bool judge_result(const Goal *goal, Arena *arena, const Case *test, Findi
         return false;
     for (size_t i = 0; i < trial.verdict.findings.count; i++) {
         const Finding *found = &trial.verdict.findings.items[i];
-        if (found->kind == goal->failure.kind && strcmp(found->pass, goal->blame.pass) == 0) {
+        if (found->kind == goal->failure.kind && strcmp(found->pass, goal->pass) == 0) {
             *reduced = *found;
             break;
         }

@@ -8,6 +8,7 @@
 typedef struct ReduceProgress {
     const char *stage;   // such as "branches"
     size_t instructions; // in the best case so far
+    size_t bytes;        // in its place, for a text outside our IR
     size_t candidates;   // tried so far
 } ReduceProgress;
 
@@ -19,8 +20,8 @@ typedef struct ReduceOptions {
 } ReduceOptions;
 
 // Reduces the reproducer and then the compiler's flags; `reduced` may be no smaller. Of `finding`
-// it reads the kind, targets, compiler, reproducer and language. Fails with ERROR_INPUT if the
-// failure is gone, with ERROR_UNSUPPORTED if it shows only in a whole program's own source, and
+// it reads the kind, pass, targets, compiler, reproducer and language. Fails with ERROR_INPUT if
+// the failure is gone, with ERROR_UNSUPPORTED if it shows only in a whole program's own source, and
 // with ERROR_ENVIRONMENT.
 bool reduce_finding(Oracle *oracle, Arena *arena, const Finding *finding,
                     const ReduceOptions *options, Finding *reduced, Error *error);

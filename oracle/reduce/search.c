@@ -165,7 +165,9 @@ const Case *search_simplest(const Goal *goal, Arena *arena, const Case *start,
         if (ok && 8 * search.best.weight > 7 * before)
             ok = try_edits_keeping_blame(&search, detail_edits);
     }
-    const Case *simplest = ok ? case_clone(arena, search.best.test) : NULL;
+    // The signal that asks to stop may also have ended a child.
+    const Kept *result = ok ? &search.best : !may_go_on(&search) ? &search.checked : NULL;
+    const Case *simplest = result ? case_clone(arena, result->test) : NULL;
     *finished = !search.stopped;
     arena_free(&search.best.arena);
     arena_free(&search.checked.arena);
