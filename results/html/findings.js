@@ -18,7 +18,7 @@ const FINDING_COLUMNS = [
   {title: "Id", field: "id", show: (f) => html("button.bare", {"aria-expanded": false}, f.id)},
   {title: "Status", field: "status", show: statusBadge},
   {title: "Kind", field: "kind", style: "short", show: (f) => f.kind},
-  {title: "Compiler", field: "compiler", show: (f) => f.compiler},
+  {title: "Compiler", field: "compiler", style: "label", show: (f) => f.compiler},
   {title: "Pass", field: "pass", style: "short", show: (f) => f.pass},
   {title: "Targets", field: "targets", style: "short", show: (f) => targetsOf(f).join(", ")},
   {title: "Hits", field: "hits", style: "number", falling: true, show: (f) => whole(f.hits)},
@@ -91,7 +91,7 @@ function reproducer(example) {
 
 function exampleView(finding) {
   const {example} = finding;
-  const observation = (title, text) => text && titled(title, html("pre", {}, text));
+  const observation = (title, text) => text && titled(title, html("pre.wrapped", {}, text));
   return [
     html("div.columns", {}, reproducer(example), passDifference(finding)),
     html("div.columns", {},

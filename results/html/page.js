@@ -136,10 +136,10 @@ function ruleRows() {
   return [...rows.values()].filter((row) => Object.keys(row.on).length);
 }
 
-function ruleTable(title, rows) {
+function ruleTable(title, rows, attributes = {}) {
   const targetColumn = (target) => ({title: target, style: "number", show: ({on}) =>
     on[target] === 0 ? html("span.badge.worse", {}, "never") : whole(on[target]) ?? "–"});
-  return html("details", {}, html("summary", {}, `${title} (${rows.length})`), table([
+  return html("details", attributes, html("summary", {}, `${title} (${rows.length})`), table([
     {title: "Rule", style: "short", show: (row) => row.name},
     distinct(data.rules.map((row) => row.target)).map(targetColumn),
     meterColumn(rows),
@@ -150,13 +150,11 @@ function ruleTable(title, rows) {
 function builtinRules() {
   const rows = ruleRows();
   const idle = rows.filter((row) => Object.values(row.on).includes(0));
-  const idleTable = idle.length > 0 && ruleTable("Rules that have never fired on a target", idle);
-  if (idleTable) idleTable.open = true;
   return html("div", {},
     muted(`${rows.length - idle.length} of the built-in compiler's ${rows.length} rules have ` +
       "fired on every target where they apply. A rule that never fires is not being tested."),
-    idleTable,
-    ruleTable("Transformations", rows.filter((row) => row.moves)),
+    idle.length > 0 && ruleTable("Rules that have never fired on a target", idle, {open: ""}),
+    ruleTable("Transformations", rows.filter((row) => row.moves), {open: ""}),
     ruleTable("Reasons to leave code in place", rows.filter((row) => !row.moves)));
 }
 
