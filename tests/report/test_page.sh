@@ -13,7 +13,8 @@ browse() {
 }
 
 db="night's work.db"
-expect 1 loopfuzz run --seed 3 --count 100 --jobs 1 --target riscv64 --inject hoist-division --db "$db"
+expect 1 loopfuzz run --seed 3 --count 100 --jobs 1 --target riscv64 --inject hoist-division \
+    --no-reduce --db "$db"
 for id in $(sqlite3 "$db" 'SELECT id FROM findings WHERE id > 1'); do
     expect 0 loopfuzz triage 1 --merge "$id" --db "$db"
 done
