@@ -101,9 +101,12 @@ bool gen_if(Generator *g, size_t size) {
         consume(g, early);
     if (speculated)
         consume(g, &speculated->value);
+    size_t start = written(g);
     if (condition.if_true != REACH_ANY)
         exploit_guard(g);
-    gen_arm(g, size);
+    // An invalid operation moves most easily when it is alone.
+    if (written(g) == start || chance(g, 40))
+        gen_arm(g, size);
     if (condition.if_true == REACH_NEVER && sometimes(g, WITH(POISON), 30))
         end_dead_arm(g, join);
     else

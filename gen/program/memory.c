@@ -33,6 +33,9 @@ static bool is_whole_and_meets_need(const Known *known, const void *need) {
 const Known *pick_whole_object(Generator *g) {
     Need need = {ACCESS_READ_WRITE, 1, g->reach, .hazardous = false};
     const Known *known = pick_known(g, 0, is_whole_and_meets_need, &need);
+    // An array has more ways to name one cell than a scalar has.
+    if (known && known->pointee->count == 1)
+        known = pick_known(g, 0, is_whole_and_meets_need, &need);
     return known && !known->pointee->target ? known : NULL;
 }
 
@@ -155,12 +158,13 @@ static const Known *element_in_two_steps(Generator *g, const Known *pointer, uns
 
 static const Known *gen_element(Generator *g, const Known *pointer, unsigned level) {
     unsigned count = pointer->pointee->count;
-    if (g->reach == REACH_NEVER && chance(g, 15)) {
+    if (g->reach == REACH_NEVER && pointer != g->focus && chance(g, 15)) {
         Value *beyond = chance(g, 50) ? number(g, type_int(64), count + below(g, 2))
                                       : gen_value(g, type_int(64), level, 0);
         return element_at(g, pointer, beyond, level);
     }
-    if (!sometimes(g, WITH(INDEXING), level ? 75 : 30)) {
+    bool crowded = pointer == g->focus && g->reach != REACH_NEVER;
+    if (!sometimes(g, WITH(INDEXING), level ? 75 : crowded ? 55 : 25)) {
         // Low indexes are those that counters reach.
         unsigned index = pointer == g->focus ? chance(g, 20) : below(g, between(g, 1, count));
         return element_at(g, pointer, number(g, type_int(64), index), 0);
@@ -221,7 +225,7 @@ static void mistype(Generator *g, Place *place) {
                                                                     : type_double());
     place->tag = tag_new(g, wrong, wrong, 0);
     // As after a pass has changed the type of an access, but not its tag.
-    if (chance(g, 40))
+    if (chance(g, 30))
         return;
     place->type = wrong->type;
     if (wrong->type->align < place->align)
@@ -237,7 +241,7 @@ bool gen_place(Generator *g, unsigned level, Access access, Place *place) {
         return true;
     }
     *place = place_of(g, gen_scalar_pointer(g, pointer, level));
-    if (place->tag && g->reach == REACH_NEVER && chance(g, 50)) {
+    if (place->tag && g->reach == REACH_NEVER && chance(g, 75)) {
         mistype(g, place);
         return true;
     }

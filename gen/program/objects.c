@@ -246,12 +246,15 @@ static void open_slot(Generator *g, RootVec *hidden) {
 
 RootVec open_objects(Generator *g) {
     RootVec hidden = {0};
-    if (!has(g, WITH(LOADS) | WITH(STORES) | WITH(UPDATES) | WITH(BLOCK_COPIES) | WITH(CALLS)))
+    if (!has(g, WITH(LOADS) | WITH(STORES) | WITH(UPDATES) | WITH(BLOCK_COPIES) | WITH(CALLS) |
+                    WITH(CONSTANTS)))
         return hidden;
     for (size_t i = 0; i < g->arguments.count; i++)
         if (g->arguments.items[i].pointee->writable != REACH_ANY &&
             sometimes(g, WITH(DEAD_GUARDS) | WITH(VALID_GUARDS), 60))
             bring_into_scope(g, g->arguments.items[i]);
+    if (has(g, WITH(DEAD_GUARDS)) && sometimes(g, WITH(CONSTANTS), 50))
+        bring_into_scope(g, gen_constant_global(g));
     for (unsigned count = between(g, 1, between(g, 2, 3)); count > 0; count--)
         open_object(g, &hidden);
     if (has(g, WITH(POINTER_CHOICE)))

@@ -91,7 +91,8 @@ static bool update_at(Generator *g, unsigned level) {
     if (!gen_place(g, level, ACCESS_READ_WRITE, &place))
         return false;
     Place source = place;
-    if (place.tag && chance(g, g->reach == REACH_NEVER ? 35 : 4))
+    bool has_own_type = place.type == place.pointee->shape->type;
+    if (place.tag && chance(g, g->reach == REACH_NEVER && has_own_type ? 40 : 3))
         (chance(g, 75) ? &source : &place)->tag = NULL;
     Value *old = remember(g, load_from(g, &source), current_level(g))->value;
     store_to(g, &place, combine(g, old, gen_operand(g, place.type, current_level(g), 1)));
@@ -128,7 +129,7 @@ static bool crowd_object(Generator *g, size_t size) {
     if (g->focus || !(g->focus = pick_whole_object(g)))
         return false;
     for (unsigned count = between(g, 2, 4); count > 0; count--) {
-        if (sometimes(g, WITH(DEAD_GUARDS) | WITH(VALID_GUARDS) | WITH(BRANCHES), 35))
+        if (sometimes(g, WITH(DEAD_GUARDS) | WITH(VALID_GUARDS) | WITH(BRANCHES), 40))
             gen_if(g, 0);
         else
             RNG_PICK(g->rng, accesses)(g, size);
@@ -249,7 +250,8 @@ static bool assume(Generator *g, size_t size) {
 void exploit_guard(Generator *g) {
     if (g->reach == REACH_ANY)
         return;
-    if ((g->focus || sometimes(g, WITH(UPDATES), 50)) && update_at(g, 0))
+    bool writes = g->focus || sometimes(g, WITH(UPDATES) | WITH(STORES) | WITH(CONSTANTS), 50);
+    if (writes && update_at(g, 0))
         return;
     if (sometimes(g, WITH(POISON), 25))
         assume(g, 0);
@@ -289,7 +291,7 @@ static const struct {
     {call_that_may_exit, WITH(VALID_GUARDS), 5, ANYWHERE},
     {select_several, WITH(SHARED_CONDITIONS), 8, ANYWHERE},
     {assume, WITH(POISON), 1, ANYWHERE},
-    {crowd_object, WITH(UPDATES) | WITH(STORES), 5, SHALLOW},
+    {crowd_object, WITH(UPDATES) | WITH(STORES), 8, SHALLOW},
     {use_short_lived_local, WITH(LIFETIMES), 6, SHALLOW},
     {gen_if, WITH(BRANCHES), 8, SHALLOW},
     {gen_if, WITH(DEAD_GUARDS) | WITH(VALID_GUARDS), 10, SHALLOW},
