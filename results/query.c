@@ -45,17 +45,16 @@ Table store_campaign_findings(Store *store, Arena *arena, int64_t campaign) {
     Table table = sql_table(
         store, arena,
         "SELECT f.id, f.kind, f.status, f.compiler, f.pass, sum(count) AS hits, min(news) AS news,"
-        " f.instructions, f.title, (SELECT attribution FROM hits WHERE campaign = ?1"
+        " f.instructions, (SELECT attribution FROM hits WHERE campaign = ?1"
         "  AND signature IN (SELECT id FROM signatures WHERE finding = f.id)"
         "  ORDER BY " SQL_GRAVITY(
-            "attribution") " DESC) AS attribution"
+            "attribution") " DESC) AS attribution, f.title"
                            " FROM hits JOIN signatures s ON s.id = signature"
                            " JOIN findings f ON f.id = s.finding WHERE campaign = ?1 GROUP BY f.id",
         BIND(number_cell(campaign)));
-    // Without a base, the last column is empty.
-    if (table.rows.count && !table_cell(&table, 0, "attribution").text)
-        table.columns.count--;
-    return table;
+    static const char *const plain[] = {"id", "kind", "status", "compiler", "pass", "hits", "news", "instructions", "title"};
+    bool has_base = table.rows.count && table_cell(&table, 0, "attribution").text;
+    return has_base || !table.rows.count ? table : table_select(arena, &table, plain, COUNT_OF(plain));
 }
 
 Table store_signatures(Store *store, Arena *arena, int64_t finding) {

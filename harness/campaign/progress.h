@@ -16,6 +16,7 @@ typedef struct Pace {
     double remaining; // INFINITY if unknown
     double rate;      // programs a second
     int64_t programs, discarded, findings;
+    size_t reducing;
 } Pace;
 
 // Does nothing if the last line is recent.

@@ -37,6 +37,7 @@ typedef struct Scheduler {
     struct pollfd *sockets;
     unsigned largest_lease;
     double lease_seconds;
+    double reducing_seconds;
     size_t next_to_reduce;      // in the ledger's list
     double lease_size;          // doubles with each tally, as long as leases are quick
     double seconds_per_program; // in the last lease
@@ -73,14 +74,17 @@ static bool is_being_reduced(const Scheduler *scheduler, int64_t finding) {
     return false;
 }
 
-// While there are programs to try, half of the workers go on with them.
+// While there are programs to try, they keep half of the workers and half of the time.
 static bool may_reduce(const Scheduler *scheduler) {
     const Ledger *ledger = scheduler->ledger;
-    bool trying = time_left(scheduler) > 0 && backlog_size(&scheduler->backlog);
-    return scheduler->plan->reduces && scheduler->next_to_reduce < ledger->to_reduce.count &&
-           !is_being_reduced(scheduler, ledger->to_reduce.items[scheduler->next_to_reduce]) &&
-           time_left(scheduler) > -SEARCH_OVERTIME_SECONDS &&
-           (!trying || 2 * reducer_count(scheduler) < scheduler->plan->jobs);
+    size_t jobs = scheduler->plan->jobs;
+    if (!scheduler->plan->reduces || scheduler->next_to_reduce == ledger->to_reduce.count ||
+        is_being_reduced(scheduler, ledger->to_reduce.items[scheduler->next_to_reduce]))
+        return false;
+    if (time_left(scheduler) <= 0 || !backlog_size(&scheduler->backlog))
+        return time_left(scheduler) > -SEARCH_OVERTIME_SECONDS;
+    return 2 * reducer_count(scheduler) < jobs &&
+           2 * scheduler->reducing_seconds <= (double)jobs * (wall_clock() - ledger->started_at);
 }
 
 static bool start_reduction(Scheduler *scheduler, Worker *worker, Error *error) {
@@ -95,6 +99,7 @@ static bool start_reduction(Scheduler *scheduler, Worker *worker, Error *error) 
         reduction.deadline =
             wall_clock() + fmin(SEARCH_SECONDS, time_left(scheduler) + SEARCH_OVERTIME_SECONDS);
         ok = worker_start_reduction(worker, scheduler->plan, &reduction, error);
+        worker->leased_at = wall_clock();
         worker->cut_off_at = reduction.deadline + CONFIRM_SECONDS;
     }
     arena_free(&arena);
@@ -113,6 +118,7 @@ static void end_reduction(Scheduler *scheduler, Worker *worker, Reply reply, con
                      reply == REPLY_ERROR   ? error->message
                      : reply == REPLY_DEATH ? "the worker died"
                                             : "out of time");
+    scheduler->reducing_seconds += wall_clock() - worker->leased_at;
     worker_stop(worker);
 }
 
@@ -237,7 +243,7 @@ static void show_pace(const Scheduler *scheduler) {
                  .rate = (double)judged / spent,
                  .programs = now.programs,
                  .discarded = now.discarded,
-                 .findings = (int64_t)ledger->announced.count};
+                 .findings = (int64_t)ledger->announced.count, .reducing = reducer_count(scheduler)};
     if (scheduler->plan->positions != INT64_MAX && handled) {
         double to_do = (double)(backlog_size(&scheduler->backlog) + programs_out(scheduler));
         pace.remaining = fmin(pace.remaining, to_do * spent / (double)handled);
