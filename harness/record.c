@@ -21,6 +21,7 @@ Hit hit_of_finding(Arena *arena, const Finding *finding, const Contender *conten
                     .instructions = (int64_t)finding->instructions,
                     .targets = targets_text(arena, finding->targets),
                     .command = finding->compiler,
+                    .blamed_pass = finding->pass,
                     .transformation = finding->transformation,
                     .difference = finding->summary,
                     .expected = finding->expected,

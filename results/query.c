@@ -52,9 +52,11 @@ Table store_campaign_findings(Store *store, Arena *arena, int64_t campaign) {
                            " FROM hits JOIN signatures s ON s.id = signature"
                            " JOIN findings f ON f.id = s.finding WHERE campaign = ?1 GROUP BY f.id",
         BIND(number_cell(campaign)));
-    static const char *const plain[] = {"id", "kind", "status", "compiler", "pass", "hits", "news", "instructions", "title"};
+    static const char *const plain[] = {"id",   "kind", "status",       "compiler", "pass",
+                                        "hits", "news", "instructions", "title"};
     bool has_base = table.rows.count && table_cell(&table, 0, "attribution").text;
-    return has_base || !table.rows.count ? table : table_select(arena, &table, plain, COUNT_OF(plain));
+    return has_base || !table.rows.count ? table
+                                         : table_select(arena, &table, plain, COUNT_OF(plain));
 }
 
 Table store_signatures(Store *store, Arena *arena, int64_t finding) {

@@ -24,6 +24,9 @@ typedef struct Plan {
     double seconds;    // of wall time, over all resumptions; INFINITY without --time
     size_t jobs;
     bool reduces;
+    // If it is set, a worker calls it to answer leases (see worker.h), in place of judging them.
+    void (*serve)(const struct Plan *plan, int socket);
+    const void *serve_context;
 } Plan;
 
 // Also fixes the seed in the invocation's options. Fails with `call->error`.

@@ -3,6 +3,7 @@
 
 #include "harness/attribution.h"
 #include "harness/campaign/family.h"
+#include "harness/track/stored.h"
 #include "oracle/reduce/reduce.h"
 #include "results/query.h"
 
@@ -43,13 +44,6 @@ static bool in_time(void *deadline, const ReduceProgress *progress) {
     return wall_clock() < *(double *)deadline;
 }
 
-static ArchSet targets_in(const char *text) {
-    ArchSet targets = 0;
-    FOR_EACH_ARCH (arch, ALL_ARCHES)
-        targets |= strstr(text, arch_name(arch)) ? 1U << arch : 0;
-    return targets;
-}
-
 // The reducer keeps the kind and the pass, but may slide into an older bug of that pass.
 static bool base_still_passes(const Plan *plan, Oracle *oracle, Arena *arena,
                               const Example *example, Error *error) {
@@ -76,17 +70,10 @@ bool reduction_run(const Reduction *reduction, const Plan *plan, Oracle *oracle,
     Example *example = &hit.example;
     double deadline = reduction->deadline;
     ReduceOptions options = {.keep_going = in_time, .context = &deadline};
-    Finding reduced,
-        finding = {.kind = finding_kind_by_name(hit.signature.kind),
-                   .targets = targets_in(example->targets),
-                   .compiler = example->command,
-                   .reproducer = example->source,
-                   .language = strcmp(example->language, "c") == 0 ? LANGUAGE_C : LANGUAGE_IR};
-    if (!reduce_finding(oracle, tally->arena, &finding, &options, &reduced, error))
+    Finding finding = finding_of_example(&hit.signature, example), reduced;
+    if (!reduce_finding(oracle, tally->arena, &finding, &options, &reduced, error) ||
+        !example_take_reduced(tally->arena, example, &reduced, error))
         return false;
-    example->reduced_source = reduced.reproducer;
-    example->reduced_command = reduced.compiler;
-    example->reduced_instructions = (int64_t)reduced.instructions;
     if (is_introduced(example) && !base_still_passes(plan, oracle, tally->arena, example, error))
         return false;
     VEC_PUSH(tally->arena, &tally->reduced, hit);

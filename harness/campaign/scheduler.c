@@ -243,7 +243,8 @@ static void show_pace(const Scheduler *scheduler) {
                  .rate = (double)judged / spent,
                  .programs = now.programs,
                  .discarded = now.discarded,
-                 .findings = (int64_t)ledger->announced.count, .reducing = reducer_count(scheduler)};
+                 .findings = (int64_t)ledger->announced.count,
+                 .reducing = reducer_count(scheduler)};
     if (scheduler->plan->positions != INT64_MAX && handled) {
         double to_do = (double)(backlog_size(&scheduler->backlog) + programs_out(scheduler));
         pace.remaining = fmin(pace.remaining, to_do * spent / (double)handled);

@@ -38,34 +38,47 @@ static void limit_cpu(const Plan *plan, const Lease *lease) {
     setitimer(ITIMER_PROF, &(struct itimerval){.it_value.tv_sec = seconds}, NULL);
 }
 
-// The error is sent if there is no tally.
-static bool send_reply(int socket, Arena *arena, const Tally *tally, const Error *error) {
-    StrBuf reply = {.arena = arena};
-    if (tally)
-        tally_encode(&reply, tally);
-    else
-        strbuf_append(&reply, error, sizeof *error);
-    return send_all(socket, &(Heading){reply.length, !tally}, sizeof(Heading)) &&
-           send_all(socket, reply.data, reply.length);
+bool worker_await_lease(const Plan *plan, int socket, Lease *lease) {
+    if (recv(socket, lease, sizeof *lease, MSG_WAITALL) != sizeof *lease)
+        return false;
+    limit_cpu(plan, lease);
+    return true;
 }
 
-static _Noreturn void serve(const Plan *plan, const Reduction *reduction, int socket) {
+bool worker_reply(int socket, const Tally *tally, const Error *failure) {
+    Arena arena = {0};
+    StrBuf reply = {.arena = &arena};
+    if (failure)
+        strbuf_append(&reply, failure, sizeof *failure);
+    else
+        tally_encode(&reply, tally);
+    bool sent = send_all(socket, &(Heading){reply.length, failure != NULL}, sizeof(Heading)) &&
+                send_all(socket, reply.data, reply.length);
+    arena_free(&arena);
+    return sent;
+}
+
+static void judge_leases(const Plan *plan, int socket) {
     Arena arena = {0};
     Error error;
     Oracle *oracle = oracle_start(&plan->oracle, &error);
-    Lease lease;
-    while (recv(socket, &lease, sizeof lease, MSG_WAITALL) == sizeof lease) {
-        if (!reduction)
-            limit_cpu(plan, &lease);
+    for (Lease lease; worker_await_lease(plan, socket, &lease); arena_reset(&arena)) {
         Tally tally = tally_new(&arena);
-        bool done = oracle && (reduction ? reduction_run(reduction, plan, oracle, &tally, &error)
-                                         : batch_judge(plan, oracle, &lease, &tally, &error));
-        if (!send_reply(socket, &arena, done ? &tally : NULL, &error))
+        bool judged = oracle && batch_judge(plan, oracle, &lease, &tally, &error);
+        if (!worker_reply(socket, &tally, judged ? NULL : &error))
             break;
-        arena_reset(&arena);
     }
     oracle_stop(oracle);
-    _exit(0);
+}
+
+static void reduce_one(const Plan *plan, const Reduction *reduction, int socket) {
+    Arena arena = {0};
+    Error error;
+    Oracle *oracle = oracle_start(&plan->oracle, &error);
+    Tally tally = tally_new(&arena);
+    bool reduced = oracle && reduction_run(reduction, plan, oracle, &tally, &error);
+    oracle_stop(oracle);
+    worker_reply(socket, &tally, reduced ? NULL : &error);
 }
 
 static void leave_parent(pid_t parent) {
@@ -89,7 +102,11 @@ static bool start(Worker *worker, const Plan *plan, const Reduction *reduction, 
     if (pid == 0) {
         close(sockets[0]);
         leave_parent(parent);
-        serve(plan, reduction, sockets[1]);
+        if (reduction)
+            reduce_one(plan, reduction, sockets[1]);
+        else
+            (plan->serve ? plan->serve : judge_leases)(plan, sockets[1]);
+        _exit(0);
     }
     if (pid < 0) {
         error_set(error, ERROR_ENVIRONMENT, "cannot start a worker: %s", strerror(errno));
@@ -110,7 +127,8 @@ bool worker_start_reduction(Worker *worker, const Plan *plan, const Reduction *r
     if (!start(worker, plan, reduction, error))
         return false;
     worker->reducing = reduction->finding;
-    worker_assign(worker, (Lease){0});
+    worker->busy = true;
+    worker->inbox = (StrBuf){.arena = &worker->inbox_arena};
     return true;
 }
 

@@ -41,4 +41,11 @@ Reply worker_receive(Worker *worker, Tally *tally, Error *error);
 // Kills the process if it is still there, and returns its wait status.
 int worker_stop(Worker *worker);
 
+// The worker's own end. False means that the parent has gone.
+
+// Also starts the limit on the lease's CPU time.
+bool worker_await_lease(const Plan *plan, int socket, Lease *lease);
+// Sends `failure`, or the tally if that is NULL.
+bool worker_reply(int socket, const Tally *tally, const Error *failure);
+
 #endif

@@ -40,7 +40,7 @@ Finding finding_of_example(const Signature *signature, const Example *example) {
         .targets = targets_from_text(example->targets),
         .compiler =
             or_empty(example->reduced_command ? example->reduced_command : example->command),
-        .pass = or_empty(signature->pass),
+        .pass = or_empty(example->blamed_pass ? example->blamed_pass : signature->pass),
         .transformation = or_empty(example->transformation),
         .signature = or_empty(signature->key),
         .summary = or_empty(example->difference),

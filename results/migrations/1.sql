@@ -141,6 +141,7 @@ CREATE TABLE examples (
     command TEXT NOT NULL, -- as --compiler takes it
     baseline_command TEXT,
     attribution TEXT,
+    blamed_pass TEXT,
     transformation TEXT,
     witness TEXT,
     difference TEXT,
