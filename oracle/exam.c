@@ -4,18 +4,23 @@
 #include "ir/interp/interp.h"
 #include "oracle/build_builtin.h"
 #include "oracle/build_external.h"
+#include "oracle/cost/contest.h"
 #include "oracle/whole.h"
 
-Executor *oracle_executor(Oracle *oracle, Arch arch, Error *error) {
-    if (!oracle->executors[arch])
-        oracle->executors[arch] = executor_start(arch, &oracle->options.executor, error);
-    return oracle->executors[arch];
+Executor *oracle_executor(Oracle *oracle, Arch arch, bool counting, Error *error) {
+    Executor **executor = counting ? &oracle->counters[arch] : &oracle->executors[arch];
+    ExecutorOptions options = oracle->options.executor;
+    options.counting = counting;
+    if (!*executor)
+        *executor = executor_start(arch, &options, error);
+    return *executor;
 }
 
 void oracle_release(Oracle *oracle) {
     FOR_EACH_ARCH (arch, ALL_ARCHES) {
         executor_stop(oracle->executors[arch]);
-        oracle->executors[arch] = NULL;
+        executor_stop(oracle->counters[arch]);
+        oracle->executors[arch] = oracle->counters[arch] = NULL;
     }
     arena_free(&oracle->scratch);
     arena_free(&oracle->machine_ir);
@@ -30,6 +35,7 @@ Exam exam_again(const Exam *exam) {
                   .arch = exam->arch,
                   .asked = exam->asked,
                   .isolated = exam->isolated,
+                  .cost = exam->failure ? exam->failure->question : exam->cost,
                   .scalar = exam->scalar};
 }
 
@@ -109,7 +115,7 @@ static void judge_optimized_ir(Arena *arena, Exam *exams, size_t count) {
 static unsigned run_milliseconds(const Exam *exam) {
     const Reference *reference = exam->reference;
     uint64_t usual = 30 + reference->most_steps / 5000 + reference->instructions / 50;
-    return (unsigned)usual * (exam->patient ? 8 : 1);
+    return (unsigned)usual * (exam->patient ? 8 : 1) * (exam->counting ? 8 : 1);
 }
 
 typedef struct JobOwner {
@@ -151,16 +157,17 @@ static bool run_builds(Oracle *oracle, Arena *arena, Exam *exams, size_t count, 
                        Error *error) {
     Batch batch = {0};
     for (size_t i = 0; i < count; i++)
-        if (exams[i].arch == arch && !exams[i].whole)
+        if (exams[i].arch == arch && (!exams[i].whole || exams->counting))
             add_jobs(oracle, arena, &batch, &exams[i]);
     if (batch.jobs.count == 0)
         return true;
-    Executor *executor = oracle_executor(oracle, arch, error);
+    Executor *executor = oracle_executor(oracle, arch, exams->counting, error);
     if (!executor || !executor_run(executor, arena, batch.jobs.items, batch.jobs.count, error))
         return false;
     for (size_t j = 0; j < batch.jobs.count; j++) {
         const Job *job = &batch.jobs.items[j];
         JobOwner owner = batch.owners.items[j];
+        owner.exam->censuses = job->censuses;
         if (job->problem)
             exam_give_up(owner.exam, "cannot be run", job->problem);
         for (size_t i = 0; i < job->input_count && job->observations[i]; i++) {
@@ -173,18 +180,21 @@ static bool run_builds(Oracle *oracle, Arena *arena, Exam *exams, size_t count, 
 }
 
 bool examine(Oracle *oracle, Arena *arena, Exam *exams, size_t count, Error *error) {
+    if (count && exams->cost)
+        return examine_costs(oracle, arena, exams, count, error);
     if (!build_builtin(oracle, arena, exams, count, error) ||
         !build_external(oracle, arena, exams, count, error))
         return false;
     for (size_t i = 0; i < count; i++)
-        if (exams[i].whole && !build_whole_ir(oracle, arena, &exams[i], error))
+        if (exams[i].whole &&
+            !(exams->counting ? build_whole_unit : build_whole_ir)(oracle, arena, &exams[i], error))
             return false;
     judge_optimized_ir(arena, exams, count);
     FOR_EACH_ARCH (arch, ALL_ARCHES)
         if (!run_builds(oracle, arena, exams, count, arch, error))
             return false;
     for (size_t i = 0; i < count; i++)
-        if (exams[i].whole && !run_whole(oracle, arena, &exams[i], error))
+        if (exams[i].whole && !exams->counting && !run_whole(oracle, arena, &exams[i], error))
             return false;
     return true;
 }

@@ -9,10 +9,11 @@
 struct Oracle {
     OracleOptions options;
     Executor *executors[ARCH_COUNT]; // each is started when it is first needed
+    Executor *counters[ARCH_COUNT];  // the same, with the counting plugin
     Arena scratch, machine_ir;       // for the built-in compiler
 };
 
-Executor *oracle_executor(Oracle *oracle, Arch arch, Error *error);
+Executor *oracle_executor(Oracle *oracle, Arch arch, bool counting, Error *error);
 // Ends the executors and frees the arenas.
 void oracle_release(Oracle *oracle);
 
@@ -30,6 +31,11 @@ typedef struct Failure {
     const char *cause; // without paths, names or numbers that vary from one hit to the next
     const char *log;
     bool in_baseline; // while it made the unoptimized build
+    // For a cost, with `pass`, `cause` and `log`: the figures in one line, what would be better,
+    // and the least that must be asked to see it again.
+    const char *summary;
+    const char *wanted;
+    const CostQuestion *question;
 } Failure;
 
 // What a compiler made of the case. Nothing is set if it failed.
@@ -65,11 +71,13 @@ typedef struct Exam {
     const Program *whole;
     const Observation *baseline_run; // of `whole`, once it is known
     Arch arch;
-    unsigned asked;      // the witnesses to call, out of ALL_BUILDS
-    bool patient;        // wait much longer before a run or a compilation counts as endless
-    bool isolated;       // as in Trial
-    bool scalar;         // the vectorizers are off for the optimized IR
-    const char *remarks; // as in OracleOptions
+    unsigned asked;           // the witnesses to call, out of ALL_BUILDS
+    bool patient;             // wait much longer before a run or a compilation counts as endless
+    bool isolated;            // as in Trial
+    bool scalar;              // the vectorizers are off for the optimized IR
+    const char *remarks;      // as in OracleOptions
+    const CostQuestion *cost; // as in Trial
+    bool counting;            // the optimized build runs under the plugin, and never with libc
 
     // Results.
     const Failure *failure; // NULL if it passed
@@ -79,6 +87,8 @@ typedef struct Exam {
     unsigned witnesses; // those that judged
     size_t executions;
     Build baseline, optimized;
+    const Census *censuses;           // if it is counting: one for each input
+    const CostComparison *comparison; // for a question of cost
     // From the built-in compiler.
     int transformations;
     Step last_step;
@@ -94,9 +104,9 @@ static inline bool exam_asks(const Exam *exam, Witness witness) {
     return exam->asked >> witness & 1;
 }
 
-// An exam with the same question and no results.
+// An exam with the same question and no results. After a failure of cost, it asks only for that.
 Exam exam_again(const Exam *exam);
-// Fails only with ERROR_ENVIRONMENT.
+// All or none of the exams ask about cost, or are counting. Fails only with ERROR_ENVIRONMENT.
 bool examine(Oracle *oracle, Arena *arena, Exam *exams, size_t count, Error *error);
 // Records the failure, unless the exam has one that says more.
 void exam_fail(Arena *arena, Exam *exam, Failure failure);

@@ -68,8 +68,8 @@ static void describe_failure(Arena *arena, const Exam *failed, Finding *finding)
     };
     const Failure *failure = failed->failure;
     if (!failure->actual) {
-        finding->summary = failure->cause;
-        finding->expected = "";
+        finding->summary = failure->summary ? failure->summary : failure->cause;
+        finding->expected = failure->wanted ? failure->wanted : "";
         finding->actual = failure->log;
         return;
     }
@@ -120,6 +120,8 @@ static void add_finding(Arena *arena, Verdict *verdict, const Finding *finding) 
 }
 
 static bool look_alike(const Exam *a, const Exam *b) {
+    if (a->cost && strcmp(a->failure->pass, b->failure->pass) != 0)
+        return false;
     return a->compiler == b->compiler && a->arch == b->arch &&
            a->failure->kind == b->failure->kind && a->failure->witness == b->failure->witness &&
            strcmp(failure_symptom(a->failure), failure_symptom(b->failure)) == 0;
@@ -167,9 +169,11 @@ bool report_failure(Reporter *reporter, const Exam *failed, Verdict *verdict, Er
         return true;
     }
     Blame blame;
+    const Compiler *against = failed->cost ? failed->cost->against : NULL;
     Finding finding = {.kind = failed->failure->kind,
                        .targets = 1U << failed->arch,
-                       .compiler = failed->compiler->text};
+                       .compiler = failed->compiler->text,
+                       .against = against ? against->text : ""};
     if (!blame_failure(reporter->oracle, arena, &alone, &blame, error) ||
         !add_reproducer(arena, &alone, &finding, error))
         return false;

@@ -20,7 +20,7 @@ Oracle *oracle_start(const OracleOptions *options, Error *error) {
     if (!options->compile_seconds)
         oracle->options.compile_seconds = DEFAULT_COMPILE_SECONDS;
     FOR_EACH_ARCH (arch, options->targets)
-        if (!oracle_executor(oracle, arch, error)) {
+        if (!oracle_executor(oracle, arch, false, error)) {
             oracle_stop(oracle);
             return NULL;
         }
@@ -60,7 +60,17 @@ static bool consult_interpreter(Arena *arena, Trial *trial, Exam *exam) {
     const Program *program = trial->program;
     const Case *test = program->cases[exam->arch];
     Verdict *verdict = &trial->verdict;
-    if (exam->whole && !whole_is_interpretable(exam)) {
+    if (exam->cost && test && exam->whole && !whole_is_interpretable(exam)) {
+        verdict->kind = VERDICT_UNSUPPORTED;
+        verdict->reason = "unsupported: counting with libc or dialect flags";
+        verdict->detail = arena_printf(
+            arena,
+            "%s: unsupported: instructions are counted only in a program that needs no more of "
+            "libc than printing, and no flag such as -D that changes its meaning",
+            program->name);
+        return false;
+    }
+    if (!exam->cost && exam->whole && !whole_is_interpretable(exam)) {
         exam->reference = NULL;
         return true;
     }
@@ -68,13 +78,13 @@ static bool consult_interpreter(Arena *arena, Trial *trial, Exam *exam) {
         explain_no_case(program, verdict);
         return false;
     }
-    uint64_t fuel = exam->whole ? FUEL_FOR_CSMITH : program->fuel;
+    uint64_t fuel = exam->whole && !exam->cost ? FUEL_FOR_CSMITH : program->fuel;
     if (!exam->reference || exam->reference->test != test)
         exam->reference = reference_new(arena, test, fuel);
     const Reference *reference = exam->reference;
     if (reference->inputs.count == 0) {
         // A long run is left to the other witnesses, if they can do without the interpreter.
-        if (exam->whole && reference->dropped->ending == ENDED_OUT_OF_FUEL) {
+        if (exam->whole && !exam->cost && reference->dropped->ending == ENDED_OUT_OF_FUEL) {
             exam->reference = NULL;
             return true;
         }
@@ -91,12 +101,15 @@ static bool consult_interpreter(Arena *arena, Trial *trial, Exam *exam) {
 // Adds an exam for each target on which the original may have a defined run.
 static void plan_exams(const Oracle *oracle, Arena *arena, Trial *trial, const Module *after,
                        ExamVec *exams) {
-    bool external = trial->compiler->family != COMPILER_BUILTIN;
+    const Compiler *against = trial->cost ? trial->cost->against : NULL;
+    bool external = trial->compiler->family != COMPILER_BUILTIN ||
+                    (against && against->family != COMPILER_BUILTIN);
     Exam exam = {.compiler = trial->compiler,
                  .after = after,
                  .asked = ALL_BUILDS,
                  .whole = external && trial->program->source ? trial->program : NULL,
                  .isolated = trial->isolated,
+                 .cost = trial->cost,
                  .remarks = oracle->options.remarks};
     FOR_EACH_ARCH (arch, oracle->options.targets) {
         exam.arch = arch;
@@ -122,6 +135,7 @@ static bool conclude(Reporter *reporter, const Exam *exam, Trial *trial, Error *
     verdict->witnesses |= exam->witnesses;
     verdict->executions += exam->executions;
     verdict->remark_counts[exam->arch] = exam->remark_counts;
+    verdict->costs[exam->arch] = exam->comparison;
     if (exam->rule_counts)
         memcpy(verdict->rule_counts[exam->arch], exam->rule_counts, sizeof verdict->rule_counts[0]);
     if (trial->hash_code)

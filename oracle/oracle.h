@@ -3,6 +3,7 @@
 #ifndef ORACLE_ORACLE_H
 #define ORACLE_ORACLE_H
 
+#include "oracle/cost/question.h"
 #include "oracle/verdict.h"
 #include "runners/compiler.h"
 #include "runners/executor.h"
@@ -30,7 +31,9 @@ typedef struct Trial {
     // compilations is first tried in a child, so that a crash or a hang becomes a finding. A worker
     // that dies without it should try the same programs again with it.
     bool isolated;
-    bool hash_code;  // to tell whether two compilers make the same of the program
+    bool hash_code; // to tell whether two compilers make the same of the program
+    // If set, it is asked in place of correctness. Of trials judged together, all or none have one.
+    const CostQuestion *cost;
     Verdict verdict; // the result
 } Trial;
 

@@ -3,6 +3,7 @@
 #define ORACLE_VERDICT_H
 
 #include "ir/pipeline/tables.h"
+#include "oracle/cost/cost.h"
 #include "oracle/program.h"
 
 typedef enum FindingKind {
@@ -35,6 +36,7 @@ typedef struct Finding {
     FindingKind kind;
     ArchSet targets;
     const char *compiler;       // with all its flags, as compiler_open takes it
+    const char *against;        // the baseline that the user named for a finding of cost
     const char *pass;           // the blamed one
     const char *transformation; // the single step of that pass that brings the failure
     // Equal for hits that look like one bug of one compiler. It covers the kind and the pass, but
@@ -80,6 +82,7 @@ typedef struct Verdict {
     // An external compiler's remarks and statistics, on each target.
     RemarkCountVec remark_counts[ARCH_COUNT];
     uint64_t code_hash; // of the optimized code on all targets, if the trial asks for it
+    const CostComparison *costs[ARCH_COUNT]; // for a question of cost; NULL without a verdict
 } Verdict;
 
 #endif

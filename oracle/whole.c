@@ -65,6 +65,16 @@ bool build_whole_ir(Oracle *oracle, Arena *arena, Exam *exam, Error *error) {
     return true;
 }
 
+bool build_whole_unit(Oracle *oracle, Arena *arena, Exam *exam, Error *error) {
+    CompileRequest request = request_for(oracle, exam);
+    CompileResult result;
+    if (!compile(arena, exam->compiler, &request, &result, error))
+        return false;
+    if (exam_takes_result(arena, exam, &request, &result))
+        exam->optimized.unit = result.unit;
+    return true;
+}
+
 // For the unoptimized build. csmith's programs often never end, so they get little.
 static unsigned run_seconds(const Exam *exam) {
     return (exam->whole->fuel >= FUEL_FOR_MAIN ? 20 : 2) * (exam->patient ? 3 : 1);

@@ -9,6 +9,8 @@
 bool whole_is_interpretable(const Exam *exam);
 // Sets the optimized IR, if the exam asks for it and it can be had.
 bool build_whole_ir(Oracle *oracle, Arena *arena, Exam *exam, Error *error);
+// Sets the optimized unit, for the executor to run in place of libc.
+bool build_whole_unit(Oracle *oracle, Arena *arena, Exam *exam, Error *error);
 // Builds and runs what the exam asks for.
 bool run_whole(Oracle *oracle, Arena *arena, Exam *exam, Error *error);
 // For a C program that has failed: gives the exam an obstacle unless the sanitizers find its run

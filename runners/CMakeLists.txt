@@ -17,6 +17,17 @@ foreach(arch riscv64 x86_64)
     VERBATIM)
   list(APPEND guest_images ${image})
 endforeach()
+
+# So is the plugin, which is loaded into qemu and therefore takes none of the build's sanitizers.
+file(GLOB plugin_headers CONFIGURE_DEPENDS plugin/*.h)
+set(plugin ${CMAKE_CURRENT_BINARY_DIR}/plugin.so)
+add_custom_command(OUTPUT ${plugin} DEPENDS plugin/plugin.c ${plugin_headers} ${guest_headers}
+  COMMAND ${LLVM_bindir}/clang -std=c11 -D_GNU_SOURCE -O2 -Wall -Wextra -Werror
+          -I${PROJECT_SOURCE_DIR} -shared -fPIC -fuse-ld=lld
+          ${CMAKE_CURRENT_SOURCE_DIR}/plugin/plugin.c -o ${plugin}
+  VERBATIM)
+list(APPEND guest_images ${plugin})
+
 set_source_files_properties(executor/image.c PROPERTIES
   OBJECT_DEPENDS "${guest_images}"
   COMPILE_DEFINITIONS "GUEST_IMAGE_FOLDER=\"${CMAKE_CURRENT_BINARY_DIR}\"")

@@ -4,12 +4,14 @@
 #define RUNNERS_EXECUTOR_H
 
 #include "ir/case/observation.h"
+#include "runners/census.h"
 #include "runners/link/unit.h"
 
 typedef struct ExecutorOptions {
     const char *qemu_dir; // NULL: search PATH
     const char *qemu_cpu; // NULL: the pinned default
     bool native;          // no qemu: the host runs the runtime itself
+    bool counting;        // with the plugin, which makes runs several times slower; not `native`
 } ExecutorOptions;
 
 typedef struct Executor Executor;
@@ -46,6 +48,7 @@ typedef struct Job {
     // The result: one for each input. After a run that is out of fuel the job's other inputs are
     // not run, and theirs are NULL.
     Observation **observations;
+    Census *censuses; // from a counting executor: one for each input, filled if it was observed
     // Set if the job cannot be judged, and then all observations are NULL: an undefined symbol, an
     // instruction that this qemu lacks, a crash of qemu itself, a size past a limit.
     const char *problem;

@@ -11,8 +11,9 @@ typedef struct Run {
     size_t input;
     const Function *function;
     uint64_t stack_pointer;
-    Observation *observation; // so far only its objects' names, addresses and sizes
-    uint64_t saved_size;      // the sum of those sizes
+    Observation *observation;    // so far only its objects' names, addresses and sizes
+    uint64_t saved_size;         // the sum of those sizes
+    LinkedFunctionVec functions; // if the guest counts
 } Run;
 
 typedef struct Exchange {

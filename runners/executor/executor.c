@@ -144,6 +144,7 @@ bool executor_run(Executor *executor, Arena *arena, Job *jobs, size_t count, Err
         return true;
     for (Job *job = jobs; job < jobs + count; job++) {
         job->observations = NEW_ARRAY(arena, Observation *, job->input_count);
+        job->censuses = executor->guest.plugin ? NEW_ARRAY(arena, Census, job->input_count) : NULL;
         job->problem = NULL;
     }
     for (Progress progress = {.job = jobs, .end = jobs + count}; progress.job < progress.end;)

@@ -65,9 +65,16 @@ bool guest_open(Arena *arena, Guest *guest, Arch arch, const ExecutorOptions *op
     if (!executor_launcher(arena, arch, options, &guest->command, error) ||
         !memory_file_create(&guest->image, image.bytes, image.size, error))
         return false;
-    WORDS_ADD(arena, &guest->command, guest->image.path);
     guest->runtime = unit_from_elf(arena, arch, image.bytes, image.size, error);
-    return guest->runtime && share_memory(guest, error);
+    if (!guest->runtime)
+        return false;
+    if (options->counting) {
+        guest->plugin = counter_open(arena, guest->runtime, &guest->command, error);
+        if (!guest->plugin)
+            return false;
+    }
+    WORDS_ADD(arena, &guest->command, guest->image.path);
+    return share_memory(guest, error);
 }
 
 void guest_close(Guest *guest) {
@@ -77,6 +84,7 @@ void guest_close(Guest *guest) {
     arena_free(&arena);
     if (guest->mapping)
         munmap(guest->mapping, SHARED_SIZE);
+    counter_close(guest->plugin);
     memory_file_close(&guest->shared);
     memory_file_close(&guest->image);
 }
@@ -127,8 +135,13 @@ static bool launch(Guest *guest, Error *error) {
     guest->socket = sockets[0];
     setsockopt(guest->socket, SOL_SOCKET, SO_RCVTIMEO, &(struct timeval){.tv_sec = 1},
                sizeof(struct timeval));
-    Command command = {
-        .argv = guest->command.items, .descriptors = &guest->image.fd, .descriptor_count = 1};
+    const PluginLink *plugin = guest->plugin;
+    int descriptors[] = {guest->image.fd, plugin ? plugin->image.fd : -1,
+                         plugin ? plugin->output.fd : -1};
+    Command command = {.argv = guest->command.items,
+                       .environment = plugin ? plugin->environment.items : NULL,
+                       .descriptors = descriptors,
+                       .descriptor_count = plugin ? COUNT_OF(descriptors) : 1};
     bool started = memory_file_create(&guest->messages, NULL, 0, error) &&
                    process_start(&guest->process, &command,
                                  (int[]){guest->shared.fd, sockets[1], guest->messages.fd}, error);
@@ -154,10 +167,12 @@ bool guest_start(Guest *guest, Error *error) {
         Arena arena = {0};
         const char *reason;
         Loss loss = guest_stop(&arena, guest, &reason);
-        error_set(error, ERROR_ENVIRONMENT, "%s does not start: %s", guest->command.items[0],
+        error_set(error, ERROR_ENVIRONMENT, "%s does not start%s: %s", guest->command.items[0],
+                  guest->plugin ? " with a plugin, which counting needs" : "",
                   wake == WAKE_DEAD ? reason : "it does not answer as it should");
         arena_free(&arena);
-        if (loss != LOSS_OUTSIDE || wake != WAKE_DEAD)
+        bool again = loss == LOSS_OUTSIDE || (guest->plugin && counter_try_newer(guest->plugin));
+        if (!again || wake != WAKE_DEAD)
             break;
     }
     return false;

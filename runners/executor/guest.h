@@ -3,6 +3,7 @@
 #define RUNNERS_EXECUTOR_GUEST_H
 
 #include "runners/executor.h"
+#include "runners/executor/counter.h"
 #include "runners/guest/protocol.h"
 #include "runners/link/link.h"
 #include "runners/process.h"
@@ -22,6 +23,7 @@ typedef struct Guest {
     uint8_t *mapping;
     Window text, request;
     Reply *reply;
+    PluginLink *plugin; // NULL unless it counts
     double past_cpu_seconds;
 
     // These belong to one process.

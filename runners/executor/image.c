@@ -8,6 +8,11 @@
 
 EMBED(guest_riscv64, "guest-riscv64");
 EMBED(guest_x86_64, "guest-x86_64");
+EMBED(qemu_plugin, "plugin.so");
+
+GuestImage plugin_image(void) {
+    return (GuestImage){qemu_plugin_start, (size_t)(qemu_plugin_end - qemu_plugin_start)};
+}
 
 GuestImage guest_image(Arch arch) {
     if (arch == ARCH_RISCV64)

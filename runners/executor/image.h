@@ -1,4 +1,5 @@
-// The guest runtime's executables, which are part of the loopfuzz binary.
+// The guest runtime's executables and qemu's counting plugin, which are part of the loopfuzz
+// binary.
 #ifndef RUNNERS_EXECUTOR_IMAGE_H
 #define RUNNERS_EXECUTOR_IMAGE_H
 
@@ -12,5 +13,6 @@ typedef struct GuestImage {
 } GuestImage;
 
 GuestImage guest_image(Arch arch);
+GuestImage plugin_image(void);
 
 #endif

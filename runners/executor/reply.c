@@ -192,6 +192,13 @@ static bool finish_run(Collector *collector, const GuestReport *report) {
     const char *output = stream_take(&streams[CHANNEL_OUTPUT], report->output_size);
     if (!saved || !events || !output)
         return false;
+    PluginLink *plugin = exchange->guest->plugin;
+    if (plugin && report->ending != GUEST_SKIPPED) {
+        Census *census = &run->job->censuses[run->input];
+        *census = (Census){.functions = run->functions};
+        if (!counter_take(plugin, exchange->results, census))
+            return false;
+    }
     exchange->finished++;
     if (report->ending == GUEST_SKIPPED)
         return true;

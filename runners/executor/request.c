@@ -25,6 +25,8 @@ typedef struct Loaded {
 
 void request_begin(Exchange *exchange) {
     exchange->guest->request.used = sizeof(RequestHeader);
+    if (exchange->guest->plugin)
+        counter_reset(exchange->guest->plugin);
 }
 
 bool request_is_full(const Exchange *exchange) {
@@ -183,6 +185,7 @@ static void add_run(Exchange *exchange, const Loaded *loaded, size_t index, bool
     const Input *input = &loaded->job->inputs[index];
     Run run = {.job = loaded->job,
                .input = index,
+               .functions = loaded->linked.functions,
                .function = module_find_function(loaded->job->module, input->function),
                .observation = NEW(exchange->results, Observation)};
     set_up_globals(exchange, &loaded->linked);
@@ -215,7 +218,8 @@ static bool load(Exchange *exchange, Loaded *loaded, Error *error) {
                          .runtime = exchange->guest->runtime,
                          .text = &exchange->guest->text,
                          .constants = &exchange->guest->request,
-                         .data_address = GUEST_DATA};
+                         .data_address = GUEST_DATA,
+                         .listing = exchange->guest->plugin ? exchange->results : NULL};
     if (!link_program(arena, &inputs, &wanted, &loaded->linked, error))
         return false;
     for (size_t i = 0; i < wanted.count; i++)

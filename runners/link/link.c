@@ -5,6 +5,8 @@
 #include "support/bits.h"
 #include "support/file.h"
 
+#include <stdlib.h>
+
 enum { DATA_LIMIT = 64 << 20 };
 
 typedef struct Placement Placement;
@@ -207,6 +209,31 @@ static bool write_piece(Linker *linker, const Placement *placement) {
     return true;
 }
 
+static int by_address(const void *left, const void *right) {
+    const LinkedFunction *a = left, *b = right;
+    return a->address == b->address ? strcmp(a->name, b->name) : a->address < b->address ? -1 : 1;
+}
+
+static void list_functions(const Linker *linker, LinkedFunctionVec *functions) {
+    const LinkInputs *inputs = linker->inputs;
+    for (size_t i = 0; i < inputs->program->symbol_count; i++) {
+        const UnitSymbol *symbol = &inputs->program->symbols[i];
+        const Placement *home =
+            symbol->piece < 0 ? NULL : linker->program.placements[symbol->piece];
+        if (!symbol->size || !home || home->piece->kind != PIECE_TEXT ||
+            symbol->offset > home->piece->size || symbol->size > home->piece->size - symbol->offset)
+            continue;
+        size_t skipped = has_prefix(symbol->name, inputs->prefix) ? strlen(inputs->prefix) : 0;
+        VEC_PUSH(inputs->listing, functions,
+                 (LinkedFunction){
+                     arena_strdup(inputs->listing, symbol->name + skipped),
+                     home->address + symbol->offset, symbol->size,
+                     arena_copy(inputs->listing, home->bytes + symbol->offset, symbol->size)});
+    }
+    if (functions->count)
+        qsort(functions->items, functions->count, sizeof *functions->items, by_address);
+}
+
 bool link_program(Arena *arena, const LinkInputs *inputs, const StringVec *wanted, Linked *linked,
                   Error *error) {
     Linker linker = {.arena = arena,
@@ -233,6 +260,8 @@ bool link_program(Arena *arena, const LinkInputs *inputs, const StringVec *wante
     for (size_t i = 0; i < linker.needed.count; i++)
         if (!write_piece(&linker, linker.needed.items[i]))
             return false;
+    if (inputs->listing)
+        list_functions(&linker, &linked->functions);
     linked->addresses = NEW_ARRAY(arena, uint64_t, wanted->count);
     for (size_t i = 0; i < wanted->count; i++)
         linked->addresses[i] = address_of(roots[i]);

@@ -3,6 +3,7 @@
 #ifndef RUNNERS_LINK_LINK_H
 #define RUNNERS_LINK_LINK_H
 
+#include "runners/census.h"
 #include "runners/link/unit.h"
 
 // Memory that is written here and seen by the guest at `address`.
@@ -29,13 +30,15 @@ typedef struct LinkInputs {
     Window *text;
     Window *constants; // also gets the initial image of the data
     uint64_t data_address;
+    Arena *listing; // if set, the program's functions are copied into it
 } LinkInputs;
 
 typedef struct Linked {
     uint64_t data_image;      // in the constants' window
     uint64_t data_image_size; // what follows it in the data starts as zero
     uint64_t data_size;
-    uint64_t *addresses; // of the wanted symbols
+    uint64_t *addresses;         // of the wanted symbols
+    LinkedFunctionVec functions; // by address, if a listing is asked for
 } Linked;
 
 // `wanted` are names without the prefix. Fails with ERROR_UNSUPPORTED: an undefined symbol, an

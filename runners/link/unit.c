@@ -31,8 +31,9 @@ Unit *unit_from_object(Arena *arena, const Object *object) {
     for (size_t i = 0; i < unit->symbol_count; i++) {
         const Symbol *symbol = &object->symbols.items[i];
         bool defined = symbol->section != SECTION_UNDEFINED;
-        unit->symbols[i] = (UnitSymbol){
-            symbol->name, defined ? (int)symbol->section : SYMBOL_UNDEFINED, symbol->offset};
+        unit->symbols[i] =
+            (UnitSymbol){symbol->name, defined ? (int)symbol->section : SYMBOL_UNDEFINED,
+                         symbol->offset, symbol->size};
         if (defined && !symbol->local)
             map_set_string(&unit->exports, symbol->name, &unit->symbols[i]);
     }
@@ -118,7 +119,8 @@ static bool read_pieces(ElfReader *elf) {
 }
 
 static bool read_symbol(ElfReader *elf, const Elf64_Sym *entry, size_t names, UnitSymbol *symbol) {
-    *symbol = (UnitSymbol){string_at(elf, names, entry->st_name), entry->st_shndx, entry->st_value};
+    *symbol = (UnitSymbol){string_at(elf, names, entry->st_name), entry->st_shndx, entry->st_value,
+                           entry->st_size};
     if (!symbol->name)
         return false;
     if (entry->st_shndx == SHN_UNDEF && *symbol->name) {
@@ -128,7 +130,7 @@ static bool read_symbol(ElfReader *elf, const Elf64_Sym *entry, size_t names, Un
     if (ELF64_ST_BIND(entry->st_info) != STB_LOCAL)
         map_set_string(&elf->unit->exports, symbol->name, symbol);
     if (entry->st_shndx == SHN_COMMON) {
-        *symbol = (UnitSymbol){symbol->name, (int)elf->unit->pieces.count, 0};
+        *symbol = (UnitSymbol){symbol->name, (int)elf->unit->pieces.count, 0, entry->st_size};
         return add_piece(
             elf, (Piece){.kind = PIECE_ZERO, .size = entry->st_size, .align = entry->st_value});
     }

@@ -29,6 +29,7 @@ typedef struct UnitSymbol {
     const char *name;
     int piece; // an index, or one of the two above
     uint64_t offset;
+    uint64_t size; // as the compiler states it, unchecked
 } UnitSymbol;
 
 typedef struct Unit {

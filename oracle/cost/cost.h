@@ -1,0 +1,67 @@
+// What a build costs, on one input or summed over several, and how builds compare.
+#ifndef ORACLE_COST_COST_H
+#define ORACLE_COST_COST_H
+
+#include "runners/plugin/records.h"
+#include "support/vec.h"
+
+// A natural loop of the machine code that was entered.
+typedef struct LoopCost {
+    const char *function;
+    uint32_t offset; // of its header, from the start of the function
+    uint32_t depth;  // 1 for an outermost loop
+    uint64_t entries;
+    uint64_t trips; // executions of the header
+    Counts counts;  // with inner loops, without callees
+} LoopCost;
+
+typedef struct FunctionCost {
+    const char *name;
+    uint64_t calls;
+    uint64_t instructions;
+    bool has_loops;
+    bool looped; // one of them went round
+} FunctionCost;
+
+// A constant that a loop makes again and again, although it could stay in a register.
+typedef struct MissedHoist {
+    const char *function;
+    uint32_t offset;
+    const char *instruction;
+    uint64_t executions, trips;
+    bool floating; // its register class
+    bool loaded;   // from constant data; otherwise it is built
+    unsigned free_registers;
+} MissedHoist;
+
+typedef struct Cost {
+    Counts counts;
+    uint64_t outside_calls;      // to models and library functions, whose work is not counted
+    VEC(FunctionCost) functions; // those that ran; not in a sum
+    VEC(LoopCost) loops;         // in a sum, by function and offset
+    const MissedHoist *missed;   // the one that runs most often, or NULL; not in a sum
+} Cost;
+
+void cost_add(Arena *arena, Cost *sum, const Cost *more);
+
+static inline uint64_t stack_accesses(const Counts *counts) {
+    return counts->stack_loads + counts->stack_stores;
+}
+
+typedef struct BuildCost {
+    const char *compiler; // its text
+    const char *pass;     // the one that is switched off, or NULL
+    const char *obstacle; // why there is no cost, or NULL
+    Cost total;           // over all inputs
+} BuildCost;
+
+typedef struct CostComparison {
+    BuildCost subject;
+    VEC(BuildCost) baselines;
+    // The one that a pessimization is measured against, or else the cheapest. NULL if none has a
+    // cost.
+    const BuildCost *baseline;
+    StringVec unswitchable; // code-motion passes that cannot be switched off
+} CostComparison;
+
+#endif

@@ -1,0 +1,140 @@
+#include "oracle/cost/measure.h"
+
+#include "oracle/cost/missed_hoist.h"
+#include "support/map.h"
+
+typedef struct Meter {
+    Arena *arena;
+    Arena listing_arena, scratch;
+    Disassembler *disassembler;
+    Arch arch;
+    bool thorough;
+    Map listings; // by LinkedFunction
+    // For the current run.
+    const Census *census;
+    Cost *cost;
+    MissedHoist missed;
+} Meter;
+
+static const Listing *listing_of(Meter *meter, const LinkedFunction *function) {
+    Listing *listing = map_get_pointer(&meter->listings, function);
+    if (!listing) {
+        listing = listing_new(&meter->listing_arena, meter->disassembler, meter->arch, function);
+        map_set_pointer(&meter->listings, function, listing);
+    }
+    return listing;
+}
+
+// The last function that starts at or before the address, or NULL.
+static const LinkedFunction *function_before(const Census *census, uint64_t address) {
+    size_t low = 0, high = census->functions.count;
+    while (low < high) {
+        size_t middle = low + (high - low) / 2;
+        if (census->functions.items[middle].address <= address)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low ? &census->functions.items[low - 1] : NULL;
+}
+
+static bool lies_in(const LinkedFunction *function, uint64_t address) {
+    return function && address - function->address < function->size;
+}
+
+// How often a call, or a jump that may be a tail call, left the code under test. A call to the
+// runtime leaves no record, and a tail call to it seems to land where it returns to.
+static uint64_t outside_calls(const Meter *meter, const CountedFlow *flow, uint32_t number) {
+    const Listing *listing = flow->listing;
+    Control control = listing->operations[number].control;
+    if (control == CONTROL_BRANCH || !listing_calls_at(listing, number))
+        return 0;
+    const CountedNode *node = &flow->nodes[number];
+    uint64_t unrecorded = node->counts.instructions, outside = 0;
+    for (uint32_t i = 0; i < node->record_count; i++) {
+        const CountRecord *record = &node->records[i];
+        if (!record->target)
+            continue;
+        const LinkedFunction *callee = function_before(meter->census, record->target);
+        bool stays = lies_in(listing->function, record->target) ||
+                     (callee && callee->address == record->target);
+        unrecorded -= record->counts.instructions;
+        outside += stays ? 0 : record->counts.instructions;
+    }
+    return outside + (control == CONTROL_CALL ? unrecorded : 0);
+}
+
+static void measure_loop(Meter *meter, const CountedFlow *flow, const Loop *loop,
+                         FunctionCost *function) {
+    LoopCost cost = {.function = function->name,
+                     .offset = flow->listing->operations[loop->header].code.offset,
+                     .depth = loop->depth,
+                     .entries = counted_flow_entries(flow, loop),
+                     .trips = flow->nodes[loop->header].counts.instructions};
+    if (!cost.trips)
+        return;
+    for (uint32_t i = 0; i < loop->nodes.count; i++)
+        counts_add(&cost.counts, &flow->nodes[loop->nodes.items[i]].counts);
+    VEC_PUSH(meter->arena, &meter->cost->loops, cost);
+    function->looped |= cost.trips > cost.entries;
+    if (loop->header == 0)
+        function->calls = cost.entries;
+}
+
+static void measure_function(Meter *meter, const LinkedFunction *linked, const CountRecord *records,
+                             size_t count) {
+    Cost *cost = meter->cost;
+    arena_reset(&meter->scratch);
+    CountedFlow flow = counted_flow_new(&meter->scratch, listing_of(meter, linked), records, count);
+    FunctionCost function = {.name = linked->name,
+                             .calls = flow.nodes[0].counts.instructions,
+                             .has_loops = flow.forest->loop_count || flow.forest->irreducible};
+    for (const CountRecord *record = records; record < records + count; record++) {
+        if (record->target)
+            continue;
+        counts_add(&cost->counts, &record->counts);
+        function.instructions += record->counts.instructions;
+    }
+    for (uint32_t node = 0; node < flow.listing->count; node++)
+        cost->outside_calls += outside_calls(meter, &flow, node);
+    for (uint32_t i = 0; i < flow.forest->loop_count; i++)
+        measure_loop(meter, &flow, flow.forest->loops[i], &function);
+    VEC_PUSH(meter->arena, &cost->functions, function);
+    if (meter->thorough)
+        find_missed_hoist(&meter->scratch, &flow, &meter->missed);
+}
+
+static void measure_run(Meter *meter) {
+    const Census *census = meter->census;
+    meter->missed = (MissedHoist){0};
+    for (size_t first = 0, end; first < census->records.count; first = end) {
+        const CountRecord *records = census->records.items;
+        const LinkedFunction *function = function_before(census, records[first].address);
+        end = first + 1;
+        if (!lies_in(function, records[first].address))
+            continue;
+        while (end < census->records.count && lies_in(function, records[end].address))
+            end++;
+        measure_function(meter, function, records + first, end - first);
+    }
+    if (!meter->missed.executions)
+        return;
+    meter->missed.instruction = arena_strdup(meter->arena, meter->missed.instruction);
+    meter->cost->missed = arena_copy(meter->arena, &meter->missed, sizeof meter->missed);
+}
+
+Cost *measure_runs(Arena *arena, Disassembler *disassembler, Arch arch, const Census *censuses,
+                   size_t count, bool thorough) {
+    Meter meter = {
+        .arena = arena, .disassembler = disassembler, .arch = arch, .thorough = thorough};
+    meter.listings.arena = &meter.listing_arena;
+    Cost *costs = NEW_ARRAY(arena, Cost, count);
+    for (size_t i = 0; i < count; i++) {
+        meter.census = &censuses[i];
+        meter.cost = &costs[i];
+        measure_run(&meter);
+    }
+    arena_free(&meter.scratch);
+    arena_free(&meter.listing_arena);
+    return costs;
+}

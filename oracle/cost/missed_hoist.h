@@ -1,0 +1,12 @@
+// Finding constants that a loop rebuilds or reloads while registers stay free.
+#ifndef ORACLE_COST_MISSED_HOIST_H
+#define ORACLE_COST_MISSED_HOIST_H
+
+#include "oracle/cost/cost.h"
+#include "oracle/cost/flow.h"
+
+// Replaces `*worst`, which starts zeroed, if the function has one that runs more often. The text
+// that it names belongs to the listing.
+void find_missed_hoist(Arena *scratch, const CountedFlow *flow, MissedHoist *worst);
+
+#endif

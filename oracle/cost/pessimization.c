@@ -1,0 +1,74 @@
+#include "oracle/cost/pessimization.h"
+
+#include <string.h>
+
+enum {
+    LEAST_PERCENT = 25,         // more instructions than the baseline, on one input
+    LEAST_OVERALL_PERCENT = 10, // and on all inputs of that function that run a loop
+    LEAST_EXCESS_PER_CALL = 32, // of a function whose loops run
+};
+
+// How one run differs, without the functions whose loops do not go round in either build.
+typedef struct Difference {
+    int64_t excess;
+    uint64_t calls; // of functions whose loops do; 0 if the run tells nothing
+} Difference;
+
+static const FunctionCost *function_named(const Cost *cost, const char *name) {
+    for (size_t i = 0; i < cost->functions.count; i++)
+        if (strcmp(cost->functions.items[i].name, name) == 0)
+            return &cost->functions.items[i];
+    return NULL;
+}
+
+static Difference compare_run(const Cost *subject, const Cost *baseline) {
+    // The baseline may have handed the work to memset or the like.
+    if (baseline->outside_calls > subject->outside_calls)
+        return (Difference){0};
+    Difference difference = {
+        .excess = (int64_t)(subject->counts.instructions - baseline->counts.instructions)};
+    for (size_t i = 0; i < subject->functions.count; i++) {
+        const FunctionCost *ours = &subject->functions.items[i];
+        const FunctionCost *named = function_named(baseline, ours->name);
+        FunctionCost theirs = named ? *named : (FunctionCost){0};
+        if (ours->looped || theirs.looped)
+            difference.calls += ours->calls;
+        else if ((ours->has_loops || theirs.has_loops) && ours->instructions > theirs.instructions)
+            difference.excess -= (int64_t)(ours->instructions - theirs.instructions);
+    }
+    return difference;
+}
+
+static bool exceeds(int64_t excess, uint64_t base, unsigned percent) {
+    return excess > 0 && (uint64_t)excess * 100 >= base * percent;
+}
+
+// A compiler may rightly lose on one input what it wins on the others.
+static bool loses_overall(const InputVec *inputs, const char *function, const Cost *subject,
+                          const Cost *baseline) {
+    int64_t excess = 0;
+    uint64_t base = 0;
+    for (size_t i = 0; i < inputs->count; i++) {
+        if (strcmp(inputs->items[i].function, function) != 0)
+            continue;
+        Difference difference = compare_run(&subject[i], &baseline[i]);
+        excess += difference.calls ? difference.excess : 0;
+        base += difference.calls ? baseline[i].counts.instructions : 0;
+    }
+    return exceeds(excess, base, LEAST_OVERALL_PERCENT);
+}
+
+Pessimization find_pessimization(const InputVec *inputs, const Cost *subject,
+                                 const Cost *baseline) {
+    Pessimization worst = {0};
+    for (size_t i = 0; i < inputs->count; i++) {
+        Difference difference = compare_run(&subject[i], &baseline[i]);
+        uint64_t excess = (uint64_t)difference.excess;
+        if (difference.calls &&
+            exceeds(difference.excess, baseline[i].counts.instructions, LEAST_PERCENT) &&
+            excess >= LEAST_EXCESS_PER_CALL * difference.calls && excess > worst.excess &&
+            loses_overall(inputs, inputs->items[i].function, subject, baseline))
+            worst = (Pessimization){excess, i};
+    }
+    return worst;
+}

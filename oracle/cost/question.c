@@ -1,0 +1,15 @@
+#include "oracle/cost/question.h"
+
+bool cost_question_for(Arena *arena, const Finding *finding, const CostQuestion **question,
+                       Error *error) {
+    *question = NULL;
+    if (!finding_is_cost(finding->kind))
+        return true;
+    CostQuestion *narrow = NEW(arena, CostQuestion);
+    *narrow = (CostQuestion){.pass = finding->pass ? finding->pass : "", .kind = finding->kind};
+    *question = narrow;
+    if (!finding->against || !*finding->against)
+        return true;
+    narrow->against = compiler_open(arena, finding->against, finding->targets, error);
+    return narrow->against;
+}
