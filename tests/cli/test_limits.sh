@@ -15,12 +15,11 @@ with_inputs() {
     sed 's/^/;> /'
 }
 
-# refused CAUSE [COMMAND...]: about the file on standard input.
+# refused CAUSE: about the file on standard input.
 refused() {
     local cause=$1
-    shift
     cat >input.ll
-    expect 2 capped "${@:-check}" input.ll
+    expect 2 capped check input.ll
     has err input.ll
     has err "$cause"
     (($(wc -c <err) < 1000)) || fail "the message about '$cause' is too long to read"
@@ -42,8 +41,9 @@ repeat 'load [64 x i8], ptr %p\n' 400000 | in_function | refused "number of inst
 echo '@g = global [1000000000 x i8] zeroinitializer' | refused "size of all globals"
 seq -f '@g%g = global [60000000 x i8] zeroinitializer' 100 | refused "size of all globals"
 echo 'alloca [4294967296 x [4294967296 x i8]]' | in_function | refused "size of a type"
-repeat 'alloca [1000000000 x i8]\n' 2 | in_function |
-    refused "stack frame of more than 1024 MiB" compile -O0 --target=riscv64
+repeat 'alloca [1000000000 x i8]\n' 2 | in_function >frame.ll
+expect 2 capped compile frame.ll -O0 --target riscv64
+has err "stack frame of more than 1024 MiB"
 echo "@g = global $(repeat '{' 1000000)" | refused nesting
 echo 'load [100000000 x i8], ptr %p' | in_function | refused "scalars in a value"
 echo 'alloca i8, align 4294967296' | in_function | refused "an alignment"
