@@ -19,9 +19,9 @@ const char example_text_columns[] =
     ;
 
 static const char *example_uid(Arena *arena, const Hit *hit) {
-    const char *parts[] = {hit->signature.kind,      hit->signature.compiler, hit->signature.key,
-                           hit->example.command,     hit->example.targets,    hit->example.source,
-                           hit->example.after_source};
+    const char *parts[] = {hit->signature.kind,       hit->signature.compiler, hit->signature.key,
+                           hit->example.command,      hit->example.targets,    hit->example.source,
+                           hit->example.after_source, hit->example.attribution};
     uint64_t hash = 0;
     for (size_t i = 0; i < COUNT_OF(parts); i++) {
         const char *part = parts[i] ? parts[i] : "";

@@ -128,7 +128,7 @@ END;
 
 CREATE TABLE examples (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
-    uid TEXT NOT NULL UNIQUE, -- a hash of the signature, the command, the targets and the source
+    uid TEXT NOT NULL UNIQUE, -- a hash of the signature, command, targets, source and attribution
     signature INTEGER NOT NULL REFERENCES signatures,
     campaign INTEGER NOT NULL REFERENCES campaigns,
     build INTEGER NOT NULL REFERENCES builds,

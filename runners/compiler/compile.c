@@ -90,6 +90,8 @@ static void take_output(Compilation *compilation, const CompileStep *step, bool 
     Error error;
     if (!file_read(step->output, OUTPUT_LIMIT, output, &error) || !output->length) {
         set_failure(result, COMPILE_GARBAGE, "it wrote no output");
+    } else if (step->gives_ir && !has_prefix(output->data, "BC") && *output->data != ';') {
+        set_failure(result, COMPILE_GARBAGE, "its output is neither bitcode nor LLVM IR");
     } else if (!step->gives_ir && request->emit != EMIT_ASSEMBLY) {
         result->unit =
             unit_from_elf(compilation->arena, request->arch, output->data, output->length, &error);

@@ -1,9 +1,13 @@
-// The parts of a campaign that need no process: the backlog, tallies and option values.
+// The parts of a campaign that need no worker: backlog, tallies, attribution and options.
+#include "harness/attribution.h"
 #include "harness/campaign/backlog.h"
+#include "harness/campaign/switches.h"
 #include "harness/campaign/tally.h"
 #include "harness/cli/options.h"
 #include "support/rng.h"
 #include "tests/common/test.h"
+
+#include <string.h>
 
 enum { POSITIONS = 100 };
 
@@ -63,6 +67,62 @@ TEST(tallies_survive_encoding_and_add_up) {
     assert_null(sum.hits.items[1].example.actual);
 }
 
+// A letter for each target: '.' passes, '?' gives no verdict, and any other names a bug.
+static Verdict verdict_of(Arena *arena, const char *targets) {
+    Verdict verdict = {.kind = *targets == '?' ? VERDICT_INCONCLUSIVE : VERDICT_OK};
+    FOR_EACH_ARCH (arch, ALL_ARCHES)
+        if (!strchr(".?", targets[arch])) {
+            verdict.kind = VERDICT_FINDING;
+            VEC_PUSH(arena, &verdict.findings,
+                     (Finding){.targets = 1U << arch,
+                               .signature = arena_strndup(arena, targets + arch, 1)});
+        }
+    return verdict;
+}
+
+TEST(only_a_passing_compiler_makes_a_finding_introduced_or_fixed) {
+    static const char *const rows[][3] = {
+        {"..", "..", ""},
+        {"a.", "..", "introduced "},
+        {"a.", "a.", "preexisting "},
+        {"a.", "b.", "preexisting "},
+        {"a.", ".a", "preexisting "},
+        {"a.", ".b", "introduced fixed "},
+        {"ab", "a.", "introduced preexisting "},
+        {"a.", "??", "undecided "},
+        {"..", "a.", "fixed "},
+        {"??", "a.", ""},
+    };
+    for (size_t i = 0; i < COUNT_OF(rows); i++) {
+        Verdict tested = verdict_of(arena, rows[i][0]), base = verdict_of(arena, rows[i][1]);
+        AttributedVec found = attribute_findings(arena, &tested, &base);
+        StrBuf names = {.arena = arena};
+        for (size_t k = 0; k < found.count; k++)
+            strbuf_printf(&names, "%s ", attribution_name(found.items[k].attribution));
+        assert_string_equal(strbuf_text(&names), rows[i][2]);
+    }
+}
+
+TEST(drawn_switches_work_and_leave_the_users_alone) {
+    Error error;
+    const Compiler *opt = compiler_open(arena, "opt-22 -passes=licm -disable-licm-promotion=false",
+                                        1U << ARCH_RISCV64, &error);
+    assert_non_null(opt);
+    Repertoire repertoire = repertoire_probe(opt);
+    int surrounded = 0, switched = 0;
+    for (uint64_t block = 0; block < 40; block++) {
+        Rng rng = rng_new(1, block);
+        const Compiler *drawn = repertoire_draw(arena, opt, repertoire, &rng);
+        assert_null(drawn->tools[TOOL_LLC].name);
+        assert_null(strstr(strstr(drawn->text, "-promotion=false") + 2, "-promotion"));
+        surrounded += strstr(drawn->text, "instcombine") != NULL;
+        switched += strstr(drawn->text, "control-flow-hoisting") != NULL;
+        assert_true(block >= 4 || compiler_works(drawn, &error));
+    }
+    assert_in_range(surrounded, 1, 39);
+    assert_in_range(switched, 1, 39);
+}
+
 TEST(durations) {
     static const struct {
         const char *text;
@@ -84,6 +144,8 @@ int main(void) {
         cmocka_unit_test(the_backlog_hands_out_each_missing_position_once),
         cmocka_unit_test(a_program_that_always_crashes_costs_no_other_its_verdict),
         cmocka_unit_test(tallies_survive_encoding_and_add_up),
+        cmocka_unit_test(only_a_passing_compiler_makes_a_finding_introduced_or_fixed),
+        cmocka_unit_test(drawn_switches_work_and_leave_the_users_alone),
         cmocka_unit_test(durations),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -37,6 +37,54 @@ TEST(hits_group_across_targets_and_campaigns) {
     store_close(store);
 }
 
+static Hit hit_in(Store *store, const Campaign *campaign, const char *pass,
+                  const char *attribution) {
+    return (Hit){.signature = {"miscompile", "cc", pass, "a"},
+                 .example = {.campaign = campaign->id,
+                             .build = add_build(store, "cc"),
+                             .instructions = 90,
+                             .targets = "riscv64",
+                             .command = "cc -O2",
+                             .attribution = attribution,
+                             .language = "ll",
+                             .source = "large"}};
+}
+
+TEST(the_first_pass_and_the_gravest_attribution_win_in_any_order) {
+    static const char *const passes[] = {"lnicm", "licm", "lnicm"};
+    static const char *const attributions[] = {"undecided", "preexisting", "fixed"};
+    for (size_t start = 0; start < 3; start++) {
+        Store *store = open_store(arena_printf(arena, "%zu.db", start), STORE_CREATE);
+        store_begin(store);
+        Campaign campaign = add_campaign(store);
+        for (size_t i = start; i < start + 3; i++) {
+            Hit hit = hit_in(store, &campaign, passes[i % 3], attributions[i % 3]);
+            store_add_hit(store, &hit);
+        }
+        commit(store);
+        assert_string_equal(ask(store, arena, "SELECT pass, hits, attribution FROM findings, hits"),
+                            "licm,3,preexisting");
+        store_close(store);
+    }
+}
+
+TEST(a_reduction_outlives_the_example_that_it_began_with) {
+    Store *store = open_store("a.db", STORE_CREATE);
+    store_begin(store);
+    Campaign campaign = add_campaign(store);
+    Hit hit = hit_in(store, &campaign, "licm", NULL);
+    store_add_hit(store, &hit);
+    hit.example = store_examples(store, arena, 1).items[0];
+    for (int size = 20; size < 20 + EXAMPLES_KEPT; size++)
+        add_hit(store, &campaign, "a", "riscv64", size);
+    hit.example.reduced_source = "small";
+    hit.example.reduced_instructions = 5;
+    store_add_reduced(store, &hit);
+    commit(store);
+    assert_string_equal(ask(store, arena, "SELECT hits, instructions FROM findings"), "4,5");
+    store_close(store);
+}
+
 static News replay(Store *store, const char *compiler, ReplayOutcome outcome) {
     next_moment();
     store_begin(store);
@@ -191,6 +239,8 @@ TEST(only_a_hit_after_the_fix_reopens_on_merging) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         IN_FOLDER(hits_group_across_targets_and_campaigns),
+        IN_FOLDER(the_first_pass_and_the_gravest_attribution_win_in_any_order),
+        IN_FOLDER(a_reduction_outlives_the_example_that_it_began_with),
         IN_FOLDER(a_finding_is_fixed_and_comes_back),
         IN_FOLDER(joined_findings_take_later_hits_and_split_again),
         IN_FOLDER(merging_adds_once_and_follows_a_campaign_that_goes_on),
