@@ -4,6 +4,7 @@
 
 #include "harness/attribution.h"
 #include "harness/campaign/family.h"
+#include "oracle/cost/switches.h"
 
 #include <ctype.h>
 #include <string.h>
@@ -93,6 +94,10 @@ static const Compiler *without_pass(Arena *arena, const Compiler *compiler, cons
         options.disabled |= 1U << id;
         return compiler_builtin(arena, &options);
     }
+    MotionSwitchVec switches = motion_switches(arena, compiler);
+    for (size_t i = 0; i < switches.count; i++)
+        if (strcmp(switches.items[i].pass, pass) == 0)
+            return switches.items[i].without;
     return NULL;
 }
 
