@@ -17,6 +17,11 @@ OracleOptions oracle_options(const Invocation *call) {
     };
 }
 
+bool wants_cost(const Invocation *call) {
+    const char *oracle = call->options[OPTION_ORACLE].text;
+    return oracle && strcmp(oracle, "cost") == 0;
+}
+
 static bool names_builtin(const char *text) {
     text += strspn(text, " \t");
     return has_prefix(text, "builtin") && strchr(" \t", text[strlen("builtin")]);

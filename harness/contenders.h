@@ -19,6 +19,8 @@ typedef struct Contender {
 typedef VEC(Contender) ContenderVec;
 
 OracleOptions oracle_options(const Invocation *call);
+// Whether the options say --oracle cost.
+bool wants_cost(const Invocation *call);
 // At least one. Fails as compiler_open does.
 bool open_contenders(Invocation *call, ContenderVec *contenders);
 // Adds the compiler that --against names, if it is given, after the one that is tested.

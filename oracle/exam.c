@@ -7,6 +7,8 @@
 #include "oracle/cost/contest.h"
 #include "oracle/whole.h"
 
+#include <xxhash.h>
+
 Executor *oracle_executor(Oracle *oracle, Arch arch, bool counting, Error *error) {
     Executor **executor = counting ? &oracle->counters[arch] : &oracle->executors[arch];
     ExecutorOptions options = oracle->options.executor;
@@ -37,6 +39,14 @@ Exam exam_again(const Exam *exam) {
                   .isolated = exam->isolated,
                   .cost = exam->failure ? exam->failure->question : exam->cost,
                   .scalar = exam->scalar};
+}
+
+uint64_t exam_code_hash(Arena *arena, const Exam *exam) {
+    const Build *build = &exam->optimized;
+    if (build->unit)
+        return unit_code_hash(arena, build->unit, exam->prefix ? exam->prefix : "");
+    const StrBuf *text = build->code ? &build->code->sections[SECTION_TEXT].bytes : NULL;
+    return text ? XXH3_64bits(text->data, text->length) : 0;
 }
 
 void exam_fail(Arena *arena, Exam *exam, Failure failure) {

@@ -108,6 +108,8 @@ static inline bool exam_asks(const Exam *exam, Witness witness) {
 Exam exam_again(const Exam *exam);
 // All or none of the exams ask about cost, or are counting. Fails only with ERROR_ENVIRONMENT.
 bool examine(Oracle *oracle, Arena *arena, Exam *exams, size_t count, Error *error);
+// Of the optimized code; 0 if there is none.
+uint64_t exam_code_hash(Arena *arena, const Exam *exam);
 // Records the failure, unless the exam has one that says more.
 void exam_fail(Arena *arena, Exam *exam, Failure failure);
 // Records a run that differs from `expected`.

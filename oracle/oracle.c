@@ -8,7 +8,6 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <xxhash.h>
 
 Oracle *oracle_start(const OracleOptions *options, Error *error) {
     Oracle *oracle = calloc(1, sizeof *oracle);
@@ -20,7 +19,7 @@ Oracle *oracle_start(const OracleOptions *options, Error *error) {
     if (!options->compile_seconds)
         oracle->options.compile_seconds = DEFAULT_COMPILE_SECONDS;
     FOR_EACH_ARCH (arch, options->targets)
-        if (!oracle_executor(oracle, arch, false, error)) {
+        if (!oracle_executor(oracle, arch, options->executor.counting, error)) {
             oracle_stop(oracle);
             return NULL;
         }
@@ -121,14 +120,6 @@ static void plan_exams(const Oracle *oracle, Arena *arena, Trial *trial, const M
     }
 }
 
-static uint64_t code_hash(Arena *arena, const Exam *exam) {
-    const Build *build = &exam->optimized;
-    if (build->unit)
-        return unit_code_hash(arena, build->unit, exam->prefix ? exam->prefix : "");
-    const StrBuf *text = build->code ? &build->code->sections[SECTION_TEXT].bytes : NULL;
-    return text ? XXH3_64bits(text->data, text->length) : 0;
-}
-
 static bool conclude(Reporter *reporter, const Exam *exam, Trial *trial, Error *error) {
     Arena *arena = reporter->arena;
     Verdict *verdict = &trial->verdict;
@@ -139,7 +130,7 @@ static bool conclude(Reporter *reporter, const Exam *exam, Trial *trial, Error *
     if (exam->rule_counts)
         memcpy(verdict->rule_counts[exam->arch], exam->rule_counts, sizeof verdict->rule_counts[0]);
     if (trial->hash_code)
-        verdict->code_hash = verdict->code_hash * 31 + code_hash(arena, exam);
+        verdict->code_hash = verdict->code_hash * 31 + exam_code_hash(arena, exam);
     if (exam->baseline_run) {
         verdict->inputs = 1;
         verdict->output =

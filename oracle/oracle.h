@@ -10,7 +10,7 @@
 
 typedef struct OracleOptions {
     ArchSet targets;
-    ExecutorOptions executor;
+    ExecutorOptions executor; // `counting` only says which kind oracle_start tries out
     unsigned compile_seconds; // of CPU time for one compilation; 0: the default
     // Count an external compiler's remarks from the passes that match, as in "licm|sink"; or NULL.
     const char *remarks;

@@ -106,6 +106,15 @@ static void count_comparison(Tally *tally, const char *label, const Verdict *tes
         tally_count(tally, (Counter){SECTION_BASE_DISCARD, base->reason, label, 1});
 }
 
+static void add_hit(Tally *tally, const Entry *entry, const Contender *contender, Hit hit) {
+    hit.example.program = entry->number;
+    hit.example.origin = entry->origin;
+    VEC_PUSH(tally->arena, &tally->hits, hit);
+    if (hit.example.attribution)
+        tally_count(tally,
+                    (Counter){SECTION_ATTRIBUTION, hit.example.attribution, contender->label, 1});
+}
+
 // `base_trial` is NULL without a base.
 static void count_trial(Batch *batch, Entry *entry, const Contender *contender, const Trial *trial,
                         const Trial *base_trial) {
@@ -118,13 +127,51 @@ static void count_trial(Batch *batch, Entry *entry, const Contender *contender, 
     for (size_t i = 0; i < found.count; i++) {
         Hit hit = hit_of_attributed(tally->arena, found.items[i], contender,
                                     base_of(&batch->plan->contenders), base_trial);
-        hit.example.program = entry->number;
-        hit.example.origin = entry->origin;
-        VEC_PUSH(tally->arena, &tally->hits, hit);
-        if (base)
-            tally_count(tally, (Counter){SECTION_ATTRIBUTION, hit.example.attribution,
-                                         contender->label, 1});
+        add_hit(tally, entry, contender, hit);
     }
+}
+
+// The base is part of the question, so every finding against it is introduced.
+static void count_cost_trial(Batch *batch, Entry *entry, size_t index, const Trial *trial) {
+    const Plan *plan = batch->plan;
+    Tally *tally = batch->tally;
+    const Contender *contender = &plan->contenders.items[index], *base = base_of(&plan->contenders);
+    const char *label = contender->label;
+    const Verdict *verdict = &trial->verdict;
+    count_verdict(batch, entry, label, verdict);
+    if (!verdict_is_reached(verdict))
+        return;
+    bool different = false, several = !base && plan->contenders.count > 1;
+    FOR_EACH_ARCH (arch, ALL_ARCHES) {
+        const CostComparison *costs = verdict->costs[arch];
+        if (!costs || !costs->baseline)
+            continue;
+        different |= costs->subject.code_hash != costs->baseline->code_hash;
+        const char *scope =
+            several ? arena_printf(tally->arena, "%s %s", label, arch_name(arch)) : arch_name(arch);
+        costs_count(tally, &plan->costs[index][arch], scope, entry->origin, costs);
+    }
+    if (base) {
+        tally_count(tally, (Counter){SECTION_COMPARED, "programs", label, 1});
+        tally_count(tally, (Counter){SECTION_COMPARED, "different", label, different});
+    }
+    for (size_t i = 0; i < verdict->findings.count; i++) {
+        Attributed found = {&verdict->findings.items[i],
+                            base ? ATTRIBUTION_INTRODUCED : ATTRIBUTION_NONE};
+        add_hit(tally, entry, contender,
+                hit_of_attributed(tally->arena, found, contender, base,
+                                  &(Trial){.compiler = trial->cost->against}));
+    }
+}
+
+// NULL if the campaign is about correctness.
+static const CostQuestion *cost_question(const Plan *plan, Arena *arena, int64_t number) {
+    if (!plan->costs)
+        return NULL;
+    CostQuestion *question = NEW(arena, CostQuestion);
+    if (base_of(&plan->contenders))
+        question->against = plan_compiler(plan, arena, plan->contenders.count - 1, number);
+    return question;
 }
 
 // A trial for each entry, or NULL.
@@ -143,6 +190,7 @@ static const Trial *try_contender(Batch *batch, size_t contender, Error *error) 
                     .compiler = shares ? trials[i - 1].compiler
                                        : plan_compiler(plan, arena, contender, entries[i].number),
                     .isolated = batch->isolated,
+                    .cost = cost_question(plan, arena, entries[i].number),
                     .hash_code = base_of(&plan->contenders)};
     }
     return oracle_judge(batch->oracle, arena, trials, batch->entries.count, error) ? trials : NULL;
@@ -152,15 +200,19 @@ static bool try_contenders(Batch *batch, Error *error) {
     const ContenderVec *contenders = &batch->plan->contenders;
     size_t tested_count = contenders->count - (base_of(contenders) != NULL);
     const Trial *base_trials = NULL;
-    if (base_of(contenders) && !(base_trials = try_contender(batch, tested_count, error)))
+    if (base_of(contenders) && !batch->plan->costs &&
+        !(base_trials = try_contender(batch, tested_count, error)))
         return false;
     for (size_t c = 0; c < tested_count; c++) {
         const Trial *trials = try_contender(batch, c, error);
         if (!trials)
             return false;
         for (size_t i = 0; i < batch->entries.count; i++)
-            count_trial(batch, &batch->entries.items[i], &contenders->items[c], &trials[i],
-                        base_trials ? &base_trials[i] : NULL);
+            if (batch->plan->costs)
+                count_cost_trial(batch, &batch->entries.items[i], c, &trials[i]);
+            else
+                count_trial(batch, &batch->entries.items[i], &contenders->items[c], &trials[i],
+                            base_trials ? &base_trials[i] : NULL);
     }
     return true;
 }

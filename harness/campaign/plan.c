@@ -51,6 +51,17 @@ static bool plan_focus(Plan *plan, Invocation *call) {
                         plan->oracle, &call->error);
 }
 
+// The built-in compiler keeps its options, since most that it would draw are bad on purpose.
+static void plan_costs(Plan *plan, Arena *arena) {
+    plan->costs = arena_alloc_array(arena, plan->contenders.count, sizeof *plan->costs);
+    plan->oracle.executor.counting = true;
+    for (size_t i = 0; i < plan->contenders.count; i++)
+        plan->contenders.items[i].varies = false;
+    Source *source = &plan->source;
+    if (source->generator == GENERATOR_LOOPS && !source->profile && !source->weights)
+        costs_choose_profiles(source, arena);
+}
+
 bool plan_from_options(Plan *plan, Invocation *call) {
     Option *options = call->options;
     *plan = (Plan){
@@ -77,7 +88,9 @@ bool plan_from_options(Plan *plan, Invocation *call) {
     if ((options[OPTION_VARY_FLAGS].given && !plan_variation(plan, call)) ||
         (options[OPTION_FOCUS].given && !plan_focus(plan, call)))
         return false;
-    if (plan->source.generator == GENERATOR_CSMITH && !plan_builtin_count(plan))
+    if (wants_cost(call))
+        plan_costs(plan, call->arena);
+    else if (plan->source.generator == GENERATOR_CSMITH && !plan_builtin_count(plan))
         plan->source.generator = GENERATOR_CSMITH_FULL;
     return option_set(call->arena, &options[OPTION_SEED], OPTION_SEED,
                       arena_printf(call->arena, "%" PRId64, plan->source.seed), &call->error);

@@ -5,6 +5,7 @@
 #ifndef HARNESS_CAMPAIGN_PLAN_H
 #define HARNESS_CAMPAIGN_PLAN_H
 
+#include "harness/campaign/costs.h"
 #include "harness/campaign/source.h"
 #include "harness/campaign/switches.h"
 #include "harness/contenders.h"
@@ -24,6 +25,8 @@ typedef struct Plan {
     double seconds;    // of wall time, over all resumptions; INFINITY without --time
     size_t jobs;
     bool reduces;
+    // For --oracle cost, otherwise NULL: each worker's own, for each contender and target.
+    Extremes (*costs)[ARCH_COUNT];
     // If it is set, a worker calls it to answer leases (see worker.h), in place of judging them.
     void (*serve)(const struct Plan *plan, int socket);
     const void *serve_context;

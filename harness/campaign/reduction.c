@@ -74,7 +74,9 @@ bool reduction_run(const Reduction *reduction, const Plan *plan, Oracle *oracle,
     if (!reduce_finding(oracle, tally->arena, &finding, &options, &reduced, error) ||
         !example_take_reduced(tally->arena, example, &reduced, error))
         return false;
-    if (is_introduced(example) && !base_still_passes(plan, oracle, tally->arena, example, error))
+    // A cost is measured against the base all along.
+    if (is_introduced(example) && !finding_is_cost(finding.kind) &&
+        !base_still_passes(plan, oracle, tally->arena, example, error))
         return false;
     VEC_PUSH(tally->arena, &tally->reduced, hit);
     return true;

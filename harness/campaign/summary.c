@@ -1,11 +1,13 @@
 // The end of `run`, for a person and as JSON.
 #include "harness/campaign/summary.h"
 
+#include "harness/campaign/costs.h"
 #include "harness/campaign/progress.h"
 #include "harness/campaign/tally.h"
 #include "harness/cli/output.h"
 #include "results/escape.h"
 #include "results/query.h"
+#include "support/file.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -187,6 +189,7 @@ void summary_print(const Summary *summary, Arena *arena) {
                      clock_text(arena, totals->wall_seconds), totals->cpu_seconds,
                      totals->programs ? (double)totals->programs / totals->cpu_seconds : 0));
     print_field(arena, "digest", digest_text(arena, summary));
+    costs_print(arena, &summary->counters, has_base(summary));
     if (has_base(summary))
         print_comparison(summary, arena);
     if (!summary->findings.rows.count) {
@@ -233,7 +236,7 @@ static void add_counters(json_t *object, const Summary *summary, Arena *arena) {
         if (equal(counter->section, SECTION_REMARK))
             json_object_set_new(remarks, name,
                                 json_integer(total(summary, SECTION_REMARK, counter->name, NULL)));
-        if (*scope)
+        if (*scope && !has_prefix(counter->section, SECTION_COST))
             json_object_set_new(member_object(member_object(compilers, scope), counter->section),
                                 name, json_integer(counter->count));
     }
@@ -277,5 +280,6 @@ json_t *summary_to_json(const Summary *summary, Arena *arena) {
     if (has_base(summary))
         json_object_set_new(object, "against", comparison_to_json(summary));
     add_counters(object, summary, arena);
+    costs_add_json(object, arena, &summary->counters);
     return object;
 }

@@ -34,6 +34,7 @@ static bool judge(Costing *costing, const Program *program, const Compiler *comp
     FOR_EACH_ARCH (arch, costing->oracle.targets) {
         OracleOptions options = costing->oracle;
         options.targets = 1U << arch;
+        options.executor.counting = true;
         Trial *trial = &costing->trials[arch];
         *trial = (Trial){
             .program = program, .compiler = compiler, .isolated = true, .cost = &costing->question};

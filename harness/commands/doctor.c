@@ -4,6 +4,7 @@
 #include "harness/version.h"
 #include "runners/process.h"
 
+#include <inttypes.h>
 #include <string.h>
 
 static const struct {
@@ -58,7 +59,8 @@ static void add_row(Doctor *doctor, const char *name, const char *outcome, bool 
     doctor->healthy &= outcome || !required;
 }
 
-static const char *run_probe(Invocation *call, Arch arch) {
+// With `cost`, it runs under the counting plugin.
+static const char *run_probe(Invocation *call, Arch arch, const CostQuestion *cost) {
     OracleOptions options = oracle_options(call);
     options.targets = 1U << arch;
     BuiltinOptions builtin = builtin_default_options();
@@ -67,11 +69,16 @@ static const char *run_probe(Invocation *call, Arch arch) {
                                      options.targets, FUEL_FOR_FUNCTION, &call->error),
         .compiler = compiler_builtin(call->arena, &builtin),
         .isolated = true,
+        .cost = cost,
     };
     Oracle *oracle = trial.program ? oracle_start(&options, &call->error) : NULL;
     bool judged = oracle && oracle_judge(oracle, call->arena, &trial, 1, &call->error);
     oracle_stop(oracle);
     const Verdict *verdict = &trial.verdict;
+    if (judged && verdict->costs[arch])
+        return arena_printf(
+            call->arena, "it counts %" PRIu64 " instructions in %zu runs of a small loop",
+            verdict->costs[arch]->subject.total.counts.instructions, verdict->inputs);
     if (judged && verdict->kind == VERDICT_OK)
         return arena_printf(call->arena, "%zu runs of a small loop agree with the interpreter",
                             verdict->executions);
@@ -87,9 +94,12 @@ static void check_target(Doctor *doctor, Arch arch) {
     const char *version = qemu_version(call->arena, arch, &options.executor, &call->error);
     add_row(doctor, arena_printf(call->arena, "qemu-%s", arch_name(arch)), version, true,
             "running code");
-    if (version)
-        add_row(doctor, arena_printf(call->arena, "run on %s", arch_name(arch)),
-                run_probe(call, arch), true, "running code");
+    if (!version)
+        return;
+    add_row(doctor, arena_printf(call->arena, "run on %s", arch_name(arch)),
+            run_probe(call, arch, NULL), true, "running code");
+    add_row(doctor, arena_printf(call->arena, "plugin on %s", arch_name(arch)),
+            run_probe(call, arch, &(CostQuestion){0}), false, "cost and --oracle cost");
 }
 
 static void check_compiler(Doctor *doctor, const char *text) {

@@ -47,9 +47,9 @@ const Subcommand run_command = {
     .summary = "run a campaign: generate, compile, execute, compare, store",
     .example = "run --time 10m --compiler 'clang-22 -O2'",
     .options = {OPTION_TIME, OPTION_COUNT, OPTION_SEED, OPTION_JOBS, OPTION_GEN, OPTION_PROFILE,
-                OPTION_CORPUS, OPTION_FOCUS, OPTION_VARY_FLAGS, OPTION_NO_REDUCE, OPTION_SHARD,
-                OPTION_RESUME, OPTION_JSON, OPTION_DB, ORACLE_OPTIONS, OPTION_AGAINST, OPTION_LABEL,
-                OPTION_REVISION},
+                OPTION_CORPUS, OPTION_ORACLE, OPTION_FOCUS, OPTION_VARY_FLAGS, OPTION_NO_REDUCE,
+                OPTION_SHARD, OPTION_RESUME, OPTION_JSON, OPTION_DB, ORACLE_OPTIONS, OPTION_AGAINST,
+                OPTION_LABEL, OPTION_REVISION},
     .more_help = source_list_profiles,
     .run = run_campaign,
 };

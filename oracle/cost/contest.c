@@ -17,6 +17,7 @@ typedef struct Entrant {
     const Cost *costs;    // for each input, once it has run
     const char *obstacle; // or else why not
     const char *obstacle_detail;
+    uint64_t code_hash;
 } Entrant;
 
 typedef struct Contest {
@@ -79,8 +80,6 @@ static bool take_result(Round *round, Contest *contest, Entrant *entrant, const 
         exam->witnesses |= build->witnesses;
         exam->rule_counts = build->rule_counts;
         exam->remark_counts = build->remark_counts;
-        exam->optimized = build->optimized;
-        exam->prefix = build->prefix;
     }
     if (build->failure || build->obstacle) {
         const Failure *failure = build->failure;
@@ -96,6 +95,7 @@ static bool take_result(Round *round, Contest *contest, Entrant *entrant, const 
     if (!*disassembler)
         return error_set(round->error, ERROR_ENVIRONMENT, "libLLVM has no disassembler for %s",
                          arch_name(exam->arch));
+    entrant->code_hash = exam_code_hash(round->arena, build);
     entrant->costs = measure_runs(round->arena, *disassembler, exam->arch, build->censuses,
                                   exam->reference->inputs.count, !entrant->pass || entrant->sinks);
     return true;
@@ -266,7 +266,9 @@ static void fail(Arena *arena, const Contest *contest) {
 }
 
 static BuildCost sum_up(Arena *arena, const Entrant *entrant, size_t inputs) {
-    BuildCost build = {.compiler = entrant->compiler->text, .pass = entrant->pass};
+    BuildCost build = {.compiler = entrant->compiler->text,
+                       .pass = entrant->pass,
+                       .code_hash = entrant->code_hash};
     if (entrant->obstacle)
         build.obstacle = arena_printf(arena, "%s: %s", entrant->obstacle, entrant->obstacle_detail);
     for (size_t i = 0; entrant->costs && i < inputs; i++)

@@ -53,6 +53,7 @@ typedef struct BuildCost {
     const char *pass;     // the one that is switched off, or NULL
     const char *obstacle; // why there is no cost, or NULL
     Cost total;           // over all inputs
+    uint64_t code_hash;
 } BuildCost;
 
 typedef struct CostComparison {
