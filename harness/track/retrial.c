@@ -3,6 +3,7 @@
 
 #include "ir/case/case_file.h"
 #include "ir/text/print_c.h"
+#include "oracle/reduce/reduce.h"
 #include "oracle/reduce/spelling.h"
 
 #include <string.h>
@@ -24,7 +25,7 @@ const Program *reproducer_program(Arena *arena, const Finding *finding, Error *e
 // Not every version of a compiler says which pass it was running.
 static bool is_same_failure(const Finding *before, const Finding *now) {
     return before->kind == now->kind &&
-           (!*before->pass || !*now->pass || strcmp(before->pass, now->pass) == 0);
+           (!*now->pass || is_blamed_alike(before, now->pass, now->signature));
 }
 
 static const char *describe(Arena *arena, const Finding *finding) {

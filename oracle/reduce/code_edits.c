@@ -28,6 +28,11 @@ static void always_take(Draft *draft, Inst *inst, const Site *site, unsigned suc
     build_jump(&at, target);
 }
 
+static void take_usual(Draft *draft, Inst *inst, const Site *site, unsigned variant) {
+    (void)variant;
+    always_take(draft, inst, site, (unsigned)(site->seen - ONLY_TARGET));
+}
+
 static bool has_case(const Inst *inst, unsigned index) {
     return inst->op == OP_SWITCH && index < inst->block_count;
 }
@@ -132,7 +137,7 @@ static bool returns_computed(const Inst *inst, unsigned index) {
 static void return_operand(Draft *draft, Inst *ret, const Site *site, unsigned index) {
     (void)site;
     Function *function = ret->block->function;
-    if (function_is_called(function))
+    if (function_calls(function).count)
         return;
     Value *earlier = inst_operand(as_inst(inst_operand(ret, 0)), index);
     const Type *old_type = function->return_type;
@@ -203,6 +208,7 @@ static void bypass_block(Draft *draft, Inst *jump, const Site *site, unsigned va
     {.stage = name, .fits = fits_inst, .apply = apply_inst, __VA_ARGS__}
 
 const Edit code_edits[] = {
+    EDIT("branches", has_choice, take_usual, .in_bulk = true, .one_way = true),
     EDIT("effects", is_unused, erase, .in_bulk = true),
     EDIT("branches", has_choice, always_take, .variant = 1),
     EDIT("branches", has_choice, always_take, .variant = 0),

@@ -8,7 +8,15 @@
 static void note_value(void *context, const Execution *execution) {
     uint64_t **seen = context;
     const Inst *inst = execution->inst;
-    seen[inst->block->function->id][inst->value.id] = execution->poison ? 0 : execution->bits;
+    uint64_t *last = &seen[inst->block->function->id][inst->value.id];
+    if (inst->op != OP_BRANCH && inst->op != OP_SWITCH) {
+        *last = execution->poison ? 0 : execution->bits;
+        return;
+    }
+    size_t taken = 0;
+    while (taken + 1 < inst->block_count && inst->blocks[taken] != execution->target)
+        taken++;
+    *last = !*last || *last == ONLY_TARGET + taken ? ONLY_TARGET + taken : SEVERAL_TARGETS;
 }
 
 // By function and instruction id; 0 for what never runs.
@@ -37,7 +45,8 @@ SiteVec edit_sites(Arena *arena, const Case *test, const Edit *edit, uint64_t fu
             VEC_PUSH(arena, &sites, (Site){.owner = name, .id = (uint32_t)p});
         for (const Block *block = function->last; seen && block; block = block->prev)
             for (const Inst *inst = block->last; inst; inst = inst->prev)
-                if (edit->fits(inst, edit->variant))
+                if (edit->fits(inst, edit->variant) &&
+                    (!edit->one_way || seen[f][inst->value.id] >= ONLY_TARGET))
                     VEC_PUSH(arena, &sites, (Site){name, inst->value.id, seen[f][inst->value.id]});
     }
     for (size_t g = module->globals.count; edit->kind == SITE_GLOBAL && g-- > 0;)
@@ -45,6 +54,8 @@ SiteVec edit_sites(Arena *arena, const Case *test, const Edit *edit, uint64_t fu
                  (Site){.owner = arena_strdup(arena, module->globals.items[g]->value.name)});
     for (size_t o = test->inputs.items[0].objects.count; edit->kind == SITE_OBJECT && o-- > 0;)
         VEC_PUSH(arena, &sites, (Site){.id = (uint32_t)o});
+    if (edit->kind == SITE_MODULE)
+        VEC_PUSH(arena, &sites, (Site){0});
     return sites;
 }
 
@@ -57,7 +68,7 @@ void draft_erase(Draft *draft, Inst *inst, Value *replacement) {
     inst_erase(inst);
 }
 
-static InstVec calls_of(const Function *callee) {
+InstVec function_calls(const Function *callee) {
     const Module *module = callee->module;
     InstVec calls = {0};
     for (size_t f = 0; f < module->functions.count; f++)
@@ -66,10 +77,6 @@ static InstVec calls_of(const Function *callee) {
                 if (inst->callee == callee)
                     VEC_PUSH(module->arena, &calls, inst);
     return calls;
-}
-
-bool function_is_called(const Function *function) {
-    return calls_of(function).count > 0;
 }
 
 // Moves the parameters, all but the one at `skipped`, to an array with one spare place at its end.
@@ -90,7 +97,7 @@ static void move_params(Function *function, size_t skipped) {
 
 Value *draft_add_param(Draft *draft, const Type *type, const char *name, InputValue argument) {
     Function *entry = draft->entry;
-    if (function_is_called(entry))
+    if (function_calls(entry).count)
         return NULL;
     move_params(entry, SIZE_MAX);
     uint32_t id = (uint32_t)entry->param_count++;
@@ -109,7 +116,7 @@ void draft_remove_param(Draft *draft, Function *function, size_t index) {
     move_params(function, index);
     if (function == draft->entry)
         VEC_REMOVE(&draft->input->arguments, index);
-    InstVec calls = calls_of(function);
+    InstVec calls = function_calls(function);
     for (size_t c = 0; c < calls.count; c++) {
         Inst *call = calls.items[c];
         Inst *shorter = inst_new_like(call->block->function, call);
@@ -170,10 +177,9 @@ Case *edit_case(Arena *arena, const Case *test, const Edit *edit, const Site *si
     else
         for (size_t i = 0; i < count; i++)
             edit->apply_at(&draft, &sites[i], edit->variant);
-    if (!edit->no_sweep) {
+    if (!edit->no_sweep)
         sweep(&draft);
-        prune_case(draft.test);
-    }
+    prune_case(draft.test);
     return draft.test;
 }
 
@@ -184,7 +190,7 @@ static uint64_t function_weight(const Function *function) {
                       ((memory.argument & memory.inaccessible & memory.other) != ACCESS_READ_WRITE);
     for (size_t i = 0; i < function->param_count; i++) {
         const Param *param = &function->params[i];
-        weight += 4U + param->noalias + param->nonnull + (param->align != 0) +
+        weight += 5U + param->noalias + param->nonnull + (param->align != 0) +
                   (param->dereferenceable != 0);
     }
     FOR_EACH_BLOCK (block, function)
@@ -195,7 +201,10 @@ static uint64_t function_weight(const Function *function) {
             for (size_t i = 0; i < inst->operand_count; i++) {
                 const Value *operand = inst_operand(inst, i);
                 const Constant *constant = as_constant(operand);
-                weight += as_inst(operand) ? 3 : !constant ? 2 : constant->bits > 1;
+                weight += as_inst(operand)    ? 4
+                          : as_param(operand) ? 3
+                          : !constant         ? 2
+                                              : constant->bits > 1;
             }
         }
     return weight;
@@ -208,7 +217,7 @@ uint64_t case_weight(const Case *test) {
         weight += function_weight(module->functions.items[i]);
     for (size_t i = 0; i < module->globals.count; i++) {
         const Global *global = module->globals.items[i];
-        weight += 8U + (global->bytes != NULL) + global->pointers.count;
+        weight += 8U + global->internal + (global->bytes != NULL) + global->pointers.count;
     }
     const Input *input = &test->inputs.items[0];
     for (size_t i = 0; i < input->objects.count; i++) {

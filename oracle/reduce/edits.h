@@ -10,12 +10,23 @@
 typedef struct Site {
     const char *owner; // a function or a global; NULL for an input object
     uint32_t id;       // of an instruction, a parameter or an input object
-    uint64_t seen;     // the value that an instruction last had
+    uint64_t seen;     // the value that an instruction last had; for a branch, see ONLY_TARGET
 } Site;
+
+// A terminator's `seen` is 0 if it never ran, ONLY_TARGET + N if it always went to successor N, and
+// otherwise SEVERAL_TARGETS.
+enum { SEVERAL_TARGETS = 1, ONLY_TARGET };
 
 typedef VEC(Site) SiteVec;
 
-typedef enum SiteKind { SITE_INST, SITE_PARAM, SITE_FUNCTION, SITE_GLOBAL, SITE_OBJECT } SiteKind;
+typedef enum SiteKind {
+    SITE_INST,
+    SITE_PARAM,
+    SITE_FUNCTION,
+    SITE_GLOBAL,
+    SITE_OBJECT,
+    SITE_MODULE
+} SiteKind;
 
 // A case that is being edited. It has one input.
 typedef struct Draft {
@@ -30,6 +41,7 @@ typedef struct Edit {
     SiteKind kind;
     bool in_bulk;  // worth trying on many sites at once
     bool no_sweep; // keep the instructions that it leaves unused
+    bool one_way;  // only for branches that always went the same way
     unsigned variant;
     // SITE_INST edits have these two; the others have `apply_at`.
     bool (*fits)(const Inst *inst, unsigned variant);
@@ -38,6 +50,7 @@ typedef struct Edit {
 } Edit;
 
 // Each table is in the order in which to try it, and ends with a zeroed row.
+extern const Edit program_edits[];
 extern const Edit code_edits[];
 extern const Edit detail_edits[];
 
@@ -53,6 +66,6 @@ void draft_erase(Draft *draft, Inst *inst, Value *replacement);
 // Gives the entry function one more parameter; NULL if something calls it.
 Value *draft_add_param(Draft *draft, const Type *type, const char *name, InputValue argument);
 void draft_remove_param(Draft *draft, Function *function, size_t index);
-bool function_is_called(const Function *function);
+InstVec function_calls(const Function *callee);
 
 #endif

@@ -6,16 +6,20 @@
 
 #include <string.h>
 
-// Candidates that share a translation unit and a compiler process.
-enum { EXTERNAL_BATCH = 32 };
+// Candidates that share a translation unit and a compiler process. Starting one costs as much as
+// compiling a few hundred instructions.
+enum { EXTERNAL_BATCH = 32, BATCH_INSTRUCTIONS = 1200 };
 
 static bool is_external(const Goal *goal) {
     return goal->exam.compiler->family != COMPILER_BUILTIN;
 }
 
-size_t goal_batch_size(const Goal *goal) {
+size_t goal_batch_size(const Goal *goal, size_t instructions) {
+    if (!is_external(goal))
+        return 1;
     // One candidate that crashes the compiler would take all others in its unit with it.
-    return !is_external(goal) ? 1 : goal->jobs * (goal->failure.actual ? EXTERNAL_BATCH : 1);
+    size_t each = goal->failure.actual ? 1 + BATCH_INSTRUCTIONS / (instructions + 1) : 1;
+    return goal->jobs * (each < EXTERNAL_BATCH ? each : EXTERNAL_BATCH);
 }
 
 // False if the candidate is not a valid case with a defined run.

@@ -13,8 +13,8 @@ typedef struct Goal {
     unsigned jobs;
 } Goal;
 
-// How many candidates are worth trying at once.
-size_t goal_batch_size(const Goal *goal);
+// How many candidates of this size are worth trying at once.
+size_t goal_batch_size(const Goal *goal, size_t instructions);
 // Sets `fails[i]` if candidate i is valid, has a defined run and gives the same kind of failure.
 // Candidates may be NULL.
 bool goal_try(const Goal *goal, Arena *arena, const Case *const *candidates, size_t count,

@@ -5,6 +5,11 @@
 
 #include <string.h>
 
+bool is_blamed_alike(const Finding *finding, const char *pass, const char *signature) {
+    return !finding->pass || !*finding->pass || strcmp(finding->pass, pass) == 0 ||
+           (finding->signature && strcmp(finding->signature, signature) == 0);
+}
+
 // A wrong result that the machine code shows makes a better report than one that only the
 // interpreter sees in the optimized IR, so it is kept where there is one.
 static bool prefer_execution(Goal *goal, Arena *arena, Error *error) {
@@ -43,7 +48,7 @@ static bool aim(Goal *goal, Arena *arena, const Program *program, Arch arch, con
     goal->fuel = 2 * goal->exam.reference->most_steps + 1000;
     if (!goal_diagnose(goal, arena, goal->exam.reference, &goal->pass, &goal->signature, error))
         return false;
-    if (goal->pass && finding->pass && strcmp(goal->pass, finding->pass) != 0)
+    if (goal->pass && !is_blamed_alike(finding, goal->pass, goal->signature))
         goal->pass = NULL;
     return !goal->pass || prefer_execution(goal, arena, error);
 }

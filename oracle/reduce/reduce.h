@@ -26,4 +26,8 @@ typedef struct ReduceOptions {
 bool reduce_finding(Oracle *oracle, Arena *arena, const Finding *finding,
                     const ReduceOptions *options, Finding *reduced, Error *error);
 
+// Whether a new failure's blame is the finding's, or the finding has none. One signature may span
+// two passes that share their code.
+bool is_blamed_alike(const Finding *finding, const char *pass, const char *signature);
+
 #endif

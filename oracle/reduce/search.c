@@ -1,11 +1,14 @@
 // Greedy search. Each edit is tried on ever smaller runs of its sites, a batch of runs at a time,
-// and all edits are repeated until none helps.
+// and all edits are repeated until none helps. A large case is dear to try, so the number of runs
+// is limited for as long as coarse cuts work.
 //
 // Blame costs a dozen compilations, so it is checked only after a whole table of edits. If it has
 // moved, those are undone, and from then on it is checked at every step.
 #include "oracle/reduce/search.h"
 
 #include "oracle/reduce/edits.h"
+
+enum { FEWEST_RUNS = 20 };
 
 // A case in an arena of its own.
 typedef struct Kept {
@@ -20,6 +23,8 @@ typedef struct Search {
     Kept best;
     Kept checked; // the last case whose blame is known to be right
     Arena sites, batch;
+    size_t most_runs; // into which one edit's sites are cut
+    bool held_back;   // that limit has left something untried
     bool strict;
     bool stopped;
     ReduceProgress progress;
@@ -97,8 +102,8 @@ static bool may_go_on(Search *search) {
 }
 
 static bool try_runs(Search *search, const Edit *edit, const SiteVec *sites, size_t run_length) {
-    size_t batch_size = goal_batch_size(search->goal);
     for (size_t next = 0; next < sites->count && may_go_on(search);) {
+        size_t batch_size = goal_batch_size(search->goal, search->progress.instructions);
         arena_reset(&search->batch);
         SiteVec *groups = NEW_ARRAY(&search->batch, SiteVec, batch_size);
         size_t count = 0;
@@ -122,6 +127,10 @@ static bool try_edit(Search *search, const Edit *edit) {
         SiteVec sites = edit_sites(&search->sites, search->best.test, edit, search->goal->fuel);
         if (run_length > sites.count)
             run_length = sites.count;
+        if (sites.count > run_length * search->most_runs) {
+            search->held_back = true;
+            break;
+        }
         if (!try_runs(search, edit, &sites, run_length))
             return false;
     }
@@ -152,19 +161,36 @@ static bool try_edits_keeping_blame(Search *search, const Edit *edits) {
     return try_edits_keeping_blame(search, edits);
 }
 
+static bool try_rounds(Search *search) {
+    for (search->most_runs = FEWEST_RUNS; !search->stopped;) {
+        uint64_t before = search->best.weight;
+        search->held_back = false;
+        if (!try_edits_keeping_blame(search, program_edits) ||
+            !try_edits_keeping_blame(search, code_edits))
+            return false;
+        if (8 * search->best.weight <= 7 * before)
+            continue;
+        if (search->held_back) {
+            search->most_runs *= 4;
+            continue;
+        }
+        // Details are cheap once the code is small, and may unlock more of it.
+        if (!try_edits_keeping_blame(search, detail_edits))
+            return false;
+        if (search->held_back)
+            search->most_runs *= 4;
+        else if (search->best.weight == before)
+            break;
+    }
+    return true;
+}
+
 const Case *search_simplest(const Goal *goal, Arena *arena, const Case *start,
                             const ReduceOptions *options, bool *finished, Error *error) {
     Search search = {.goal = goal, .options = options, .error = error};
     keep(&search.best, start);
     keep(&search.checked, start);
-    bool ok = true;
-    for (uint64_t before = UINT64_MAX; ok && search.best.weight < before;) {
-        before = search.best.weight;
-        ok = try_edits_keeping_blame(&search, code_edits);
-        // Details are cheap once the code is small, and may unlock more of it.
-        if (ok && 8 * search.best.weight > 7 * before)
-            ok = try_edits_keeping_blame(&search, detail_edits);
-    }
+    bool ok = try_rounds(&search);
     // The signal that asks to stop may also have ended a child.
     const Kept *result = ok ? &search.best : !may_go_on(&search) ? &search.checked : NULL;
     const Case *simplest = result ? case_clone(arena, result->test) : NULL;

@@ -1,0 +1,117 @@
+// `export`: a folder with all that a bug report and a patch need.
+#include "harness/cli/database.h"
+#include "harness/track/bundle.h"
+#include "harness/track/retrial.h"
+#include "harness/track/shell.h"
+#include "results/escape.h"
+#include "results/query.h"
+
+#include <errno.h>
+#include <string.h>
+#include <sys/stat.h>
+
+static bool read_finding(Invocation *call, Bundle *bundle) {
+    int64_t id;
+    Store *store = finding_operand(call, &id) ? database_begin(call, STORE_READ) : NULL;
+    if (!store)
+        return false;
+    bundle->database = absolute_path(call->arena, database_path(call));
+    bundle->stored = stored_read(store, call->arena, id, call->options[OPTION_EXAMPLE].number);
+    const Specimen *specimen = bundle->stored.specimens.items;
+    if (specimen) {
+        bundle->finding = specimen->finding;
+        bundle->tools = store_example_tools(store, call->arena, specimen->example.id);
+        bundle->bounds = store_bounds(store, call->arena, bundle->stored.id);
+    }
+    return database_end(call, store) && specimen_can_be_judged(specimen, &call->error);
+}
+
+// What the database says of the failure is about the reproducer before it was reduced. A finding
+// whose compiler is gone or repaired is still exported, with a doubt.
+static bool see_again(Bundle *bundle, Error *error) {
+    Finding *finding = &bundle->finding;
+    bundle->compiler = compiler_open(bundle->arena, finding->compiler, finding->targets, error);
+    if (!bundle->compiler) {
+        bundle->doubt = arena_strdup(bundle->arena, error->message);
+        return true;
+    }
+    Retrial retrial;
+    if (!retry_finding(bundle->arena, &bundle->oracle, finding, bundle->compiler, &retrial, error))
+        return false;
+    if (retrial.outcome == REPLAY_FAILS)
+        *finding = retrial.finding;
+    else
+        bundle->doubt = retrial.outcome == REPLAY_PASSES ? "it passes now" : retrial.detail;
+    return true;
+}
+
+static bool add_translation(Bundle *bundle, Error *error) {
+    const char *name = bundle->finding.language == LANGUAGE_C ? "reproducer.ll" : "reproducer.c";
+    if (bundle->doubt || bundle_find(bundle, name))
+        return true;
+    const char *text = translate_reproducer(bundle->arena, &bundle->oracle, &bundle->finding,
+                                            bundle->compiler, error);
+    if (text)
+        bundle_add(bundle, name, "the same program, which fails too", text);
+    return text || error->kind != ERROR_ENVIRONMENT;
+}
+
+static bool gather(Bundle *bundle, Error *error) {
+    if (!see_again(bundle, error))
+        return false;
+    bundle->shown = bundle->finding.language == LANGUAGE_C ? "reproducer.c" : "reproducer.ll";
+    bundle_add(bundle, bundle->shown, "the program, for `loopfuzz check`",
+               bundle->finding.reproducer);
+    Snapshots snapshots = {0};
+    if (!bundle_add_script(bundle, error) || !add_translation(bundle, error) ||
+        (!bundle->doubt &&
+         !take_snapshots(bundle->arena, &bundle->finding, bundle->compiler, &snapshots, error)))
+        return false;
+    bundle_add_pass_test(bundle, &snapshots);
+    bundle_add_report(bundle);
+    return true;
+}
+
+static bool make_folder(const char *path, Error *error) {
+    struct stat status;
+    if (mkdir(path, 0777) == 0 ||
+        (errno == EEXIST && stat(path, &status) == 0 && S_ISDIR(status.st_mode)))
+        return true;
+    return error_set(error, errno == ENOSPC ? ERROR_ENVIRONMENT : ERROR_INPUT,
+                     "cannot make the folder %s: %s", path, strerror(errno));
+}
+
+static Status run_export(Invocation *call) {
+    Arena *arena = call->arena;
+    const char *folder = call->operands.items[1];
+    Bundle bundle = {.arena = arena, .oracle = oracle_options(call)};
+    if (!read_finding(call, &bundle) || !make_folder(folder, &call->error) ||
+        !gather(&bundle, &call->error) || !bundle_write(&bundle, folder, &call->error))
+        return command_failed(call);
+    for (size_t i = 0; i < bundle.files.count; i++)
+        printf("%s/%-14s %s\n", escape_line(arena, folder), bundle.files.items[i].name,
+               bundle.files.items[i].purpose);
+    if (bundle.doubt)
+        fprintf(stderr, "loopfuzz: warning: the failure was not seen again: %s\n",
+                escape_line(arena, bundle.doubt));
+    if (bundle.why_replay)
+        fprintf(stderr, "%s calls `loopfuzz replay`, because %s\n", SCRIPT_NAME, bundle.why_replay);
+    return STATUS_OK;
+}
+
+static void explain(StrBuf *out) {
+    strbuf_puts(out, "\nIt runs the compiler command that is stored in the database.\n");
+}
+
+const Subcommand export_command = {
+    .name = "export",
+    .operands = "ID DIR",
+    .least_operands = 2,
+    .most_operands = 2,
+    .summary = "write a finding's reproducer, script and bug report to a folder",
+    .example = "export 3 bug3",
+    .options = {OPTION_EXAMPLE, OPTION_DB, OPTION_COMPILE_TIMEOUT, OPTION_QEMU_DIR,
+                OPTION_QEMU_CPU},
+    .more_help = explain,
+    .run = run_export,
+};

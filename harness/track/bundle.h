@@ -1,0 +1,51 @@
+// The folder that `export` writes for one finding.
+#ifndef HARNESS_TRACK_BUNDLE_H
+#define HARNESS_TRACK_BUNDLE_H
+
+#include "harness/track/snapshot.h"
+#include "harness/track/stored.h"
+#include "results/table.h"
+#include "results/tracking.h"
+
+#define SCRIPT_NAME "reproduce.sh"
+
+typedef struct BundleFile {
+    const char *name;
+    const char *purpose;
+    const char *text;
+} BundleFile;
+
+typedef struct Bundle {
+    Arena *arena;
+    OracleOptions oracle;
+    // From the database.
+    const char *database; // its absolute path
+    Stored stored;
+    Table tools;
+    Bounds bounds;
+
+    Finding finding;          // as the oracle describes it now, if it still fails
+    const Compiler *compiler; // NULL if it cannot be opened
+    const char *doubt;        // why the failure was not seen again, or NULL
+    const char *shown;        // the file that the report quotes
+    const char *commands;     // what the script runs, as a person would type it
+    const char *why_replay;   // why the script needs loopfuzz, or NULL
+    VEC(BundleFile) files;
+} Bundle;
+
+// Replaces a file of the same name.
+void bundle_add(Bundle *bundle, const char *name, const char *purpose, const char *text);
+// NULL if there is none.
+const BundleFile *bundle_find(const Bundle *bundle, const char *name);
+// Fails with ERROR_ENVIRONMENT.
+bool bundle_write(const Bundle *bundle, const char *folder, Error *error);
+
+// The script and all that it reads. One that needs no loopfuzz is run once, to see that it
+// reproduces the failure. Fails with ERROR_ENVIRONMENT.
+bool bundle_add_script(Bundle *bundle, Error *error);
+// The snapshots and, for LLVM, a lit test.
+void bundle_add_pass_test(Bundle *bundle, const Snapshots *snapshots);
+// It lists the other files, so it comes last.
+void bundle_add_report(Bundle *bundle);
+
+#endif

@@ -1,0 +1,109 @@
+// A lit test that runs the blamed pass alone. Nobody knows yet what a repaired pass makes of the
+// code, so the test asks for the one result that is surely right: no change.
+#include "harness/track/bundle.h"
+
+#include "harness/track/retrial.h"
+#include "harness/track/shell.h"
+#include "results/escape.h"
+#include "support/file.h"
+
+#include <string.h>
+
+// lit substitutes after a percent sign, and a RUN line ends at a line break.
+static const char *lit_word(Arena *arena, const char *word) {
+    StrBuf text = {.arena = arena};
+    for (const char *c = shell_word(arena, escape_line(arena, word)); *c; c++)
+        strbuf_printf(&text, *c == '%' ? "%%%c" : "%c", *c);
+    return text.data;
+}
+
+// The user's switches for LLVM's passes, without those that choose the passes.
+static void print_switches(StrBuf *out, const Compiler *compiler, ToolRole role) {
+    bool is_clang = compiler->family == COMPILER_CLANG;
+    const StringVec *flags = &compiler->tools[is_clang ? TOOL_DRIVER : role].flags;
+    for (size_t i = 0; i < flags->count; i++) {
+        const char *flag = flags->items[i], *name = flag + strspn(flag, "-");
+        bool chooses =
+            has_prefix(name, "passes") || has_prefix(name, "p=") || strcmp(name, "p") == 0;
+        if (is_clang ? i > 0 && strcmp(flags->items[i - 1], "-mllvm") == 0
+                     : !chooses && !has_prefix(flag, "-O"))
+            strbuf_printf(out, " %s", lit_word(out->arena, flag));
+        i += !is_clang && chooses && !strchr(flag, '=');
+    }
+}
+
+static void print_run_line(StrBuf *out, const Bundle *bundle, bool is_machine) {
+    Arena *arena = bundle->arena;
+    const char *pass = bundle->finding.pass;
+    if (strcmp(pass, "licm") == 0 || strcmp(pass, "lnicm") == 0)
+        pass = arena_printf(arena, "loop-mssa(%s)", pass);
+    if (is_machine)
+        strbuf_printf(out, "# RUN: llc -mtriple=%s -run-pass=%s -verify-machineinstrs",
+                      arch_triple(first_target(bundle->finding.targets)), lit_word(arena, pass));
+    else
+        strbuf_printf(out, "; RUN: opt -S -passes=%s", lit_word(arena, pass));
+    print_switches(out, bundle->compiler, is_machine ? TOOL_LLC : TOOL_OPT);
+    strbuf_puts(out, " %s -o - | FileCheck %s\n");
+}
+
+// An instruction or a label, without what a tool may number anew. Empty for any other line.
+static const char *checked_part(Arena *arena, const char *line, bool is_machine) {
+    static const char *const ends[] = {";", ", !", " #", " ::"};
+    char *part = arena_strdup(arena, line + strspn(line, " "));
+    for (size_t i = 0; i < COUNT_OF(ends); i++) {
+        char *end = strstr(part, ends[i]);
+        if (end)
+            *end = '\0';
+    }
+    for (size_t length = strlen(part); length && part[length - 1] == ' ';)
+        part[--length] = '\0';
+    return is_machine && (has_prefix(part, "successors:") || has_prefix(part, "liveins:")) ? ""
+                                                                                           : part;
+}
+
+static void print_checks(StrBuf *out, const char *code, bool is_machine) {
+    bool inside = false;
+    char *rest = arena_strdup(out->arena, code);
+    for (const char *line; (line = strsep(&rest, "\n"));) {
+        bool opens = has_prefix(line, is_machine ? "body:" : "define ");
+        inside &= !has_prefix(line, is_machine ? "..." : "}");
+        const char *part = inside ? checked_part(out->arena, line, is_machine) : "";
+        if (opens)
+            part = is_machine ? "body:"
+                              : arena_strndup(out->arena, strchr(line, '@'),
+                                              strcspn(strchr(line, '@'), "(") + 1);
+        if (*part)
+            strbuf_printf(out, "%c CHECK%s: %s\n", is_machine ? '#' : ';',
+                          strstr(part, "[[") || strstr(part, "{{") ? "{LITERAL}" : "", part);
+        inside |= opens;
+    }
+}
+
+static const char *lit_test(const Bundle *bundle, const Snapshots *snapshots) {
+    bool is_machine = snapshots->is_machine;
+    char comment = is_machine ? '#' : ';';
+    StrBuf out = {.arena = bundle->arena};
+    print_run_line(&out, bundle, is_machine);
+    strbuf_printf(&out,
+                  "%c The checks ask that the pass leave the code alone. Once it is repaired, "
+                  "regenerate them\n%c with %s.\n\n",
+                  comment, comment,
+                  is_machine ? "update_mir_test_checks.py" : "update_test_checks.py");
+    print_checks(&out, snapshots->before, is_machine);
+    strbuf_printf(&out, "\n%s", snapshots->before);
+    return out.data;
+}
+
+void bundle_add_pass_test(Bundle *bundle, const Snapshots *snapshots) {
+    if (!snapshots->before)
+        return;
+    bool is_machine = snapshots->is_machine;
+    bundle_add(bundle, is_machine ? "before.mir" : "before.ll", "the code before the blamed pass",
+               snapshots->before);
+    if (snapshots->after)
+        bundle_add(bundle, is_machine ? "after.mir" : "after.ll", "the code after it",
+                   snapshots->after);
+    if (bundle->compiler->family != COMPILER_BUILTIN)
+        bundle_add(bundle, is_machine ? "test.mir" : "test.ll", "a lit test of that pass alone",
+                   lit_test(bundle, snapshots));
+}

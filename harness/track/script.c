@@ -1,0 +1,317 @@
+// The script that reproduces a finding. Where it can, it repeats the commands that the oracle runs,
+// and has a driver in C in place of the executor; otherwise it calls `loopfuzz replay`.
+#include "harness/track/bundle.h"
+
+#include "harness/track/retrial.h"
+#include "harness/track/shell.h"
+#include "ir/text/print_c.h"
+#include "runners/scratch.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define OPENING                                                                  \
+    "#!/bin/sh\n"                                                                \
+    "# Exit status, as `git bisect run` expects it: 0 if the compiler passes,\n" \
+    "# 1 if it fails in the same way, and 125 for anything else.\n"
+
+enum { RUN_SECONDS = 20, TRIAL_SECONDS = 120 };
+
+// What compilers print when they break down, as opposed to refusing their input.
+static const char crash_marks[] = "PLEASE submit|Stack dump|LLVM ERROR|error in backend|Assertion|"
+                                  "internal compiler error|[Bb]roken (module|function)|Bad machine";
+
+static const char *const tool_variables[TOOL_ROLE_COUNT] = {
+    [TOOL_DRIVER] = "COMPILER", [TOOL_OPT] = "OPT", [TOOL_LLC] = "LLC"};
+
+typedef struct Script {
+    Bundle bundle; // a copy, to be dropped if the script does not reproduce the failure
+    Arena *arena;
+    const Program *program;
+    CompileRequest request;
+    const char *input;
+    const char *tools[TOOL_ROLE_COUNT]; // those that it runs
+    StrBuf body, commands;
+} Script;
+
+static bool is_wrong_result(FindingKind kind) {
+    return kind == FINDING_MISCOMPILE || kind == FINDING_BASELINE_MISMATCH;
+}
+
+// By the name that the user gave it, if that finds it. gcc's cross compiler has another.
+static const char *tool_name(const Script *script, const CompileStep *step) {
+    const char *path = step->words.items[0];
+    const char *name = script->bundle.compiler->tools[step->tool].name;
+    const char *names[] = {name, strrchr(path, '/') ? strrchr(path, '/') + 1 : NULL};
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        const char *found = names[i] ? tool_find(script->arena, names[i], &(Error){0}) : NULL;
+        if (found && strcmp(found, path) == 0)
+            return names[i];
+    }
+    return path;
+}
+
+// Each command is run through the shell function `guard`. Returns the file that they make.
+static const char *add_compilation(Script *script, bool baseline, const char *stem,
+                                   const char *guard) {
+    CompileRequest request = script->request;
+    request.baseline = baseline;
+    CompilePlan plan =
+        compile_plan(script->arena, script->bundle.compiler, &request, script->input, stem);
+    for (const CompileStep *step = plan.steps; step < plan.steps + plan.count; step++) {
+        const char *arguments =
+            shell_arguments(script->arena, step->words.items + 1, step->words.count - 1);
+        script->tools[step->tool] = shell_word(script->arena, tool_name(script, step));
+        strbuf_printf(&script->body, "%s \"$%s\"%s\n", guard, tool_variables[step->tool],
+                      arguments);
+        strbuf_printf(&script->commands, "%s%s\n", script->tools[step->tool], arguments);
+    }
+    return plan.steps[plan.count - 1].output;
+}
+
+static void add_crash(Script *script, bool baseline) {
+    const Finding *finding = &script->bundle.finding;
+    // The summary leaves out names and numbers, so it is not always there word for word.
+    const char *test =
+        *finding->summary && strstr(finding->actual, finding->summary)
+            ? arena_printf(script->arena, "grep -qF -e %s log",
+                           shell_word(script->arena, finding->summary))
+            : arena_printf(script->arena, "[ \"$status\" -gt 128 ] || grep -qE '%s' log",
+                           crash_marks);
+    strbuf_printf(&script->body,
+                  "watch() {\n"
+                  "    status=0\n"
+                  "    \"$@\" 2>log || status=$?\n"
+                  "    cat log >&2\n"
+                  "    [ \"$status\" -ne 0 ] || return 0\n"
+                  "    if %s; then exit 1; fi\n"
+                  "    exit 125\n"
+                  "}\n\n",
+                  test);
+    add_compilation(script, baseline, "tested", "watch");
+    strbuf_puts(&script->body, "echo 'The compiler passes.'\n");
+}
+
+// Links and runs a build, and leaves what it shows in STEM.txt.
+static void add_run(Script *script, bool baseline, const char *stem, const char *driver) {
+    Arch arch = script->request.arch;
+    const char *object = add_compilation(script, baseline, stem, "must");
+    strbuf_printf(&script->body, "must link %s%s -o %s\nrun ./%s >%s.txt\n", driver, object, stem,
+                  stem, stem);
+    strbuf_printf(&script->commands,
+                  LLVM_TOOL("clang") " --target=%s -fuse-ld=lld -static -w %s%s -lm -o %s\n"
+                                     "qemu-%s ./%s\n",
+                  arch_triple(arch), driver, object, stem, arch_name(arch), stem);
+}
+
+// A GNU linker for riscv64 may not know a newer clang's attributes, so clang and lld link for it.
+static void add_runner(Script *script) {
+    Arch arch = script->request.arch;
+    const char *cpu = script->bundle.oracle.executor.qemu_cpu;
+    strbuf_printf(&script->body,
+                  "# LINKER and QEMU name the tools that link and run the program.\n"
+                  "if [ \"$(uname -m)\" = %s ]; then\n"
+                  "    LINKER=${LINKER:-cc}\n"
+                  "    QEMU=${QEMU:-env}\n"
+                  "else\n"
+                  "    LINKER=${LINKER:-'" LLVM_TOOL("clang") " --target=%s -fuse-ld=lld'}\n"
+                                                              "    QEMU=${QEMU:-qemu-%s}\n"
+                                                              "fi\n",
+                  arch_name(arch), arch_triple(arch), arch_name(arch));
+    if (cpu)
+        strbuf_printf(&script->body, "export QEMU_CPU=%s\n", shell_word(script->arena, cpu));
+    strbuf_printf(
+        &script->body,
+        "must() { \"$@\" || exit 125; }\n"
+        "must command -v \"$QEMU\" >/dev/null\n"
+        "link() { $LINKER -static -w -fno-strict-aliasing -ffp-contract=off \"$@\" -lm; }\n"
+        "run() {\n"
+        "    cp \"$1\" program\n"
+        "    # shellcheck disable=SC3045\n"
+        "    (ulimit -t %d && exec \"$QEMU\" ./program) </dev/null\n"
+        "    echo \"ended with status $?\"\n"
+        "}\n\n",
+        RUN_SECONDS);
+}
+
+static bool add_wrong_result(Script *script, bool baseline) {
+    add_runner(script);
+    if (script->program->source) {
+        add_run(script, true, "expected", "");
+    } else {
+        Case *test = case_clone(script->arena, script->program->cases[script->request.arch]);
+        case_adopt_c_abi(test);
+        StrBuf driver = {.arena = script->arena}, expected = {.arena = script->arena};
+        if (!print_c_driver(&driver, &expected, test, &(COptions){.prefix = EXPORT_PREFIX},
+                            &(Error){0}))
+            return false;
+        strbuf_puts(&expected, "ended with status 0\n");
+        bundle_add(&script->bundle, "driver.c", "calls it and prints the outcome", driver.data);
+        bundle_add(&script->bundle, "expected.txt", "what a correct build prints", expected.data);
+        strbuf_puts(&script->body, "must cp \"$here/driver.c\" \"$here/expected.txt\" .\n");
+    }
+    add_run(script, baseline, "actual", script->program->source ? "" : "driver.c ");
+    strbuf_puts(&script->body, "diff -a -u expected.txt actual.txt\n"
+                               "case $? in\n"
+                               "0) echo 'The compiler passes.' ;;\n"
+                               "1) exit 1 ;;\n"
+                               "*) exit 125 ;;\n"
+                               "esac\n");
+    return true;
+}
+
+static const char *assemble(const Script *script) {
+    StrBuf text = {.arena = script->arena};
+    strbuf_puts(&text, OPENING "\n# Set these to test another build. A path may be relative.\n");
+    for (ToolRole role = 0; role < TOOL_ROLE_COUNT; role++) {
+        const char *name = tool_variables[role];
+        if (script->tools[role])
+            strbuf_printf(&text,
+                          "[ -n \"${%s-}\" ] || %s=%s\n"
+                          "case $%s in /*) ;; */*) %s=$PWD/$%s ;; esac\n",
+                          name, name, script->tools[role], name, name, name);
+    }
+    strbuf_printf(&text,
+                  "\nhere=$(CDPATH='' cd -- \"$(dirname -- \"$0\")\" && pwd) || exit 125\n"
+                  "work=$(mktemp -d) || exit 125\n"
+                  "trap 'rm -rf \"$work\"' EXIT\n"
+                  "cd \"$work\" && cp \"$here/%s\" . || exit 125\n"
+                  "# shellcheck disable=SC3045\n"
+                  "ulimit -c 0\n\n%s",
+                  script->input, script->body.data);
+    return text.data;
+}
+
+// False if the program cannot be written for the compiler, or a driver for it.
+static bool draft_script(Script *script, Arch arch, bool baseline) {
+    Bundle *bundle = &script->bundle;
+    if (!request_for_program(script->arena, script->program, bundle->compiler, arch,
+                             &script->request, &(Error){0}))
+        return false;
+    bool is_own_file = script->request.is_ir && !script->program->source;
+    script->input = is_own_file             ? "input.ll"
+                    : script->request.is_ir ? "reproducer.ll"
+                                            : "reproducer.c";
+    bundle_add(bundle, script->input, "what the compiler gets", script->request.source);
+    if (!is_wrong_result(bundle->finding.kind))
+        add_crash(script, baseline);
+    else if (!add_wrong_result(script, baseline))
+        return false;
+    bundle_add(bundle, SCRIPT_NAME, "reproduces the failure, without loopfuzz", assemble(script));
+    bundle->shown = script->input;
+    bundle->commands = script->commands.data;
+    return true;
+}
+
+static bool reproduces(const Bundle *bundle, bool *fails, Error *error) {
+    Arena *arena = bundle->arena;
+    Scratch scratch;
+    if (!scratch_create(arena, &scratch, error))
+        return false;
+    const char *qemu_dir = bundle->oracle.executor.qemu_dir, *path = getenv("PATH");
+    const char *environment[] = {
+        arena_printf(arena, "TMPDIR=%s", scratch.path),
+        "COMPILER=",
+        "OPT=",
+        "LLC=",
+        qemu_dir
+            ? arena_printf(arena, "PATH=%s:%s", absolute_path(arena, qemu_dir), path ? path : "")
+            : NULL,
+        NULL};
+    Command command = {.argv =
+                           (const char *[]){"sh", scratch_path(arena, &scratch, SCRIPT_NAME), NULL},
+                       .environment = environment,
+                       .limits = {.cpu_seconds = TRIAL_SECONDS}};
+    ProcessResult result;
+    bool ok =
+        bundle_write(bundle, scratch.path, error) && process_run(arena, &command, &result, error);
+    scratch_remove(&scratch);
+    *fails = ok && result.ending == PROCESS_EXITED && result.code == 1;
+    return ok;
+}
+
+// Adds the script, unless it does not reproduce a failure that the oracle sees.
+static bool try_script(Bundle *bundle, const Program *program, Arch arch, bool baseline,
+                       Error *error) {
+    Arena *arena = bundle->arena;
+    Script script = {.bundle = *bundle,
+                     .arena = arena,
+                     .program = program,
+                     .body.arena = arena,
+                     .commands.arena = arena};
+    script.bundle.files.items =
+        arena_copy(arena, bundle->files.items, bundle->files.count * sizeof(BundleFile));
+    script.bundle.files.capacity = bundle->files.count;
+    bool fails = true;
+    if (!draft_script(&script, arch, baseline))
+        return true;
+    if (!bundle->doubt && !reproduces(&script.bundle, &fails, error))
+        return false;
+    if (fails)
+        *bundle = script.bundle;
+    return true;
+}
+
+// The host's target first: it needs the fewest tools.
+static bool try_scripts(Bundle *bundle, Error *error) {
+    const Finding *finding = &bundle->finding;
+    const Program *program = reproducer_program(bundle->arena, finding, error);
+    if (!program)
+        return error->kind != ERROR_ENVIRONMENT;
+    // A compiler may also crash in the unoptimized build.
+    int first = finding->kind == FINDING_BASELINE_MISMATCH;
+    int last = finding->kind != FINDING_MISCOMPILE;
+    for (int baseline = first; baseline <= last; baseline++)
+        for (int native = 1; native >= 0; native--)
+            FOR_EACH_ARCH (arch, finding->targets)
+                if (!bundle->commands && executor_can_run_natively(arch) == native &&
+                    !try_script(bundle, program, arch, baseline, error))
+                    return false;
+    return true;
+}
+
+static const char *reason_to_replay(const Bundle *bundle) {
+    FindingKind kind = bundle->finding.kind;
+    if (!bundle->compiler)
+        return "the compiler could not be run when this was exported";
+    if (bundle->compiler->family == COMPILER_BUILTIN)
+        return "the compiler is the one built into loopfuzz";
+    if (kind == FINDING_COMPILER_HANG || kind == FINDING_PESSIMIZATION ||
+        kind == FINDING_MISSED_HOIST)
+        return "loopfuzz measures this kind of failure";
+    return NULL;
+}
+
+static void add_replay_script(Bundle *bundle) {
+    Arena *arena = bundle->arena;
+    int64_t id = bundle->stored.id;
+    const char *database = shell_word(arena, bundle->database);
+    bundle->commands = arena_printf(arena, "loopfuzz replay %" PRId64 " --db %s\n", id, database);
+    bundle_add(bundle, SCRIPT_NAME, "reproduces the failure, through `loopfuzz replay`",
+               arena_printf(arena,
+                            OPENING
+                            "#\n# This calls `loopfuzz replay`, because %s.\n"
+                            "# Set COMPILER to test another compiler, written as for "
+                            "--compiler.\n\n"
+                            "[ -n \"${LOOPFUZZ-}\" ] || LOOPFUZZ=%s\n"
+                            "[ -n \"${DB-}\" ] || DB=%s\n"
+                            "command -v \"$LOOPFUZZ\" >/dev/null || LOOPFUZZ=loopfuzz\n"
+                            "[ -z \"${COMPILER-}\" ] || set -- --compiler \"$COMPILER\" \"$@\"\n"
+                            "\"$LOOPFUZZ\" replay %" PRId64 " --db \"$DB\" \"$@\"\n"
+                            "status=$?\n"
+                            "[ \"$status\" -le 1 ] || status=125\n"
+                            "exit \"$status\"\n",
+                            bundle->why_replay, shell_word(arena, own_path(arena)), database, id));
+}
+
+bool bundle_add_script(Bundle *bundle, Error *error) {
+    const char *reason = reason_to_replay(bundle);
+    if (!reason && !try_scripts(bundle, error))
+        return false;
+    if (bundle->commands)
+        return true;
+    bundle->why_replay = reason ? reason : "a plain run of the program does not show the failure";
+    add_replay_script(bundle);
+    return true;
+}
