@@ -113,6 +113,12 @@ static Value **import_plain(Importer *importer, LLVMValueRef source, Opcode op) 
     return type->kind == TYPE_VOID ? NULL : one_piece(importer, &inst->value);
 }
 
+// An instruction always has an alignment. The largest, 2^32, comes through the C API as 0.
+static uint32_t alignment_of(Importer *importer, LLVMValueRef source) {
+    unsigned align = LLVMGetAlignment(source);
+    return import_alignment(importer, align ? align : UINT64_C(1) << 32);
+}
+
 static Value **import_alloca(Importer *importer, LLVMValueRef source) {
     import_type_of(importer, source); // refuses other address spaces
     Constant *count = as_constant(import_operand(importer, source, 0));
@@ -121,7 +127,7 @@ static Value **import_alloca(Importer *importer, LLVMValueRef source) {
     const Type *type = import_type(importer, LLVMGetAllocatedType(source));
     Inst *slot = build_inst(&importer->at, OP_ALLOCA, type_ptr(), NULL, 0);
     slot->memory_type = count->bits == 1 ? type : import_array_type(importer, type, count->bits);
-    slot->align = import_alignment(importer, LLVMGetAlignment(source));
+    slot->align = alignment_of(importer, source);
     return one_piece(importer, &slot->value);
 }
 
@@ -136,7 +142,7 @@ static Value *piece_address(Importer *importer, Value *address, Piece piece) {
 
 static void describe_access(Importer *importer, Inst *access, const Type *whole, Piece piece,
                             LLVMValueRef source) {
-    uint64_t align = source ? import_alignment(importer, LLVMGetAlignment(source)) : whole->align;
+    uint64_t align = source ? alignment_of(importer, source) : whole->align;
     align |= piece.offset;
     access->align = (uint32_t)(align & -align);
     if (!source)
