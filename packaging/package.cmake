@@ -2,8 +2,9 @@
 include(GNUInstallDirs)
 
 # A libLLVM outside the system's folders must still be found once loopfuzz is installed.
-set_target_properties(loopfuzz PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
+set_target_properties(loopfuzz loopfuzz-fuzzer PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
 install(TARGETS loopfuzz)
+install(TARGETS loopfuzz-fuzzer DESTINATION libexec/loopfuzz)
 
 # The manual page comes from the binary that is being installed.
 set(manual ${PROJECT_BINARY_DIR}/loopfuzz.1)

@@ -1,0 +1,128 @@
+// Only files that are named by a SHA-1 are ever removed, so a user's own are safe in a corpus.
+#include "harness/fuzz/folders.h"
+
+#include "ir/case/case_file.h"
+#include "support/file.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum { SHA1_DIGITS = 40 };
+
+static const char *inside(Arena *arena, const char *folder, const char *name) {
+    return arena_printf(arena, "%s/%s", folder, name);
+}
+
+static bool exists(const char *path) {
+    return access(path, F_OK) == 0;
+}
+
+static bool make_folder(const char *path, Error *error) {
+    Arena arena = {0};
+    for (const char *slash = path; *slash && (slash = strchr(slash + 1, '/'));)
+        mkdir(arena_strndup(&arena, path, (size_t)(slash - path)), 0777);
+    bool usable = (mkdir(path, 0777) == 0 || errno == EEXIST) &&
+                  access(inside(&arena, path, "."), R_OK | W_OK) == 0;
+    if (!usable)
+        error_set(error, ERROR_INPUT, "%s: cannot keep a corpus there: %s", path, strerror(errno));
+    arena_free(&arena);
+    return usable;
+}
+
+// The names that start with a SHA-1.
+static StringVec hashed_names(Arena *arena, const char *folder) {
+    StringVec names = {0};
+    DIR *listing = opendir(folder);
+    if (!listing)
+        return names;
+    for (const struct dirent *entry; (entry = readdir(listing));)
+        if (strspn(entry->d_name, "0123456789abcdef") == SHA1_DIGITS)
+            VEC_PUSH(arena, &names, arena_strdup(arena, entry->d_name));
+    closedir(listing);
+    return names;
+}
+
+bool fuzz_folders_open(FuzzFolders *folders, Arena *arena, FuzzSubject subject, const char *corpus,
+                       const char *scratch, Error *error) {
+    bool has_cases = subject == FUZZ_COMPILER;
+    *folders = (FuzzFolders){
+        .corpus = corpus,
+        .inputs = inside(arena, corpus, has_cases ? "inputs" : "importer-inputs"),
+        .cases = has_cases ? inside(arena, corpus, "cases") : NULL,
+        .scratch = scratch,
+        .features = inside(arena, scratch, "features"),
+        .replayed = inside(arena, scratch, "replayed"),
+        .crashed = inside(arena, scratch, "crashed"),
+    };
+    if (!make_folder(corpus, error) || !make_folder(folders->inputs, error) ||
+        !make_folder(folders->features, error))
+        return false;
+    folders->old_inputs = hashed_names(arena, folders->inputs);
+    const char *seeds = inside(arena, corpus, "seeds");
+    return !has_cases || (make_folder(folders->cases, error) &&
+                          (!exists(seeds) || corpus_load(arena, seeds, &folders->seeds, error)));
+}
+
+static bool write_case(Arena *arena, const FuzzFolders *folders, const char *name, Error *error) {
+    const char *path = arena_printf(arena, "%s/%s.ll", folders->cases, name);
+    StrBuf bytes = {.arena = arena}, text = {.arena = arena};
+    // An empty input is one that another worker is just writing.
+    if (exists(path) ||
+        !file_read(inside(arena, folders->inputs, name), FUZZ_INPUT_LIMIT, &bytes, error) ||
+        !bytes.length)
+        return true;
+    FuzzInput input = {(const uint8_t *)bytes.data, bytes.length};
+    const Program *program = fuzz_input_program(arena, input, &folders->seeds);
+    if (!program)
+        return true;
+    case_print(&text, program->cases[0]);
+    // A worker may be killed at any moment, and must not leave half a case.
+    const char *draft = arena_printf(arena, "%s.%d", path, getpid());
+    if (!file_write(draft, text.data, text.length, error))
+        return false;
+    rename(draft, path);
+    return true;
+}
+
+bool fuzz_folders_write_cases(const FuzzFolders *folders, Error *error) {
+    if (!folders->cases)
+        return true;
+    Arena arena = {0};
+    // Only inputs that have been run in this campaign: decoding another one might crash.
+    StringVec names = hashed_names(&arena, folders->features);
+    ArenaMark mark = arena_mark(&arena);
+    bool ok = true;
+    for (size_t i = 0; ok && i < names.count; i++) {
+        ok = write_case(&arena, folders, names.items[i], error);
+        arena_rewind(&arena, mark);
+    }
+    arena_free(&arena);
+    return ok;
+}
+
+static void remove_stray_cases(Arena *arena, const FuzzFolders *folders) {
+    StringVec names = hashed_names(arena, folders->cases);
+    for (size_t i = 0; i < names.count; i++) {
+        const char *name = names.items[i];
+        if (!has_suffix(name, ".ll") ||
+            !exists(inside(arena, folders->inputs, arena_strndup(arena, name, SHA1_DIGITS))))
+            unlink(inside(arena, folders->cases, name));
+    }
+}
+
+size_t fuzz_folders_tidy(const FuzzFolders *folders, bool minimize) {
+    Arena arena = {0};
+    const StringVec *old = &folders->old_inputs;
+    for (size_t i = 0; minimize && exists(folders->replayed) && i < old->count; i++)
+        if (!exists(inside(&arena, folders->features, old->items[i])))
+            unlink(inside(&arena, folders->inputs, old->items[i]));
+    if (folders->cases)
+        remove_stray_cases(&arena, folders);
+    size_t left = hashed_names(&arena, folders->inputs).count;
+    arena_free(&arena);
+    return left;
+}

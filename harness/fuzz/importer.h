@@ -1,0 +1,17 @@
+// The importer as a fuzz target: given a valid module, it must import it or refuse it by name.
+#ifndef HARNESS_FUZZ_IMPORTER_H
+#define HARNESS_FUZZ_IMPORTER_H
+
+#include "oracle/verdict.h"
+#include "support/rng.h"
+
+// LLVM text that LLVM's verifier accepts, and that lies on either side of the edge of our IR.
+const char *random_llvm_module(Arena *arena, Rng *rng);
+
+// What is imported must pass our verifier, and import again once it is printed. With `isolated`, a
+// crash or a hang is a finding too. Text that LLVM rejects is inconclusive. `*instructions` is 0
+// unless the module is imported. Fails with ERROR_ENVIRONMENT.
+bool importer_judge(Arena *arena, const char *text, bool isolated, Verdict *verdict,
+                    size_t *instructions, Error *error);
+
+#endif

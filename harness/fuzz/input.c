@@ -1,0 +1,89 @@
+// From bytes to a case and options.
+#include "harness/fuzz/input.h"
+
+#include "gen/generate.h"
+#include "gen/mutate.h"
+#include "ir/case/synthesize.h"
+
+#include <string.h>
+
+static size_t header_size(FuzzInput input) {
+    return input.size < sizeof(FuzzHeader) ? input.size : sizeof(FuzzHeader);
+}
+
+static FuzzHeader header_of(FuzzInput input) {
+    FuzzHeader header = {0};
+    if (input.size)
+        memcpy(&header, input.bytes, header_size(input));
+    return header;
+}
+
+Rng fuzz_input_script(FuzzInput input) {
+    Rng rng = rng_new(header_of(input).seed, 0);
+    rng.script_size = input.size - header_size(input);
+    rng.script = rng.script_size ? input.bytes + sizeof(FuzzHeader) : NULL;
+    return rng;
+}
+
+const Program *fuzz_input_program(Arena *arena, FuzzInput input, const Corpus *seeds) {
+    FuzzHeader header = header_of(input);
+    Rng script = fuzz_input_script(input);
+    const char *obstacle;
+    bool from_file = seeds->seeds.count && header.source % 2;
+    const Case *test =
+        from_file ? mutate_case(arena, &script,
+                                seeds->seeds.items[header.source / 2 % seeds->seeds.count].test,
+                                &obstacle)
+                  : generate_case(arena, &script, NULL);
+    if (!test)
+        return NULL;
+    uint64_t fuel = from_file ? SYNTHESIS_FUEL : GENERATED_FUEL;
+    for (size_t i = 0; i < MOST_IR_MUTATIONS; i++) {
+        Rng rng = rng_new(header.mutations[i], i);
+        const Case *mutant = header.mutations[i] ? mutate_case(arena, &rng, test, &obstacle) : NULL;
+        if (mutant) {
+            test = mutant;
+            fuel = SYNTHESIS_FUEL;
+        }
+    }
+    return program_from_case(arena, test, fuel);
+}
+
+void fuzz_input_vary_options(FuzzInput input, BuiltinOptions *options) {
+    FuzzHeader header = header_of(input);
+    Rng rng = rng_new(header.seed, 1);
+    rng.script = header.options;
+    rng.script_size = sizeof header.options;
+    builtin_options_vary(options, &rng);
+}
+
+static void fill_randomly(uint8_t *bytes, size_t size, Rng *rng) {
+    for (size_t i = 0; i < size; i++)
+        bytes[i] = (uint8_t)rng_next(rng);
+}
+
+size_t fuzz_input_mutate(uint8_t *bytes, size_t size, Rng *rng) {
+    enum { NEW_PROGRAM, NEW_ENDING, NEW_OPTIONS, NEW_IR_MUTATION };
+    static const unsigned weights[] = {
+        [NEW_PROGRAM] = 3, [NEW_ENDING] = 3, [NEW_OPTIONS] = 2, [NEW_IR_MUTATION] = 2};
+    FuzzHeader header = header_of((FuzzInput){bytes, size});
+    size_t change =
+        size <= sizeof header ? NEW_PROGRAM : rng_weighted(rng, weights, COUNT_OF(weights));
+    if (change == NEW_PROGRAM) {
+        header = (FuzzHeader){.seed = rng_next(rng), .source = (uint32_t)rng_next(rng)};
+        size = sizeof header;
+    }
+    // The first choices of a script are the program's features and objects.
+    if (change == NEW_ENDING)
+        size = sizeof header + rng_below(rng, size - sizeof header);
+    if (change == NEW_PROGRAM || change == NEW_ENDING) {
+        fill_randomly(bytes + size, FUZZ_INPUT_LIMIT - size, rng);
+        size = FUZZ_INPUT_LIMIT;
+    }
+    if (change == NEW_PROGRAM || change == NEW_OPTIONS)
+        fill_randomly(header.options, sizeof header.options, rng);
+    if (change == NEW_IR_MUTATION)
+        header.mutations[rng_below(rng, MOST_IR_MUTATIONS)] = (uint32_t)rng_next(rng);
+    memcpy(bytes, &header, sizeof header);
+    return size;
+}
