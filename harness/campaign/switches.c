@@ -6,7 +6,7 @@
 
 #include <string.h>
 
-enum { MOST_VALUES = 4, MOST_NEIGHBOURS = 3 };
+enum { MOST_VALUES = 4, MOST_NEIGHBOURS = 3, LEVEL_ROW = 0 };
 
 // A bit for each CompilerFamily.
 enum {
@@ -38,9 +38,9 @@ typedef struct Switch {
     }
 
 static const Switch switches[] = {
-    {CLANG | GCC, TOOL_DRIVER, 50, NULL, {"-O1", "-O2", "-O3", "-Os"}},
-    {CLANG | GCC, TOOL_DRIVER, 15, NULL, {"-g"}},
-    {CLANG | GCC, TOOL_DRIVER, 20, NULL, {"-fPIC"}},
+    [LEVEL_ROW] = {CLANG | GCC, TOOL_DRIVER, 50, NULL, {"-O1", "-O2", "-O3", "-Os"}},
+    {CLANG | GCC, TOOL_DRIVER, 15, "-g", {"-g"}},
+    {CLANG | GCC, TOOL_DRIVER, 20, "-fPIC", {"-fPIC"}},
     {PIPELINE, TOOL_LLC, 20, "relocation-model", {"-relocation-model=pic"}},
 
     LLVM_SWITCH(TOOL_OPT, 25, "licm-control-flow-hoisting", ""),
@@ -138,6 +138,14 @@ static const char *find_nesting(Arena *arena, const Compiler *compiler) {
     return NULL;
 }
 
+static const char *level_of(const Compiler *compiler) {
+    const StringVec *flags = &compiler->tools[TOOL_DRIVER].flags;
+    for (size_t i = flags->count; i-- > 0;)
+        if (has_prefix(flags->items[i], "-O"))
+            return flags->items[i];
+    return "";
+}
+
 Repertoire repertoire_probe(const Compiler *compiler) {
     size_t rows[COUNT_OF(switches)], count = 0;
     for (size_t i = 0; i < COUNT_OF(switches); i++)
@@ -145,13 +153,18 @@ Repertoire repertoire_probe(const Compiler *compiler) {
             rows[count++] = i;
     Arena arena = {0};
     Repertoire repertoire = {accepted(&arena, compiler, rows, count),
-                             find_nesting(&arena, compiler)};
+                             find_nesting(&arena, compiler), level_of(compiler)};
     arena_free(&arena);
     return repertoire;
 }
 
 Repertoire repertoire_shared(Repertoire one, Repertoire other) {
-    return (Repertoire){one.switches & other.switches, other.nesting ? one.nesting : NULL};
+    one.switches &= other.switches;
+    // The levels may be what the user wants compared.
+    if (strcmp(one.level, other.level) != 0)
+        one.switches &= ~(UINT64_C(1) << LEVEL_ROW);
+    one.nesting = other.nesting ? one.nesting : NULL;
+    return one;
 }
 
 static const char *draw_neighbours(Arena *arena, const Compiler *compiler, bool before, Rng *rng) {

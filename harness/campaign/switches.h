@@ -9,6 +9,7 @@
 typedef struct Repertoire {
     uint64_t switches;   // a bit for each row of the table
     const char *nesting; // makes opt's -passes part of a module pipeline; NULL if nothing does
+    const char *level;   // the -O that the user gave to clang or gcc, or ""
 } Repertoire;
 
 // Tries the switches on the compiler. Those that the user has set are left out.

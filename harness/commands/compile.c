@@ -58,6 +58,8 @@ static Status finish(Compilation *job, bool succeeded, const StrBuf *output) {
         if (job->context.pass >= PASS_SELECT)
             error_prefix(&call->error, "after %s", pass_table[job->context.pass].name);
         error_prefix(&call->error, "%s: invalid IR", call->operands.items[0]);
+    } else if (call->error.kind == ERROR_UNSUPPORTED) {
+        error_prefix(&call->error, "%s", call->operands.items[0]);
     }
     return command_failed(call);
 }

@@ -62,6 +62,16 @@ for target in riscv64 x86_64; do
     has out "loop"
 done
 expect 2 loopfuzz compile divide.ll
+cat >frame.ll <<'EOF'
+define void @f() {
+  %a = alloca [1000000000 x i8]
+  %b = alloca [1000000000 x i8]
+  store volatile ptr %a, ptr %b
+  ret void
+}
+EOF
+expect 2 loopfuzz compile frame.ll -O0 --target riscv64
+has err "loopfuzz: frame.ll: @f: unsupported"
 expect 2 loopfuzz compile divide.ll --target riscv64,x86_64
 
 expect 0 loopfuzz check divide.ll --after hoisted.ll

@@ -123,6 +123,24 @@ TEST(drawn_switches_work_and_leave_the_users_alone) {
     assert_in_range(switched, 1, 39);
 }
 
+TEST(levels_vary_unless_they_are_what_is_compared) {
+    Error error;
+    const Compiler *clang = compiler_open(arena, "clang-22 -O2", 1U << ARCH_RISCV64, &error);
+    assert_non_null(clang);
+    Repertoire own = repertoire_probe(clang), other = own;
+    other.level = "-O1";
+    int alone = 0, compared = 0;
+    for (uint64_t block = 0; block < 40; block++) {
+        Rng rng = rng_new(1, block), again = rng;
+        alone +=
+            !!strstr(repertoire_draw(arena, clang, repertoire_shared(own, own), &rng)->text, "-O3");
+        compared += !!strstr(
+            repertoire_draw(arena, clang, repertoire_shared(own, other), &again)->text, "-O3");
+    }
+    assert_in_range(alone, 1, 39);
+    assert_int_equal(compared, 0);
+}
+
 TEST(durations) {
     static const struct {
         const char *text;
@@ -146,6 +164,7 @@ int main(void) {
         cmocka_unit_test(tallies_survive_encoding_and_add_up),
         cmocka_unit_test(only_a_passing_compiler_makes_a_finding_introduced_or_fixed),
         cmocka_unit_test(drawn_switches_work_and_leave_the_users_alone),
+        cmocka_unit_test(levels_vary_unless_they_are_what_is_compared),
         cmocka_unit_test(durations),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
