@@ -57,7 +57,7 @@ MISDEED=reject
 expect 4 loopfuzz run --against './clang -O1' --count 1 "${common[@]}"
 has out "1 the compiler rejects it, with the base"
 
-MISDEED=sleep
+MISDEED='sleep'
 "$LOOPFUZZ" run --compiler './clang -O1' --count 1 "${common[@]}" >out 2>err &
 until [[ -e $MARK ]]; do kill -0 $! && sleep 0.05; done
 kill -TERM $!
