@@ -24,7 +24,6 @@ built-in compiler or with clang, opt, llc or gcc, runs them under qemu and
 compares the results with an interpreter's.")
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION devel)
-set(CPACK_STRIP_FILES ON)
 
 # dpkg-shlibdeps finds the libraries. The rest are programs that loopfuzz starts: it depends on
 # those that the built-in compiler's commands need, and recommends what other compilers and

@@ -1,7 +1,7 @@
 // Bar charts in SVG.
 
 const CHART = {width: 440, height: 190, left: 44, right: 16, top: 8, bottom: 22};
-const CHART_MOST_LABELS = 8;
+const CHART_LETTER_WIDTH = 7.5;
 
 // The least of 1, 2, 5, 10, 20... with which four steps reach `highest`.
 function axisStep(highest) {
@@ -20,7 +20,7 @@ function barChart(caption, bars, keys = {}) {
   const y = (value) => floor - (value / ceiling) * (floor - CHART.top);
   const right = CHART.width - CHART.right;
   const slot = (right - CHART.left) / bars.length;
-  const labelEvery = Math.ceil(bars.length / CHART_MOST_LABELS);
+  const labelEvery = Math.ceil(bars[0].label.length * CHART_LETTER_WIDTH / slot);
 
   const chart = svg("svg",
     {viewBox: `0 0 ${CHART.width} ${CHART.height}`, role: "img", "aria-label": caption});

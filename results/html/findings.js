@@ -91,7 +91,8 @@ function reproducer(example) {
 
 function exampleView(finding) {
   const {example} = finding;
-  const observation = (title, text) => text && titled(title, html("pre.wrapped", {}, text));
+  const when = example.reduced_source ? ", before reduction" : "";
+  const observation = (title, text) => text && titled(title + when, html("pre.wrapped", {}, text));
   return [
     html("div.columns", {}, reproducer(example), passDifference(finding)),
     html("div.columns", {},

@@ -136,26 +136,27 @@ function ruleRows() {
   return [...rows.values()].filter((row) => Object.keys(row.on).length);
 }
 
-function ruleTable(title, rows, attributes = {}) {
+function ruleTable(title, rows, meter, attributes = {}) {
   const targetColumn = (target) => ({title: target, style: "number", show: ({on}) =>
     on[target] === 0 ? html("span.badge.worse", {}, "never") : whole(on[target]) ?? "–"});
   return html("details", attributes, html("summary", {}, `${title} (${rows.length})`), table([
     {title: "Rule", style: "short", show: (row) => row.name},
     distinct(data.rules.map((row) => row.target)).map(targetColumn),
-    meterColumn(rows),
+    meter,
     {title: "Remark", show: (row) => row.remark},
   ].flat(), rows));
 }
 
 function builtinRules() {
   const rows = ruleRows();
+  const meter = meterColumn(rows);
   const idle = rows.filter((row) => Object.values(row.on).includes(0));
   return html("div", {},
     muted(`${rows.length - idle.length} of the built-in compiler's ${rows.length} rules have ` +
       "fired on every target where they apply. A rule that never fires is not being tested."),
-    idle.length > 0 && ruleTable("Rules that have never fired on a target", idle, {open: ""}),
-    ruleTable("Transformations", rows.filter((row) => row.moves), {open: ""}),
-    ruleTable("Reasons to leave code in place", rows.filter((row) => !row.moves)));
+    idle.length > 0 && ruleTable("Never fired on a target", idle, meter, {open: ""}),
+    ruleTable("Transformations", rows.filter((row) => row.moves), meter, {open: ""}),
+    ruleTable("Reasons to leave code in place", rows.filter((row) => !row.moves), meter));
 }
 
 function remarkTable(compiler) {

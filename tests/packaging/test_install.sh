@@ -33,5 +33,10 @@ same "$(cat out)" "$(loopfuzz --version)"
 expect 0 installed run --count 20 --seed 1 --jobs 1 --json
 same "$(jq '.programs + .discarded' out)" 20
 [[ $(stat -c %u loopfuzz.db) != 0 ]] || fail "the campaign ran as root"
+expect 0 installed fuzz --count 5 --seed 1 --jobs 1 --json
+same "$(jq '.programs + .discarded' out)" 5
+cp "$TESTS/cases/cost/long-walk.ll" .
+installed cost long-walk.ll --json >out || (($? == 1))
+same "$(jq -c 'map(.instructions > 0)' out)" '[true,true]'
 expect 0 installed report -o report.html
 has report.html "function barChart"
