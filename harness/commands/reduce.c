@@ -135,7 +135,7 @@ static Status reduce_stored(Reduction *reduction) {
     Invocation *call = reduction->call;
     const Option *options = call->options;
     if (options[OPTION_COMPILER].given || options[OPTION_BUILTIN].given ||
-        options[OPTION_TARGET].given)
+        options[OPTION_TARGET].given || options[OPTION_AGAINST].given)
         return command_misused(call, "a stored finding is reduced with its own compiler and "
                                      "targets; `show ID --source` gives it as a file");
     Stored stored;
@@ -159,12 +159,16 @@ static Status reduce_file(Reduction *reduction) {
     const char *path = call->operands.items[0];
     if (call->options[OPTION_COMPILER].texts.count > 1)
         return command_misused(call, "this command takes one --compiler");
+    if (call->options[OPTION_AGAINST].given && !wants_cost(call))
+        return command_misused(call, "--against is for --oracle cost");
     ContenderVec contenders = {0};
     Trial trial = {.isolated = true};
-    if (!open_contenders(call, &contenders) ||
+    if (!open_contenders(call, &contenders) || !open_base(call, &contenders) ||
         !(trial.program = program_load(call->arena, path, reduction->oracle.targets, &call->error)))
         return command_failed(call);
     trial.compiler = contenders.items[0].compiler;
+    CostQuestion question = {.against = contenders.count > 1 ? contenders.items[1].compiler : NULL};
+    trial.cost = wants_cost(call) ? &question : NULL;
     Oracle *oracle = oracle_start(&reduction->oracle, &call->error);
     bool judged = oracle && oracle_judge(oracle, call->arena, &trial, 1, &call->error);
     oracle_stop(oracle);
@@ -206,7 +210,8 @@ const Subcommand reduce_command = {
     .most_operands = 1,
     .summary = "make a reproducer small",
     .example = "reduce big.c --compiler 'clang-22 -O2' -o small.ll",
-    .options = {OPTION_OUTPUT, OPTION_TIME, OPTION_JOBS, OPTION_EXAMPLE, OPTION_DB, ORACLE_OPTIONS},
+    .options = {OPTION_OUTPUT, OPTION_TIME, OPTION_JOBS, OPTION_EXAMPLE, OPTION_DB, OPTION_ORACLE,
+                OPTION_AGAINST, ORACLE_OPTIONS},
     .more_help = explain,
     .run = run_reduce,
 };

@@ -61,7 +61,7 @@ static const char *checked_part(Arena *arena, const char *line, bool is_machine)
                                                                                            : part;
 }
 
-static void print_checks(StrBuf *out, const char *code, bool is_machine) {
+static void print_checks(StrBuf *out, const char *code, bool is_machine, bool with_bodies) {
     bool inside = false;
     char *rest = arena_strdup(out->arena, code);
     for (const char *line; (line = strsep(&rest, "\n"));) {
@@ -75,7 +75,7 @@ static void print_checks(StrBuf *out, const char *code, bool is_machine) {
         if (*part)
             strbuf_printf(out, "%c CHECK%s: %s\n", is_machine ? '#' : ';',
                           strstr(part, "[[") || strstr(part, "{{") ? "{LITERAL}" : "", part);
-        inside |= opens;
+        inside |= opens && with_bodies;
     }
 }
 
@@ -84,12 +84,16 @@ static const char *lit_test(const Bundle *bundle, const Snapshots *snapshots) {
     char comment = is_machine ? '#' : ';';
     StrBuf out = {.arena = bundle->arena};
     print_run_line(&out, bundle, is_machine);
-    strbuf_printf(&out,
-                  "%c The checks ask that the pass leave the code alone. Once it is repaired, "
-                  "regenerate them\n%c with %s.\n\n",
-                  comment, comment,
-                  is_machine ? "update_mir_test_checks.py" : "update_test_checks.py");
-    print_checks(&out, snapshots->before, is_machine);
+    // A crash or an objection from the verifier fails the test by itself.
+    bool with_bodies = bundle->finding.kind == FINDING_MISCOMPILE;
+    if (with_bodies)
+        strbuf_printf(&out,
+                      "%c The checks ask that the pass leave the code alone. Once it is repaired, "
+                      "regenerate them\n%c with %s.\n",
+                      comment, comment,
+                      is_machine ? "update_mir_test_checks.py" : "update_test_checks.py");
+    strbuf_putc(&out, '\n');
+    print_checks(&out, snapshots->before, is_machine, with_bodies);
     strbuf_printf(&out, "\n%s", snapshots->before);
     return out.data;
 }

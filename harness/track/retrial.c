@@ -56,7 +56,7 @@ bool retry_finding(Arena *arena, const OracleOptions *options, const Finding *fi
     Trial trial = {.program = reproducer_program(arena, finding, error),
                    .compiler = compiler,
                    .isolated = true};
-    if (!trial.program) {
+    if (!trial.program || !cost_question_for(arena, finding, &trial.cost, error)) {
         *retrial = (Retrial){.outcome = REPLAY_COULD_NOT_RUN,
                              .detail = arena_strdup(arena, error->message)};
         return error->kind != ERROR_ENVIRONMENT;

@@ -164,6 +164,10 @@ static bool add_wrong_result(Script *script, bool baseline) {
 static const char *assemble(const Script *script) {
     StrBuf text = {.arena = script->arena};
     strbuf_puts(&text, OPENING "\n# Set these to test another build. A path may be relative.\n");
+    if (script->tools[TOOL_OPT])
+        strbuf_puts(&text,
+                    "[ -n \"${LLC-}\" ] || [ -z \"${OPT-}\" ] || [ ! -x \"${OPT%/*}/llc\" ] || "
+                    "LLC=${OPT%/*}/llc\n");
     for (ToolRole role = 0; role < TOOL_ROLE_COUNT; role++) {
         const char *name = tool_variables[role];
         if (script->tools[role])
@@ -277,8 +281,7 @@ static const char *reason_to_replay(const Bundle *bundle) {
         return "the compiler could not be run when this was exported";
     if (bundle->compiler->family == COMPILER_BUILTIN)
         return "the compiler is the one built into loopfuzz";
-    if (kind == FINDING_COMPILER_HANG || kind == FINDING_PESSIMIZATION ||
-        kind == FINDING_MISSED_HOIST)
+    if (kind == FINDING_COMPILER_HANG || finding_is_cost(kind))
         return "loopfuzz measures this kind of failure";
     return NULL;
 }

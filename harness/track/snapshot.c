@@ -7,6 +7,7 @@
 #include "ir/passes/optimize.h"
 #include "ir/text/print.h"
 #include "ir/text/print_c.h"
+#include "support/file.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -115,6 +116,20 @@ static int optimizer_step(const Camera *camera, const CompileResult *listing) {
     return !wanted && listing->status == COMPILE_CRASHED ? step : 0;
 }
 
+// Without the lines that name a temporary file. NULL if the tool wrote nothing.
+static const char *anonymous(const StrBuf *output) {
+    StrBuf kept = {.arena = output->arena};
+    for (const char *line = strbuf_text(output); *line;) {
+        const char *words = line + strspn(line, " ");
+        size_t length = strcspn(line, "\n");
+        length += line[length] == '\n';
+        if (!has_prefix(words, "; ModuleID = ") && !has_prefix(words, "source_filename = "))
+            strbuf_append(&kept, line, length);
+        line += length;
+    }
+    return kept.data;
+}
+
 static bool machine_snapshots(const Camera *camera, Snapshots *snapshots) {
     const char *pass = camera->finding->pass;
     CompileResult before, after;
@@ -124,7 +139,8 @@ static bool machine_snapshots(const Camera *camera, Snapshots *snapshots) {
                       EMIT_ASSEMBLY, &after))
         return false;
     if (before.status == COMPILE_OK)
-        *snapshots = (Snapshots){before.output.data, after.output.data, .is_machine = true};
+        *snapshots =
+            (Snapshots){anonymous(&before.output), anonymous(&after.output), .is_machine = true};
     return true;
 }
 
@@ -140,7 +156,7 @@ static bool llvm_snapshots(const Camera *camera, Snapshots *snapshots) {
     if (!optimize_until(camera, step - 1, &before) || !optimize_until(camera, step, &after))
         return false;
     if (before.status == COMPILE_OK)
-        *snapshots = (Snapshots){.before = before.ir.data, .after = after.ir.data};
+        *snapshots = (Snapshots){.before = anonymous(&before.ir), .after = anonymous(&after.ir)};
     return true;
 }
 
@@ -148,7 +164,7 @@ bool take_snapshots(Arena *arena, const Finding *finding, const Compiler *compil
                     Snapshots *snapshots, Error *error) {
     *snapshots = (Snapshots){0};
     if (!*finding->pass || compiler->family == COMPILER_GCC ||
-        finding->kind == FINDING_COMPILER_HANG)
+        finding->kind == FINDING_COMPILER_HANG || finding_is_cost(finding->kind))
         return true;
     const Program *program = reproducer_program(arena, finding, error);
     if (program && compiler->family == COMPILER_BUILTIN) {

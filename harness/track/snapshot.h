@@ -9,7 +9,7 @@
 #define EXPORT_PREFIX "bug_"
 
 typedef struct Snapshots {
-    const char *before; // NULL if it cannot be had: gcc, a hang, no pass to blame
+    const char *before; // NULL if it cannot be had: gcc, a hang, a cost, no pass to blame
     const char *after;  // NULL also if the pass crashes
     bool is_machine;    // MIR, not IR
 } Snapshots;

@@ -41,6 +41,7 @@ Finding finding_of_example(const Signature *signature, const Example *example) {
         .compiler =
             or_empty(example->reduced_command ? example->reduced_command : example->command),
         .pass = or_empty(example->blamed_pass ? example->blamed_pass : signature->pass),
+        .against = or_empty(example->baseline_command),
         .transformation = or_empty(example->transformation),
         .signature = or_empty(signature->key),
         .summary = or_empty(example->difference),
@@ -112,9 +113,5 @@ bool specimen_can_be_judged(const Specimen *specimen, Error *error) {
         return error_set(error, ERROR_UNSUPPORTED,
                          "the finding is a pair of files, with no compiler to run again; "
                          "use `loopfuzz check --after`");
-    if (kind == FINDING_PESSIMIZATION || kind == FINDING_MISSED_HOIST)
-        return error_set(error, ERROR_UNSUPPORTED,
-                         "a %s cannot be judged again; use `loopfuzz cost`",
-                         finding_kind_name(kind));
     return true;
 }

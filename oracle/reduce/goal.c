@@ -18,7 +18,8 @@ size_t goal_batch_size(const Goal *goal, size_t instructions) {
     if (!is_external(goal))
         return 1;
     // One candidate that crashes the compiler would take all others in its unit with it.
-    size_t each = goal->failure.actual ? 1 + BATCH_INSTRUCTIONS / (instructions + 1) : 1;
+    bool compiles = goal->failure.actual || goal->exam.cost;
+    size_t each = compiles ? 1 + BATCH_INSTRUCTIONS / (instructions + 1) : 1;
     return goal->jobs * (each < EXTERNAL_BATCH ? each : EXTERNAL_BATCH);
 }
 

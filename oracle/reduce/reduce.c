@@ -63,7 +63,10 @@ static bool find_goal(Goal *goal, Arena *arena, const Program *program, const Fi
         if (goal->pass)
             return true;
     }
-    Trial trial = {.program = program, .compiler = blank.exam.compiler, .isolated = true};
+    Trial trial = {.program = program,
+                   .compiler = blank.exam.compiler,
+                   .cost = blank.exam.cost,
+                   .isolated = true};
     if (program->source && !oracle_judge(goal->oracle, arena, &trial, 1, error))
         return false;
     if (trial.verdict.kind == VERDICT_FINDING && trial.compiler->family != COMPILER_BUILTIN)
@@ -78,6 +81,7 @@ static bool judge_result(const Goal *goal, Arena *arena, const Case *test, Findi
                          Error *error) {
     Trial trial = {.program = program_from_case(arena, test, goal->fuel),
                    .compiler = goal->exam.compiler,
+                   .cost = goal->exam.cost,
                    .isolated = true};
     if (!oracle_judge(goal->oracle, arena, &trial, 1, error))
         return false;
@@ -102,7 +106,8 @@ bool reduce_finding(Oracle *oracle, Arena *arena, const Finding *finding,
     Goal goal = {.oracle = oracle,
                  .jobs = options->jobs ? options->jobs : 1,
                  .exam = {.compiler = compiler, .asked = ALL_BUILDS, .isolated = true}};
-    if (!program || !find_goal(&goal, arena, program, finding, error))
+    if (!program || !cost_question_for(arena, finding, &goal.exam.cost, error) ||
+        !find_goal(&goal, arena, program, finding, error))
         return false;
     bool finished;
     const Case *simplest =

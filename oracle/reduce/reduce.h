@@ -20,7 +20,7 @@ typedef struct ReduceOptions {
 } ReduceOptions;
 
 // Reduces the reproducer and then the compiler's flags; `reduced` may be no smaller. Of `finding`
-// it reads the kind, pass, targets, compiler, reproducer and language. Fails with ERROR_INPUT if
+// it reads the kind, blame, targets, compilers, reproducer and language. Fails with ERROR_INPUT if
 // the failure is gone, with ERROR_UNSUPPORTED if it shows only in a whole program's own source, and
 // with ERROR_ENVIRONMENT.
 bool reduce_finding(Oracle *oracle, Arena *arena, const Finding *finding,
