@@ -54,7 +54,7 @@ static RegSet limited_registers(const Target *target, size_t limit) {
 
 static bool select_instructions(PassContext *context, MFunction *function, Error *error) {
     context->pass = PASS_SELECT;
-    if (!function->target->select(context->scratch, function, error))
+    if (!function->target->select(context, function, error))
         return false;
     mir_prune_cfg(function);
     mir_mark_dead_defs(function);

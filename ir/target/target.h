@@ -13,6 +13,7 @@
 
 #include "ir/machine/codegen.h"
 #include "ir/machine/mir.h"
+#include "ir/pipeline/context.h"
 
 typedef struct MOpcodeInfo {
     const char *name;
@@ -42,7 +43,7 @@ struct Target {
     size_t opcode_count;
 
     // Fills the empty `function` from its source, in SSA form. May fail with ERROR_UNSUPPORTED.
-    bool (*select)(Arena *scratch, MFunction *function, Error *error);
+    bool (*select)(PassContext *context, MFunction *function, Error *error);
     // Makes a conditional branch jump exactly when it did not, or returns false and leaves it.
     bool (*invert_branch)(MInst *branch);
     // For an instruction with a folded load: makes a plain load into a new virtual register, and

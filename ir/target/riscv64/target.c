@@ -67,8 +67,8 @@ RiscvOp riscv_inverse_branch(RiscvOp op) {
     return RV_BEQ + ((op - RV_BEQ) ^ 1);
 }
 
-static bool select_riscv(Arena *scratch, MFunction *function, Error *error) {
-    return select_function(scratch, function, &riscv_lowering, error);
+static bool select_riscv(PassContext *context, MFunction *function, Error *error) {
+    return select_function(context->scratch, function, &riscv_lowering, error);
 }
 
 static bool invert_branch(MInst *branch) {

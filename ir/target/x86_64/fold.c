@@ -54,16 +54,17 @@ static MInst *local_definition(const MInst *user, size_t position, X86Op op,
     return def && def->op == op && def->block == user->block ? def : NULL;
 }
 
-static bool can_delay(const MInst *load, const MInst *until) {
+static bool can_delay(const PassContext *context, const MInst *load, const MInst *until) {
+    unsigned stores = fault_on(context, FAULT_FOLD_LOAD_PAST_STORE) ? 0 : MTRAIT_STORE;
     const MInst *inst = load;
     for (int distance = 0; inst != until; distance++, inst = inst->next)
-        if (distance == MAX_FOLD_DISTANCE ||
-            minst_has(inst, MTRAIT_STORE | MTRAIT_CALL | MTRAIT_ORDERED))
+        if (distance == MAX_FOLD_DISTANCE || minst_has(inst, stores | MTRAIT_CALL | MTRAIT_ORDERED))
             return false;
     return true;
 }
 
-static void fold_load(MFunction *function, MInst *inst, const uint32_t *use_counts) {
+static void fold_load(const PassContext *context, MFunction *function, MInst *inst,
+                      const uint32_t *use_counts) {
     const MemoryForm *form = find_form(inst->op);
     if (!form || form->with_register != inst->op)
         return;
@@ -74,7 +75,7 @@ static void fold_load(MFunction *function, MInst *inst, const uint32_t *use_coun
         load = local_definition(inst, 1, form->load, use_counts, 1);
         operands[1] = inst->operands[2];
     }
-    if (!load || !can_delay(load, inst))
+    if (!load || !can_delay(context, load, inst))
         return;
     for (size_t i = 0; i < ADDRESS_OPERANDS; i++)
         operands[position + i] = load->operands[1 + i];
@@ -95,8 +96,8 @@ static void fold_mask(MFunction *function, MInst *test, const uint32_t *use_coun
     minst_erase(mask);
 }
 
-void x86_fold(Arena *scratch, MFunction *function) {
-    uint32_t *use_counts = NEW_ARRAY(scratch, uint32_t, function->vregs.count);
+void x86_fold(PassContext *context, MFunction *function) {
+    uint32_t *use_counts = NEW_ARRAY(context->scratch, uint32_t, function->vregs.count);
     FOR_EACH_MBLOCK (block, function)
         FOR_EACH_MINST (inst, block)
             FOR_EACH_OPERAND (operand, inst)
@@ -107,7 +108,7 @@ void x86_fold(Arena *scratch, MFunction *function) {
             if (inst->op == X86_TEST32_R || inst->op == X86_TEST64_R)
                 fold_mask(function, inst, use_counts);
             else if (minst_has(inst, MTRAIT_TIED | MTRAIT_SETS_FLAGS))
-                fold_load(function, inst, use_counts);
+                fold_load(context, function, inst, use_counts);
         }
     }
 }

@@ -55,11 +55,11 @@ const Convention x86_convention = {
     .return_op = X86_RET,
 };
 
-static bool select_x86(Arena *scratch, MFunction *function, Error *error) {
-    if (!select_function(scratch, function, &x86_lowering, error))
+static bool select_x86(PassContext *context, MFunction *function, Error *error) {
+    if (!select_function(context->scratch, function, &x86_lowering, error))
         return false;
     if (function->optimize)
-        x86_fold(scratch, function);
+        x86_fold(context, function);
     return true;
 }
 
