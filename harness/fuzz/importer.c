@@ -81,6 +81,7 @@ bool importer_judge(Arena *arena, const char *text, bool isolated, Verdict *verd
                !strstr(outcome.refusal.message, "the limit")) {
         verdict->kind = VERDICT_INCONCLUSIVE;
         verdict->reason = "rejected by LLVM";
+        verdict->detail = arena_strdup(arena, outcome.refusal.message);
     }
     return true;
 }
