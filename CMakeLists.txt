@@ -67,4 +67,4 @@ if(BUILD_TESTING)
   add_subdirectory(tests)
 endif()
 
-include(packaging/package.cmake OPTIONAL)
+include(packaging/package.cmake)

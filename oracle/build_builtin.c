@@ -114,15 +114,12 @@ static bool rehearse(Compilation *job, Error *error) {
         return false;
     if (!isolation.death)
         return true;
-    const char *assertion = strstr(isolation.log, "Assertion");
     note_progress(job->arena, job->exam, &context);
     exam_fail(
         job->arena, job->exam,
         (Failure){.kind = isolation.timed_out ? FINDING_COMPILER_HANG : FINDING_COMPILER_CRASH,
                   .pass = pass_table[context.pass].name,
-                  .cause = assertion
-                               ? arena_strndup(job->arena, assertion, strcspn(assertion, "\n"))
-                               : isolation.death,
+                  .cause = isolation_cause(job->arena, &isolation),
                   .log = arena_printf(job->arena, "%s%s", isolation.log, isolation.death)});
     return true;
 }

@@ -100,3 +100,16 @@ bool isolate(Arena *arena, Isolation *isolations, size_t count, Error *error) {
         ok &= finish_child(arena, &isolations[i], &children[i], error);
     return ok;
 }
+
+const char *isolation_cause(Arena *arena, const Isolation *isolation) {
+    const char *assertion = strstr(isolation->log, "Assertion");
+    if (assertion)
+        return arena_strndup(arena, assertion, strcspn(assertion, "\n"));
+    const char *summary = strstr(isolation->log, "SUMMARY: ");
+    if (!summary)
+        return isolation->death;
+    summary += strlen("SUMMARY: ");
+    size_t tool = strcspn(summary, " \n");
+    size_t kind = summary[tool] == ' ' ? 1 + strcspn(summary + tool + 1, " \n") : 0;
+    return arena_strndup(arena, summary, tool + kind);
+}

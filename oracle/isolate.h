@@ -22,5 +22,8 @@ typedef struct Isolation {
 // Runs each in a child of its own, all at once. Fails with ERROR_ENVIRONMENT if a child cannot be
 // started, or is ended from outside.
 bool isolate(Arena *arena, Isolation *isolations, size_t count, Error *error);
+// What killed the child, without what varies between hits: an assertion, a sanitizer's summary or
+// the signal.
+const char *isolation_cause(Arena *arena, const Isolation *isolation);
 
 #endif

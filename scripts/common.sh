@@ -17,9 +17,12 @@ configure() {
     }
 }
 
-# build FOLDER [TARGET...]: everything, if no target is named. Only progress is printed.
+# build FOLDER [TARGET...]: everything, if no target is named. Progress shows on a terminal.
 build() {
     local folder=$1
     shift
-    ninja -C "$root/$folder" "$@" >&2 || exit 3
+    local quiet=(--quiet)
+    [[ ! -t 2 ]] || quiet=()
+    [[ -f $root/$folder/loopfuzz ]] || echo "Building in $folder/" >&2
+    ninja -C "$root/$folder" "${quiet[@]}" "$@" >&2 || exit 3
 }

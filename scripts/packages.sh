@@ -25,12 +25,13 @@ install_product_packages() {
     install_packages cmake ninja-build pkg-config git \
         "clang-$llvm" "lld-$llvm" "llvm-$llvm" "llvm-$llvm-dev" "libclang-rt-$llvm-dev" \
         libc6-dev libjansson-dev libpopt-dev libsqlite3-dev libxxhash-dev \
-        qemu-user csmith libcsmith-dev gcc gcc-riscv64-linux-gnu libc6-dev-riscv64-cross
+        qemu-user csmith libcsmith-dev cvise \
+        gcc gcc-riscv64-linux-gnu libc6-dev-riscv64-cross
 }
 
 install_test_packages() {
     install_packages libcmocka-dev "llvm-$llvm-tools" sqlite3 jq procps \
-        chromium groff-base dpkg-dev file cvise
+        chromium groff-base dpkg-dev file libxml2-utils
 }
 
 install_lint_packages() {
