@@ -183,6 +183,12 @@ Case *edit_case(Arena *arena, const Case *test, const Edit *edit, const Site *si
     return draft.test;
 }
 
+// A front end folds it, so the C would differ, and a reader takes it for a fault of the reproducer.
+static bool is_constant_expression(const Inst *inst) {
+    return inst->operand_count == 2 && inst->op != OP_PHI && inst->op != OP_CALL &&
+           as_constant(inst_operand(inst, 0)) && as_constant(inst_operand(inst, 1));
+}
+
 static uint64_t function_weight(const Function *function) {
     MemoryEffects memory = function->memory;
     uint64_t weight = 8 + (uint64_t)__builtin_popcount(function->attributes) +
@@ -198,6 +204,7 @@ static uint64_t function_weight(const Function *function) {
             weight += 32U + (uint64_t)__builtin_popcount(inst->flags) + (inst->tag != NULL) +
                       (inst->weights != NULL) + (inst->ordering != ORDER_NOT_ATOMIC) +
                       (inst->op == OP_UNREACHABLE ? 0 : 1 + 8 * inst->block_count);
+            weight += is_constant_expression(inst) ? 24 : 0;
             for (size_t i = 0; i < inst->operand_count; i++) {
                 const Value *operand = inst_operand(inst, i);
                 const Constant *constant = as_constant(operand);
