@@ -10,7 +10,7 @@
 #include "ir/machine/regalloc/regalloc.h"
 #include "ir/machine/simplify.h"
 #include "ir/machine/verify.h"
-#include "ir/target/target.h"
+#include "ir/target/emit.h"
 
 // An optional pass. It keeps the function's form, its edges, dead marks and live-ins right.
 typedef struct MachinePass {
@@ -110,7 +110,7 @@ static bool compile_function(PassContext *context, MFunction *function, Error *e
               run_passes(context, function, after_allocation, error) &&
               lay_out(context, function, error);
     if (ok)
-        function->target->lower_frame(context->scratch, function);
+        function->target->lower_frame(function);
     arena_rewind(context->scratch, mark);
     return ok;
 }
@@ -131,8 +131,7 @@ bool codegen_module(Arena *arena, PassContext *context, const Module *module, Ar
         functions[count++] = function;
     }
     ArenaMark mark = arena_mark(context->scratch);
-    bool ok = target->emit(arena, context->scratch, module, functions, count, context->options->pic,
-                           outputs, error);
+    emit_module(arena, context->scratch, target->assembler, module, functions, count, outputs);
     arena_rewind(context->scratch, mark);
-    return ok;
+    return true;
 }

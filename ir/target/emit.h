@@ -23,7 +23,8 @@ typedef struct Assembler {
     void (*print)(StrBuf *out, const MInst *inst, unsigned branch_size);
 } Assembler;
 
-// A Target's `emit`.
+// Makes the object and the assembly text, where wanted, of the module's globals and of `functions`,
+// which are its definitions in order.
 void emit_module(Arena *arena, Arena *scratch, const Assembler *assembler, const Module *module,
                  MFunction *const *functions, size_t count, const CodegenOutputs *outputs);
 

@@ -52,11 +52,8 @@ struct Target {
     bool (*unfold_load)(MFunction *function, const MInst *inst, MInst **load, MInst **operation);
     // Runs last, after layout: places the frame objects, and saves the callee-saved registers in
     // `written`. It may also rewrite instructions as it likes; nothing verifies them afterwards.
-    void (*lower_frame)(Arena *scratch, MFunction *function);
-    // Makes the object and the assembly text, where wanted, of the module's globals and of
-    // `functions`, which are its definitions in order.
-    bool (*emit)(Arena *arena, Arena *scratch, const Module *module, MFunction *const *functions,
-                 size_t count, bool pic, const CodegenOutputs *outputs, Error *error);
+    void (*lower_frame)(MFunction *function);
+    const struct Assembler *assembler; // see emit.h
 };
 
 extern const Target riscv64_target;

@@ -76,18 +76,8 @@ static bool invert_branch(MInst *branch) {
     return true;
 }
 
-static void lower_frame(Arena *scratch, MFunction *function) {
-    (void)scratch;
+static void lower_frame(MFunction *function) {
     frame_lower(function, &riscv_convention);
-}
-
-static bool emit_riscv(Arena *arena, Arena *scratch, const Module *module,
-                       MFunction *const *functions, size_t count, bool pic,
-                       const CodegenOutputs *outputs, Error *error) {
-    (void)pic;
-    (void)error;
-    emit_module(arena, scratch, &riscv_assembler, module, functions, count, outputs);
-    return true;
 }
 
 const Target riscv64_target = {
@@ -104,5 +94,5 @@ const Target riscv64_target = {
     .select = select_riscv,
     .invert_branch = invert_branch,
     .lower_frame = lower_frame,
-    .emit = emit_riscv,
+    .assembler = &riscv_assembler,
 };

@@ -68,17 +68,7 @@ static bool invert_branch(MInst *branch) {
     return true;
 }
 
-static bool emit_x86(Arena *arena, Arena *scratch, const Module *module,
-                     MFunction *const *functions, size_t count, bool pic,
-                     const CodegenOutputs *outputs, Error *error) {
-    (void)pic;
-    (void)error;
-    emit_module(arena, scratch, &x86_assembler, module, functions, count, outputs);
-    return true;
-}
-
-static void lower_frame(Arena *scratch, MFunction *function) {
-    (void)scratch;
+static void lower_frame(MFunction *function) {
     if (function->optimize)
         x86_fold_allocated(function);
     frame_lower(function, &x86_convention);
@@ -100,5 +90,5 @@ const Target x86_64_target = {
     .invert_branch = invert_branch,
     .unfold_load = x86_unfold_load,
     .lower_frame = lower_frame,
-    .emit = emit_x86,
+    .assembler = &x86_assembler,
 };
