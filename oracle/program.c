@@ -3,11 +3,13 @@
 #include "ir/case/case_file.h"
 #include "ir/case/models.h"
 #include "ir/case/synthesize.h"
+#include "ir/text/import.h"
 #include "runners/frontend.h"
 #include "support/file.h"
 
 #include <libgen.h>
 #include <string.h>
+#include <strings.h>
 
 enum { INPUTS_PER_FUNCTION = 64, SYNTHESIS_SEED = 1 };
 
@@ -112,23 +114,61 @@ const Program *program_from_text(Arena *arena, const char *name, const char *tex
     return read_program(arena, program, NULL, targets, error);
 }
 
-const Program *program_load(Arena *arena, const char *path, ArchSet targets, Error *error) {
+static bool has_extension(const char *path, const char *const *extensions) {
+    const char *dot = strrchr(path, '.');
+    while (dot && *extensions && strcasecmp(dot + 1, *extensions) != 0)
+        extensions++;
+    return dot && *extensions;
+}
+
+// A program that has only its source so far.
+static Program *open_program(Arena *arena, const char *path, Error *error) {
+    static const char *const c[] = {"c", "h", "i", NULL};
+    static const char *const cpp[] = {"cc", "cpp", "cxx", "ii", NULL};
     StrBuf text = {.arena = arena};
-    if (!file_read(path, FILE_SIZE_LIMIT, &text, error))
+    if (!file_read(strcmp(path, "-") ? path : "/dev/stdin", FILE_SIZE_LIMIT, &text, error))
         return NULL;
-    bool is_c = has_suffix(path, ".c") || has_suffix(path, ".i");
+    if (has_extension(path, cpp)) {
+        error_set(error, ERROR_INPUT, "%s: unsupported: C++; give the IR from clang++ -emit-llvm",
+                  path);
+        return NULL;
+    }
     Program *program = NEW(arena, Program);
     *program = (Program){.name = path,
                          .fuel = FUEL_FOR_MAIN,
                          .source = strbuf_text(&text),
                          .source_size = text.length,
-                         .language = is_c ? LANGUAGE_C : LANGUAGE_IR,
+                         .language = has_extension(path, c) ? LANGUAGE_C : LANGUAGE_IR,
                          .folder = dirname(arena_strdup(arena, path))};
-    const Program *loaded = read_program(arena, program, path, targets, error);
-    FOR_EACH_ARCH (arch, loaded ? targets : 0)
-        if (loaded->cases[arch] && module_instruction_count(loaded->cases[arch]->module) == 0) {
-            error_set(error, ERROR_INPUT, "%s: empty: it defines no function", path);
+    return program;
+}
+
+static bool defines_a_function(const Program *program, const Module *module, Error *error) {
+    return module_instruction_count(module) ||
+           error_set(error, ERROR_INPUT, "%s: empty: it defines no function%s", program->name,
+                     program->language == LANGUAGE_C ? ", unused static and inline ones aside"
+                                                     : "");
+}
+
+const Program *program_load(Arena *arena, const char *path, ArchSet targets, Error *error) {
+    Program *program = open_program(arena, path, error);
+    if (!program || !read_program(arena, program, path, targets, error))
+        return NULL;
+    FOR_EACH_ARCH (arch, targets)
+        if (program->cases[arch] &&
+            !defines_a_function(program, program->cases[arch]->module, error))
             return NULL;
-        }
-    return loaded;
+    return program;
+}
+
+Module *program_load_module(Arena *arena, const char *path, Arch arch, Error *error) {
+    const Program *program = open_program(arena, path, error);
+    if (!program)
+        return NULL;
+    Module *module = program->language == LANGUAGE_C
+                         ? frontend_import_file(arena, path, arch, error)
+                         : import_module(arena, path, program->source, program->source_size, error);
+    // Data alone is worth compiling.
+    return module && (module->globals.count || defines_a_function(program, module, error)) ? module
+                                                                                           : NULL;
 }

@@ -32,7 +32,10 @@ const Program *program_from_case(Arena *arena, const Case *test, uint64_t fuel);
 const Program *program_from_text(Arena *arena, const char *name, const char *text, size_t size,
                                  Language language, ArchSet targets, uint64_t main_fuel,
                                  Error *error);
-// The same for a file, which is C if its name ends in .c or .i.
+// The same for a file, or for standard input if `path` is "-". It is C if its name ends in .c, .h
+// or .i, in either case.
 const Program *program_load(Arena *arena, const char *path, ArchSet targets, Error *error);
+// Only the module of such a file, as it is written: with no models and no inputs.
+Module *program_load_module(Arena *arena, const char *path, Arch arch, Error *error);
 
 #endif

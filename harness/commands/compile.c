@@ -3,9 +3,8 @@
 #include "harness/contenders.h"
 #include "ir/machine/codegen.h"
 #include "ir/passes/optimize.h"
-#include "ir/text/import.h"
 #include "ir/text/print.h"
-#include "runners/frontend.h"
+#include "oracle/program.h"
 #include "support/file.h"
 
 #include <string.h>
@@ -23,16 +22,6 @@ typedef struct Compilation {
     Arena scratch;
 } Compilation;
 
-static Module *load(Invocation *call, Arch arch) {
-    const char *path = call->operands.items[0];
-    if (has_suffix(path, ".c") || has_suffix(path, ".i"))
-        return frontend_import_file(call->arena, path, arch, &call->error);
-    StrBuf bytes = {.arena = call->arena};
-    if (!file_read(strcmp(path, "-") ? path : "/dev/stdin", FILE_SIZE_LIMIT, &bytes, &call->error))
-        return NULL;
-    return import_module(call->arena, path, strbuf_text(&bytes), bytes.length, &call->error);
-}
-
 static bool begin(Compilation *job, Invocation *call) {
     *job = (Compilation){.call = call, .log = {.arena = call->arena}};
     job->context = (PassContext){.options = &job->options,
@@ -44,7 +33,9 @@ static bool begin(Compilation *job, Invocation *call) {
         return error_set(&call->error, ERROR_INPUT, "--target: this command takes only one");
     FOR_EACH_ARCH (arch, targets)
         job->arch = arch;
-    return only_builtin_compiler(call, &job->options) && (job->module = load(call, job->arch));
+    return only_builtin_compiler(call, &job->options) &&
+           (job->module =
+                program_load_module(call->arena, call->operands.items[0], job->arch, &call->error));
 }
 
 static Status finish(Compilation *job, bool succeeded, const StrBuf *output) {

@@ -57,7 +57,7 @@ static bool check_text(Source source, Error *error) {
     for (size_t i = 0; i < source.size; i++) {
         char c = source.bytes[i];
         if (skip_to) {
-            skip_to = c == skip_to ? 0 : skip_to;
+            skip_to = c == skip_to || (c == '\r' && skip_to == '\n') ? 0 : skip_to;
             continue;
         }
         skip_to = c == ';' ? '\n' : c == '"' ? '"' : 0;

@@ -91,7 +91,17 @@ mkdir 'dé jà'
 expect 0 loopfuzz check 'dé jà/a b.ll'
 same "$(loopfuzz opt 'dé jà/a b.ll' --passes licm)" "$(cat hoisted.ll)"
 
+{ echo '; a comment' && cat divide.ll; } | tr '\n' '\r' >returns.ll
+same "$(loopfuzz opt returns.ll --passes licm)" "$(cat hoisted.ll)"
+expect 0 loopfuzz check - <divide.ll
+echo 'int twice(int x) { return x + x; }' >UPPER.C
+expect 0 loopfuzz check UPPER.C
+has <(loopfuzz opt UPPER.C) "@twice"
+
 : >empty.ll
+: >empty.c
+echo 'static int f(void) { return 1; }' >unused.c
+cp UPPER.C twice.cpp
 echo 'define i32 @f( {' >malformed.ll
 echo 'int f( {' >malformed.c
 echo 'define <4 x i32> @f(<4 x i32> %v) { ret <4 x i32> %v }' >vector.ll
@@ -105,6 +115,9 @@ while read -r file cause; do
     done
 done <<'EOF'
 empty.ll empty
+empty.c no function
+unused.c unused static
+twice.cpp C++
 malformed.ll expected type
 malformed.c error
 vector.ll unsupported: vector type
