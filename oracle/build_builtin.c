@@ -40,6 +40,10 @@ const Object *build_plainly(Oracle *oracle, Arena *arena, Exam *exam, const Modu
     return generate_code(oracle, arena, exam, &context, module);
 }
 
+static const Module *original_of(const Exam *exam) {
+    return (exam->reference ? exam->reference->test : exam->whole->cases[exam->arch])->module;
+}
+
 // The IR half of a compilation, which the targets of one case share.
 typedef struct Optimized {
     const Exam *exam;
@@ -49,12 +53,12 @@ typedef struct Optimized {
 } Optimized;
 
 static void optimize(Arena *arena, const Exam *exam, PassContext *context, Optimized *shared) {
-    if (shared->exam && shared->exam->reference == exam->reference &&
+    if (shared->exam && original_of(shared->exam) == original_of(exam) &&
         shared->exam->compiler == exam->compiler) {
         *context = shared->context;
         return;
     }
-    Module *module = module_clone(arena, exam->reference->test->module);
+    Module *module = module_clone(arena, original_of(exam));
     shared->module = optimize_module(context, module, &shared->objection) ? module : NULL;
     shared->exam = exam;
     shared->context = *context;
@@ -83,8 +87,7 @@ static void compile(void *argument, void *progress) {
     context->scratch = &job->oracle->scratch;
     context->pass = PASS_SELECT;
     if (exam_asks(exam, WITNESS_BASELINE))
-        exam->baseline.code =
-            build_plainly(job->oracle, job->arena, exam, exam->reference->test->module);
+        exam->baseline.code = build_plainly(job->oracle, job->arena, exam, original_of(exam));
     bool wants_code = exam_asks(exam, WITNESS_OPTIMIZED);
     if (exam->after) {
         exam->optimized.ir = exam->after;

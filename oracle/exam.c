@@ -106,7 +106,7 @@ static void interpret_optimized(Arena *arena, Exam *exam) {
 static void judge_optimized_ir(Arena *arena, Exam *exams, size_t count) {
     for (size_t i = 0; i < count; i++) {
         Exam *exam = &exams[i];
-        if (!exam->optimized.ir || !exam_asks(exam, WITNESS_OPTIMIZED_IR))
+        if (!exam->reference || !exam->optimized.ir || !exam_asks(exam, WITNESS_OPTIMIZED_IR))
             continue;
         const Exam *twin = i > 0 ? exam - 1 : NULL;
         if (!twin || twin->optimized.ir != exam->optimized.ir ||

@@ -67,7 +67,7 @@ typedef struct Exam {
     const Reference *reference; // with at least one input; may be NULL if `whole` is set
     const Compiler *compiler;
     const Module *after; // if set, it stands for the compiler's optimized IR
-    // If set, an external compiler gets its source, and the builds are linked with libc.
+    // If set, the builds are linked with libc, and an external compiler gets its source.
     const Program *whole;
     const Observation *baseline_run; // of `whole`, once it is known
     Arch arch;

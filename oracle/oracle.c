@@ -103,10 +103,13 @@ static void plan_exams(const Oracle *oracle, Arena *arena, Trial *trial, const M
     const Compiler *against = trial->cost ? trial->cost->against : NULL;
     bool external = trial->compiler->family != COMPILER_BUILTIN ||
                     (against && against->family != COMPILER_BUILTIN);
+    const Program *program = trial->program;
+    // Costs are counted in the executor, which has no libc.
+    bool hosted = external ? program->source != NULL : program->needs_libc && !trial->cost;
     Exam exam = {.compiler = trial->compiler,
                  .after = after,
                  .asked = ALL_BUILDS,
-                 .whole = external && trial->program->source ? trial->program : NULL,
+                 .whole = hosted ? program : NULL,
                  .isolated = trial->isolated,
                  .cost = trial->cost,
                  .remarks = oracle->options.remarks};

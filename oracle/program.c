@@ -7,6 +7,8 @@
 #include "runners/frontend.h"
 #include "support/file.h"
 
+#include <dlfcn.h>
+#include <gnu/lib-names.h>
 #include <libgen.h>
 #include <string.h>
 #include <strings.h>
@@ -81,6 +83,30 @@ static bool may_be_whole(const Program *program, const Error *refusal) {
            memmem(program->source, program->source_size, "main", strlen("main"));
 }
 
+static bool declares_only_libc(const Module *module) {
+    void *library = dlopen(LIBM_SO, RTLD_LAZY); // a look-up in it also searches libc
+    if (!library)
+        return false;
+    bool found = true;
+    for (size_t i = 0; i < module->functions.count; i++)
+        found &=
+            module->functions.items[i]->first || dlsym(library, module->functions.items[i]->name);
+    for (size_t i = 0; i < module->globals.count; i++)
+        found &= !module->globals.items[i]->declared ||
+                 dlsym(library, module->globals.items[i]->value.name);
+    dlclose(library);
+    return found;
+}
+
+static bool needs_libc(const Program *program, ArchSet targets) {
+    bool needed = program->source && program->language == LANGUAGE_C;
+    FOR_EACH_ARCH (arch, targets) {
+        const Case *test = program->cases[arch];
+        needed = needed && test && test->models && declares_only_libc(test->module);
+    }
+    return needed;
+}
+
 static const Program *read_program(Arena *arena, Program *program, const char *path,
                                    ArchSet targets, Error *error) {
     Case *test = NULL;
@@ -102,6 +128,7 @@ static const Program *read_program(Arena *arena, Program *program, const char *p
     }
     if (!whole)
         program->source = NULL;
+    program->needs_libc = needs_libc(program, targets);
     return program;
 }
 

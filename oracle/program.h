@@ -19,6 +19,9 @@ typedef struct Program {
     const char *source;
     size_t source_size;
     Language language;
+    // Whole C that is inside our IR, but for calls of the C library. Models would give it another
+    // meaning, so even the built-in compiler's builds are linked with the real thing.
+    bool needs_libc;
     const char *folder; // where its #include lines are looked up; may be NULL
 } Program;
 

@@ -33,19 +33,6 @@ static CompileRequest request_for(const Oracle *oracle, const Exam *exam) {
                             .cpu_seconds = oracle->options.compile_seconds};
 }
 
-// False if the optimizer has brought in a library call, which the interpreter does not know.
-static bool needs_only_runtime(const Module *module) {
-    for (size_t i = 0; i < module->functions.count; i++) {
-        const Function *function = module->functions.items[i];
-        if (!function->first && !is_runtime_function(function->name))
-            return false;
-    }
-    for (size_t i = 0; i < module->globals.count; i++)
-        if (module->globals.items[i]->declared)
-            return false;
-    return true;
-}
-
 bool build_whole_ir(Oracle *oracle, Arena *arena, Exam *exam, Error *error) {
     if (!exam->reference || !exam_wants_ir(exam))
         return true;
@@ -61,7 +48,8 @@ bool build_whole_ir(Oracle *oracle, Arena *arena, Exam *exam, Error *error) {
         result.status == COMPILE_OK
             ? import_module(arena, "the optimized IR", result.ir.data, result.ir.length, &refusal)
             : NULL;
-    exam->optimized.ir = module && needs_only_runtime(module) ? module : NULL;
+    // The optimizer may have brought in a library call, which the interpreter does not know.
+    exam->optimized.ir = module && !module_foreign_symbol(module) ? module : NULL;
     return true;
 }
 
@@ -96,9 +84,15 @@ static const Observation *observe(Arena *arena, const ProcessResult *run) {
     return seen;
 }
 
-// Leaves `*seen` NULL if the exam gets a failure or an obstacle on the way.
-static bool build_and_run(Oracle *oracle, Arena *arena, Exam *exam, Witness witness,
-                          const Observation **seen, Error *error) {
+// Leaves `object` empty if the exam gets a failure or an obstacle on the way.
+static bool build_object(Oracle *oracle, Arena *arena, Exam *exam, Witness witness, StrBuf *object,
+                         Error *error) {
+    Build *build = witness == WITNESS_BASELINE ? &exam->baseline : &exam->optimized;
+    if (exam->compiler->family == COMPILER_BUILTIN) {
+        if (build->code)
+            object_write_elf(object, build->code);
+        return true;
+    }
     CompileRequest request = request_for(oracle, exam);
     request.baseline = witness == WITNESS_BASELINE;
     request.remarks = request.baseline ? NULL : exam->remarks;
@@ -109,14 +103,25 @@ static bool build_and_run(Oracle *oracle, Arena *arena, Exam *exam, Witness witn
         return true;
     for (size_t r = 0; r < result.remarks.count; r++)
         exam_count_remark(arena, exam, &result.remarks.items[r]);
-    (request.baseline ? &exam->baseline : &exam->optimized)->unit = result.unit;
-    StrBuf executable = {.arena = arena};
-    if (!hosted_link(arena, exam->arch, &result.output, &executable, error)) {
+    build->unit = result.unit;
+    *object = result.output;
+    return true;
+}
+
+// Leaves `*seen` NULL if the exam gets a failure or an obstacle on the way.
+static bool build_and_run(Oracle *oracle, Arena *arena, Exam *exam, Witness witness,
+                          const Observation **seen, Error *error) {
+    StrBuf object = {.arena = arena}, executable = {.arena = arena};
+    if (!build_object(oracle, arena, exam, witness, &object, error))
+        return false;
+    if (!object.length)
+        return true;
+    if (!hosted_link(arena, exam->arch, &object, &executable, error)) {
         exam_give_up(exam, "cannot be linked", arena_strdup(arena, error->message));
         return error->kind != ERROR_ENVIRONMENT;
     }
     ProcessResult run;
-    unsigned seconds = run_seconds(exam) * (request.baseline ? 1 : 2);
+    unsigned seconds = run_seconds(exam) * (witness == WITNESS_BASELINE ? 1 : 2);
     if (!hosted_run(arena, exam->arch, &oracle->options.executor, &executable, seconds, &run,
                     error))
         return false;

@@ -51,6 +51,27 @@ same "$(jq -r .verdict out)" miscompile
 has out 'exit status 3 instead of exit status 0'
 has out sanitizers
 
+# The built-in compiler's builds get the real library too, unless something else is only declared.
+cat >heap.c <<'END'
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+int main(void) {
+    int *cell = calloc(1, sizeof *cell), zero = atoi("0");
+    for (int i = 0; i < 9; i++)
+        *cell += zero ? 9 / zero : i;
+    fprintf(stdout, "%g\n", sqrt(*cell));
+    free(cell);
+}
+END
+expect 0 loopfuzz check heap.c --json
+same "$(jq -r .output out)" 6
+expect 1 check heap.c --inject hoist-division
+same "$(jq -r .pass out)" licm
+echo 'int elsewhere(int); int main(void) { return elsewhere(1) & 1; }' >modelled.c
+expect 0 check modelled.c
+has out interpreter
+
 # Inside our IR, the interpreter sees undefined behaviour before any compiler runs.
 echo 'int a[2]; int main(void) { int s = 0; for (int i = 0; i < 3; i++) s += a[i]; return s; }' >past.c
 expect 4 check past.c --compiler 'gcc -O2'
