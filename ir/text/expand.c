@@ -5,11 +5,14 @@
 
 #include <math.h>
 
+typedef enum Rounding { TO_EVEN, TO_ZERO, UP, DOWN, HALF_AWAY } Rounding;
+
 struct Expander {
     const char *name;
     Value *(*build)(const Expander *how, Expansion *call);
     Opcode op; // tells the members of a family apart
     bool is_signed;
+    Rounding rounding;
 };
 
 static Value *with_constant(Builder *at, Opcode op, Value *value, uint64_t bits) {
@@ -190,12 +193,43 @@ static Value *real_constant(Builder *at, const Type *type, double number) {
     return constant_real(at->block->function->module, type, number);
 }
 
+static Value *with_sign_of(Builder *at, Value *real, Value *model) {
+    Value *magnitude = build_unary(at, OP_FABS, real);
+    Value *negated = build_unary(at, OP_FNEG, magnitude);
+    return build_select(at, is_negative(at, model), negated, magnitude);
+}
+
 static Value *expand_copysign(const Expander *how, Expansion *call) {
     (void)how;
+    return with_sign_of(call->at, call->arguments[0], call->arguments[1]);
+}
+
+static Value *rounds_away(Builder *at, Rounding rounding, Value *real, Value *truncated) {
+    if (rounding != HALF_AWAY)
+        return build_compare(at, rounding == UP ? FCMP_OGT : FCMP_OLT, real, truncated);
+    Value *fraction = build_unary(at, OP_FABS, build_binary(at, OP_FSUB, real, truncated));
+    return build_compare(at, FCMP_OGE, fraction, real_constant(at, real->type, 0.5));
+}
+
+// Adding and subtracting the least number that has no fraction bits rounds to nearest, ties to
+// even.
+static Value *expand_rounding(const Expander *how, Expansion *call) {
     Builder *at = call->at;
-    Value *magnitude = build_unary(at, OP_FABS, call->arguments[0]);
-    Value *negated = build_unary(at, OP_FNEG, magnitude);
-    return build_select(at, is_negative(at, call->arguments[1]), negated, magnitude);
+    Value *real = call->arguments[0];
+    Value *one = real_constant(at, call->type, 1);
+    Value *limit = real_constant(at, call->type, call->type->bits == 32 ? 0x1p23 : 0x1p52);
+    Value *size = build_unary(at, OP_FABS, real);
+    Value *whole = build_binary(at, OP_FSUB, build_binary(at, OP_FADD, size, limit), limit);
+    if (how->rounding != TO_EVEN) {
+        Value *too_large = build_compare(at, FCMP_OGT, whole, size);
+        whole = build_select(at, too_large, build_binary(at, OP_FSUB, whole, one), whole);
+    }
+    if (how->rounding != TO_EVEN && how->rounding != TO_ZERO) {
+        Value *grows = rounds_away(at, how->rounding, real, with_sign_of(at, whole, real));
+        whole = build_select(at, grows, build_binary(at, OP_FADD, whole, one), whole);
+    }
+    Value *has_fraction = build_compare(at, FCMP_OLT, size, limit);
+    return build_select(at, has_fraction, with_sign_of(at, whole, real), real);
 }
 
 // Of two numbers; -0 is below +0. `op` is OP_SMIN or OP_SMAX.
@@ -301,6 +335,13 @@ static const Expander expanders[] = {
     {.name = "llvm.scmp", .build = expand_three_way, .is_signed = true},
     {.name = "llvm.fmuladd", .build = expand_fmuladd},
     {.name = "llvm.copysign", .build = expand_copysign},
+    {.name = "llvm.floor", .build = expand_rounding, .rounding = DOWN},
+    {.name = "llvm.ceil", .build = expand_rounding, .rounding = UP},
+    {.name = "llvm.trunc", .build = expand_rounding, .rounding = TO_ZERO},
+    {.name = "llvm.round", .build = expand_rounding, .rounding = HALF_AWAY},
+    {.name = "llvm.roundeven", .build = expand_rounding, .rounding = TO_EVEN},
+    {.name = "llvm.rint", .build = expand_rounding, .rounding = TO_EVEN},
+    {.name = "llvm.nearbyint", .build = expand_rounding, .rounding = TO_EVEN},
     {.name = "llvm.is.fpclass", .build = expand_is_fpclass},
     {.name = "llvm.minimum", .build = expand_extreme_or_nan, .op = OP_SMIN},
     {.name = "llvm.maximum", .build = expand_extreme_or_nan, .op = OP_SMAX},

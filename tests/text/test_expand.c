@@ -6,6 +6,7 @@
 #include "tests/text/fixture.h"
 
 #include <inttypes.h>
+#include <math.h>
 
 typedef struct Calls {
     StrBuf module;
@@ -120,10 +121,30 @@ static void add_real_calls(Arena *arena, Calls *calls, const char *type) {
              -1);
 }
 
+static void add_rounding_calls(Arena *arena, Calls *calls, const char *type) {
+    static const char *const names[] = {"floor", "ceil", "trunc", "round", "roundeven", "rint"};
+    static const double sizes[] = {
+        0,    0.25,         0x1.fffffep-2, 0.5,          1,          1.5,    2.5,
+        2.75, 0x1p23 - 0.5, 0x1p23 + 1,    0x1p52 - 0.5, 0x1p52 + 1, 0x1p70, INFINITY};
+    for (size_t i = 0; i < 2 * COUNT_OF(sizes); i++) {
+        double size = *type == 'f' ? (float)sizes[i / 2] : sizes[i / 2];
+        union {
+            double real;
+            uint64_t bits;
+        } number = {i % 2 ? -size : size};
+        for (size_t k = 0; k < COUNT_OF(names); k++)
+            add_call(calls, type,
+                     arena_printf(arena, "%s(%s 0x%016" PRIX64 ")", names[k], type, number.bits),
+                     -1);
+    }
+}
+
 TEST(floating_point_intrinsics_agree_with_llvm) {
     Calls calls = {.module = {.arena = arena}};
     add_real_calls(arena, &calls, "float");
     add_real_calls(arena, &calls, "double");
+    add_rounding_calls(arena, &calls, "float");
+    add_rounding_calls(arena, &calls, "double");
     check_calls(arena, &calls);
 }
 
