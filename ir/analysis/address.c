@@ -28,6 +28,45 @@ Address address_split(const Value *pointer) {
     return address;
 }
 
+static uint64_t common_divisor(uint64_t a, uint64_t b) {
+    while (b) {
+        uint64_t rest = a % b;
+        a = b;
+        b = rest;
+    }
+    return a;
+}
+
+StridedAddress address_strides(const Value *pointer) {
+    StridedAddress address = {.root = pointer};
+    for (int step = 0; step < MAX_STEPS && as_op(address.root, OP_GEP); step++) {
+        const Inst *gep = as_inst(address.root);
+        GepStep steps[GEP_MAX_INDICES];
+        size_t count = gep_steps(gep, steps);
+        for (size_t i = 0; i < count; i++) {
+            if (steps[i].index)
+                address.stride = common_divisor((uint64_t)steps[i].scale, address.stride);
+            else
+                address.offset += (uint64_t)steps[i].offset;
+        }
+        address.may_wrap |= !(gep->flags & FLAG_INBOUNDS);
+        address.root = inst_operand(gep, 0);
+    }
+    return address;
+}
+
+bool strides_keep_apart(const StridedAddress *a, uint64_t a_size, const StridedAddress *b,
+                        uint64_t b_size) {
+    int64_t period = a->root == b->root ? (int64_t)common_divisor(a->stride, b->stride) : 0;
+    // Wrapping around keeps a remainder only if the divisor is a power of two.
+    if (a->may_wrap || b->may_wrap)
+        period &= -period;
+    if (!period)
+        return false;
+    int64_t gap = ((int64_t)(b->offset - a->offset) % period + period) % period;
+    return (uint64_t)gap >= a_size && (uint64_t)(period - gap) >= b_size;
+}
+
 static bool derives_pointer(const Inst *inst) {
     return inst->op == OP_GEP || inst->op == OP_PHI || inst->op == OP_SELECT ||
            inst->op == OP_FREEZE || inst->op == OP_BITCAST;

@@ -1,4 +1,4 @@
-// Where a pointer comes from. Both walks are bounded, so they take constant time.
+// Where a pointer comes from. The walks are bounded, so they take constant time.
 #ifndef IR_ANALYSIS_ADDRESS_H
 #define IR_ANALYSIS_ADDRESS_H
 
@@ -11,6 +11,20 @@ typedef struct Address {
 } Address;
 
 Address address_split(const Value *pointer);
+
+// A pointer as another pointer, plus a constant, plus some multiple of a stride.
+typedef struct StridedAddress {
+    const Value *root;
+    uint64_t offset;
+    uint64_t stride; // 0 if no index varies
+    bool may_wrap;   // some step is not inbounds
+} StridedAddress;
+
+StridedAddress address_strides(const Value *pointer);
+
+// Whether bytes at the two are apart whatever the indices are, as are a[i].x and a[j].y.
+bool strides_keep_apart(const StridedAddress *a, uint64_t a_size, const StridedAddress *b,
+                        uint64_t b_size);
 
 enum { MAX_ORIGINS = 4 };
 

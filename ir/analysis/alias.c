@@ -80,6 +80,7 @@ static Location *add_location(AliasAnalysis *analysis, Footprint *footprint, Acc
     const Value *origins[MAX_ORIGINS];
     location->access = access;
     location->address = address_split(pointer);
+    location->strided = address_strides(pointer);
     location->size = size;
     location->origin_count = pointer_origins(pointer, origins);
     location->unchanging = location->origin_count > 0;
@@ -155,12 +156,22 @@ static bool is_apart_from(const Origin *origin, const Value *other) {
     return as_global(origin->value) && as_global(other);
 }
 
+static bool is_too_small_for(const Origin *origin, const Location *location) {
+    const Global *global = as_global(origin->value);
+    const Inst *local = as_op(origin->value, OP_ALLOCA);
+    const Type *type = local                         ? local->memory_type
+                       : global && !global->declared ? global->memory_type
+                                                     : NULL;
+    return type && location->size != UNKNOWN_SIZE && type->size < location->size;
+}
+
 static bool may_share_object(const Location *a, const Location *b) {
     for (size_t i = 0; i < a->origin_count; i++) {
         for (size_t j = 0; j < b->origin_count; j++) {
             const Origin *left = &a->origins[i], *right = &b->origins[j];
             if (left->value == right->value ||
-                !(is_apart_from(left, right->value) || is_apart_from(right, left->value)))
+                !(is_apart_from(left, right->value) || is_apart_from(right, left->value) ||
+                  is_too_small_for(left, b) || is_too_small_for(right, a)))
                 return true;
         }
     }
@@ -174,7 +185,8 @@ static bool offsets_keep_apart(const Location *a, const Location *b) {
 }
 
 static bool may_overlap(const Location *a, const Location *b) {
-    if (offsets_keep_apart(a, b) || !may_share_object(a, b))
+    if (offsets_keep_apart(a, b) || !may_share_object(a, b) ||
+        strides_keep_apart(&a->strided, a->size, &b->strided, b->size))
         return false;
     // As in LLVM, accesses that plainly overlap do so whatever their tags say.
     return a->address.base == b->address.base || type_tags_may_alias(a->tag, b->tag);

@@ -27,6 +27,7 @@ typedef struct Origin {
 typedef struct Location {
     Access access;
     Address address;
+    StridedAddress strided;
     uint64_t size;
     const TypeTag *tag;
     Origin origins[MAX_ORIGINS];

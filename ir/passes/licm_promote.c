@@ -1,5 +1,5 @@
 // Promotion keeps a memory cell in a register while the loop runs: one load before it, and a store
-// at each exit. If a path has no store, the stores stay, and only the loads go.
+// at each exit. If a path has no store, or something else may read the cell, only the loads go.
 #include "ir/passes/licm.h"
 
 #include "support/bitset.h"
@@ -207,10 +207,10 @@ static bool promote(const Licm *licm, const Cell *cell) {
         return refuses(context, RULE_CELL_IS_CLOBBERED, cell->model);
     if (cell->loaded && !early_load_align(cell))
         return refuses(context, RULE_CELL_MAY_FAULT, cell->model);
+    const Inst *store = NULL;
     if (may_be_read_before_exit(licm, cell))
-        return refuses(context, RULE_CELL_IS_OBSERVED, cell->model);
-    const Inst *store = store_on_every_path(licm, cell);
-    if (!store)
+        refuses(context, RULE_CELL_IS_OBSERVED, cell->model);
+    else if (!(store = store_on_every_path(licm, cell)))
         refuses(context, RULE_CELL_MAY_NOT_BE_STORED, cell->model);
     if ((!store && !cell->loaded) ||
         !transforms(context, store ? RULE_PROMOTE_CELL : RULE_PROMOTE_LOADS, cell->model))

@@ -146,7 +146,7 @@ exit:
 }
 
 ; Another pointer may read the cell.
-; RUN licm: +cell-is-observed -promote-loads -promote-cell
+; RUN licm: +cell-is-observed +promote-loads -promote-cell
 define void @observed(ptr %p, ptr %q) {
 entry:
   br label %loop
@@ -167,7 +167,7 @@ exit:
 }
 
 ; So may whoever catches the unwinding.
-; RUN licm: +cell-is-observed -promote-cell
+; RUN licm: +cell-is-observed +promote-loads -promote-cell
 define void @unwinding(ptr %p) {
 entry:
   br label %loop

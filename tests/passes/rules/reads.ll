@@ -426,6 +426,128 @@ exit:
   ret void
 }
 
+@word = global i32 7
+
+; No index leads from one field to another.
+; RUN licm: +hoist-load
+define void @other_field(ptr %p) {
+entry:
+  br label %loop
+
+loop:
+  %i = phi i32 [ 0, %entry ], [ %i.next, %loop ]
+  %v = load i32, ptr %p
+  call void @use(i32 %v)
+  %cell = getelementptr inbounds [3 x i32], ptr %p, i32 %i, i32 1
+  store i32 %i, ptr %cell, align 1
+  %i.next = add i32 %i, 1
+  %more = icmp ult i32 %i.next, 5
+  br i1 %more, label %loop, label %exit
+
+exit:
+  ret void
+}
+
+; Unless it may wrap around.
+; RUN licm: +read-is-clobbered -hoist-load
+define void @wrapping_field(ptr %p) {
+entry:
+  br label %loop
+
+loop:
+  %i = phi i32 [ 0, %entry ], [ %i.next, %loop ]
+  %v = load i32, ptr %p
+  call void @use(i32 %v)
+  %cell = getelementptr [3 x i32], ptr %p, i32 %i, i32 1
+  store i32 %i, ptr %cell, align 1
+  %i.next = add i32 %i, 1
+  %more = icmp ult i32 %i.next, 5
+  br i1 %more, label %loop, label %exit
+
+exit:
+  ret void
+}
+
+; Which does no harm if the stride is a power of two.
+; RUN licm: +hoist-load
+define void @wrapping_pair(ptr %p) {
+entry:
+  br label %loop
+
+loop:
+  %i = phi i32 [ 0, %entry ], [ %i.next, %loop ]
+  %v = load i32, ptr %p
+  call void @use(i32 %v)
+  %cell = getelementptr [2 x i32], ptr %p, i32 %i, i32 1
+  store i32 %i, ptr %cell, align 1
+  %i.next = add i32 %i, 1
+  %more = icmp ult i32 %i.next, 5
+  br i1 %more, label %loop, label %exit
+
+exit:
+  ret void
+}
+
+; This store reaches into the next element.
+; RUN licm: +read-is-clobbered -hoist-load
+define void @straddling_field(ptr %p) {
+entry:
+  br label %loop
+
+loop:
+  %i = phi i32 [ 0, %entry ], [ %i.next, %loop ]
+  %v = load i32, ptr %p
+  call void @use(i32 %v)
+  %cell = getelementptr inbounds [2 x i32], ptr %p, i32 %i, i32 1
+  store i64 -1, ptr %cell, align 1
+  %i.next = add i32 %i, 1
+  %more = icmp ult i32 %i.next, 5
+  br i1 %more, label %loop, label %exit
+
+exit:
+  ret void
+}
+
+; An access does not fit into a smaller object.
+; RUN licm: +hoist-load
+define void @small_object(ptr %p) {
+entry:
+  br label %loop
+
+loop:
+  %i = phi i32 [ 0, %entry ], [ %i.next, %loop ]
+  %v = load i32, ptr @word
+  call void @use(i32 %v)
+  %cell = getelementptr i64, ptr %p, i32 %i
+  store i64 1, ptr %cell, align 1
+  %i.next = add i32 %i, 1
+  %more = icmp ult i32 %i.next, 5
+  br i1 %more, label %loop, label %exit
+
+exit:
+  ret void
+}
+
+; It fits one of its own size.
+; RUN licm: +read-is-clobbered -hoist-load
+define void @fitting_object(ptr %p) {
+entry:
+  br label %loop
+
+loop:
+  %i = phi i32 [ 0, %entry ], [ %i.next, %loop ]
+  %v = load i32, ptr @word
+  call void @use(i32 %v)
+  %cell = getelementptr i32, ptr %p, i32 %i
+  store i32 %i, ptr %cell, align 1
+  %i.next = add i32 %i, 1
+  %more = icmp ult i32 %i.next, 5
+  br i1 %more, label %loop, label %exit
+
+exit:
+  ret void
+}
+
 !0 = !{!"root"}
 !1 = !{!"int", !0, i64 0}
 !2 = !{!"long", !0, i64 0}
