@@ -1,7 +1,8 @@
-// Virtual registers: walk up from each use to the definition, one register at a time.
+// Virtual registers: walk up from each use to the definition, 64 registers at a time.
 // Physical registers: the usual backward data flow, on one word for each block.
 #include "ir/machine/liveness.h"
 
+#include "ir/machine/cfg.h"
 #include "ir/target/target.h"
 
 // A block that needs a register from elsewhere: at its start or, for a phi, at its end.
@@ -36,52 +37,114 @@ static Demand **collect_demands(Arena *arena, const MFunction *function) {
     return demands;
 }
 
-// Registers arrive in rising order, so only the last can be the same.
-static bool add_once(Arena *arena, RegVec *regs, Reg reg) {
-    if (regs->count && VEC_LAST(regs) == reg)
-        return false;
-    VEC_PUSH(arena, regs, reg);
-    return true;
+enum { GROUP_SIZE = 64 };
+
+// One block and one group of registers, each of which is a bit.
+typedef struct Share {
+    uint64_t defined, in, out;
+    const Reg *group;
+    const MBlock *block;
+} Share;
+
+typedef struct Solver {
+    Arena *arena;
+    const MCfg *cfg;
+    const Reg *group;
+    VEC(Share) shares;
+    size_t first_share; // of this group
+    size_t *share_ends; // by block id: 1 + the index of its latest share
+    uint64_t *pending;  // by rank: the block's predecessors have yet to hear what it needs
+    size_t pending_count;
+} Solver;
+
+static Share *share_of(Solver *s, const MBlock *block) {
+    if (s->share_ends[block->id] <= s->first_share) {
+        VEC_PUSH(s->arena, &s->shares, (Share){.group = s->group, .block = block});
+        s->share_ends[block->id] = s->shares.count;
+    }
+    return &s->shares.items[s->share_ends[block->id] - 1];
 }
 
-// With room enough that few have to grow.
-static RegVec *new_lists(Arena *arena, size_t count) {
-    enum { ROOM = 32 };
-    RegVec *lists = arena_alloc_raw(arena, count * sizeof *lists);
-    Reg *items = arena_alloc_raw(arena, count * ROOM * sizeof *items);
-    for (size_t i = 0; i < count; i++)
-        lists[i] = (RegVec){.items = items + i * ROOM, .capacity = ROOM};
-    return lists;
+static void need(Solver *s, const MBlock *block, uint64_t regs, bool at_end) {
+    Share *share = share_of(s, block);
+    share->out |= at_end ? regs : 0;
+    if (!(regs & ~share->defined & ~share->in))
+        return;
+    share->in |= regs & ~share->defined;
+    uint32_t rank = s->cfg->graph->nodes[block->id].rank;
+    s->pending_count += !(s->pending[rank / 64] >> rank % 64 & 1);
+    s->pending[rank / 64] |= UINT64_C(1) << rank % 64;
 }
 
-Liveness liveness_compute(Arena *arena, const MFunction *function) {
-    Liveness live = {.in = new_lists(arena, function->block_id_limit),
-                     .out = new_lists(arena, function->block_id_limit)};
-    Demand **demands = collect_demands(arena, function);
-    MBlock **stack = NEW_ARRAY(arena, MBlock *, function->block_id_limit);
-    for (uint32_t index = 0; index < function->vregs.count; index++) {
-        if (!demands[index])
-            continue;
-        Reg reg = FIRST_VIRTUAL_REG + index;
-        const MBlock *home = vreg_info(function, reg)->def->block;
-        size_t depth = 0;
-        for (const Demand *demand = demands[index]; demand; demand = demand->next) {
-            if (demand->at_end)
-                add_once(arena, &live.out[demand->block->id], reg);
-            if (demand->block != home && add_once(arena, &live.in[demand->block->id], reg))
-                stack[depth++] = demand->block;
-        }
-        while (depth) {
-            const MBlock *block = stack[--depth];
-            for (size_t i = 0; i < block->preds.count; i++) {
-                MBlock *pred = block->preds.items[i];
-                if (add_once(arena, &live.out[pred->id], reg) && pred != home &&
-                    add_once(arena, &live.in[pred->id], reg))
-                    stack[depth++] = pred;
+// Takes later blocks first, so that the demands of a whole group travel together.
+static void propagate(Solver *s) {
+    const NodeList *order = &s->cfg->graph->order;
+    while (s->pending_count)
+        for (size_t word = order->count / 64 + 1; s->pending_count && word-- > 0;)
+            while (s->pending[word]) {
+                int bit = 63 - __builtin_clzll(s->pending[word]);
+                s->pending[word] &= ~(UINT64_C(1) << bit);
+                s->pending_count--;
+                const MBlock *block = mcfg_block(s->cfg, order, 64 * word + bit);
+                uint64_t regs = share_of(s, block)->in;
+                for (size_t i = 0; i < block->preds.count; i++)
+                    need(s, block->preds.items[i], regs, true);
             }
-        }
+}
+
+static void solve_group(Solver *s, const MFunction *function, Demand *const *demands,
+                        const Reg *group, size_t count) {
+    s->group = group;
+    s->first_share = s->shares.count;
+    for (size_t i = 0; i < count; i++) {
+        share_of(s, vreg_info(function, group[i])->def->block)->defined |= UINT64_C(1) << i;
+        for (const Demand *demand = demands[vreg_index(group[i])]; demand; demand = demand->next)
+            need(s, demand->block, UINT64_C(1) << i, demand->at_end);
+    }
+    propagate(s);
+}
+
+// The list's capacity is its final length.
+static void append_members(Arena *arena, RegVec *list, const Reg *group, uint64_t members) {
+    if (!list->items)
+        list->items = arena_alloc_raw(arena, list->capacity * sizeof(Reg));
+    Reg *end = list->items + list->count;
+    for (; members; members &= members - 1)
+        *end++ = group[__builtin_ctzll(members)];
+    list->count = (size_t)(end - list->items);
+}
+
+static Liveness list_registers(const Solver *s, size_t block_limit) {
+    Liveness live = {.in = NEW_ARRAY(s->arena, RegVec, block_limit),
+                     .out = NEW_ARRAY(s->arena, RegVec, block_limit)};
+    for (size_t i = 0; i < s->shares.count; i++) {
+        const Share *share = &s->shares.items[i];
+        live.in[share->block->id].capacity += __builtin_popcountll(share->in);
+        live.out[share->block->id].capacity += __builtin_popcountll(share->out);
+    }
+    for (size_t i = 0; i < s->shares.count; i++) {
+        const Share *share = &s->shares.items[i];
+        append_members(s->arena, &live.in[share->block->id], share->group, share->in);
+        append_members(s->arena, &live.out[share->block->id], share->group, share->out);
     }
     return live;
+}
+
+Liveness liveness_compute(Arena *arena, MFunction *function) {
+    Demand **demands = collect_demands(arena, function);
+    Reg *regs = arena_alloc_raw(arena, function->vregs.count * sizeof *regs);
+    size_t count = 0;
+    for (uint32_t index = 0; index < function->vregs.count; index++)
+        if (demands[index])
+            regs[count++] = FIRST_VIRTUAL_REG + index;
+    Solver solver = {.arena = arena,
+                     .cfg = mir_cfg(function),
+                     .share_ends = NEW_ARRAY(arena, size_t, function->block_id_limit),
+                     .pending = NEW_ARRAY(arena, uint64_t, function->block_id_limit / 64 + 1)};
+    for (size_t first = 0; first < count; first += GROUP_SIZE)
+        solve_group(&solver, function, demands, regs + first,
+                    count - first < GROUP_SIZE ? count - first : GROUP_SIZE);
+    return list_registers(&solver, function->block_id_limit);
 }
 
 bool reg_vec_has(const RegVec *regs, Reg reg) {

@@ -14,7 +14,7 @@ typedef struct Liveness {
     RegVec *out;
 } Liveness;
 
-Liveness liveness_compute(Arena *arena, const MFunction *function);
+Liveness liveness_compute(Arena *arena, MFunction *function);
 bool reg_vec_has(const RegVec *regs, Reg reg);
 
 // The physical registers that an instruction reads, and those that it writes or clobbers.

@@ -51,9 +51,10 @@ Uses uses_new(Arena *arena, const MFunction *function) {
 
 bool is_used_in(const Uses *uses, const MCfg *cfg, const Loop *loop, Reg reg) {
     enum { MAX_SEARCH = 64 };
-    int searched = 0;
+    if (uses_of(uses, reg).count >= MAX_SEARCH)
+        return true;
     for (const MUse *use = uses_of(uses, reg).first; use; use = use->next)
-        if (loop_has_node(cfg->forest, loop, muse_block(use)->id) || ++searched == MAX_SEARCH)
+        if (loop_has_node(cfg->forest, loop, muse_block(use)->id))
             return true;
     return false;
 }
