@@ -169,6 +169,17 @@ bool oracle_judge(Oracle *oracle, Arena *arena, Trial *trials, size_t count, Err
     return judge(oracle, arena, trials, count, NULL, error);
 }
 
+// The optimizer may have relied on a promise that the input which shows the difference breaks.
+static void excuse_pair(Arena *arena, const char *promise, Verdict *verdict) {
+    verdict->kind = VERDICT_INCONCLUSIVE;
+    verdict->reason = "a promise that inputs do not keep";
+    verdict->detail = arena_printf(
+        arena,
+        "%s; but the inputs ignore %s, which may allow that: remove it from both files to be sure",
+        verdict->findings.items[0].summary, promise);
+    verdict->findings.count = 0;
+}
+
 bool oracle_judge_pair(Oracle *oracle, Arena *arena, const Program *before, const char *after_path,
                        Verdict *verdict, Error *error) {
     const Module *after = load_after(arena, before, after_path, error);
@@ -179,5 +190,8 @@ bool oracle_judge_pair(Oracle *oracle, Arena *arena, const Program *before, cons
     if (!after || !judge(oracle, arena, &trial, 1, after, error))
         return false;
     *verdict = trial.verdict;
+    FOR_EACH_ARCH (arch, oracle->options.targets)
+        if (verdict->kind == VERDICT_FINDING && before->cases[arch]->module->dropped_promise)
+            excuse_pair(arena, before->cases[arch]->module->dropped_promise, verdict);
     return true;
 }

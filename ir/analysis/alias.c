@@ -114,10 +114,13 @@ static void add_call(AliasAnalysis *analysis, Footprint *footprint, const Inst *
     const MemoryEffects *memory = &call->callee->memory;
     footprint->escaped = memory->other;
     footprint->inaccessible = memory->inaccessible;
-    for (size_t i = 0; i < call->operand_count && memory->argument != ACCESS_NONE; i++)
-        if (inst_operand(call, i)->type->kind == TYPE_PTR)
-            add_location(analysis, footprint, memory->argument, inst_operand(call, i),
-                         UNKNOWN_SIZE);
+    for (size_t i = 0; i < call->operand_count; i++) {
+        Access denied =
+            i < call->callee->param_count ? call->callee->params[i].denied : ACCESS_NONE;
+        Access access = memory->argument & ~denied;
+        if (access && inst_operand(call, i)->type->kind == TYPE_PTR)
+            add_location(analysis, footprint, access, inst_operand(call, i), UNKNOWN_SIZE);
+    }
 }
 
 Footprint footprint_of(AliasAnalysis *analysis, const Inst *inst) {

@@ -84,7 +84,7 @@ static Allowance *declared_allowances(Arena *arena, const Function *function) {
         uint64_t size = function->params[i].dereferenceable;
         if (!size && !is_speculatable(function))
             size = MODEL_ACCESS_SIZE;
-        allowances[i] = (Allowance){size, function->memory.argument};
+        allowances[i] = (Allowance){size, function->memory.argument & ~function->params[i].denied};
     }
     return allowances;
 }

@@ -91,6 +91,8 @@ struct Block {
 
 typedef enum Extension { EXTEND_NONE, EXTEND_SIGN, EXTEND_ZERO } Extension;
 
+typedef enum Access { ACCESS_NONE, ACCESS_READ, ACCESS_WRITE, ACCESS_READ_WRITE } Access;
+
 typedef struct Param {
     Value value; // its id is its position
     Extension extension;
@@ -98,9 +100,8 @@ typedef struct Param {
     bool nonnull;
     uint32_t align;           // 0 if not promised
     uint64_t dereferenceable; // bytes
+    Access denied;            // by readonly, writeonly or readnone; only on a declaration
 } Param;
-
-typedef enum Access { ACCESS_NONE, ACCESS_READ, ACCESS_WRITE, ACCESS_READ_WRITE } Access;
 
 // LLVM's memory(...) attribute.
 typedef struct MemoryEffects {
@@ -158,6 +159,9 @@ struct Module {
     Arena *arena;
     VEC(Global *) globals;
     VEC(Function *) functions;
+    // From the importer, or NULL: a promise of the file that inputs and models may break, because
+    // the module lacks it. Copies do not keep it.
+    const char *dropped_promise;
 };
 
 // Constructors copy names.

@@ -150,6 +150,8 @@ static void import_all(Importer *importer, void *source) {
             function->internal |= i >= visible;
             importer->symbol = function->name;
             import_body(importer, definition, function);
+            if (!importer->prefix)
+                find_dropped_promises(importer, definition);
         } else {
             Global *global = import_symbol(importer, definition);
             global->internal |= i >= visible;

@@ -11,8 +11,7 @@ static unsigned attribute_kind(const char *name) {
     return LLVMGetEnumAttributeKindForName(name, strlen(name));
 }
 
-// `holder` is a function or a call. Parameters have the indexes from 1 on.
-static LLVMAttributeRef attribute(LLVMValueRef holder, LLVMAttributeIndex index, const char *name) {
+LLVMAttributeRef find_attribute(LLVMValueRef holder, LLVMAttributeIndex index, const char *name) {
     if (LLVMIsAFunction(holder))
         return LLVMGetAttributeCountAtIndex(holder, index)
                    ? LLVMGetEnumAttributeAtIndex(holder, index, attribute_kind(name))
@@ -23,14 +22,14 @@ static LLVMAttributeRef attribute(LLVMValueRef holder, LLVMAttributeIndex index,
 }
 
 static uint64_t attribute_number(LLVMValueRef holder, LLVMAttributeIndex index, const char *name) {
-    LLVMAttributeRef found = attribute(holder, index, name);
+    LLVMAttributeRef found = find_attribute(holder, index, name);
     return found ? LLVMGetEnumAttributeValue(found) : 0;
 }
 
 static Extension import_extension(LLVMValueRef holder, LLVMAttributeIndex index) {
-    if (attribute(holder, index, "signext"))
+    if (find_attribute(holder, index, "signext"))
         return EXTEND_SIGN;
-    return attribute(holder, index, "zeroext") ? EXTEND_ZERO : EXTEND_NONE;
+    return find_attribute(holder, index, "zeroext") ? EXTEND_ZERO : EXTEND_NONE;
 }
 
 // Two bits for each location, which mean what Access means. The first two locations are the
@@ -43,13 +42,67 @@ static MemoryEffects import_memory_effects(uint64_t bits) {
 
 static void import_function_attributes(LLVMValueRef source, Function *function) {
     LLVMAttributeIndex index = LLVMAttributeFunctionIndex;
-#define ATTRIBUTE(flag, name)           \
-    if (attribute(source, index, name)) \
+#define ATTRIBUTE(flag, name)                \
+    if (find_attribute(source, index, name)) \
         function->attributes |= (flag);
 #include "ir/text/attributes.def"
 #undef ATTRIBUTE
-    if (attribute(source, index, "memory"))
+    if (find_attribute(source, index, "memory"))
         function->memory = import_memory_effects(attribute_number(source, index, "memory"));
+}
+
+static Access denied_access(LLVMValueRef holder, LLVMAttributeIndex index) {
+    if (find_attribute(holder, index, "readnone"))
+        return ACCESS_READ_WRITE;
+    if (find_attribute(holder, index, "readonly"))
+        return ACCESS_WRITE;
+    return find_attribute(holder, index, "writeonly") ? ACCESS_READ : ACCESS_NONE;
+}
+
+// What a declaration or a call promises, as a set: each bit is one thing that does not happen.
+enum { NO_ARGUMENT = 0, NO_INACCESSIBLE = 2, NO_OTHER = 4, NO_UNWINDING = 6, NO_STOPPING = 7 };
+
+static unsigned promises_of(LLVMValueRef holder) {
+    Function view = {.memory = {ACCESS_READ_WRITE, ACCESS_READ_WRITE, ACCESS_READ_WRITE}};
+    import_function_attributes(holder, &view);
+    unsigned happens = view.memory.argument << NO_ARGUMENT |
+                       view.memory.inaccessible << NO_INACCESSIBLE | view.memory.other << NO_OTHER |
+                       !(view.attributes & ATTR_NOUNWIND) << NO_UNWINDING |
+                       !(view.attributes & ATTR_WILLRETURN) << NO_STOPPING;
+    return (uint8_t)~happens;
+}
+
+// Only a declaration can hold a promise, so one that all its calls make moves there.
+static void adopt_promises_of_calls(Importer *importer, LLVMValueRef source, Function *function) {
+    unsigned all = LLVMGetFirstUse(source) ? UINT8_MAX : 0, any = 0;
+    for (LLVMUseRef use = LLVMGetFirstUse(source); use; use = LLVMGetNextUse(use)) {
+        unsigned promises = LLVMIsACallInst(LLVMGetUser(use)) ? promises_of(LLVMGetUser(use)) : 0;
+        all &= promises;
+        any |= promises;
+    }
+    function->memory.argument &= ~(all >> NO_ARGUMENT);
+    function->memory.inaccessible &= ~(all >> NO_INACCESSIBLE);
+    function->memory.other &= ~(all >> NO_OTHER);
+    function->attributes |= (all >> NO_UNWINDING & 1 ? ATTR_NOUNWIND : 0) |
+                            (all >> NO_STOPPING & 1 ? ATTR_WILLRETURN : 0);
+    // No model unwinds.
+    if (any & ~(all | promises_of(source) | 1U << NO_UNWINDING))
+        note_dropped_promise(importer, "an attribute that only some calls have");
+}
+
+static Access denied_by_declaration_or_calls(Importer *importer, LLVMValueRef source,
+                                             unsigned index) {
+    Access all = LLVMGetFirstUse(source) ? ACCESS_READ_WRITE : ACCESS_NONE, any = ACCESS_NONE;
+    for (LLVMUseRef use = LLVMGetFirstUse(source); use; use = LLVMGetNextUse(use)) {
+        Access denied = LLVMIsACallInst(LLVMGetUser(use)) ? denied_access(LLVMGetUser(use), index)
+                                                          : ACCESS_NONE;
+        all &= denied;
+        any |= denied;
+    }
+    all |= denied_access(source, index);
+    if (any & ~all)
+        note_dropped_promise(importer, "an attribute that only some calls have");
+    return all;
 }
 
 static bool is_aggregate(const Type *type) {
@@ -74,23 +127,23 @@ static void check_convention(Importer *importer, LLVMValueRef source) {
     if (!internal && is_aggregate(result_type(importer, source)))
         refuse(importer, "aggregate result of an external function");
     for (size_t i = 0; i < COUNT_OF(unsupported_on_functions); i++)
-        if (attribute(source, LLVMAttributeFunctionIndex, unsupported_on_functions[i]))
+        if (find_attribute(source, LLVMAttributeFunctionIndex, unsupported_on_functions[i]))
             refuse(importer, "attribute %s", unsupported_on_functions[i]);
 
     for (unsigned param = 0; param < LLVMCountParams(source); param++) {
         if (!internal && is_aggregate(import_type_of(importer, LLVMGetParam(source, param))))
             refuse(importer, "aggregate parameter of an external function");
-        if (!internal && attribute(source, param + 1, "byval"))
+        if (!internal && find_attribute(source, param + 1, "byval"))
             refuse(importer, "byval parameter of an external function");
         for (size_t i = 0; i < COUNT_OF(unsupported_on_params); i++)
-            if (attribute(source, param + 1, unsupported_on_params[i]))
+            if (find_attribute(source, param + 1, unsupported_on_params[i]))
                 refuse(importer, "attribute %s", unsupported_on_params[i]);
     }
 }
 
 // On x86-64 a function returns its sret pointer, which the callers that we do not see may use.
 static bool returns_sret_pointer(LLVMValueRef source) {
-    return !is_internal(source) && !is_only_declared(source) && attribute(source, 1, "sret");
+    return !is_internal(source) && !is_only_declared(source) && find_attribute(source, 1, "sret");
 }
 
 // The function gains accesses through its arguments, which may be invalid ahead of the call.
@@ -102,13 +155,17 @@ static void add_argument_access(Function *function, Access access) {
 static void import_param_attributes(Importer *importer, LLVMValueRef source, unsigned index,
                                     Function *function, Param *param) {
     param->extension = import_extension(source, index);
-    if (attribute(source, index, "byval")) { // its promises are about the copy
+    if (find_attribute(source, index, "byval")) { // its promises are about the copy
         add_argument_access(function, ACCESS_READ);
         return;
     }
-    param->noalias = attribute(source, index, "noalias");
-    param->nonnull = attribute(source, index, "nonnull");
+    param->noalias = find_attribute(source, index, "noalias");
+    param->nonnull = find_attribute(source, index, "nonnull");
     param->dereferenceable = attribute_number(source, index, "dereferenceable");
+    if (param->nonnull && !param->dereferenceable)
+        param->dereferenceable = attribute_number(source, index, "dereferenceable_or_null");
+    if (is_only_declared(source) && param->value.type == type_ptr())
+        param->denied = denied_by_declaration_or_calls(importer, source, index);
     uint64_t align = attribute_number(source, index, "align");
     param->align = import_alignment(importer, align < IMPORT_MAX_ALIGN ? align : IMPORT_MAX_ALIGN);
 }
@@ -132,6 +189,8 @@ void declare_function(Importer *importer, LLVMValueRef source, const char *name)
     function->variadic = LLVMIsFunctionVarArg(LLVMGlobalGetValueType(source));
     function->return_extension = import_extension(source, LLVMAttributeReturnIndex);
     import_function_attributes(source, function);
+    if (is_only_declared(source))
+        adopt_promises_of_calls(importer, source, function);
     if (is_aggregate(result))
         add_argument_access(function, ACCESS_WRITE);
 
@@ -147,7 +206,7 @@ void declare_function(Importer *importer, LLVMValueRef source, const char *name)
 
 static Value *copy_byval(Importer *importer, LLVMValueRef source, unsigned index, Value *original) {
     const Type *type =
-        import_type(importer, LLVMGetTypeAttributeValue(attribute(source, index, "byval")));
+        import_type(importer, LLVMGetTypeAttributeValue(find_attribute(source, index, "byval")));
     Value *copy = build_alloca(importer->function, type);
     uint32_t align = import_alignment(importer, attribute_number(source, index, "align"));
     if (align > as_inst(copy)->align)
@@ -169,7 +228,7 @@ void import_params(Importer *importer, LLVMValueRef source) {
             pieces[i] = &function->params[position++].value;
             pieces[i]->name = name;
         }
-        if (attribute(source, index + 1, "byval"))
+        if (find_attribute(source, index + 1, "byval"))
             pieces[0] = copy_byval(importer, source, index + 1, pieces[0]);
         map_set_pointer(&importer->values, param, pieces);
     }
@@ -201,7 +260,7 @@ static void merge_extension(Importer *importer, const Function *callee, Extensio
 
 static Value *import_variadic_argument(Importer *importer, LLVMValueRef call, unsigned index) {
     const Type *type = import_type_of(importer, LLVMGetOperand(call, index));
-    if (is_aggregate(type) || attribute(call, index + 1, "byval"))
+    if (is_aggregate(type) || find_attribute(call, index + 1, "byval"))
         refuse(importer, "aggregate as a variadic argument");
     Value *argument = import_operand(importer, call, index);
     Extension extension = import_extension(call, index + 1);
@@ -220,7 +279,7 @@ static ValueVec import_arguments(Importer *importer, LLVMValueRef call, Function
                      import_variadic_argument(importer, call, index));
             continue;
         }
-        if (attribute(call, index + 1, "byval") && !attribute(source, index + 1, "byval"))
+        if (find_attribute(call, index + 1, "byval") && !find_attribute(source, index + 1, "byval"))
             refuse(importer, "byval argument that @%s does not declare", callee->name);
         LLVMValueRef argument = LLVMGetOperand(call, index);
         const Type *type = import_type_of(importer, argument);
@@ -234,7 +293,8 @@ static ValueVec import_arguments(Importer *importer, LLVMValueRef call, Function
     return arguments;
 }
 
-// The other attributes of a call are promises, and are dropped.
+// The other attributes of a call are promises, which the declaration has adopted or which are
+// dropped.
 Value **import_call(Importer *importer, LLVMValueRef call) {
     LLVMValueRef source = LLVMGetCalledValue(call);
     if (LLVMIsAInlineAsm(source))
@@ -250,9 +310,9 @@ Value **import_call(Importer *importer, LLVMValueRef call) {
         refuse(importer, "call of @%s with another convention than its own", callee->name);
     if (LLVMGetNumOperandBundles(call))
         refuse(importer, "operand bundle");
-    if (attribute(call, LLVMAttributeFunctionIndex, "convergent"))
+    if (find_attribute(call, LLVMAttributeFunctionIndex, "convergent"))
         callee->attributes |= ATTR_CONVERGENT;
-    if (attribute(call, LLVMAttributeFunctionIndex, "nobuiltin"))
+    if (find_attribute(call, LLVMAttributeFunctionIndex, "nobuiltin"))
         callee->attributes |= ATTR_NOBUILTIN;
 
     ValueVec arguments = import_arguments(importer, call, callee);

@@ -81,7 +81,13 @@ Value **import_constant(Importer *importer, LLVMValueRef constant);
 void declare_global(Importer *importer, LLVMValueRef source, const char *name);
 void import_initializer(Importer *importer, LLVMValueRef source, Global *global);
 
+// import_promises.c: these set the module's `dropped_promise`. `promise` may be NULL.
+void note_dropped_promise(Importer *importer, const char *promise);
+void find_dropped_promises(Importer *importer, LLVMValueRef function);
+
 // import_calls.c
+// `holder` is a function or a call. Parameters have the indexes from 1 on.
+LLVMAttributeRef find_attribute(LLVMValueRef holder, LLVMAttributeIndex index, const char *name);
 void declare_function(Importer *importer, LLVMValueRef source, const char *name);
 void import_params(Importer *importer, LLVMValueRef source);
 Value **import_call(Importer *importer, LLVMValueRef call);

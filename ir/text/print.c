@@ -32,6 +32,10 @@ static void print_param(Printer *printer, const Param *param, bool with_name) {
         strbuf_puts(out, " noalias");
     if (param->nonnull)
         strbuf_puts(out, " nonnull");
+    if (param->denied)
+        strbuf_puts(out, param->denied == ACCESS_WRITE  ? " readonly"
+                         : param->denied == ACCESS_READ ? " writeonly"
+                                                        : " readnone");
     if (param->align)
         strbuf_printf(out, " align %u", param->align);
     if (param->dereferenceable)

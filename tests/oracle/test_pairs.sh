@@ -23,3 +23,19 @@ expect 2 loopfuzz check before.ll --after retyped.ll
 has err '@f has another type'
 expect 2 loopfuzz check before.ll --after calls.ll
 has err '@h is a new declaration'
+
+# The second file reads before the call. That is wrong, unless some promise allows it.
+reordered() {
+    local load="%x = load i32, ptr %p $3" call="call void @g(ptr %p) $2"
+    local head="declare void @g(ptr $1) define i32 @f(ptr noalias %p) {"
+    local tail='ret i32 %x } !0 = distinct !{!0} !1 = distinct !{!1, !0} !2 = !{!1}'
+    echo "$head $call $load $tail" >before.ll
+    echo "$head $load $call $tail" >after.ll
+    loopfuzz check before.ll --after after.ll --target x86_64
+}
+expect 1 reordered '' '' ''
+expect 1 reordered 'noundef captures(none)' nounwind ', !noundef !{}'
+expect 0 reordered readonly '' ''
+expect 0 reordered '' 'memory(read) nounwind willreturn' ''
+expect 4 reordered '' ', !noalias !2' ', !alias.scope !2'
+has out '!noalias in @f'
