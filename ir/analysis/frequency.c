@@ -92,3 +92,11 @@ double *estimate_frequencies(Arena *arena, const LoopForest *forest) {
     spread(forest, &forest->graph->order, trips, frequencies);
     return frequencies;
 }
+
+double wary_frequency(const LoopForest *forest, const double *frequencies, uint32_t node) {
+    enum { SHORT_TRIPS = 2 };
+    const double skipped_share = 0.45; // so not one arm of a plain `if`
+    const Loop *loop = forest->innermost[node];
+    bool skipped = loop && frequencies[node] < skipped_share * frequencies[loop->header];
+    return skipped ? frequencies[node] / ((double)ASSUMED_TRIPS / SHORT_TRIPS) : frequencies[node];
+}

@@ -18,6 +18,7 @@ static const IrPass ir_passes[PASS_COUNT] = {
     [PASS_LOOP_FORM] = {.run = run_loop_form, .leaves_loop_form = true},
     [PASS_LNICM] = {.run = run_lnicm, .needs_loop_form = true, .leaves_loop_form = true},
     [PASS_LICM] = {.run = run_licm, .needs_loop_form = true, .leaves_loop_form = true},
+    [PASS_CYCLE_SINK] = {.run = run_cold_sink},
 };
 
 static bool run_pass(PassContext *context, Pass pass, Function *function, Error *error) {
@@ -69,7 +70,9 @@ bool run_ir_passes(PassContext *context, Module *module, const Pass *passes, siz
 
 bool optimize_module(PassContext *context, Module *module, Error *error) {
     Pass motion = context->options->nest ? PASS_LNICM : PASS_LICM;
-    const Pass pipeline[] = {PASS_MEM2REG, PASS_CLEANUP, PASS_ROTATE, motion, PASS_CLEANUP};
+    const Pass pipeline[] = {PASS_MEM2REG, PASS_CLEANUP, PASS_ROTATE, motion, PASS_CLEANUP, PASS_CYCLE_SINK};
+    // The other policy leaves all sinking to the machine half of that last pass.
+    size_t count = COUNT_OF(pipeline) - (context->options->sink_policy == SINK_EVERYTHING);
     return !context->options->optimize ||
-           run_ir_passes(context, module, pipeline, COUNT_OF(pipeline), error);
+           run_ir_passes(context, module, pipeline, count, error);
 }

@@ -16,6 +16,7 @@ void run_loop_rotate(PassContext *context, Function *function);
 // These two need loop form, and keep it.
 void run_licm(PassContext *context, Function *function);
 void run_lnicm(PassContext *context, Function *function);
+void run_cold_sink(PassContext *context, Function *function);
 
 // pass_transforms and pass_refuses, about an instruction.
 bool transforms(PassContext *context, Rule rule, const Inst *inst);

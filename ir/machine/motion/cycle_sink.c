@@ -1,5 +1,6 @@
 // Sinking into cycles: an instruction whose users all lie in one later loop moves to them. Blocks
 // and instructions are visited backwards, so that a whole chain follows its last link.
+#include "ir/analysis/frequency.h"
 #include "ir/machine/edit.h"
 #include "ir/machine/liveness.h"
 #include "ir/machine/motion/legality.h"
@@ -196,7 +197,7 @@ static Rule judge(Sinker *s, const Sink *sink) {
         return RULE_CYCLE_SINK_ALL;
     double frequency = 0;
     for (size_t i = 0; i < sink->count; i++)
-        frequency += mblock_frequency(s->cfg, sink->copies[i].block);
+        frequency += wary_frequency(s->cfg->forest, s->cfg->frequencies, sink->copies[i].block->id);
     if (frequency < mblock_frequency(s->cfg, sink->inst->block))
         return RULE_CYCLE_SINK_COLD;
     if (!beats_a_reload(s, sink))

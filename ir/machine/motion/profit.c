@@ -1,6 +1,8 @@
 // Whether a legal hoist is worth the register that it takes.
 #include "ir/machine/motion/hoister.h"
 
+#include "ir/analysis/frequency.h"
+
 static RegClass class_of(const Hoister *h, Reg reg) {
     return vreg_info(h->function, reg)->class;
 }
@@ -84,11 +86,21 @@ static Rule judge_under_pressure(const Hoister *h, const Hoist *hoist, Rule othe
     return otherwise;
 }
 
+// With branch weights, the guard against hotter blocks decides alone.
+static bool runs_too_rarely(const Hoister *h, const Hoist *hoist) {
+    return !h->function->has_weights && h->context->options->hot_guard != HOT_GUARD_NEVER &&
+           !hoist->twin &&
+           wary_frequency(h->cfg->forest, h->cfg->frequencies, hoist->at->block->id) <
+               mloop_entries(h->cfg, hoist->loop);
+}
+
 Rule judge_profit(const Hoister *h, const Hoist *hoist) {
     const MInst *inst = hoist->inst;
     bool cheap = minst_has(inst, MTRAIT_CHEAP);
     if (cheap && feeds_phi(h, hoist))
         return RULE_CHEAP_FEEDS_PHI;
+    if (runs_too_rarely(h, hoist))
+        return RULE_RARELY_RUNS;
     if (is_trivially_rematerializable(inst))
         return RULE_MACHINE_HOIST_REMAT;
     if (inst == hoist->at && is_slow(inst))
