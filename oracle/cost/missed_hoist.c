@@ -3,7 +3,7 @@
 #include "oracle/cost/missed_hoist.h"
 
 enum {
-    LEAST_EXECUTIONS = 16,
+    LEAST_EXECUTIONS = 8,
     LEAST_EXECUTIONS_PER_ENTRY = 4, // pays for the hoisted copy, and for saving a register
     LEAST_FREE_REGISTERS = 2,       // the compiler may keep one for itself
     LONGEST_CHAIN = 10,             // of instructions that build one constant

@@ -1,0 +1,43 @@
+# `cost` on the samples, with real compilers.
+# shellcheck source=tests/common/lib.sh
+source common/lib.sh
+cases=$TESTS/cases/cost
+
+# row TARGET KEY: from the last JSON.
+row() { jq -r --arg target "$1" ".[] | select(.target == \$target) | .$2" out; }
+
+expect 1 loopfuzz cost "$cases/cold-arms.c" --compiler 'clang -O2' --json
+mv out clang-arms
+expect 0 loopfuzz cost "$cases/cold-arms.c" --against 'clang -O2' --json
+for target in riscv64 x86_64; do
+    (($(row $target instructions) < $(row $target baseline_instructions))) || fail "$(cat out)"
+done
+# A second process counts the same.
+same "$(jq -c 'map([.baseline_instructions, .baseline_stack_accesses])' out)" \
+    "$(jq -c 'map([.instructions, .stack_accesses])' clang-arms)"
+same "$(jq -c 'map([.verdict, .pass, .ratio > 2, .no_switch]) | unique' clang-arms)" \
+    '[["pessimization","licm",true,["rematerialization"]]]'
+
+chain=$cases/constant-after-chain.c
+expect 1 loopfuzz cost "$chain" --compiler 'clang -O2' --against builtin --json
+same "$(row riscv64 verdict) $(row riscv64 pass)" "missed-hoist early-machinelicm"
+same "$(row x86_64 verdict)" ok
+same "$(jq 'all(.baseline_instructions <= 1.05 * .instructions)' out)" true
+# Four constants, on seven trips of eight.
+same "$(row riscv64 'loops[0] | [.entries, .trips, .constant_loads] | @csv')" 1000,64000,224000
+
+expect 1 loopfuzz cost "$cases/long-walk.ll" --compiler 'llc -O2' --target riscv64
+has out "on riscv64: missed-hoist"
+has out "without machine-sink"
+expect 0 loopfuzz cost "$cases/long-walk.ll"
+expect 1 loopfuzz cost "$cases/long-walk.ll" --target riscv64 --disable machine-licm,post-ra-licm
+has out "a floating-point constant is reloaded"
+
+# Against itself a compiler has a ratio of 1, and its old missed hoists are no news.
+expect 0 loopfuzz cost "$cases/long-walk.ll" --compiler 'llc -O2' --against 'llc -O2' --json
+same "$(jq -c 'map([.verdict, .instructions == .baseline_instructions]) | unique' out)" \
+    '[["ok",true]]'
+
+# Work ahead of a loop that never goes round is no finding, however much it is.
+expect 0 loopfuzz cost "$cases/zero-trips.c" --disable loop-rotate --target riscv64 --json
+same "$(jq '.[0].ratio > 2' out)" true
