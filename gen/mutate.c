@@ -7,6 +7,8 @@
 #include "ir/case/models.h"
 #include "ir/case/synthesize.h"
 
+#include <string.h>
+
 enum { ATTEMPTS = 3, MAX_MUTATIONS = 4, INPUT_COUNT = 4 };
 
 // A seed's tags form a graph of their own, and its loops have no labels to jump to.
@@ -88,11 +90,23 @@ static void mutate_function(Arena *arena, Rng *rng, Function *function) {
     function_renumber(function);
 }
 
+// Synthesis can take as long as a thousand programs do, above all for a mutant that never ends. A
+// function that comes with a short run of its own does without it.
+static bool has_short_run(Arena *arena, const Case *seed, const char *function) {
+    for (size_t i = 0; i < seed->inputs.count; i++) {
+        const Input *input = &seed->inputs.items[i];
+        if (strcmp(input->function, function) == 0)
+            return observation_is_defined(
+                interpret(interpreter_new(arena, seed->module, seed->models), input,
+                          &(InterpOptions){.fuel = GENERATED_FUEL}));
+    }
+    return false;
+}
+
 // Drops the inputs that no longer apply or have a defined run, and notes what the rest break.
-static void vet_inputs(Arena *arena, Case *test, Breaches *breaches) {
+static void vet_inputs(Arena *arena, Case *test, uint64_t fuel, Breaches *breaches) {
     Interpreter *interpreter = interpreter_new(arena, test->module, test->models);
-    InterpOptions options = {
-        .fuel = SYNTHESIS_FUEL, .on_execute = breaches_record, .context = breaches};
+    InterpOptions options = {.fuel = fuel, .on_execute = breaches_record, .context = breaches};
     size_t kept = 0;
     for (size_t i = 0; i < test->inputs.count; i++) {
         const Input *input = &test->inputs.items[i];
@@ -105,19 +119,23 @@ static void vet_inputs(Arena *arena, Case *test, Breaches *breaches) {
     test->inputs.count = kept;
 }
 
-static bool add_inputs(Arena *arena, Rng *rng, Case *test, const char **obstacle) {
+static bool add_inputs(Arena *arena, Rng *rng, Case *test, bool synthesizes,
+                       const char **obstacle) {
+    uint64_t fuel = synthesizes ? SYNTHESIS_FUEL : GENERATED_FUEL;
     Error error;
     if (!case_add_models(test, &error)) {
         *obstacle = arena_strdup(arena, error.message);
         return false;
     }
     Breaches *breaches = breaches_new(arena, test->module);
-    vet_inputs(arena, test, breaches);
+    vet_inputs(arena, test, fuel, breaches);
     bool adds_flags = rng_percent(rng, 25);
-    if (test->inputs.count < INPUT_COUNT) {
+    if (!synthesizes) {
+        *obstacle = "the mutant is undefined or too slow on each input of its seed";
+    } else if (test->inputs.count < INPUT_COUNT) {
         case_synthesize_inputs(test, rng_next(rng), INPUT_COUNT - test->inputs.count, obstacle);
         if (adds_flags)
-            vet_inputs(arena, test, breaches);
+            vet_inputs(arena, test, fuel, breaches);
     }
     if (adds_flags)
         add_unbroken_flags(test->module, breaches, rng, 70);
@@ -131,7 +149,7 @@ Case *mutate_case(Arena *arena, Rng *rng, const Case *seed, const char **obstacl
         Function *root = pick_function(arena, rng, test->module);
         keep_only_callees(arena, root);
         mutate_function(arena, rng, pick_body(rng, root));
-        if (add_inputs(arena, rng, test, obstacle))
+        if (add_inputs(arena, rng, test, !has_short_run(arena, seed, root->name), obstacle))
             return test;
     }
     return NULL;
