@@ -1,0 +1,67 @@
+#!/usr/bin/env bash
+# Real bugs in clang, opt and gcc: `replay`, the exported script and the lit test fail with the
+# faulty compiler and pass with a good one. A good one is the same tool with the pass left out.
+# shellcheck source=tests/common/lib.sh
+source common/lib.sh
+
+known=$TESTS/cases/known
+llvm=$(dirname "$(readlink -f "$(command -v opt-22)")")
+
+# stand_in NAME TOOL SED: a tool that edits its arguments first.
+stand_in() {
+    cat >"$1" <<END
+#!/usr/bin/env bash
+mapfile -t arguments < <(printf '%s\n' "\$@" | sed -e '$3')
+exec $2 "\${arguments[@]}"
+END
+    chmod +x "$1"
+}
+mkdir good
+stand_in good/clang clang-22 's/^-O1$/-O0/'
+stand_in good/opt opt-22 's/^-passes=.*/-passes=verify/'
+stand_in good/gcc gcc '/store-data-races/d'
+ln -s "$llvm/llc" good/llc
+
+# lit FILE FOLDER: the test's RUN line, with the folder's tools first.
+lit() {
+    local line
+    line=$(sed -n 's/^. RUN: //p' "$1")
+    PATH=$2:$llvm:$PATH bash -o pipefail -c "${line//%s/$1}" || return 1
+}
+
+# bug NAME FILE TARGET COMPILER VARIABLE GOOD_TOOL
+bug() {
+    expect 1 loopfuzz check "$2" --target "$3" --compiler "$4" --db "$1.db"
+    expect 0 loopfuzz replay 1 --db "$1.db" --compiler "$6"
+    expect 0 loopfuzz export 1 "$1" --db "$1.db"
+    lacks "$1/reproduce.sh" loopfuzz
+    expect 1 "$1/reproduce.sh"
+    expect 0 env "$5=$6" "$1/reproduce.sh"
+    expect 125 env "$5=false" "$1/reproduce.sh"
+    has "$1/report.md" "$4"
+    [[ $5 == OPT || $6 == good/clang ]] || return 0
+    expect 1 lit "$1/test.ll" "$llvm"
+    expect 0 lit "$1/test.ll" "$PWD/good"
+}
+
+bug crash "$known/lnicm-inloop-phi.ll" x86_64 'opt-22 -passes=loop-mssa(lnicm)' OPT good/opt
+expect 1 loopfuzz replay 1 --db crash.db
+
+# A flag is text to the script.
+# shellcheck disable=SC2016
+bug clang "$known/promote-cond-tbaa.c" x86_64 'clang-22 -O1 -L$(touch${IFS}'"$PWD"'/marker)' \
+    COMPILER good/clang
+[[ ! -e marker ]] || fail "the script ran a part of a flag"
+has clang/test.ll "RUN: opt -S -passes='loop-mssa(licm)'"
+has clang/report.md 'output: "35\n"'
+expect 1 cmp clang/before.ll clang/after.ll
+
+bug gcc "$known/gcc-sm-string-literal.c" x86_64 'gcc -O2 -fallow-store-data-races' COMPILER good/gcc
+
+# A reduced case has no main of its own, so a driver runs it.
+expect 0 loopfuzz reduce "$known/loopsink-writeonly-call.ll" --target riscv64 --jobs 2 -o small.ll \
+    --compiler 'opt-22 -passes=loop-sink -licm-max-num-uses-traversed=9'
+has err 'miscompile in loop-sink with opt-22 -passes=loop-sink on riscv64'
+(($(grep -c '^  ' small.ll) <= 12)) || fail "$(cat small.ll)"
+bug sink small.ll riscv64 'opt-22 -passes=loop-sink' OPT good/opt
+has sink/expected.txt 'exit status 0'

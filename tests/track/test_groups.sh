@@ -1,0 +1,20 @@
+#!/usr/bin/env bash
+# Of five faults in one campaign, two of them in one pass, each has a finding that replays with that
+# fault alone and passes without it.
+# shellcheck source=tests/common/lib.sh
+source common/lib.sh
+
+faults=(hoist-division hoist-volatile-load layout-keeps-condition rotate-drops-effects
+    twin-in-any-preheader)
+expect 1 loopfuzz run --inject "$(IFS=,; echo "${faults[*]}")" --seed 1 --count 400 --jobs 1
+ids=$(sqlite3 loopfuzz.db 'SELECT id FROM findings')
+for fault in "${faults[@]}"; do
+    for id in $ids; do
+        status=0
+        loopfuzz replay "$id" --inject "$fault" >/dev/null 2>&1 || status=$?
+        ((status != 1)) || continue 2
+    done
+    fail "no finding replays with $fault alone"
+done
+expect 0 loopfuzz regress --compiler builtin
+same "$(sqlite3 loopfuzz.db 'SELECT DISTINCT status FROM findings')" fixed
