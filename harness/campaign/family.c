@@ -16,6 +16,7 @@
 enum { PROC_FILE_LIMIT = 1 << 20 };
 
 static _Atomic double stop_time;
+static double inherited_seconds; // of a script that did other work and then became this process
 
 double wall_clock(void) {
     struct timespec now;
@@ -33,7 +34,15 @@ double stop_requested_at(void) {
     return stop_time;
 }
 
+static double used_by(int who) {
+    struct rusage usage;
+    getrusage(who, &usage);
+    return (double)(usage.ru_utime.tv_sec + usage.ru_stime.tv_sec) +
+           (double)(usage.ru_utime.tv_usec + usage.ru_stime.tv_usec) / 1e6;
+}
+
 void family_found(void) {
+    inherited_seconds = used_by(RUSAGE_CHILDREN);
     struct sigaction action = {.sa_handler = request_stop, .sa_flags = SA_RESTART}, hangup;
     sigaction(SIGINT, &action, NULL);
     sigaction(SIGTERM, &action, NULL);
@@ -64,15 +73,8 @@ static double cpu_seconds_of(Arena *arena, long pid) {
     return (double)ticks / (double)sysconf(_SC_CLK_TCK);
 }
 
-static double used_by(int who) {
-    struct rusage usage;
-    getrusage(who, &usage);
-    return (double)(usage.ru_utime.tv_sec + usage.ru_stime.tv_sec) +
-           (double)(usage.ru_utime.tv_usec + usage.ru_stime.tv_usec) / 1e6;
-}
-
 double family_cpu_seconds(void) {
-    double seconds = used_by(RUSAGE_SELF) + used_by(RUSAGE_CHILDREN);
+    double seconds = used_by(RUSAGE_SELF) + used_by(RUSAGE_CHILDREN) - inherited_seconds;
     Arena arena = {0};
     VEC(long) parents = {0};
     VEC_PUSH(&arena, &parents, getpid());

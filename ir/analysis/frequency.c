@@ -93,10 +93,14 @@ double *estimate_frequencies(Arena *arena, const LoopForest *forest) {
     return frequencies;
 }
 
-double wary_frequency(const LoopForest *forest, const double *frequencies, uint32_t node) {
-    enum { SHORT_TRIPS = 2 };
+double wary_frequency(const LoopForest *forest, const double *frequencies, uint32_t node,
+                      uint32_t ahead) {
+    const double short_trips = 2, assumed_trips = ASSUMED_TRIPS;
     const double skipped_share = 0.45; // so not one arm of a plain `if`
     const Loop *loop = forest->innermost[node];
-    bool skipped = loop && frequencies[node] < skipped_share * frequencies[loop->header];
-    return skipped ? frequencies[node] / ((double)ASSUMED_TRIPS / SHORT_TRIPS) : frequencies[node];
+    double frequency = frequencies[node];
+    if (loop && frequency < skipped_share * frequencies[loop->header])
+        for (; loop && !loop_has_node(forest, loop, ahead); loop = loop->parent)
+            frequency *= short_trips / assumed_trips;
+    return frequency;
 }

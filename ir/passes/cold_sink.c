@@ -1,13 +1,14 @@
-// The IR half of cycle-sink: it puts back what licm has taken out of a block that rarely runs. A
-// select or a division must go before selection, which turns it into branches or ties it to
-// physical registers. Loads, and values that need several copies, are left to the machine half.
+// The IR half of cycle-sink: it puts back what licm has taken out of a loop for no gain. A select
+// or a division must go before selection, which turns it into branches or ties it to physical
+// registers. Loads, and values that need several copies, are left to the machine half.
 #include "ir/analysis/frequency.h"
 #include "ir/core/edit.h"
 #include "ir/passes/pass.h"
 
 // In a loop, a freeze could choose another value on each trip.
 static bool may_be_repeated(const Inst *inst) {
-    return inst->op != OP_FREEZE && !opcode_has(inst->op, TRAIT_PINNED | TRAIT_READS | TRAIT_WRITES);
+    return inst->op != OP_FREEZE &&
+           !opcode_has(inst->op, TRAIT_PINNED | TRAIT_READS | TRAIT_WRITES);
 }
 
 // The deepest block that dominates all uses; NULL if there is none.
@@ -22,18 +23,27 @@ static Block *block_above_uses(const Cfg *cfg, const Inst *inst) {
     return node == NO_NODE ? NULL : cfg->blocks[node];
 }
 
+// Comparing costs a branch or a select no more than testing the outcome does.
+static bool is_free_at_its_user(const Inst *inst) {
+    const Use *use = inst->value.uses;
+    return inst->op == OP_ICMP && !use->next && use == use->user->operands &&
+           (use->user->op == OP_BRANCH || use->user->op == OP_SELECT);
+}
+
 static void try_sinking(PassContext *context, const Cfg *cfg, const double *frequencies,
                         Inst *inst) {
     Block *block = block_above_uses(cfg, inst);
     const Loop *loop = block ? block_loop(cfg, block) : NULL;
-    if (!loop || loop_has_block(cfg, loop, inst->block) ||
-        wary_frequency(cfg->forest, frequencies, block->id) >= frequencies[inst->block->id] ||
-        !transforms(context, RULE_SINK_TO_COLD_BLOCK, inst))
+    if (!loop || loop_has_block(cfg, loop, inst->block))
         return;
-    Inst *position = block->first;
-    while (position->op == OP_PHI)
-        position = position->next;
-    inst_insert_before(inst, position);
+    uint32_t home = inst->block->id;
+    if (is_free_at_its_user(inst)) {
+        if (transforms(context, RULE_SINK_COMPARISON, inst))
+            inst_insert_before(inst, inst->value.uses->user);
+    } else if (wary_frequency(cfg->forest, frequencies, block->id, home) < frequencies[home] &&
+               transforms(context, RULE_SINK_TO_COLD_BLOCK, inst)) {
+        inst_insert_before(inst, block_first_non_phi(block));
+    }
 }
 
 // Uses are met before their definitions, so a whole chain follows its last link.

@@ -70,9 +70,9 @@ bool run_ir_passes(PassContext *context, Module *module, const Pass *passes, siz
 
 bool optimize_module(PassContext *context, Module *module, Error *error) {
     Pass motion = context->options->nest ? PASS_LNICM : PASS_LICM;
-    const Pass pipeline[] = {PASS_MEM2REG, PASS_CLEANUP, PASS_ROTATE, motion, PASS_CLEANUP, PASS_CYCLE_SINK};
+    const Pass pipeline[] = {PASS_MEM2REG, PASS_CLEANUP, PASS_ROTATE,
+                             motion,       PASS_CLEANUP, PASS_CYCLE_SINK};
     // The other policy leaves all sinking to the machine half of that last pass.
     size_t count = COUNT_OF(pipeline) - (context->options->sink_policy == SINK_EVERYTHING);
-    return !context->options->optimize ||
-           run_ir_passes(context, module, pipeline, count, error);
+    return !context->options->optimize || run_ir_passes(context, module, pipeline, count, error);
 }

@@ -43,6 +43,12 @@ seed=$(jq .seed out)
 has err "seed $seed"
 same "$(jq -r .state out)" finished
 
+# What a script spent before it became loopfuzz is not the campaign's time.
+# shellcheck disable=SC2016
+expect 0 bash -c '(ulimit -t 1 && while :; do :; done); exec "$LOOPFUZZ" run --count 1 --jobs 1 \
+    --target x86_64 --json'
+same "$(jq '.cpu_seconds < 2 * .wall_seconds + 0.9' out)" true
+
 mkdir corpus
 cp "$TESTS"/cases/placement/{arithmetic,promotion}.ll corpus
 echo 'define <2 x i8> @f() { ret <2 x i8> zeroinitializer }' >corpus/vector.ll

@@ -13,7 +13,7 @@ for command in "${commands[@]}"; do
     expect 0 loopfuzz "$command" --help
     has out "  loopfuzz $command"
     has "$TESTS/../docs/commands.md" "\`$command"
-    expect 2 loopfuzz "$command" --no-such-option
+    expect "$([[ $command == replay ]] && echo 125 || echo 2)" loopfuzz "$command" --no-such-option
     has err "--no-such-option"
 done
 

@@ -1,10 +1,9 @@
-// Hand-written machine code, whose counts and missed hoists are known.
+// Short pieces of assembly, whose counts and missed hoists are known.
 #include "ir/case/case_file.h"
 #include "oracle/cost/measure.h"
 #include "runners/executor.h"
-#include "tests/common/test.h"
-
 #include "runners/process.h"
+#include "tests/common/test.h"
 
 #include <string.h>
 
@@ -16,11 +15,16 @@ static const Cost *cost_of(Arena *arena, Arch arch, const char *body) {
                                     ".globl f\nf: %s\n.size f, .-f\ng: ret\n.size g, .-g\n"
                                     ".section .rodata\n.balign 16\nc: .quad 1, 2\n",
                                     body);
-    const char *argv[] = {"llvm-mc", "-filetype=obj", "-triple", arch_triple(arch),
-                          arch == ARCH_RISCV64 ? "-mattr=+d" : NULL, NULL};
+    const char *argv[] = {"llvm-mc",
+                          "-filetype=obj",
+                          "-triple",
+                          arch_triple(arch),
+                          arch == ARCH_RISCV64 ? "-mattr=+d" : NULL,
+                          NULL};
     ProcessResult object;
     Error error = {0};
-    assert_true(process_run(arena, &(Command){.argv = argv, .input = text, .input_size = strlen(text)},
+    assert_true(process_run(arena,
+                            &(Command){.argv = argv, .input = text, .input_size = strlen(text)},
                             &object, &error));
     assert_string_equal(strbuf_text(&object.err), "");
 
@@ -53,8 +57,8 @@ static void assert_counts(Counts counts, Counts wanted) {
     assert_int_equal(counts.constant_loads, wanted.constant_loads);
 }
 
-static void counts_a_nest_on_riscv64(void **state) {
-    const Cost *cost = cost_of(*state, ARCH_RISCV64,
+TEST(counts_a_nest_on_riscv64) {
+    const Cost *cost = cost_of(arena, ARCH_RISCV64,
                                "addi sp, sp, -16; lui a2, %hi(c);"
                                "1: sd a0, 0(sp); li a1, 3;"
                                "2: ld a3, %lo(c)(a2); ld a3, 0(sp); addi a1, a1, -1; bnez a1, 2b;"
@@ -71,16 +75,16 @@ static void counts_a_nest_on_riscv64(void **state) {
 }
 
 // The red zone is stack, and a 16-byte access counts once.
-static void counts_the_red_zone_on_x86_64(void **state) {
-    const Cost *cost = cost_of(*state, ARCH_X86_64,
+TEST(counts_the_red_zone_on_x86_64) {
+    const Cost *cost = cost_of(arena, ARCH_X86_64,
                                "1: movaps c(%rip), %xmm1; movups %xmm1, -32(%rsp);"
                                "addq $1, -32(%rsp); dec %rdi; jnz 1b; ret");
     assert_counts(cost->counts, (Counts){101, 21, 40, 20});
     assert_int_equal(cost->functions.items[0].calls, 1);
 }
 
-static void leaves_the_runtime_out(void **state) {
-    const Cost *cost = cost_of(*state, ARCH_X86_64,
+TEST(leaves_the_runtime_out) {
+    const Cost *cost = cost_of(arena, ARCH_X86_64,
                                "push %rbx; mov %rdi, %rbx;"
                                "1: call g; call loopfuzz_log; dec %rbx; jnz 1b; pop %rbx; ret");
     assert_counts(cost->counts, (Counts){104, 22, 41, 0});
@@ -92,7 +96,7 @@ static void leaves_the_runtime_out(void **state) {
 #define X86_64_LOOP(body) "1: " body "; dec %rdi; jnz 1b; ret"
 #define USE_FA4 "fadd.d fa5, fa5, fa4"
 
-static void reports_only_constants_that_could_move(void **state) {
+TEST(reports_only_constants_that_could_move) {
     static const struct {
         Arch arch;
         bool missed;
@@ -117,13 +121,25 @@ static void reports_only_constants_that_could_move(void **state) {
         {ARCH_X86_64, false, X86_64_LOOP("movabs $1 << 40, %rax; mul %rsi")},
         // A call that never runs would clobber every register of the class.
         {ARCH_X86_64, false,
-         X86_64_LOOP("movsd c(%rip), %xmm9; addsd %xmm9, %xmm1; test %rdi, %rdi; jnz 2f; call g; 2: nop")},
+         X86_64_LOOP(
+             "movsd c(%rip), %xmm9; addsd %xmm9, %xmm1; test %rdi, %rdi; jnz 2f; call g; 2: nop")},
         // Code that never runs uses the other registers.
         {ARCH_X86_64, false,
-         X86_64_LOOP("movsd c(%rip), %xmm2; addsd %xmm2, %xmm1; test %rdi, %rdi; jnz 2f\n"
-                     ".irp n, 3,4,5,6,7,8,9,10,11,12,13,14\n addsd %xmm\\n, %xmm1\n .endr\n 2: nop")},
+         X86_64_LOOP(
+             "movsd c(%rip), %xmm2; addsd %xmm2, %xmm1; test %rdi, %rdi; jnz 2f\n"
+             ".irp n, 3,4,5,6,7,8,9,10,11,12,13,14\n addsd %xmm\\n, %xmm1\n .endr\n 2: nop")},
     };
     for (size_t i = 0; i < COUNT_OF(rows); i++)
-        if ((cost_of(*state, rows[i].arch, rows[i].body)->missed != NULL) != rows[i].missed)
+        if ((cost_of(arena, rows[i].arch, rows[i].body)->missed != NULL) != rows[i].missed)
             fail_msg("%s: %s", rows[i].missed ? "not reported" : "reported", rows[i].body);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(counts_a_nest_on_riscv64),
+        cmocka_unit_test(counts_the_red_zone_on_x86_64),
+        cmocka_unit_test(leaves_the_runtime_out),
+        cmocka_unit_test(reports_only_constants_that_could_move),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
 }

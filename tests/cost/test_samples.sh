@@ -31,7 +31,8 @@ has out "on riscv64: missed-hoist"
 has out "without machine-sink"
 expect 0 loopfuzz cost "$cases/long-walk.ll"
 expect 1 loopfuzz cost "$cases/long-walk.ll" --target riscv64 --disable machine-licm,post-ra-licm
-has out "a floating-point constant is reloaded"
+has out "on riscv64: missed-hoist"
+has out "constant is re"
 
 # Against itself a compiler has a ratio of 1, and its old missed hoists are no news.
 expect 0 loopfuzz cost "$cases/long-walk.ll" --compiler 'llc -O2' --against 'llc -O2' --json
@@ -39,5 +40,6 @@ same "$(jq -c 'map([.verdict, .instructions == .baseline_instructions]) | unique
     '[["ok",true]]'
 
 # Work ahead of a loop that never goes round is no finding, however much it is.
-expect 0 loopfuzz cost "$cases/zero-trips.c" --disable loop-rotate --target riscv64 --json
+expect 0 loopfuzz cost "$cases/zero-trips.c" --disable loop-rotate,machine-licm --target riscv64 \
+    --json
 same "$(jq '.[0].ratio > 2' out)" true

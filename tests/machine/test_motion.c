@@ -103,7 +103,9 @@ TEST(the_hot_guard_needs_weights_unless_told) {
               "b: cmp 0; beq c; jump latch; c: cmp 0; beq d; jump latch;"
               "d: cmp 0; beq e; jump latch; e: %5 = li 1; store %5; jump latch;"
               "latch: cmp 0; beq loop; jump end; end: ret";
-    run(arena, machine_licm, &(Row){"--hot-factor=1", text, {"li [machine-hoist-remat]"}});
+    run(arena, machine_licm, &(Row){"--hot-factor=1", text, {"li [rarely-runs]"}});
+    run(arena, machine_licm,
+        &(Row){"--hot-factor=1 --hot-guard=never", text, {"li [machine-hoist-remat]"}});
     run(arena, machine_licm,
         &(Row){"--hot-factor=1 --hot-guard=always", text, {"li [preheader-is-hotter]"}});
 }

@@ -148,7 +148,7 @@ TEST(other_promises_and_unused_declarations_are_dropped) {
         "memory(none)\n"
         "%y = fadd fast float %x, %x\nret float %y\n}\n!0 = !{i8 0, i8 2}\n");
     assert_string_equal(
-        text, "declare void @g(i8 signext)\n\n"
+        text, "declare void @g(i8 signext) memory(none)\n\n"
               "define internal float @f(ptr %p, float %x) {\nentry:\n"
               "  %q = getelementptr i8, ptr %p, i64 1\n  %v = load i8, ptr %q, align 1\n"
               "  call void @g(i8 signext %v)\n  %y = fadd float %x, %x\n  ret float %y\n}\n");

@@ -197,7 +197,8 @@ static Rule judge(Sinker *s, const Sink *sink) {
         return RULE_CYCLE_SINK_ALL;
     double frequency = 0;
     for (size_t i = 0; i < sink->count; i++)
-        frequency += wary_frequency(s->cfg->forest, s->cfg->frequencies, sink->copies[i].block->id);
+        frequency += wary_frequency(s->cfg->forest, s->cfg->frequencies, sink->copies[i].block->id,
+                                    sink->inst->block->id);
     if (frequency < mblock_frequency(s->cfg, sink->inst->block))
         return RULE_CYCLE_SINK_COLD;
     if (!beats_a_reload(s, sink))

@@ -88,10 +88,13 @@ static Rule judge_under_pressure(const Hoister *h, const Hoist *hoist, Rule othe
 
 // With branch weights, the guard against hotter blocks decides alone.
 static bool runs_too_rarely(const Hoister *h, const Hoist *hoist) {
-    return !h->function->has_weights && h->context->options->hot_guard != HOT_GUARD_NEVER &&
-           !hoist->twin &&
-           wary_frequency(h->cfg->forest, h->cfg->frequencies, hoist->at->block->id) <
-               mloop_entries(h->cfg, hoist->loop);
+    const MCfg *cfg = h->cfg;
+    if (h->function->has_weights || h->context->options->hot_guard == HOT_GUARD_NEVER ||
+        hoist->twin)
+        return false;
+    uint32_t ahead = cfg->dominators->nodes[hoist->loop->header].parent;
+    return wary_frequency(cfg->forest, cfg->frequencies, hoist->at->block->id, ahead) <
+           mloop_entries(cfg, hoist->loop);
 }
 
 Rule judge_profit(const Hoister *h, const Hoist *hoist) {

@@ -59,3 +59,81 @@ latch:
 exit:
   ret i32 %r
 }
+
+; A comparison goes to the one branch that tests it.
+; RUN cycle-sink: +sink-comparison -sink-to-cold-block
+define void @tested(i32 %a, i32 %b, ptr %p) {
+entry:
+  %less = icmp slt i32 %a, %b
+  br label %loop
+
+loop:
+  %i = phi i32 [ 0, %entry ], [ %i.next, %latch ]
+  br i1 %less, label %arm, label %latch
+
+arm:
+  store i32 %i, ptr %p
+  br label %latch
+
+latch:
+  %i.next = add i32 %i, 1
+  %more = icmp ult i32 %i.next, 2
+  br i1 %more, label %loop, label %exit
+
+exit:
+  ret void
+}
+
+; One that is used as a number does not.
+; RUN cycle-sink: -sink-comparison
+define i1 @chosen(i32 %a, i32 %b) {
+entry:
+  %less = icmp slt i32 %a, %b
+  br label %loop
+
+loop:
+  %i = phi i32 [ 0, %entry ], [ %i.next, %loop ]
+  %i.next = add i32 %i, 1
+  %more = icmp ult i32 %i.next, 2
+  %r = select i1 %more, i1 %less, i1 false
+  br i1 %more, label %loop, label %exit
+
+exit:
+  ret i1 %r
+}
+
+; The arm is cold although three loops surround it.
+; RUN cycle-sink: +sink-to-cold-block
+define void @nested(i32 %a, ptr %p, i1 %again) {
+entry:
+  %tripled = mul i32 %a, 3
+  br label %outer
+
+outer:
+  br label %middle
+
+middle:
+  br label %inner
+
+inner:
+  %key = load volatile i32, ptr %p
+  switch i32 %key, label %latch [ i32 1, label %arm    i32 2, label %latch  i32 3, label %latch
+                                  i32 4, label %latch  i32 5, label %latch  i32 6, label %latch
+                                  i32 7, label %latch  i32 8, label %latch  i32 9, label %latch ]
+
+arm:
+  store i32 %tripled, ptr %p
+  br label %latch
+
+latch:
+  br i1 %again, label %inner, label %middle.latch
+
+middle.latch:
+  br i1 %again, label %middle, label %outer.latch
+
+outer.latch:
+  br i1 %again, label %outer, label %exit
+
+exit:
+  ret void
+}
