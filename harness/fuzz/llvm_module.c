@@ -89,14 +89,14 @@ static const char *const statements[] = {
     "fence $(|syncscope(\"singlethread\") )$(acquire|seq_cst)",
     "$R = getelementptr $(|inbounds |nuw )$A, ptr $p, $I $v",
     "$R = getelementptr { $A, [2 x $A] }, ptr $p, i64 1, i32 1, $I $v",
-    "$R = insertvalue { i8, $A } $(undef|poison|zeroinitializer), $t $v, 1\n"
-    "  $r = extractvalue { i8, $t } $P, 1",
+    ("$R = insertvalue { i8, $A } $(undef|poison|zeroinitializer), $t $v, 1\n"
+     "  $r = extractvalue { i8, $t } $P, 1"),
     "$r = call $I @llvm.$(smin|umax|sadd.sat|usub.sat|sshl.sat|ushl.sat).$m($t $v, $t $v)",
     "$r = call $I @llvm.$(ctpop|bitreverse).$m($t $v)",
     "$r = call $I @llvm.$(abs|ctlz|cttz).$m($t $v, i1 $(true|false))",
     "$r = call $I @llvm.$(fshl|fshr).$m($t $v, $t $v, $t $v)",
-    "$R = call { $I, i1 } @llvm.$(sadd|usub|smul|umul).with.overflow.$m($t $v, $t $v)\n"
-    "  $r = extractvalue { $t, i1 } $P, 0",
+    ("$R = call { $I, i1 } @llvm.$(sadd|usub|smul|umul).with.overflow.$m($t $v, $t $v)\n"
+     "  $r = extractvalue { $t, i1 } $P, 0"),
     "$r = freeze $I $v\n  $R = call i8 @llvm.$(scmp|ucmp).i8.$m($t $P, $t $v)",
     "$r = call $F @llvm.$(copysign|minnum|maximum|minimumnum).$m($t $v, $t $v)",
     "$r = call $F @llvm.fmuladd.$m($t $v, $t $v, $t $v)",

@@ -93,8 +93,9 @@ static const char *with_stored_flags(Arena *arena, const char *stored, const Com
         if (next >= words.count)
             return given->text;
         words.items[next] = tool->name;
-        while (next < words.count && strcmp(words.items[next++], "|") != 0)
-            continue;
+        while (next < words.count && strcmp(words.items[next], "|") != 0)
+            next++;
+        next++;
     }
     return spelling_join(arena, &words);
 }

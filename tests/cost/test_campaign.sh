@@ -1,3 +1,4 @@
+#!/usr/bin/env bash
 # Findings of cost, from the campaign to the replay; and what `cost` refuses.
 # shellcheck source=tests/common/lib.sh
 source common/lib.sh

@@ -1,3 +1,4 @@
+#!/usr/bin/env bash
 # `cost` on the samples, with real compilers.
 # shellcheck source=tests/common/lib.sh
 source common/lib.sh
