@@ -11,6 +11,7 @@ typedef struct Entry {
     int64_t number;
     const char *origin;
     const Program *program;
+    int64_t instructions;
     bool judged;
 } Entry;
 
@@ -34,6 +35,13 @@ static const char *reason_of(Arena *arena, const Error *error) {
     return arena_strndup(arena, start, length);
 }
 
+static int64_t instruction_count(const Program *program) {
+    FOR_EACH_ARCH (arch, ALL_ARCHES)
+        if (program->cases[arch])
+            return (int64_t)module_instruction_count(program->cases[arch]->module);
+    return 0;
+}
+
 static bool add_program(Batch *batch, int64_t number, Error *error) {
     Tally *tally = batch->tally;
     Draft draft;
@@ -44,7 +52,10 @@ static bool add_program(Batch *batch, int64_t number, Error *error) {
         program = draft_program(tally->arena, &draft, batch->plan->oracle.targets, error);
     }
     if (program) {
-        Entry entry = {.number = number, .origin = draft.name, .program = program};
+        Entry entry = {.number = number,
+                       .origin = draft.name,
+                       .program = program,
+                       .instructions = instruction_count(program)};
         VEC_PUSH(tally->arena, &batch->entries, entry);
     } else if (error->kind != ERROR_ENVIRONMENT) {
         tally->totals.discarded++;
@@ -52,13 +63,6 @@ static bool add_program(Batch *batch, int64_t number, Error *error) {
         tally_count(tally, (Counter){SECTION_DISCARD, reason, "", 1});
     }
     return program || error->kind != ERROR_ENVIRONMENT;
-}
-
-static int64_t instruction_count(const Program *program) {
-    FOR_EACH_ARCH (arch, ALL_ARCHES)
-        if (program->cases[arch])
-            return (int64_t)module_instruction_count(program->cases[arch]->module);
-    return 0;
 }
 
 static void count_remarks(Tally *tally, const char *section, const char *label,
@@ -80,8 +84,7 @@ static void count_verdict(Batch *batch, Entry *entry, const char *label, const V
     }
     entry->judged = true;
     tally_count(tally, (Counter){SECTION_JUDGED, "programs", label, 1});
-    tally_count(
-        tally, (Counter){SECTION_JUDGED, "instructions", label, instruction_count(entry->program)});
+    tally_count(tally, (Counter){SECTION_JUDGED, "instructions", label, entry->instructions});
     for (Witness witness = 0; witness < WITNESS_COUNT; witness++)
         if (verdict->witnesses >> witness & 1)
             tally_count(tally, (Counter){SECTION_WITNESS, witness_name(witness), label, 1});
