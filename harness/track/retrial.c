@@ -81,28 +81,39 @@ static const char *with_stored_options(Arena *arena, const char *stored, const C
     return compiler_builtin(arena, &options)->text;
 }
 
-// The stored command with the given tools in place of its own, if it has as many.
+// Of a lone opt or llc. The stored tool may be gone, so only its name can tell.
+static ToolRole role_by_name(const char *name) {
+    const char *slash = strrchr(name, '/');
+    return strstr(slash ? slash : name, "llc") ? TOOL_LLC : TOOL_OPT;
+}
+
+// The stored command with the given tools in place of its own. Of a pipeline, the half that is not
+// given comes from the other's installation.
 static const char *with_stored_flags(Arena *arena, const char *stored, const Compiler *given) {
     StringVec words = spelling_split(arena, stored);
     if (!words.count || strcmp(words.items[0], "builtin") == 0)
         return given->text;
-    size_t next = 0;
-    for (const Tool *tool = given->tools; tool < given->tools + TOOL_ROLE_COUNT; tool++) {
-        if (!tool->name)
-            continue;
-        if (next >= words.count)
-            return given->text;
-        words.items[next] = tool->name;
-        while (next < words.count && strcmp(words.items[next], "|") != 0)
-            next++;
-        next++;
+    const Tool *opt = &given->tools[TOOL_OPT], *llc = &given->tools[TOOL_LLC];
+    size_t bar = 0;
+    while (bar < words.count && strcmp(words.items[bar], "|") != 0)
+        bar++;
+    const char *llc_name = llc->name ? llc->name : llc->paths[first_target(given->targets)];
+    if (given->family != COMPILER_OPT_LLC) {
+        words.items[0] = given->tools[TOOL_DRIVER].name;
+    } else if (bar + 1 < words.count) {
+        words.items[0] = opt->name ? opt->name : words.items[0];
+        words.items[bar + 1] = llc_name;
+    } else {
+        words.items[0] =
+            opt->name && role_by_name(words.items[0]) == TOOL_OPT ? opt->name : llc_name;
     }
     return spelling_join(arena, &words);
 }
 
+// The llc that loopfuzz adds to a lone opt has flags, but not the user's.
 static bool has_flags(const Compiler *compiler) {
-    for (ToolRole role = 0; role < TOOL_ROLE_COUNT; role++)
-        if (compiler->tools[role].flags.count)
+    for (const Tool *tool = compiler->tools; tool < compiler->tools + TOOL_ROLE_COUNT; tool++)
+        if (tool->name && tool->flags.count)
             return true;
     return false;
 }
