@@ -107,10 +107,13 @@ ExampleVec store_examples(Store *store, Arena *arena, int64_t finding) {
 void store_set_reduced(Store *store, const Example *example) {
     sql_run(store,
             "UPDATE examples SET reduced_source = ?, reduced_command = ?, reduced_instructions = ?,"
-            " before_pass = ?, after_pass = ? WHERE id = ?",
+            " before_pass = ?, after_pass = ?, transformation = ?, difference = ?, expected = ?,"
+            " actual = ? WHERE id = ?",
             BIND(text_cell(example->reduced_source), text_cell(example->reduced_command),
                  number_unless(example->reduced_instructions, 0), text_cell(example->before_pass),
-                 text_cell(example->after_pass), number_cell(example->id)));
+                 text_cell(example->after_pass), text_cell(example->transformation),
+                 text_cell(example->difference), text_cell(example->expected),
+                 text_cell(example->actual), number_cell(example->id)));
 }
 
 void store_add_reduced(Store *store, const Hit *hit) {

@@ -122,8 +122,9 @@ static void merge_examples(Store *store) {
                      example_text_columns, example_text_columns));
     sql_script(store,
                "UPDATE examples AS m SET (reduced_source, reduced_command, reduced_instructions,"
-               " before_pass, after_pass) = (o.reduced_source, o.reduced_command,"
-               " o.reduced_instructions, o.before_pass, o.after_pass)"
+               " before_pass, after_pass, transformation, difference, expected, actual) ="
+               " (o.reduced_source, o.reduced_command, o.reduced_instructions, o.before_pass,"
+               " o.after_pass, o.transformation, o.difference, o.expected, o.actual)"
                " FROM other.examples o WHERE o.uid = m.uid AND o.reduced_source IS NOT NULL"
                " AND (m.reduced_source IS NULL OR o.reduced_instructions < m.reduced_instructions);"
                "UPDATE examples AS m SET signature = s.ours"

@@ -6,6 +6,7 @@
 #include "results/query.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 enum { HISTORY_SHOWN = 10 };
 
@@ -90,7 +91,8 @@ static void print_example(Arena *arena, const Dossier *dossier) {
     puts(dossier->examples.count > 1 ? ")" : "");
     print_field(arena, "origin", example->origin);
     print_field(arena, "command", example->command);
-    print_field(arena, "reduced to", example->reduced_command);
+    if (example->reduced_command && strcmp(example->reduced_command, example->command) != 0)
+        print_field(arena, "reduced to", example->reduced_command);
     print_field(arena, "against", example->baseline_command);
     print_field(arena, "attribution", example->attribution);
     print_field(arena, "targets", example->targets);
@@ -99,7 +101,8 @@ static void print_example(Arena *arena, const Dossier *dossier) {
     print_field(arena, "expected", example->expected);
     print_field(arena, "actual", example->actual);
     print_section(arena, "Tools", &dossier->tools);
-    printf("\nReproducer\n%s", escape_lines(arena, best_source(example)));
+    printf("\nReproducer%s\n%s", example->reduced_source ? ", reduced" : "",
+           escape_lines(arena, best_source(example)));
     if (example->after_source)
         printf("\nAfter optimization\n%s", escape_lines(arena, example->after_source));
 }

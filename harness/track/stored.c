@@ -58,6 +58,10 @@ bool example_take_reduced(Arena *arena, Example *example, const Finding *reduced
     example->reduced_source = reduced->reproducer;
     example->reduced_command = reduced->compiler;
     example->reduced_instructions = (int64_t)reduced->instructions;
+    example->transformation = reduced->transformation;
+    example->difference = reduced->summary;
+    example->expected = reduced->expected;
+    example->actual = reduced->actual;
     const Compiler *compiler = compiler_open(arena, reduced->compiler, reduced->targets, error);
     Snapshots snapshots;
     if (!compiler || !take_snapshots(arena, reduced, compiler, &snapshots, error))
@@ -71,6 +75,16 @@ static Specimen read_specimen(Store *store, Arena *arena, const Example *example
     Signature signature = store_example_signature(store, arena, example->id);
     return (Specimen){*example, finding_of_example(&signature, example),
                       campaign_varied_flags(store, arena, example->campaign)};
+}
+
+Specimen specimen_as_found(const Specimen *specimen) {
+    Specimen found = *specimen;
+    found.example.reduced_source = found.example.reduced_command = NULL;
+    Signature signature = {.kind = finding_kind_name(specimen->finding.kind),
+                           .pass = specimen->finding.pass,
+                           .key = specimen->finding.signature};
+    found.finding = finding_of_example(&signature, &found.example);
+    return found;
 }
 
 Stored stored_read(Store *store, Arena *arena, int64_t id, int64_t example) {

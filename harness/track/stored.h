@@ -32,9 +32,13 @@ bool stored_from_operand(Invocation *call, Stored *stored);
 
 // With the reduced reproducer and command, if there are any. The signature is the example's own.
 Finding finding_of_example(const Signature *signature, const Example *example);
-// Makes `reduced`, a result of reduce_finding, the example's reduced form, with the code before and
-// after the blamed pass; for store_set_reduced. Fails as compiler_open does.
+// Makes `reduced`, a result of reduce_finding, the example's reduced form, with its observations
+// and the code before and after the blamed pass; for store_set_reduced. Fails as compiler_open
+// does.
 bool example_take_reduced(Arena *arena, Example *example, const Finding *reduced, Error *error);
+
+// With the program and command from before reduction. It must be one that can be judged.
+Specimen specimen_as_found(const Specimen *specimen);
 
 // Fails with ERROR_UNSUPPORTED if judging its program again would not tell whether it still fails.
 bool specimen_can_be_judged(const Specimen *specimen, Error *error);

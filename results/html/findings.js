@@ -9,6 +9,11 @@ function shortTitle({title}) {
   return title.length > LONGEST_TITLE ? `${title.slice(0, LONGEST_TITLE)}…` : title;
 }
 
+// A line would otherwise break after the dash of a flag.
+function unbroken(text) {
+  return text.split(/( )/).map((word) => word.startsWith("-") ? html("span.word", {}, word) : word);
+}
+
 function statusBadge({news, status}) {
   return badge(news === "new" && status === "open" ? news : status);
 }
@@ -18,7 +23,7 @@ const FINDING_COLUMNS = [
   {title: "Id", field: "id", show: (f) => html("button.bare", {"aria-expanded": false}, f.id)},
   {title: "Status", field: "status", show: statusBadge},
   {title: "Kind", field: "kind", style: "short", show: (f) => f.kind},
-  {title: "Compiler", field: "compiler", style: "label", show: (f) => f.compiler},
+  {title: "Compiler", field: "compiler", style: "label", show: (f) => unbroken(f.compiler)},
   {title: "Pass", field: "pass", style: "short", show: (f) => f.pass},
   {title: "Targets", field: "targets", style: "short", show: (f) => targetsOf(f).join(", ")},
   {title: "Hits", field: "hits", style: "number", falling: true, show: (f) => whole(f.hits)},
@@ -91,8 +96,7 @@ function reproducer(example) {
 
 function exampleView(finding) {
   const {example} = finding;
-  const when = example.reduced_source ? ", before reduction" : "";
-  const observation = (title, text) => text && titled(title + when, html("pre.wrapped", {}, text));
+  const observation = (title, text) => text && titled(title, html("pre.wrapped", {}, text));
   return [
     html("div.columns", {}, reproducer(example), passDifference(finding)),
     html("div.columns", {},

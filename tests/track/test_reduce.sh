@@ -13,11 +13,14 @@ for fault in hoist-volatile-load machine-sink-past-store coalesce-lost-copy; do
     done
     expect 0 loopfuzz show 1 --source
     mv out big.ll
+    cp loopfuzz.db copy.db
     expect 0 loopfuzz reduce 1 -o small.ll
     has err 'reduced from'
     (($(value 'SELECT instructions FROM findings WHERE id = 1') <= 20)) || fail "$(cat small.ll)"
     expect 0 loopfuzz show 1 --source
     cmp out small.ll
+    expect 0 loopfuzz merge --db copy.db loopfuzz.db
+    stored=$(loopfuzz show 1 --db copy.db --json | jq -c '.example | [.transformation, .difference]')
 
     # It is defined, a good compiler passes it, and the faulty one fails as it did.
     compiler=$(value 'SELECT reduced_command FROM examples WHERE reduced_source IS NOT NULL')
@@ -27,6 +30,8 @@ for fault in hoist-volatile-load machine-sink-past-store coalesce-lost-copy; do
     before=$(jq -c '[.verdict, .pass]' out)
     expect 1 loopfuzz check small.ll --compiler "$compiler" --json
     same "$(jq -c '[.verdict, .pass]' out)" "$before"
+    # What is shown beside the reproducer is about the reproducer.
+    same "$(jq -c '.findings[0] | [.transformation, .summary]' out)" "$stored"
 done
 
 # A whole program comes down to the one function, and flags that do not matter go.
