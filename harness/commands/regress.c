@@ -26,6 +26,7 @@ typedef struct Opened {
 
 typedef struct Regress {
     Invocation *call;
+    Store *store; // opened once, since that checks the whole file
     OracleOptions oracle;
     const Contender *given; // NULL: each finding's own compiler
     Map opened;             // by targets and command
@@ -87,8 +88,19 @@ static ReplayOutcome replay_specimen(Regress *regress, Round *round, const Speci
     return round->retrial.outcome;
 }
 
-// It passes only if every example does: a patch may cure the smallest and leave the bug.
+static void add_unreduced_specimens(Round *round) {
+    Stored *stored = &round->stored;
+    for (size_t i = 0, count = stored->specimens.count; i < count; i++) {
+        Specimen specimen = stored->specimens.items[i];
+        if (specimen.example.reduced_source && specimen_can_be_judged(&specimen, &(Error){0}))
+            VEC_PUSH(&round->arena, &stored->specimens, specimen_as_found(&specimen));
+    }
+}
+
+// It passes only if every example does, both reduced and as it was found: a patch may cure the
+// smallest and leave the bug.
 static void replay_finding(Regress *regress, Round *round) {
+    add_unreduced_specimens(round);
     const Stored *stored = &round->stored;
     const Specimen *undecided = NULL;
     for (size_t i = 0; i < stored->specimens.count; i++) {
@@ -110,9 +122,8 @@ static void replay_finding(Regress *regress, Round *round) {
 
 static bool record_round(const Regress *regress, Round *round) {
     Invocation *call = regress->call;
-    Store *store = database_begin(call, STORE_UPDATE);
-    if (!store)
-        return false;
+    Store *store = regress->store;
+    store_begin(store);
     int64_t id = round->stored.id;
     round->build.compiler = regress->given ? regress->given->label : round->stored.label;
     round->build.revision = call->options[OPTION_REVISION].text;
@@ -124,7 +135,7 @@ static bool record_round(const Regress *regress, Round *round) {
     Table row = store_findings(store, call->arena, &(Filter){.id = id});
     round->status = row.rows.count ? table_cell(&row, 0, "status").text : NULL;
     round->bounds = store_bounds(store, call->arena, id);
-    return database_end(call, store);
+    return store_commit(store, &call->error);
 }
 
 static JunitCase junit_case(Arena *arena, const Round *round, double seconds) {
@@ -179,13 +190,11 @@ static void add_results(Regress *regress, const Round *round, double seconds) {
 
 // Each finding is read and recorded by itself, so no lock is held while a compiler runs.
 static bool regress_finding(Regress *regress, int64_t id) {
-    Store *store = database_begin(regress->call, STORE_READ);
-    if (!store)
-        return false;
+    store_begin_reading(regress->store);
     Round round = {0};
-    round.stored = stored_read(store, &round.arena, id, 0);
+    round.stored = stored_read(regress->store, &round.arena, id, 0);
     double began = wall_clock();
-    bool ok = database_end(regress->call, store);
+    bool ok = store_commit(regress->store, &regress->call->error);
     if (ok)
         replay_finding(regress, &round);
     ok = ok && record_round(regress, &round);
@@ -245,10 +254,12 @@ static Status run_regress(Invocation *call) {
         return command_failed(call);
     if (call->options[OPTION_LABEL].given && !regress.given)
         return command_misused(call, "--label names the --compiler, and none is given");
-    for (size_t i = 0; i < ids.count; i++)
-        if (!regress_finding(&regress, ids.items[i]))
-            return command_failed(call);
-    return report(&regress);
+    regress.store = database_open(call, STORE_UPDATE);
+    bool ok = regress.store;
+    for (size_t i = 0; ok && i < ids.count; i++)
+        ok = regress_finding(&regress, ids.items[i]);
+    store_close(regress.store);
+    return ok ? report(&regress) : command_failed(call);
 }
 
 static void explain(StrBuf *out) {
