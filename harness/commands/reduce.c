@@ -79,6 +79,10 @@ static bool reduce(Reduction *reduction) {
         progress_say(&reduction->progress, "it fails only as C, so cvise reduces it");
         ok = reduce_with_cvise(call->arena, &reduction->oracle, start, &options, &reduction->result,
                                &call->error);
+    } else if (!ok && call->error.kind == ERROR_UNSUPPORTED) {
+        error_set(&call->error, ERROR_UNSUPPORTED,
+                  "%s; give llvm-reduce a test that runs `loopfuzz check`",
+                  arena_strdup(call->arena, call->error.message));
     }
     progress_clear(&reduction->progress);
     return ok;

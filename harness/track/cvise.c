@@ -106,14 +106,18 @@ bool reduce_with_cvise(Arena *arena, const OracleOptions *oracle, const Finding 
               file_read(path, FILE_SIZE_LIMIT, &smaller, error);
     scratch_remove(&scratch);
 
+    // Its first steps only break lines, which makes the file longer.
+    *reduced = *finding;
+    if (!ok || smaller.length >= strlen(finding->reproducer))
+        return ok;
     // It may have been stopped in the middle of writing the file.
     Finding candidate = *finding;
     candidate.reproducer = strbuf_text(&smaller);
-    const Compiler *compiler =
-        ok ? compiler_open(arena, finding->compiler, finding->targets, error) : NULL;
+    const Compiler *compiler = compiler_open(arena, finding->compiler, finding->targets, error);
     Retrial retrial;
     if (!compiler || !retry_finding(arena, oracle, &candidate, compiler, &retrial, error))
         return false;
-    *reduced = retrial.outcome == REPLAY_FAILS ? retrial.finding : *finding;
+    if (retrial.outcome == REPLAY_FAILS)
+        *reduced = retrial.finding;
     return true;
 }
