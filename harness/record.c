@@ -2,7 +2,7 @@
 #include "harness/record.h"
 
 #include "harness/version.h"
-#include "runners/process.h"
+#include "runners/scratch.h"
 #include "support/file.h"
 
 #include <inttypes.h>
@@ -10,12 +10,15 @@
 #include <xxhash.h>
 
 Hit hit_of_finding(Arena *arena, const Finding *finding, const Contender *contender) {
+    // An external compiler's blamed step says little more than the pass's name.
+    bool step_tells = *finding->transformation &&
+                      (has_prefix(finding->compiler, "builtin") || finding_is_cost(finding->kind));
     return (Hit){
         .signature = {.kind = finding_kind_name(finding->kind),
                       .compiler = contender->label,
                       .pass = finding->pass,
                       .key = finding->signature},
-        .title = *finding->transformation ? finding->transformation : finding->summary,
+        .title = step_tells ? finding->transformation : finding->summary,
         .example = {.build = contender->build,
                     .program = NO_PROGRAM,
                     .instructions = (int64_t)finding->instructions,
@@ -42,10 +45,17 @@ Hit hit_of_attributed(Arena *arena, Attributed found, const Contender *tested,
 }
 
 const char *tool_version(Arena *arena, const char *program, Error *error) {
+    // Even for this, csmith writes a file wherever it is.
+    Scratch scratch = {0};
+    if (strcmp(program, "csmith") == 0 && !scratch_create(arena, &scratch, error))
+        return NULL;
     Command command = {.argv = (const char *[]){program, "--version", NULL},
+                       .folder = scratch.path,
                        .limits = {.cpu_seconds = 10, .wall_seconds = 60, .output_bytes = 1 << 16}};
     ProcessResult result;
-    if (!process_run(arena, &command, &result, error))
+    bool ran = process_run(arena, &command, &result, error);
+    scratch_remove(&scratch);
+    if (!ran)
         return NULL;
     if (!process_succeeded(&result)) {
         error_set(error, ERROR_ENVIRONMENT, "%s --version: %s", program,

@@ -103,6 +103,11 @@ bool blame_llvm(Oracle *oracle, Arena *arena, const Exam *failed, Blame *blame, 
         return true;
     }
     const char *line = passes.items[blame->step - 1];
+    // The reproducer's symbols have no prefix.
+    const char *prefix = listing.prefix ? strstr(line, listing.prefix) : NULL;
+    if (prefix)
+        line = arena_printf(arena, "%.*s%s", (int)(prefix - line), line,
+                            prefix + strlen(listing.prefix));
     const char *target = strstr(line, " on ");
     blame->pass = canonical_name(arena, target ? arena_strndup(arena, line, target - line) : line);
     blame->transformation = arena_printf(arena, "%s (-opt-bisect-limit=%d)", line, blame->step);

@@ -59,6 +59,7 @@ has err "package clang"
 [[ ! -e loopfuzz.db ]] || fail "a command that was refused created a database"
 
 expect 0 loopfuzz doctor --json
+[[ ! -e platform.info ]] || fail "csmith has left a file"
 same "$(jq -c '[.[] | select(.check | startswith("run on")) | .status]' out)" '["ok","ok"]'
 
 to_full_disk() { loopfuzz "$@" >/dev/full; }
