@@ -44,11 +44,16 @@ static const struct {
     {"nights", "SELECT * FROM nights ORDER BY night"},
     // Like its programs, a campaign's hits count for the day on which it started.
     {"findings_by_night",
-     "SELECT night, sum(night = first) AS first_seen, sum(night > first) AS seen_again FROM"
-     " (SELECT night, min(night) OVER (PARTITION BY finding) AS first FROM"
-     "  (SELECT DISTINCT finding, date(started) AS night FROM hits"
-     "   JOIN signatures s ON s.id = signature JOIN campaigns c ON c.id = campaign))"
-     " GROUP BY night ORDER BY night"},
+     "WITH days AS MATERIALIZED (SELECT id AS campaign, date(started) AS night FROM campaigns),"
+     " firsts AS MATERIALIZED (SELECT night, count(*) AS first_seen FROM"
+     "  (SELECT min(night) AS night FROM signatures s CROSS JOIN hits ON signature = s.id"
+     "   CROSS JOIN days USING (campaign) GROUP BY finding) GROUP BY night)"
+     " SELECT night, coalesce(first_seen, 0) AS first_seen,"
+     "  seen - coalesce(first_seen, 0) AS seen_again FROM"
+     " (SELECT night, count(DISTINCT finding) AS seen FROM days"
+     "  CROSS JOIN hits USING (campaign) CROSS JOIN signatures s ON s.id = signature GROUP BY "
+     "night)"
+     " LEFT JOIN firsts USING (night) ORDER BY night"},
     {"rules", "SELECT * FROM rule_counts"},
     {"remarks", "SELECT name, scope, sum(count) AS count FROM counters WHERE section = 'remark'"
                 " GROUP BY name, scope ORDER BY scope, name"},
