@@ -26,8 +26,7 @@ static bool read_finding(Invocation *call, Bundle *bundle) {
     return database_end(call, store) && specimen_can_be_judged(specimen, &call->error);
 }
 
-// What the database says of the failure is about the reproducer before it was reduced. A finding
-// whose compiler is gone or repaired is still exported, with a doubt.
+// A finding whose compiler is gone or repaired is still exported, with a doubt.
 static bool see_again(Bundle *bundle, Error *error) {
     Finding *finding = &bundle->finding;
     bundle->compiler = compiler_open(bundle->arena, finding->compiler, finding->targets, error);
@@ -56,18 +55,35 @@ static bool add_translation(Bundle *bundle, Error *error) {
     return text || error->kind != ERROR_ENVIRONMENT;
 }
 
+// The blamed step's number, the observations and the snapshots must be those of the target that the
+// script's commands are for.
+static bool describe_target(Bundle *bundle, Error *error) {
+    Finding narrowed = bundle->finding;
+    ArchSet targets = narrowed.targets;
+    if (bundle->target && first_target(bundle->target) != first_target(targets)) {
+        Retrial retrial;
+        narrowed.targets = bundle->target;
+        if (!retry_finding(bundle->arena, &bundle->oracle, &narrowed, bundle->compiler, &retrial,
+                           error))
+            return false;
+        if (retrial.outcome != REPLAY_FAILS)
+            return true;
+        bundle->finding = narrowed = retrial.finding;
+        bundle->finding.targets = targets;
+    }
+    return take_snapshots(bundle->arena, &narrowed, bundle->compiler, &bundle->snapshots, error);
+}
+
 static bool gather(Bundle *bundle, Error *error) {
     if (!see_again(bundle, error))
         return false;
     bundle->shown = bundle->finding.language == LANGUAGE_C ? "reproducer.c" : "reproducer.ll";
     bundle_add(bundle, bundle->shown, "the program, for `loopfuzz check`",
                bundle->finding.reproducer);
-    Snapshots snapshots = {0};
     if (!bundle_add_script(bundle, error) || !add_translation(bundle, error) ||
-        (!bundle->doubt &&
-         !take_snapshots(bundle->arena, &bundle->finding, bundle->compiler, &snapshots, error)))
+        (!bundle->doubt && !describe_target(bundle, error)))
         return false;
-    bundle_add_pass_test(bundle, &snapshots);
+    bundle_add_pass_test(bundle);
     bundle_add_report(bundle);
     return true;
 }

@@ -42,6 +42,46 @@ static void print_block(StrBuf *out, const char *heading, const char *language, 
         strbuf_printf(out, "\nThese are the first %d bytes.\n", MOST_QUOTED_BYTES);
 }
 
+// The lines from one that starts with `opening` up to one that starts with `closing`, each time.
+static const char *excerpt(Arena *arena, const char *text, const char *opening,
+                           const char *closing) {
+    StrBuf kept = {.arena = arena};
+    bool inside = false;
+    char *rest = arena_strdup(arena, text);
+    for (const char *line; (line = strsep(&rest, "\n"));) {
+        inside |= has_prefix(line, opening);
+        if (inside)
+            strbuf_printf(&kept, "%s\n", line);
+        inside &= !has_prefix(line, closing);
+    }
+    return kept.data;
+}
+
+// A case holds its input in comments, which the file for the compiler lacks.
+static void print_input(StrBuf *out, const Bundle *bundle) {
+    static const char mark[] = ";> ";
+    StrBuf input = {.arena = out->arena};
+    char *rest = arena_strdup(out->arena, bundle->finding.reproducer);
+    for (const char *line; (line = strsep(&rest, "\n"));)
+        if (has_prefix(line, mark))
+            strbuf_printf(&input, "%s\n", line + strlen(mark));
+    if (bundle_find(bundle, "driver.c"))
+        print_block(out, "Input, as driver.c gives it", "", input.data);
+}
+
+static void print_snapshots(StrBuf *out, const Bundle *bundle) {
+    const Snapshots *snapshots = &bundle->snapshots;
+    print_block(out, "The blamed pass alone", "sh", bundle->pass_command);
+    if (!snapshots->after)
+        return;
+    const char *headings[] = {"Before the pass", "After the pass"};
+    const char *texts[] = {snapshots->before, snapshots->after};
+    for (size_t i = 0; i < COUNT_OF(texts); i++)
+        print_block(out, headings[i], snapshots->is_machine ? "" : "llvm",
+                    snapshots->is_machine ? excerpt(out->arena, texts[i], "body:", "...")
+                                          : excerpt(out->arena, texts[i], "define ", "}"));
+}
+
 static void print_facts(StrBuf *out, const Bundle *bundle) {
     Arena *arena = bundle->arena;
     const Finding *finding = &bundle->finding;
@@ -51,7 +91,9 @@ static void print_facts(StrBuf *out, const Bundle *bundle) {
     print_item(out, "Failure", finding->summary);
     print_item(out, "Blamed step", finding->transformation);
     print_item(out, "Targets", targets_text(arena, finding->targets));
-    print_item(out, "First bad build", bundle->bounds.first_bad);
+    // Without a good build, the first bad one is only the first that was tried.
+    if (bundle->bounds.last_good)
+        print_item(out, "First bad build", bundle->bounds.first_bad);
     print_item(out, "Last good build", bundle->bounds.last_good);
     print_item(out, "Reported at", bundle->stored.url);
     print_item(out, "Not seen again at export", bundle->doubt);
@@ -74,12 +116,16 @@ void bundle_add_report(Bundle *bundle) {
     print_facts(&out, bundle);
     print_block(&out, bundle->shown, has_suffix(bundle->shown, ".c") ? "c" : "llvm",
                 bundle_find(bundle, bundle->shown)->text);
+    print_input(&out, bundle);
     print_block(&out, "Commands", "sh", bundle->commands);
     if (bundle->why_replay)
         strbuf_printf(&out, "\nThis needs loopfuzz, because %s.\n", bundle->why_replay);
     print_block(&out, "Expected", "",
                 *bundle->finding.expected ? bundle->finding.expected : "The compilation succeeds.");
     print_block(&out, "Actual", "", bundle->finding.actual);
+    print_block(&out, "Output of the commands, against a correct build's", "diff",
+                bundle->output_difference);
+    print_snapshots(&out, bundle);
     print_versions(&out, bundle);
     strbuf_puts(&out, "\n## Files\n\n");
     for (size_t i = 0; i < bundle->files.count; i++)

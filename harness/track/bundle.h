@@ -24,12 +24,16 @@ typedef struct Bundle {
     Table tools;
     Bounds bounds;
 
-    Finding finding;          // as the oracle describes it now, if it still fails
-    const Compiler *compiler; // NULL if it cannot be opened
-    const char *doubt;        // why the failure was not seen again, or NULL
-    const char *shown;        // the file that the report quotes
-    const char *commands;     // what the script runs, as a person would type it
-    const char *why_replay;   // why the script needs loopfuzz, or NULL
+    Finding finding;               // as the oracle describes it now, if it still fails
+    const Compiler *compiler;      // NULL if it cannot be opened
+    const char *doubt;             // why the failure was not seen again, or NULL
+    const char *shown;             // the file that the report quotes
+    const char *commands;          // what the script runs, as a person would type it
+    const char *why_replay;        // why the script needs loopfuzz, or NULL
+    ArchSet target;                // the one that the commands are for; none with `why_replay`
+    const char *output_difference; // from a correct build's output to that of the commands, or NULL
+    Snapshots snapshots;
+    const char *pass_command; // runs the blamed pass alone, or NULL
     VEC(BundleFile) files;
 } Bundle;
 
@@ -43,8 +47,8 @@ bool bundle_write(const Bundle *bundle, const char *folder, Error *error);
 // The script and all that it reads. One that needs no loopfuzz is run once, to see that it
 // reproduces the failure. Fails with ERROR_ENVIRONMENT.
 bool bundle_add_script(Bundle *bundle, Error *error);
-// The snapshots and, for LLVM, a lit test.
-void bundle_add_pass_test(Bundle *bundle, const Snapshots *snapshots);
+// The files of the snapshots and, for LLVM, a lit test.
+void bundle_add_pass_test(Bundle *bundle);
 // It lists the other files, so it comes last.
 void bundle_add_report(Bundle *bundle);
 

@@ -9,6 +9,8 @@
 
 #include <string.h>
 
+typedef const char *Quote(Arena *arena, const char *word);
+
 // lit substitutes after a percent sign, and a RUN line ends at a line break.
 static const char *lit_word(Arena *arena, const char *word) {
     StrBuf text = {.arena = arena};
@@ -18,7 +20,7 @@ static const char *lit_word(Arena *arena, const char *word) {
 }
 
 // The user's switches for LLVM's passes, without those that choose the passes.
-static void print_switches(StrBuf *out, const Compiler *compiler, ToolRole role) {
+static void print_switches(StrBuf *out, const Compiler *compiler, ToolRole role, Quote *quote) {
     bool is_clang = compiler->family == COMPILER_CLANG;
     const StringVec *flags = &compiler->tools[is_clang ? TOOL_DRIVER : role].flags;
     for (size_t i = 0; i < flags->count; i++) {
@@ -27,23 +29,27 @@ static void print_switches(StrBuf *out, const Compiler *compiler, ToolRole role)
             has_prefix(name, "passes") || has_prefix(name, "p=") || strcmp(name, "p") == 0;
         if (is_clang ? i > 0 && strcmp(flags->items[i - 1], "-mllvm") == 0
                      : !chooses && !has_prefix(flag, "-O"))
-            strbuf_printf(out, " %s", lit_word(out->arena, flag));
+            strbuf_printf(out, " %s", quote(out->arena, flag));
         i += !is_clang && chooses && !strchr(flag, '=');
     }
 }
 
-static void print_run_line(StrBuf *out, const Bundle *bundle, bool is_machine) {
+// Without its input and output.
+static const char *pass_command(const Bundle *bundle, Quote *quote) {
     Arena *arena = bundle->arena;
+    StrBuf out = {.arena = arena};
+    bool is_machine = bundle->snapshots.is_machine;
     const char *pass = bundle->finding.pass;
     if (strcmp(pass, "licm") == 0 || strcmp(pass, "lnicm") == 0)
         pass = arena_printf(arena, "loop-mssa(%s)", pass);
+    ArchSet targets = bundle->target ? bundle->target : bundle->finding.targets;
     if (is_machine)
-        strbuf_printf(out, "# RUN: llc -mtriple=%s -run-pass=%s -verify-machineinstrs",
-                      arch_triple(first_target(bundle->finding.targets)), lit_word(arena, pass));
+        strbuf_printf(&out, "llc -mtriple=%s -run-pass=%s -verify-machineinstrs",
+                      arch_triple(first_target(targets)), quote(arena, pass));
     else
-        strbuf_printf(out, "; RUN: opt -S -passes=%s", lit_word(arena, pass));
-    print_switches(out, bundle->compiler, is_machine ? TOOL_LLC : TOOL_OPT);
-    strbuf_puts(out, " %s -o - | FileCheck %s\n");
+        strbuf_printf(&out, "opt -S -passes=%s", quote(arena, pass));
+    print_switches(&out, bundle->compiler, is_machine ? TOOL_LLC : TOOL_OPT, quote);
+    return out.data;
 }
 
 // An instruction or a label, without what a tool may number anew. Empty for any other line.
@@ -83,7 +89,8 @@ static const char *lit_test(const Bundle *bundle, const Snapshots *snapshots) {
     bool is_machine = snapshots->is_machine;
     char comment = is_machine ? '#' : ';';
     StrBuf out = {.arena = bundle->arena};
-    print_run_line(&out, bundle, is_machine);
+    strbuf_printf(&out, "%c RUN: %s %%s -o - | FileCheck %%s\n", comment,
+                  pass_command(bundle, lit_word));
     // A crash or an objection from the verifier fails the test by itself.
     bool with_bodies = bundle->finding.kind == FINDING_MISCOMPILE;
     if (with_bodies)
@@ -98,16 +105,20 @@ static const char *lit_test(const Bundle *bundle, const Snapshots *snapshots) {
     return out.data;
 }
 
-void bundle_add_pass_test(Bundle *bundle, const Snapshots *snapshots) {
+void bundle_add_pass_test(Bundle *bundle) {
+    const Snapshots *snapshots = &bundle->snapshots;
     if (!snapshots->before)
         return;
     bool is_machine = snapshots->is_machine;
-    bundle_add(bundle, is_machine ? "before.mir" : "before.ll", "the code before the blamed pass",
-               snapshots->before);
+    const char *before = is_machine ? "before.mir" : "before.ll";
+    bundle_add(bundle, before, "the code before the blamed pass", snapshots->before);
     if (snapshots->after)
         bundle_add(bundle, is_machine ? "after.mir" : "after.ll", "the code after it",
                    snapshots->after);
-    if (bundle->compiler->family != COMPILER_BUILTIN)
-        bundle_add(bundle, is_machine ? "test.mir" : "test.ll", "a lit test of that pass alone",
-                   lit_test(bundle, snapshots));
+    if (bundle->compiler->family == COMPILER_BUILTIN)
+        return;
+    bundle->pass_command =
+        arena_printf(bundle->arena, "%s %s -o -", pass_command(bundle, shell_word), before);
+    bundle_add(bundle, is_machine ? "test.mir" : "test.ll", "a lit test of that pass alone",
+               lit_test(bundle, snapshots));
 }

@@ -2,6 +2,7 @@
 // and has a driver in C in place of the executor; otherwise it calls `loopfuzz replay`.
 #include "harness/track/bundle.h"
 
+#include "harness/track/plain.h"
 #include "harness/track/retrial.h"
 #include "harness/track/shell.h"
 #include "ir/text/print_c.h"
@@ -30,6 +31,7 @@ typedef struct Script {
     Arena *arena;
     const Program *program;
     CompileRequest request;
+    bool plain; // see plain.h
     const char *input;
     const char *tools[TOOL_ROLE_COUNT]; // those that it runs
     StrBuf body, commands;
@@ -60,8 +62,8 @@ static const char *add_compilation(Script *script, bool baseline, const char *st
     CompilePlan plan =
         compile_plan(script->arena, script->bundle.compiler, &request, script->input, stem);
     for (const CompileStep *step = plan.steps; step < plan.steps + plan.count; step++) {
-        const char *arguments =
-            shell_arguments(script->arena, step->words.items + 1, step->words.count - 1);
+        StringVec words = script->plain ? plain_words(script->arena, step, &request) : step->words;
+        const char *arguments = shell_arguments(script->arena, words.items + 1, words.count - 1);
         script->tools[step->tool] = shell_word(script->arena, tool_name(script, step));
         strbuf_printf(&script->body, "%s \"$%s\"%s\n", guard, tool_variables[step->tool],
                       arguments);
@@ -165,9 +167,10 @@ static const char *assemble(const Script *script) {
     StrBuf text = {.arena = script->arena};
     strbuf_puts(&text, OPENING "\n# Set these to test another build. A path may be relative.\n");
     if (script->tools[TOOL_OPT])
-        strbuf_puts(&text,
-                    "[ -n \"${LLC-}\" ] || [ -z \"${OPT-}\" ] || [ ! -x \"${OPT%/*}/llc\" ] || "
-                    "LLC=${OPT%/*}/llc\n");
+        strbuf_puts(&text, "if [ -z \"${LLC-}\" ] && [ -n \"${OPT-}\" ]; then\n"
+                           "    LLC=$(dirname \"$(readlink -f \"$(command -v \"$OPT\")\")\")/llc\n"
+                           "    [ -x \"$LLC\" ] || LLC=\n"
+                           "fi\n");
     for (ToolRole role = 0; role < TOOL_ROLE_COUNT; role++) {
         const char *name = tool_variables[role];
         if (script->tools[role])
@@ -180,6 +183,7 @@ static const char *assemble(const Script *script) {
                   "\nhere=$(CDPATH='' cd -- \"$(dirname -- \"$0\")\" && pwd) || exit 125\n"
                   "work=$(mktemp -d) || exit 125\n"
                   "trap 'rm -rf \"$work\"' EXIT\n"
+                  "export TMPDIR=\"$work\"\n"
                   "cd \"$work\" && cp \"$here/%s\" . || exit 125\n"
                   "# shellcheck disable=SC3045\n"
                   "ulimit -c 0\n\n%s",
@@ -205,10 +209,11 @@ static bool draft_script(Script *script, Arch arch, bool baseline) {
     bundle_add(bundle, SCRIPT_NAME, "reproduces the failure, without loopfuzz", assemble(script));
     bundle->shown = script->input;
     bundle->commands = script->commands.data;
+    bundle->target = 1U << arch;
     return true;
 }
 
-static bool reproduces(const Bundle *bundle, bool *fails, Error *error) {
+static bool reproduces(Bundle *bundle, bool *fails, Error *error) {
     Arena *arena = bundle->arena;
     Scratch scratch;
     if (!scratch_create(arena, &scratch, error))
@@ -219,6 +224,8 @@ static bool reproduces(const Bundle *bundle, bool *fails, Error *error) {
         "COMPILER=",
         "OPT=",
         "LLC=",
+        "LINKER=",
+        "QEMU=",
         qemu_dir
             ? arena_printf(arena, "PATH=%s:%s", absolute_path(arena, qemu_dir), path ? path : "")
             : NULL,
@@ -232,16 +239,19 @@ static bool reproduces(const Bundle *bundle, bool *fails, Error *error) {
         bundle_write(bundle, scratch.path, error) && process_run(arena, &command, &result, error);
     scratch_remove(&scratch);
     *fails = ok && result.ending == PROCESS_EXITED && result.code == 1;
+    const char *hunks = *fails ? strstr(strbuf_text(&result.out), "\n@@ ") : NULL;
+    bundle->output_difference = hunks ? hunks + 1 : NULL;
     return ok;
 }
 
 // Adds the script, unless it does not reproduce a failure that the oracle sees.
-static bool try_script(Bundle *bundle, const Program *program, Arch arch, bool baseline,
+static bool try_script(Bundle *bundle, const Program *program, Arch arch, bool baseline, bool plain,
                        Error *error) {
     Arena *arena = bundle->arena;
     Script script = {.bundle = *bundle,
                      .arena = arena,
                      .program = program,
+                     .plain = plain,
                      .body.arena = arena,
                      .commands.arena = arena};
     script.bundle.files.items =
@@ -257,6 +267,15 @@ static bool try_script(Bundle *bundle, const Program *program, Arch arch, bool b
     return true;
 }
 
+// Only a trial can tell that the oracle's own flags are not needed.
+static bool try_target(Bundle *bundle, const Program *program, Arch arch, bool baseline,
+                       Error *error) {
+    for (int plain = !bundle->doubt; plain >= 0 && !bundle->commands; plain--)
+        if (!try_script(bundle, program, arch, baseline, plain, error))
+            return false;
+    return true;
+}
+
 // The host's target first: it needs the fewest tools.
 static bool try_scripts(Bundle *bundle, Error *error) {
     const Finding *finding = &bundle->finding;
@@ -269,8 +288,8 @@ static bool try_scripts(Bundle *bundle, Error *error) {
     for (int baseline = first; baseline <= last; baseline++)
         for (int native = 1; native >= 0; native--)
             FOR_EACH_ARCH (arch, finding->targets)
-                if (!bundle->commands && executor_can_run_natively(arch) == native &&
-                    !try_script(bundle, program, arch, baseline, error))
+                if (executor_can_run_natively(arch) == native &&
+                    !try_target(bundle, program, arch, baseline, error))
                     return false;
     return true;
 }
@@ -292,20 +311,21 @@ static void add_replay_script(Bundle *bundle) {
     const char *database = shell_word(arena, bundle->database);
     bundle->commands = arena_printf(arena, "loopfuzz replay %" PRId64 " --db %s\n", id, database);
     bundle_add(bundle, SCRIPT_NAME, "reproduces the failure, through `loopfuzz replay`",
-               arena_printf(arena,
-                            OPENING
-                            "#\n# This calls `loopfuzz replay`, because %s.\n"
-                            "# Set COMPILER to test another compiler, written as for "
-                            "--compiler.\n\n"
-                            "[ -n \"${LOOPFUZZ-}\" ] || LOOPFUZZ=%s\n"
-                            "[ -n \"${DB-}\" ] || DB=%s\n"
-                            "command -v \"$LOOPFUZZ\" >/dev/null || LOOPFUZZ=loopfuzz\n"
-                            "[ -z \"${COMPILER-}\" ] || set -- --compiler \"$COMPILER\" \"$@\"\n"
-                            "\"$LOOPFUZZ\" replay %" PRId64 " --db \"$DB\" \"$@\"\n"
-                            "status=$?\n"
-                            "[ \"$status\" -le 1 ] || status=125\n"
-                            "exit \"$status\"\n",
-                            bundle->why_replay, shell_word(arena, own_path(arena)), database, id));
+               arena_printf(
+                   arena,
+                   OPENING "#\n# This calls `loopfuzz replay`, because %s.\n"
+                           "# Set COMPILER, OPT or LLC to test another build, written as for "
+                           "--compiler.\n\n"
+                           "[ -n \"${COMPILER-}\" ] || COMPILER=${OPT-}${OPT:+${LLC:+ | }}${LLC-}\n"
+                           "[ -n \"${LOOPFUZZ-}\" ] || LOOPFUZZ=%s\n"
+                           "[ -n \"${DB-}\" ] || DB=%s\n"
+                           "command -v \"$LOOPFUZZ\" >/dev/null || LOOPFUZZ=loopfuzz\n"
+                           "[ -z \"$COMPILER\" ] || set -- --compiler \"$COMPILER\" \"$@\"\n"
+                           "\"$LOOPFUZZ\" replay %" PRId64 " --db \"$DB\" \"$@\"\n"
+                           "status=$?\n"
+                           "[ \"$status\" -le 1 ] || status=125\n"
+                           "exit \"$status\"\n",
+                   bundle->why_replay, shell_word(arena, own_path(arena)), database, id));
 }
 
 bool bundle_add_script(Bundle *bundle, Error *error) {

@@ -116,6 +116,18 @@ static int optimizer_step(const Camera *camera, const CompileResult *listing) {
     return !wanted && listing->status == COMPILE_CRASHED ? step : 0;
 }
 
+// clang lists hundreds of RISC-V extensions as off, none of which the generic processor has.
+static void append_line(StrBuf *out, const char *line, size_t length) {
+    static const char generic[] = "\"target-cpu\"=\"generic-rv64\"";
+    const char *end = line + length;
+    if (memmem(line, length, generic, strlen(generic)))
+        for (const char *off; (off = memmem(line, (size_t)(end - line), ",-", 2));) {
+            strbuf_append(out, line, (size_t)(off - line));
+            line = off + 1 + strcspn(off + 1, ",\"\n");
+        }
+    strbuf_append(out, line, (size_t)(end - line));
+}
+
 // Without the lines that name a temporary file. NULL if the tool wrote nothing.
 static const char *anonymous(const StrBuf *output) {
     StrBuf kept = {.arena = output->arena};
@@ -124,7 +136,7 @@ static const char *anonymous(const StrBuf *output) {
         size_t length = strcspn(line, "\n");
         length += line[length] == '\n';
         if (!has_prefix(words, "; ModuleID = ") && !has_prefix(words, "source_filename = "))
-            strbuf_append(&kept, line, length);
+            append_line(&kept, line, length);
         line += length;
     }
     return kept.data;

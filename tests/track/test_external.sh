@@ -33,6 +33,7 @@ lit() {
 bug() {
     expect 1 loopfuzz check "$2" --target "$3" --compiler "$4" --db "$1.db"
     expect 0 loopfuzz replay 1 --db "$1.db" --compiler "$6"
+    expect 1 loopfuzz replay 1 --db "$1.db" --compiler "${4%% *}"
     expect 0 loopfuzz export 1 "$1" --db "$1.db"
     lacks "$1/reproduce.sh" loopfuzz
     expect 1 "$1/reproduce.sh"
@@ -46,17 +47,34 @@ bug() {
 
 bug crash "$known/lnicm-inloop-phi.ll" x86_64 'opt-22 -passes=loop-mssa(lnicm)' OPT good/opt
 expect 1 loopfuzz replay 1 --db crash.db
+same "$(sqlite3 crash.db 'SELECT title FROM findings')" "$(sqlite3 crash.db 'SELECT difference FROM examples')"
+
+# Each given tool takes the place of its own half of a pipeline.
+sqlite3 crash.db "UPDATE examples SET command = command || ' | /gone/llc -O1'"
+for tool in opt-22 llc-22; do
+    expect 1 loopfuzz replay 1 --db crash.db --compiler $tool
+    grep -qE 'with opt-22 -passes=[^ ]* \| [^ ]*llc(-22)? -O1$' err || fail "$(cat err)"
+done
 
 # A flag is text to the script.
 # shellcheck disable=SC2016
-bug clang "$known/promote-cond-tbaa.c" x86_64 'clang-22 -O1 -L$(touch${IFS}'"$PWD"'/marker)' \
+bug clang "$known/promote-cond-tbaa.c" riscv64 'clang-22 -O1 -L$(touch${IFS}'"$PWD"'/marker)' \
     COMPILER good/clang
 [[ ! -e marker ]] || fail "the script ran a part of a flag"
 has clang/test.ll "RUN: opt -S -passes='loop-mssa(licm)'"
 has clang/report.md 'output: "35\n"'
+has clang/report.md '## After the pass'
 expect 1 cmp clang/before.ll clang/after.ll
+# Older versions refuse flags that only the oracle needs.
+lacks clang/reproduce.sh -fverify-intermediate-code
+lacks clang/report.md -ffunction-sections
+lacks clang/test.ll ,-zba
 
 bug gcc "$known/gcc-sm-string-literal.c" x86_64 'gcc -O2 -fallow-store-data-races' COMPILER good/gcc
+
+cat "$known/lnicm-inloop-phi.ll" - >vector.ll <<<'define <2 x i32> @v(<2 x i32> %a) { ret <2 x i32> %a }'
+expect 2 loopfuzz reduce vector.ll --target x86_64 --compiler 'opt-22 -passes=loop-mssa(lnicm)'
+has err llvm-reduce
 
 # A reduced case has no main of its own, so a driver runs it.
 expect 0 loopfuzz reduce "$known/loopsink-writeonly-call.ll" --target riscv64 --jobs 2 -o small.ll \
@@ -65,3 +83,20 @@ has err 'miscompile in loop-sink with opt-22 -passes=loop-sink on riscv64'
 (($(grep -c '^  ' small.ll) <= 12)) || fail "$(cat small.ll)"
 bug sink small.ll riscv64 'opt-22 -passes=loop-sink' OPT good/opt
 has sink/expected.txt 'exit status 0'
+has sink/report.md 'input @'
+lacks sink/report.md lf0_
+has sink/report.md '```diff'
+
+# The snapshots are for the target of the commands, and the host's is preferred.
+expect 1 loopfuzz check small.ll --compiler 'opt-22 -passes=loop-sink' --db both.db
+expect 0 loopfuzz export 1 both --db both.db
+has both/report.md 'riscv64,x86_64'
+has both/before.ll "$(sed -n 's/^target triple = "\([^-]*\).*/\1/p' both/input.ll)"
+
+# Only the interpreter sees this one, so its script calls `replay`, with the same variables.
+expect 1 loopfuzz check "$TESTS/../docs/reproducers/licm-keeps-samesign.ll" --target riscv64 \
+    --compiler 'opt-22 -passes=loop-mssa(licm)' --db poison.db
+expect 0 loopfuzz export 1 poison --db poison.db
+has poison/report.md "opt -S -passes='loop-mssa(licm)' before.ll"
+expect 1 env OPT=opt-22 poison/reproduce.sh
+expect 0 env OPT=good/opt LLC=good/llc poison/reproduce.sh
