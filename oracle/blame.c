@@ -28,6 +28,25 @@ static const Compiler *limited_builtin(Arena *arena, const void *compiler, int l
     return compiler_builtin(arena, &options);
 }
 
+// Coalescing and rematerialization change every later choice of registers, and so may merely expose
+// a slip of the allocator. They are cleared if the checker objects without them too.
+static bool fails_without(Oracle *oracle, Arena *arena, const Exam *failed, Pass pass, bool *fails,
+                          Error *error) {
+    static const int register_counts[] = {0, MIN_REGISTERS, 5, 6, 7, 8, 10, 12};
+    BuiltinOptions options = failed->compiler->builtin;
+    options.disabled |= 1U << pass;
+    *fails = false;
+    for (size_t i = 0; i < COUNT_OF(register_counts) && !*fails; i++) {
+        options.registers = register_counts[i];
+        Exam exam;
+        if (!examine_with(oracle, arena, failed, compiler_builtin(arena, &options), &exam, error))
+            return false;
+        *fails = exam.failure && exam.failure->kind == FINDING_INVALID_IR &&
+                 pass_by_name(exam.failure->pass) == PASS_REGALLOC;
+    }
+    return true;
+}
+
 static bool blame_builtin(Oracle *oracle, Arena *arena, const Exam *failed, Blame *blame,
                           Error *error) {
     int failing = failed->transformations;
@@ -49,7 +68,10 @@ static bool blame_builtin(Oracle *oracle, Arena *arena, const Exam *failed, Blam
     Pass objecting = pass_by_name(blame->pass);
     bool checked =
         objecting == PASS_REGALLOC && (step.pass == PASS_COALESCE || step.pass == PASS_REMAT);
-    if (objecting != PASS_COUNT && objecting != step.pass && !checked)
+    bool cleared = objecting != PASS_COUNT && objecting != step.pass;
+    if (checked && !fails_without(oracle, arena, failed, step.pass, &cleared, error))
+        return false;
+    if (cleared)
         return true;
     *blame = (Blame){.pass = pass_table[step.pass].name,
                      .transformation = arena_printf(arena, "%s #%d", step.remark, failing),

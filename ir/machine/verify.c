@@ -130,7 +130,7 @@ static const char *check_operands(Verifier *v, const MInst *inst) {
     RegSet flags = target_flags(target), missing = reads & ~v->available & ~target->reserved;
     if (missing)
         return missing & flags ? "it reads flags that are dead or clobbered"
-                               : "it reads a physical register that is dead or clobbered";
+                               : "as an input: a physical register is dead or clobbered";
     if (minst_has(inst, MTRAIT_SETS_FLAGS) != !!(writes & flags) ||
         minst_has(inst, MTRAIT_READS_FLAGS) != !!(reads & flags))
         return "its flags operands differ from its traits";
@@ -180,7 +180,7 @@ static bool verify_block(Verifier *v, const MBlock *block) {
             v->defined[vreg_index(minst_result(inst))] = true;
     }
     return !(mblock_live_out(block) & ~v->available) ||
-           fail(v, block, NULL, "a register that a successor needs is dead or clobbered");
+           fail(v, block, NULL, "for a successor: a physical register is dead or clobbered");
 }
 
 static bool verify(Verifier *v) {

@@ -70,7 +70,7 @@ TEST(live_ins_are_computed_and_checked) {
     assert_int_equal(block_of(function, "end")->live_in, 0);
     assert_string_equal(verdict(function), "ok");
     block_of(function, "loop")->live_in |= REG_BIT(TOY_R0);
-    assert_contains(verdict(function), "a register that a successor needs");
+    assert_contains(verdict(function), "for a successor: a physical register is dead");
 }
 
 static const char two_entries[] =

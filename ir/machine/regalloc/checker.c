@@ -130,7 +130,7 @@ static void print_token(StrBuf *out, const Checker *c, Token token) {
     }
 }
 
-// `place` may be NO_REG.
+// `place` may be NO_REG. Findings are grouped by what follows the last colon.
 static bool fail(const Checker *c, Place place, const char *problem) {
     StrBuf text = {.arena = c->arena};
     mir_print_label(&text, c->block);
@@ -168,7 +168,7 @@ static bool claim(Checker *c, Place place, Token token) {
         VEC_PUSH(c->arena, &c->claimed_slots, place);
     }
     if (c->claims[place] && c->claims[place] != token)
-        return fail(c, place, "it must hold another value too");
+        return fail(c, place, "it must hold another value too: a value is lost");
     c->claims[place] = token;
     return true;
 }
@@ -214,12 +214,12 @@ static bool cross_operation(Checker *c, const MInst *inst, const Token *tokens) 
         if (!inst->operands[i].def || !c->claims[reg])
             continue;
         if (!tokens || c->claims[reg] != tokens[i])
-            return fail(c, reg, "this overwrites it");
+            return fail(c, reg, "this overwrites it: a value is lost");
         take(c, reg);
     }
     if (minst_has(inst, MTRAIT_CALL))
         FOR_EACH_REG (reg, c->claimed_regs & c->function->target->call_clobbers)
-            return fail(c, reg, "the call clobbers it");
+            return fail(c, reg, "the call clobbers it: a value is lost in a call");
     for (size_t i = 0; tokens && i < inst->operand_count; i++)
         if (tokens[i] && !inst->operands[i].def && !claim(c, inst->operands[i].reg, tokens[i]))
             return false;
@@ -234,7 +234,8 @@ static bool cross_inserted(Checker *c, const MInst *inst) {
         return cross_operation(c, inst, NULL);
     const MInst *model = c->tokens.items[wanted].def;
     if (!repeats(inst, model))
-        return fail(c, inst->operands[0].reg, "this may compute something else");
+        return fail(c, inst->operands[0].reg,
+                    "this may compute something else: a value is recomputed wrongly");
     return cross_operation(c, inst, c->originals[model->id].tokens);
 }
 
@@ -289,7 +290,7 @@ static bool cross_edges(Checker *c, const MBlock *block) {
 
 static bool settle_at_entry(Checker *c, Place place) {
     bool is_argument = place < FIRST_VIRTUAL_REG && c->claims[place] == 1 + place;
-    return is_argument || fail(c, place, "on some path nothing puts it there");
+    return is_argument || fail(c, place, "on some path nothing puts it there: a value is lost");
 }
 
 // Moves the open claims to the block's state. They can only grow from one walk to the next.
