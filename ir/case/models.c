@@ -2,6 +2,7 @@
 // so each is a few straight-line instructions.
 #include "ir/case/models.h"
 
+#include "ir/case/fields.h"
 #include "ir/core/build.h"
 
 #define STATE_GLOBAL "loopfuzz_state"
@@ -15,6 +16,7 @@ typedef struct Cell {
     Value *address;
     unsigned size;
     Access access;
+    bool small; // it may be an index or a count, so it gets a small number
 } Cell;
 
 typedef VEC(Cell) CellVec;
@@ -31,6 +33,7 @@ typedef struct Modeller {
     Module *models;
     Allowance **allowances; // by function id and parameter
     size_t global_limit;
+    Fields fields; // none, unless the models are wide
     bool keeps_state;
     // For the model at hand.
     const Function *declaration;
@@ -130,7 +133,22 @@ static void add_cell(Modeller *modeller, CellVec *cells, Value *address, uint64_
     if (is_speculatable(modeller->declaration))
         access &= ACCESS_READ;
     if (size && access)
-        VEC_PUSH(modeller->arena, cells, (Cell){address, size, access});
+        VEC_PUSH(modeller->arena, cells, (Cell){address, size, access, false});
+}
+
+// Adds the fields that lie between the offsets `start` and `end`.
+static void add_field_cells(Modeller *modeller, CellVec *cells, Value *base, FieldVec fields,
+                            uint64_t start, uint64_t end, Access access) {
+    for (size_t i = 0; i < fields.count && cells->count < WIDE_MODEL_CELL_LIMIT; i++) {
+        Field field = fields.items[i];
+        Access allowed = access & (field.local ? ACCESS_WRITE : ACCESS_READ_WRITE) &
+                         (is_speculatable(modeller->declaration) ? ACCESS_READ : ACCESS_READ_WRITE);
+        if (!allowed || field.offset < start || field.offset + field.size > end)
+            continue;
+        Value *offset = build_constant(&modeller->at, type_int(64), field.offset);
+        Value *address = build_gep(&modeller->at, type_int(8), base, &offset, 1);
+        VEC_PUSH(modeller->arena, cells, (Cell){address, field.size, allowed, true});
+    }
 }
 
 // The bytes at the start of a global that a model may touch.
@@ -154,6 +172,10 @@ static void add_other_cells(Modeller *modeller, CellVec *cells, Access access) {
             add_cell(modeller, cells, &mirror_global(modeller, global)->value, size, access);
             count++;
         }
+        FieldVec fields = fields_of_global(&modeller->fields, global);
+        if (fields.count && !global->internal && !global->constant)
+            add_field_cells(modeller, cells, &mirror_global(modeller, global)->value, fields, size,
+                            UINT64_MAX, access);
     }
     if (count < modeller->global_limit)
         add_cell(modeller, cells, outside_global(modeller), MODEL_ACCESS_SIZE, access);
@@ -165,8 +187,14 @@ static CellVec find_cells(Modeller *modeller) {
     for (size_t i = 0; i < declaration->param_count; i++) {
         const Allowance *allowance = &modeller->allowances[declaration->id][i];
         Value *param = &modeller->model->params[i].value;
-        if (param->type == type_ptr())
-            add_cell(modeller, &cells, param, allowance->size, allowance->access);
+        if (param->type != type_ptr())
+            continue;
+        Access denied = fields_denied_access(&modeller->fields, &declaration->params[i]);
+        add_cell(modeller, &cells, param, allowance->size, allowance->access & ~denied);
+        add_field_cells(
+            modeller, &cells, param, fields_of_param(&modeller->fields, &declaration->params[i]),
+            MODEL_ACCESS_SIZE, is_speculatable(declaration) ? allowance->size : UINT64_MAX,
+            allowance->access);
     }
     if (declaration->memory.other)
         add_other_cells(modeller, &cells, declaration->memory.other);
@@ -223,9 +251,10 @@ static void hash_and_store(Modeller *modeller) {
         modeller->hash = build_binary(at, OP_XOR, modeller->hash,
                                       apply(modeller, OP_LSHR, modeller->hash, HASH_FOLD));
     for (const Cell *cell = cells.items; cell && cell < cells.items + cells.count; cell++)
-        if (cell->access & ACCESS_WRITE)
-            build_store(at, resize(modeller, modeller->hash, 8 * cell->size), cell->address)
-                ->align = 1;
+        if (cell->access & ACCESS_WRITE) {
+            Value *bits = cell->small ? apply(modeller, OP_AND, modeller->hash, 3) : modeller->hash;
+            build_store(at, resize(modeller, bits, 8 * cell->size), cell->address)->align = 1;
+        }
 }
 
 static Value *first_param(Function *model, TypeKind kind, unsigned least_bits) {
@@ -343,6 +372,8 @@ static bool add_models(Case *test, size_t global_limit, Error *error) {
                          .models = module_new(module->arena),
                          .global_limit = global_limit,
                          .keeps_state = needs_state(module)};
+    if (global_limit == WIDE_MODEL_GLOBAL_LIMIT)
+        modeller.fields = fields_find(module->arena, module);
     find_allowances(&modeller);
     for (size_t i = 0; i < module->globals.count; i++)
         if (module->globals.items[i]->declared)

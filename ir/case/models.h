@@ -24,6 +24,11 @@
 //                module has fewer, also the start of the outside global.
 //  inaccessible  A word of the models' own, if one of them can see what another leaves there.
 //
+// A wide model also touches the numbers that the module itself accesses further on in those
+// arguments and globals (see fields.h). It stores 0 to 3 there, and reads none in an alloca. It
+// leaves an argument's first bytes alone if the module keeps a pointer there, and does not read
+// them if a call passes an alloca that nothing before it writes.
+//
 // What a model reads must be initialized and hold no pointer or computed NaN, or its hash is
 // unknown.
 #ifndef IR_CASE_MODELS_H
@@ -39,6 +44,7 @@ enum {
     MODEL_ACCESS_SIZE = 4,
     MODEL_GLOBAL_LIMIT = 3,
     WIDE_MODEL_GLOBAL_LIMIT = 32,
+    WIDE_MODEL_CELL_LIMIT = 64, // places, beyond which no field is added
 };
 
 // Two globals that the models define when they need them, and that an input may name as objects.
@@ -51,7 +57,7 @@ enum {
 // Sets `test->models` and marks each modelled declaration nobuiltin. Declared globals are defined
 // as zero. Fails with ERROR_UNSUPPORTED if the module uses a name that the models need.
 bool case_add_models(Case *test, Error *error);
-// The same with the wide limit: slower models that see more, for a user's own module.
+// The same with wide models, which are slower and see more, for a user's own module.
 bool case_add_wide_models(Case *test, Error *error);
 
 #endif

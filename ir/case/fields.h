@@ -1,0 +1,35 @@
+// The numbers that a module loads or stores at constant distances from a pointer. A model that
+// touches these too shows a dependence through a later field or element. Also where a model would
+// spoil every run, by hashing what is not initialized or by overwriting a pointer.
+#ifndef IR_CASE_FIELDS_H
+#define IR_CASE_FIELDS_H
+
+#include "ir/core/ir.h"
+#include "support/map.h"
+
+typedef struct Field {
+    uint64_t offset;
+    unsigned size; // 1, 2, 4 or 8
+    bool local;    // in an alloca, so perhaps not initialized
+} Field;
+
+typedef VEC(Field) FieldVec;
+
+typedef struct Fields {
+    Map by_base;  // FieldVec
+    Map by_param; // FieldVec, for the pointer parameters of declarations
+    Map pointers; // FieldVec by base: the places that hold pointers
+    Map written;  // the allocas that an instruction so far may have written
+    Map denied;   // Access, by parameter
+} Fields;
+
+// Zeroed Fields have none.
+Fields fields_find(Arena *arena, const Module *module);
+// Each gives a few at most, all inside the object as far as the module shows.
+FieldVec fields_of_global(const Fields *fields, const Global *global);
+// Those that lie behind this parameter's argument in every call.
+FieldVec fields_of_param(const Fields *fields, const Param *param);
+// What a model must not do with the first bytes behind this parameter.
+Access fields_denied_access(const Fields *fields, const Param *param);
+
+#endif
