@@ -203,8 +203,14 @@ bool examine(Oracle *oracle, Arena *arena, Exam *exams, size_t count, Error *err
     FOR_EACH_ARCH (arch, ALL_ARCHES)
         if (!run_builds(oracle, arena, exams, count, arch, error))
             return false;
-    for (size_t i = 0; i < count; i++)
-        if (exams[i].whole && !exams->counting && !run_whole(oracle, arena, &exams[i], error))
+    for (Exam *exam = exams; exam < exams + count && !exams->counting; exam++) {
+        // Another target would only burn the same time.
+        if (exam->whole && exam > exams && exam[-1].whole == exam->whole &&
+            exam[-1].compiler == exam->compiler && exam[-1].baseline_run &&
+            exam[-1].baseline_run->ending == ENDED_OUT_OF_FUEL && exam[-1].obstacle)
+            exam_give_up(exam, exam[-1].obstacle, exam[-1].obstacle_detail);
+        else if (exam->whole && !run_whole(oracle, arena, exam, error))
             return false;
+    }
     return true;
 }

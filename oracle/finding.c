@@ -2,8 +2,8 @@
 
 #include "ir/case/case_file.h"
 #include "oracle/signature.h"
+#include "oracle/vet.h"
 #include "oracle/whole.h"
-#include "runners/compile.h"
 
 #include <string.h>
 
@@ -25,8 +25,7 @@ static bool examine_afresh(const Oracle *oracle, Arena *arena, Exam *exam, bool 
 
 // Makes `alone` the exam cut down to the one input that shows the failure. It gets an obstacle if
 // the failure does not hold up.
-static bool confirm(const Oracle *oracle, Arena *arena, const Exam *failed, Exam *alone,
-                    Error *error) {
+static bool confirm(Oracle *oracle, Arena *arena, const Exam *failed, Exam *alone, Error *error) {
     const Failure *failure = failed->failure;
     const char *seen = failure->actual ? failure->difference : failure->cause;
     *alone = exam_again(failed);
@@ -51,7 +50,7 @@ static bool confirm(const Oracle *oracle, Arena *arena, const Exam *failed, Exam
         if (!native.failure)
             exam_give_up(alone, "fails only under qemu", seen);
     }
-    return !alone->whole || alone->whole->language != LANGUAGE_C || vet_whole(arena, alone, error);
+    return !alone->whole || alone->obstacle || vet_whole(oracle, arena, failed, alone, error);
 }
 
 static const char *describe(Arena *arena, const Observation *seen) {
@@ -85,24 +84,12 @@ static bool add_reproducer(Arena *arena, const Exam *failed, Finding *finding, E
     const Case *test = whole ? whole->cases[failed->arch] : failed->reference->test;
     finding->instructions = test ? module_instruction_count(test->module) : 0;
     finding->language = whole ? whole->language : LANGUAGE_IR;
-    StrBuf text = {.arena = arena};
-    if (!whole) {
-        case_print(&text, test);
-    } else if (!memchr(whole->source, '\0', whole->source_size)) {
-        strbuf_append(&text, whole->source, whole->source_size);
-    } else {
-        // Bitcode is kept as text.
-        CompileRequest request = {.arch = failed->arch,
-                                  .source = whole->source,
-                                  .source_size = whole->source_size,
-                                  .is_ir = true,
-                                  .emit = EMIT_IR_TEXT,
-                                  .baseline = true};
-        CompileResult result;
-        if (!compile(arena, failed->compiler, &request, &result, error))
-            return false;
-        text = result.ir;
+    if (whole) {
+        finding->reproducer = whole_as_text(arena, failed, error);
+        return finding->reproducer;
     }
+    StrBuf text = {.arena = arena};
+    case_print(&text, test);
     finding->reproducer = strbuf_text(&text);
     return true;
 }

@@ -50,8 +50,16 @@ static void explain_no_input(Arena *arena, const Program *program, const Observa
 static void explain_no_case(const Program *program, Verdict *verdict) {
     const char *construct = strstr(program->obstacle, "unsupported: ");
     verdict->kind = VERDICT_UNSUPPORTED;
-    verdict->reason = construct ? construct : program->obstacle;
+    verdict->reason = construct ? construct : "clang rejects it";
     verdict->detail = program->obstacle;
+}
+
+static void explain_foreign(Arena *arena, const Program *program, Verdict *verdict) {
+    verdict->kind = VERDICT_UNSUPPORTED;
+    verdict->reason = "unsupported: IR for another target";
+    verdict->detail =
+        arena_printf(arena, "%s: unsupported: its front end made it for %s; give that as --target",
+                     program->name, arch_name((Arch)__builtin_ctz(~program->foreign_targets)));
 }
 
 // Gives the exam its reference, which may be the previous target's. False if it cannot go on.
@@ -113,7 +121,11 @@ static void plan_exams(const Oracle *oracle, Arena *arena, Trial *trial, const M
                  .isolated = trial->isolated,
                  .cost = trial->cost,
                  .remarks = oracle->options.remarks};
-    FOR_EACH_ARCH (arch, oracle->options.targets) {
+    trial->verdict.left_out = hosted ? program->foreign_targets : 0;
+    ArchSet targets = oracle->options.targets & ~trial->verdict.left_out;
+    if (!targets)
+        explain_foreign(arena, program, &trial->verdict);
+    FOR_EACH_ARCH (arch, targets) {
         exam.arch = arch;
         if (consult_interpreter(arena, trial, &exam))
             VEC_PUSH(arena, exams, exam);

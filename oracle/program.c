@@ -5,8 +5,10 @@
 #include "ir/case/synthesize.h"
 #include "ir/text/import.h"
 #include "runners/frontend.h"
+#include "runners/includes.h"
 #include "support/file.h"
 
+#include <ctype.h>
 #include <dlfcn.h>
 #include <gnu/lib-names.h>
 #include <libgen.h>
@@ -77,20 +79,40 @@ static Case *read_case(Arena *arena, const Program *program, const char *path, A
     return test->module ? test : NULL;
 }
 
-// What lies outside our IR can still go through an external compiler, if it has a `main`.
-static bool may_be_whole(const Program *program, const Error *refusal) {
-    return refusal->kind == ERROR_UNSUPPORTED &&
-           memmem(program->source, program->source_size, "main", strlen("main"));
+static bool mentions(const Program *program, const char *text) {
+    return memmem(program->source, program->source_size, text, strlen(text));
 }
 
-static bool declares_only_libc(const Module *module) {
+static bool seems_to_have_main(const Program *program) {
+    if (program_is_bitcode(program))
+        return mentions(program, "main");
+    for (const char *at = program->source; (at = strstr(at, "main")); at++) {
+        const char *after = at + strlen("main");
+        if ((at == program->source || !(isalnum((unsigned char)at[-1]) || at[-1] == '_')) &&
+            after[strspn(after, " \t\r\n")] == '(')
+            return true;
+    }
+    return false;
+}
+
+// What lies outside our IR can still go through an external compiler, if it has a `main`. So can C
+// that our front end rejects: it may need that compiler's dialect, or its -I and -D flags.
+static bool may_be_whole(const Program *program, const Error *refusal) {
+    return (refusal->kind == ERROR_UNSUPPORTED ||
+            (refusal->kind == ERROR_INPUT && program->language == LANGUAGE_C)) &&
+           seems_to_have_main(program);
+}
+
+static bool links_with_libc(const Module *module) {
     void *library = dlopen(LIBM_SO, RTLD_LAZY); // a look-up in it also searches libc
     if (!library)
         return false;
     bool found = true;
     for (size_t i = 0; i < module->functions.count; i++)
-        found &=
-            module->functions.items[i]->first || dlsym(library, module->functions.items[i]->name);
+        FOR_EACH_BLOCK (block, module->functions.items[i])
+            FOR_EACH_INST (inst, block)
+                found &= inst->op != OP_CALL || inst->callee->first ||
+                         dlsym(library, inst->callee->name);
     for (size_t i = 0; i < module->globals.count; i++)
         found &= !module->globals.items[i]->declared ||
                  dlsym(library, module->globals.items[i]->value.name);
@@ -102,9 +124,41 @@ static bool needs_libc(const Program *program, ArchSet targets) {
     bool needed = program->source && program->language == LANGUAGE_C;
     FOR_EACH_ARCH (arch, targets) {
         const Case *test = program->cases[arch];
-        needed = needed && test && test->models && declares_only_libc(test->module);
+        needed = needed && test && test->models;
     }
     return needed;
+}
+
+bool program_is_bitcode(const Program *program) {
+    return program->language == LANGUAGE_IR && memchr(program->source, '\0', program->source_size);
+}
+
+// A front end's IR names a processor, and has the calling convention of its target built in.
+static ArchSet foreign_targets(Arena *arena, const Program *program) {
+    bool bitcode = program_is_bitcode(program);
+    if (program->language != LANGUAGE_IR || !(bitcode || mentions(program, "\"target-cpu\"")))
+        return 0;
+    FOR_EACH_ARCH (arch, ALL_ARCHES)
+        if (mentions(program,
+                     arena_printf(arena, "%s%s-", bitcode ? "" : "triple = \"", arch_name(arch))))
+            return ALL_ARCHES & ~(1U << arch);
+    return 0;
+}
+
+// Makes the source fit to be compiled in another folder, and to be stored.
+static void settle_source(Arena *arena, Program *program) {
+    size_t mark = has_prefix(program->source, BYTE_ORDER_MARK) ? strlen(BYTE_ORDER_MARK) : 0;
+    program->source += mark;
+    program->source_size -= mark;
+    program->main_is_void = mentions(program, "void main(") || mentions(program, "void @main(");
+    program->foreign_targets = foreign_targets(arena, program);
+    if (program->language != LANGUAGE_C || !program->folder ||
+        strlen(program->source) != program->source_size)
+        return;
+    StrBuf text = {.arena = arena};
+    includes_inline(&text, program->source, program->folder);
+    program->source = strbuf_text(&text);
+    program->source_size = text.length;
 }
 
 static const Program *read_program(Arena *arena, Program *program, const char *path,
@@ -126,7 +180,10 @@ static const Program *read_program(Arena *arena, Program *program, const char *p
         }
         program->cases[arch] = test;
     }
-    if (!whole)
+    // What could not be linked is judged with its models, like a file without `main`.
+    if (whole && (program->obstacle || !test->models || links_with_libc(test->module)))
+        settle_source(arena, program);
+    else
         program->source = NULL;
     program->needs_libc = needs_libc(program, targets);
     return program;

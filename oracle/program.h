@@ -15,10 +15,13 @@ typedef struct Program {
     const Case *cases[ARCH_COUNT];
     uint64_t fuel;        // for each input
     const char *obstacle; // why there is no case, or why a function has no input; may be NULL
-    // A whole program as its author wrote it, which is what an external compiler gets; or NULL.
+    // A whole program as its author wrote it, with its local headers copied in. This is what an
+    // external compiler gets. May be NULL.
     const char *source;
     size_t source_size;
     Language language;
+    bool main_is_void;       // so its exit status is junk, unless it calls exit
+    ArchSet foreign_targets; // those that `source` cannot be compiled for, being made for another
     // Whole C that is inside our IR, but for calls of the C library. Models would give it another
     // meaning, so even the built-in compiler's builds are linked with the real thing.
     bool needs_libc;
@@ -40,5 +43,7 @@ const Program *program_from_text(Arena *arena, const char *name, const char *tex
 const Program *program_load(Arena *arena, const char *path, ArchSet targets, Error *error);
 // Only the module of such a file, as it is written: with no models and no inputs.
 Module *program_load_module(Arena *arena, const char *path, Arch arch, Error *error);
+// For a whole program.
+bool program_is_bitcode(const Program *program);
 
 #endif

@@ -73,6 +73,7 @@ typedef struct Verdict {
     // For the last two kinds: a few words to count by, such as "out of fuel", and a full message.
     const char *reason;
     const char *detail;
+    ArchSet left_out;   // targets that the program is not made for
     unsigned witnesses; // bit 1 << witness for each that judged the program
     size_t inputs;      // those with a defined run
     size_t executions;  // of machine code

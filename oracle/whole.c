@@ -7,6 +7,9 @@
 
 #include <signal.h>
 #include <string.h>
+#include <strings.h>
+
+enum { NAN_PADDING_LIMIT = 64 };
 
 bool whole_is_interpretable(const Exam *exam) {
     // The case was imported without these, and they change what C means.
@@ -31,6 +34,13 @@ static CompileRequest request_for(const Oracle *oracle, const Exam *exam) {
                             .is_ir = program->language == LANGUAGE_IR,
                             .folder = program->folder,
                             .cpu_seconds = oracle->options.compile_seconds};
+}
+
+const char *whole_as_text(Arena *arena, const Exam *exam, Error *error) {
+    const Program *program = exam->whole;
+    if (!program_is_bitcode(program))
+        return arena_strndup(arena, program->source, program->source_size);
+    return compile_disassemble(arena, exam->compiler, program->source, program->source_size, error);
 }
 
 bool build_whole_ir(Oracle *oracle, Arena *arena, Exam *exam, Error *error) {
@@ -63,12 +73,12 @@ bool build_whole_unit(Oracle *oracle, Arena *arena, Exam *exam, Error *error) {
     return true;
 }
 
-// For the unoptimized build. csmith's programs often never end, so they get little.
-static unsigned run_seconds(const Exam *exam) {
+// csmith's programs often never end, so they get little.
+unsigned whole_run_seconds(const Exam *exam) {
     return (exam->whole->fuel >= FUEL_FOR_MAIN ? 20 : 2) * (exam->patient ? 3 : 1);
 }
 
-static const Observation *observe(Arena *arena, const ProcessResult *run) {
+Observation *whole_observe(Arena *arena, const ProcessResult *run) {
     Observation *seen = NEW(arena, Observation);
     *seen = (Observation){.ending = ENDED_OUT_OF_FUEL,
                           .output = strbuf_text(&run->out),
@@ -81,6 +91,15 @@ static const Observation *observe(Arena *arena, const ProcessResult *run) {
         seen->ending = run->code == SIGABRT ? ENDED_ABORT : ENDED_TRAP;
         seen->detail = signal_name(run->code);
     }
+    return seen;
+}
+
+static const Observation *observe_build(Arena *arena, const Exam *exam, Witness witness,
+                                        const ProcessResult *run) {
+    Observation *seen = whole_observe(arena, run);
+    // Only the interpreter can tell a return from an exit. As an expectation, no size matches all.
+    if (exam->whole->main_is_void && !exam->reference && witness == WITNESS_BASELINE)
+        seen->result.size = 0;
     return seen;
 }
 
@@ -121,7 +140,7 @@ static bool build_and_run(Oracle *oracle, Arena *arena, Exam *exam, Witness witn
         return error->kind != ERROR_ENVIRONMENT;
     }
     ProcessResult run;
-    unsigned seconds = run_seconds(exam) * (witness == WITNESS_BASELINE ? 1 : 2);
+    unsigned seconds = whole_run_seconds(exam) * (witness == WITNESS_BASELINE ? 1 : 2);
     if (!hosted_run(arena, exam->arch, &oracle->options.executor, &executable, seconds, &run,
                     error))
         return false;
@@ -131,7 +150,7 @@ static bool build_and_run(Oracle *oracle, Arena *arena, Exam *exam, Witness witn
         (run.ending == PROCESS_SIGNALED && (run.code == SIGKILL || run.code == SIGILL)))
         exam_give_up(exam, "cannot be run", process_describe_ending(arena, &run));
     else
-        *seen = observe(arena, &run);
+        *seen = observe_build(arena, exam, witness, &run);
     return true;
 }
 
@@ -143,9 +162,36 @@ static const char *describe_ending(Arena *arena, const Observation *seen) {
                                         : "no end";
 }
 
-// NULL if a process that shows `actual` agrees with `expected`, which may be the interpreter's.
-static const char *difference(Arena *arena, const Observation *expected,
-                              const Observation *actual) {
+// The length of a printed NaN with its sign and padding, or 0. Correct builds differ in that sign.
+static size_t nan_length(const char *text, size_t size) {
+    size_t length = 0;
+    while (length < size && length < NAN_PADDING_LIMIT && text[length] &&
+           strchr(" +-", text[length]))
+        length++;
+    if (size - length < 3 || strncasecmp(text + length, "nan", 3) != 0)
+        return 0;
+    for (length += 3; length < size && text[length] == ' ';)
+        length++;
+    return length;
+}
+
+static const char *output_difference(Arena *arena, const Observation *expected,
+                                     const Observation *actual) {
+    size_t e = 0, a = 0;
+    while (e < expected->output_size && a < actual->output_size) {
+        size_t e_nan = nan_length(expected->output + e, expected->output_size - e);
+        size_t a_nan = e_nan ? nan_length(actual->output + a, actual->output_size - a) : 0;
+        if (!a_nan && expected->output[e] != actual->output[a])
+            break;
+        e += a_nan ? e_nan : 1;
+        a += a_nan ? a_nan : 1;
+    }
+    if (e == expected->output_size && a == actual->output_size)
+        return NULL;
+    return arena_printf(arena, "the output differs from byte %zu on", e);
+}
+
+const char *whole_difference(Arena *arena, const Observation *expected, const Observation *actual) {
     const ObservedBytes *status = &expected->result;
     bool any_status = expected->ending != ENDED_ABORT &&
                       (status->size == 0 || (status->known && status->known[0] != 0xff));
@@ -155,21 +201,13 @@ static const char *difference(Arena *arena, const Observation *expected,
         return arena_printf(arena, "%s instead of %s", ending,
                             any_status ? "an exit" : describe_ending(arena, expected));
     // abort does not flush what was printed.
-    if (expected->ending == ENDED_ABORT)
-        return NULL;
-    size_t same = 0;
-    while (same < expected->output_size && same < actual->output_size &&
-           expected->output[same] == actual->output[same])
-        same++;
-    if (same == expected->output_size && same == actual->output_size)
-        return NULL;
-    return arena_printf(arena, "the output differs from byte %zu on", same);
+    return expected->ending == ENDED_ABORT ? NULL : output_difference(arena, expected, actual);
 }
 
 static void compare(Arena *arena, Exam *exam, Witness witness, const Observation *expected,
                     const Observation *actual) {
     exam->witnesses |= 1U << witness;
-    const char *found = expected ? difference(arena, expected, actual) : NULL;
+    const char *found = expected ? whole_difference(arena, expected, actual) : NULL;
     if (found)
         exam_fail_run(arena, exam, witness, 0, expected, actual, found);
 }
@@ -183,7 +221,12 @@ bool run_whole(Oracle *oracle, Arena *arena, Exam *exam, Error *error) {
         if (baseline && !interpreted && !observation_is_defined(baseline))
             exam_give_up(exam,
                          baseline->ending == ENDED_TRAP ? "the original traps" : "out of time",
-                         describe_ending(arena, baseline));
+                         baseline->ending == ENDED_TRAP
+                             ? baseline->detail
+                             : arena_printf(arena,
+                                            "the unoptimized build does not end within %u "
+                                            "CPU-seconds, or prints too much",
+                                            whole_run_seconds(exam)));
         else if (baseline)
             compare(arena, exam, WITNESS_BASELINE, interpreted, baseline);
         exam->baseline_run = baseline;
@@ -195,33 +238,5 @@ bool run_whole(Oracle *oracle, Arena *arena, Exam *exam, Error *error) {
     if (optimized)
         compare(arena, exam, WITNESS_OPTIMIZED, interpreted ? interpreted : exam->baseline_run,
                 optimized);
-    return true;
-}
-
-bool vet_whole(Arena *arena, Exam *exam, Error *error) {
-    const Program *program = exam->whole;
-    // The interpreter has already ruled out what the other two look for.
-    Sanitizer last = exam->reference ? SANITIZER_ADDRESS_UNDEFINED : SANITIZER_TYPE;
-    for (Sanitizer sanitizer = 0; sanitizer <= last && !exam->obstacle; sanitizer++) {
-        SanitizeRequest request = {.sanitizer = sanitizer,
-                                   .source = program->source,
-                                   .source_size = program->source_size,
-                                   .folder = program->folder,
-                                   .compiler = exam->compiler,
-                                   .cpu_seconds = 2 * run_seconds(exam)};
-        SanitizeResult result;
-        if (!hosted_sanitize(arena, &request, &result, error))
-            return false;
-        if (result.verdict == SANITIZE_UNDEFINED)
-            exam_give_up(exam, "undefined behaviour", result.message);
-        else if (exam->reference)
-            exam->witnesses |= (unsigned)(result.verdict == SANITIZE_CLEAN) << WITNESS_SANITIZERS;
-        else if (result.verdict == SANITIZE_UNKNOWN)
-            exam_give_up(exam, "undefined behaviour cannot be ruled out", result.message);
-        else if (difference(arena, exam->baseline_run, observe(arena, &result.run)))
-            exam_give_up(exam, "indeterminate", "two unoptimized builds give different results");
-        else
-            exam->witnesses |= 1U << WITNESS_SANITIZERS;
-    }
     return true;
 }

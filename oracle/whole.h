@@ -4,6 +4,7 @@
 #define ORACLE_WHOLE_H
 
 #include "oracle/exam.h"
+#include "runners/process.h"
 
 // Whether the program's case means what its source means to the exam's compiler.
 bool whole_is_interpretable(const Exam *exam);
@@ -13,8 +14,13 @@ bool build_whole_ir(Oracle *oracle, Arena *arena, Exam *exam, Error *error);
 bool build_whole_unit(Oracle *oracle, Arena *arena, Exam *exam, Error *error);
 // Builds and runs what the exam asks for.
 bool run_whole(Oracle *oracle, Arena *arena, Exam *exam, Error *error);
-// For a C program that has failed: gives the exam an obstacle unless the sanitizers find its run
-// defined, and independent of how it is built.
-bool vet_whole(Arena *arena, Exam *exam, Error *error);
+
+// The program's source, with bitcode turned into text. Fails with ERROR_ENVIRONMENT.
+const char *whole_as_text(Arena *arena, const Exam *exam, Error *error);
+// The CPU time that the unoptimized build may run for.
+unsigned whole_run_seconds(const Exam *exam);
+Observation *whole_observe(Arena *arena, const ProcessResult *run);
+// NULL if a process that shows `actual` agrees with `expected`, which may be the interpreter's.
+const char *whole_difference(Arena *arena, const Observation *expected, const Observation *actual);
 
 #endif

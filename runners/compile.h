@@ -109,4 +109,8 @@ typedef struct CompilePlan {
 CompilePlan compile_plan(Arena *arena, const Compiler *compiler, const CompileRequest *request,
                          const char *input, const char *stem);
 
+// The bitcode as text in the compiler's own dialect. Fails with ERROR_ENVIRONMENT.
+const char *compile_disassemble(Arena *arena, const Compiler *compiler, const char *bitcode,
+                                size_t size, Error *error);
+
 #endif

@@ -6,6 +6,8 @@
 #include "runners/process.h"
 #include "support/file.h"
 
+#include <string.h>
+
 static const Limits FRONTEND_LIMITS = {.cpu_seconds = 60, .memory_bytes = (size_t)4 << 30};
 
 static bool explain_failure(Arena *arena, const char *name, const ProcessResult *result,
@@ -32,6 +34,10 @@ static Module *translate(Arena *arena, const char *name, const char *source, Com
               "-emit-llvm", "-c", "-o", "-", "-x", "c", source);
     // Otherwise glibc's headers bring their own inline bodies for putchar and the like.
     WORDS_ADD(arena, &words, "-D__NO_INLINE__");
+    // __FILE__ is what it is for the compiler under test.
+    WORDS_ADD(arena, &words,
+              arena_printf(arena, "-fmacro-prefix-map=%s=input.c",
+                           strcmp(source, "-") ? source : "<stdin>"));
     command.argv = words.items;
     command.limits = FRONTEND_LIMITS;
     ProcessResult result;

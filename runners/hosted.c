@@ -18,6 +18,7 @@ static bool build_in(Arena *arena, const Scratch *scratch, StringVec *words, con
     const char *input = scratch_path(arena, scratch, name);
     const char *output = scratch_path(arena, scratch, "program");
     WORDS_ADD(arena, words, "-fuse-ld=lld", "-fno-crash-diagnostics", input, "-lm", "-o", output);
+    WORDS_ADD(arena, words, arena_printf(arena, "-ffile-prefix-map=%s/=", scratch->path));
     Command command = {.argv = words->items,
                        .environment =
                            (const char *[]){arena_printf(arena, "TMPDIR=%s", scratch->path),
@@ -147,7 +148,8 @@ bool hosted_sanitize(Arena *arena, const SanitizeRequest *request, SanitizeResul
     WORDS_ADD(arena, &words, LLVM_TOOL("clang"));
     WORDS_ADD(arena, &words, "-O0", switches[request->sanitizer], "-fno-sanitize-recover=all",
               "-fsanitize-undefined-strip-path-components=-1", C_MEANING_FLAGS, "-Wno-everything",
-              "-Werror=unsequenced");
+              "-Werror=unsequenced", "-Werror=implicit-function-declaration",
+              "-Werror=int-conversion");
     if (request->folder)
         WORDS_ADD(arena, &words, "-iquote", request->folder);
     if (request->compiler)

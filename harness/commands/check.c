@@ -70,6 +70,10 @@ static const char *witnesses_text(Arena *arena, unsigned witnesses) {
     return strbuf_text(&text);
 }
 
+static ArchSet tried_targets(const Check *check, const Verdict *verdict) {
+    return check->oracle.targets & ~verdict->left_out;
+}
+
 static json_t *json_unless_empty(const char *text) {
     return json_of_text(text && *text ? text : NULL);
 }
@@ -129,13 +133,15 @@ static json_t *trial_to_json(const Check *check, const Trial *trial) {
                         json_unless_empty(failing ? verdict->findings.items[0].pass : NULL));
     json_object_set_new(
         object, "targets",
-        json_of_list(targets_text(arena, failing ? failing : check->oracle.targets)));
+        json_of_list(targets_text(arena, failing ? failing : tried_targets(check, verdict))));
     json_object_set_new(object, "compiler", json_of_text(trial->compiler->text));
     json_object_set_new(object, "witnesses",
                         json_of_list(witnesses_text(arena, verdict->witnesses)));
     json_object_set_new(object, "inputs", json_integer((json_int_t)verdict->inputs));
     json_object_set_new(object, "output", json_of_text(verdict->output));
-    json_object_set_new(object, "detail", json_unless_empty(verdict->detail));
+    bool reached = verdict_is_reached(verdict);
+    json_object_set_new(object, "reason", json_unless_empty(reached ? NULL : verdict->reason));
+    json_object_set_new(object, "detail", json_unless_empty(reached ? NULL : verdict->detail));
     json_object_set_new(object, "findings", findings);
     return object;
 }
@@ -174,7 +180,7 @@ static void print_trial(const Check *check, const Trial *trial) {
     if (verdict->inputs)
         print_field(arena, "inputs", arena_printf(arena, "%zu", verdict->inputs));
     if (verdict->kind == VERDICT_OK)
-        print_field(arena, "targets", targets_text(arena, check->oracle.targets));
+        print_field(arena, "targets", targets_text(arena, tried_targets(check, verdict)));
     else if (verdict->kind != VERDICT_FINDING)
         print_field(arena, "reason", verdict->detail);
     if (check->base)
@@ -244,6 +250,19 @@ static Status status_of(const Check *check) {
                                             : STATUS_FINDING;
 }
 
+// A file that we cannot import is bad input after all if the compiler cannot build it either.
+static bool is_usable(const Check *check, const Verdict *verdict) {
+    const Program *program = check->program;
+    Error *error = &check->call->error;
+    if (verdict->kind == VERDICT_UNSUPPORTED)
+        return error_set(error, ERROR_UNSUPPORTED, "%s", verdict->detail);
+    if (verdict->kind == VERDICT_INCONCLUSIVE && program->source && program->obstacle &&
+        !verdict->executions)
+        return error_set(error, ERROR_INPUT, "%s\nand as a whole program, on %s", program->obstacle,
+                         verdict->detail);
+    return true;
+}
+
 static Status run_check(Invocation *call) {
     const Option *options = call->options;
     if (options[OPTION_AFTER].given &&
@@ -259,12 +278,12 @@ static Status run_check(Invocation *call) {
         return command_failed(call);
 
     const Verdict *verdict = &check.trials[gravest(&check)].verdict;
-    if (verdict->kind == VERDICT_UNSUPPORTED) {
-        error_set(&call->error, ERROR_UNSUPPORTED, "%s", verdict->detail);
+    if (!is_usable(&check, verdict))
         return command_failed(call);
-    }
     if (check.program->obstacle && verdict->kind != VERDICT_INCONCLUSIVE)
-        fprintf(stderr, "loopfuzz: warning: %s\n",
+        fprintf(stderr, "loopfuzz: warning: %s%s\n",
+                check.program->source ? "the interpreter is left out: "
+                                      : "a function is not tested, for lack of a defined run: ",
                 escape_lines(call->arena, check.program->obstacle));
     if (options[OPTION_JSON].given)
         print_as_json(&check);

@@ -125,6 +125,32 @@ static bool run_plan(Compilation *compilation, Error *error) {
     return true;
 }
 
+const char *compile_disassemble(Arena *arena, const Compiler *compiler, const char *bitcode,
+                                size_t size, Error *error) {
+    StringVec words = {0};
+    if (compiler->family == COMPILER_CLANG)
+        WORDS_ADD(arena, &words, compiler->tools[TOOL_DRIVER].paths[0], "-x", "ir", "-emit-llvm",
+                  "-Xclang", "-disable-llvm-passes");
+    else
+        WORDS_ADD(arena, &words,
+                  compiler->family == COMPILER_OPT_LLC ? compiler->installation->reader
+                                                       : LLVM_TOOL("opt"));
+    WORDS_ADD(arena, &words, "-S", "-o", "-", "-");
+    Command command = {
+        .argv = words.items,
+        .input = bitcode,
+        .input_size = size,
+        .limits = {.cpu_seconds = DEFAULT_COMPILE_SECONDS, .output_bytes = OUTPUT_LIMIT}};
+    ProcessResult process;
+    if (!process_run(arena, &command, &process, error))
+        return NULL;
+    if (process_succeeded(&process))
+        return strbuf_text(&process.out);
+    error_set(error, ERROR_ENVIRONMENT, "%s cannot print the bitcode as text: %s", words.items[0],
+              process_describe_ending(arena, &process));
+    return NULL;
+}
+
 bool compile(Arena *arena, const Compiler *compiler, const CompileRequest *request,
              CompileResult *result, Error *error) {
     *result = (CompileResult){.output.arena = arena, .ir.arena = arena, .logs = {"", "", ""}};

@@ -16,6 +16,7 @@ typedef struct Component {
 struct Installation {
     VEC(Component) components;
     const char *frontend; // the clang that gives opt and llc their IR
+    const char *reader;   // an opt that reads the same bitcode as they do
     unsigned refused;     // bit N: the tools lack OPTIONAL_SWITCHES[N]
     bool limits_memory;   // false for a sanitized build, which reserves terabytes
 };

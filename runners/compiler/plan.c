@@ -110,7 +110,7 @@ static void add_c_flags(Planner *planner) {
     // __FILE__ must be the same in all builds.
     const char *slash = strrchr(planner->input, '/');
     if (slash)
-        ADD_FORMAT(planner, "-ffile-prefix-map=%.*s=.", (int)(slash - planner->input),
+        ADD_FORMAT(planner, "-ffile-prefix-map=%.*s/=", (int)(slash - planner->input),
                    planner->input);
 }
 

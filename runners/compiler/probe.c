@@ -157,12 +157,18 @@ static bool settle_pipeline(Arena *arena, Compiler *compiler, Installation *inst
     if (!llc->name) {
         const char *path = find_partner(arena, &identities[0], "llc", error);
         if (!path)
-            return false;
+            return error_prefix(error,
+                                "no llc beside it (build one, or name one: '%s ... | LLC -O0')",
+                                named[0].name);
         settle_llvm_tool(arena, llc, installation, path);
         WORDS_ADD(arena, &llc->flags, "-O0");
     }
     const char *clang = find_partner(arena, &identities[0], "clang", &(Error){0});
     installation->frontend = clang ? clang : LLVM_TOOL("clang");
+    const char *opt = compiler->tools[TOOL_OPT].name
+                          ? identities[0].path
+                          : find_partner(arena, &identities[0], "opt", &(Error){0});
+    installation->reader = opt ? opt : LLVM_TOOL("opt");
     return true;
 }
 

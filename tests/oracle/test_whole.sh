@@ -80,3 +80,92 @@ expect 4 check past.c
 for file in "$TESTS"/cases/cost/{global-matrix.c,long-walk.ll}; do
     expect 0 check "$file"
 done
+
+# Differences that the program allows, and that no sanitizer sees.
+allowed() {
+    local file=$1 compiler=$2 hint=$3
+    cat >"$file"
+    expect 4 check "$file" --compiler "$compiler"
+    [[ $(jq -r .reason out) != null ]] || fail "no reason for $file"
+    has out "$hint"
+}
+allowed restrict.c 'gcc -O2' 'without restrict' <<'END'
+#include <stdlib.h>
+__attribute__((noinline)) int f(int *restrict a, int *restrict b) { *a = 1; *b = 2; return *a; }
+int main(void) { int *p = malloc(4); return f(p, p); }
+END
+allowed member.c 'gcc -O2' 'without restrict' <<'END'
+struct Two { int *restrict a, *restrict b; };
+__attribute__((noipa)) int f(struct Two *restrict t) { *t->a = 1; *t->b = 2; return *t->a; }
+int main(void) { int x; return f(&(struct Two){&x, &x}); }
+END
+allowed const.c builtin 'without the attributes' <<'END'
+int n, atoi(const char *);
+__attribute__((const, noinline)) int f(int x) { return x + n++; }
+int main(void) { int s = atoi("0"); for (int i = 0; i < 5; i++) s += f(1); return s; }
+END
+allowed order.c 'gcc -O2' 'order of evaluation' <<'END'
+int printf(const char *, ...), n;
+int next(void) { return ++n; }
+int main(void) { printf("%d %d\n", next(), next()); }
+END
+allowed jump.c 'gcc -O2' 'calls setjmp' <<'END'
+#include <setjmp.h>
+jmp_buf back;
+int main(void) { int n = 0; if (setjmp(back)) return n; n = 5; longjmp(back, 1); }
+END
+allowed fused.ll 'opt-22 -O2' fmuladd <<'END'
+define i32 @main() {
+  %sum = call double @llvm.fmuladd.f64(double 0.1, double 10.0, double -1.0)
+  %exact = fcmp oeq double %sum, 0.0
+  %status = zext i1 %exact to i32
+  ret i32 %status
+}
+END
+
+# Neither a NaN's sign, the file's name nor the status of a void main is compared.
+cat >junk.c <<'END'
+#include <stdio.h>
+#include <stdlib.h>
+void main(void) { double zero = 0; printf("%6f|%s\n", zero / zero, __FILE__); free(malloc(4)); }
+END
+expect 0 check junk.c --compiler 'clang-22 -O2'
+echo 'int puts(const char *); int main(void) { puts(__FILE__); }' >name.c
+expect 0 check name.c --compiler 'gcc -O2'
+has out interpreter
+expect 0 check modelled.c --compiler 'gcc -O2'
+
+# C that only the tested command can compile is judged; what nobody can compile is bad input.
+echo 'int main(void) { return STATUS; }' >macro.c
+expect 0 check macro.c --compiler 'gcc -O2 -DSTATUS=3'
+expect 2 check macro.c --compiler 'gcc -O2'
+has err STATUS
+
+# A front end's IR is tried on its own target only.
+clang-22 -target riscv64-linux-gnu -S -emit-llvm name.c
+expect 0 loopfuzz check name.ll --json --compiler 'llc-22 -O2'
+same "$(jq -c .targets out)" '["riscv64"]'
+expect 2 check name.ll --compiler 'llc-22 -O2'
+
+# A stored program needs neither its headers nor its bitcode file. An unrelated promise hides nothing.
+mkdir -p source/more
+printf '#pragma once\n#include "more/b.h"\nstatic int twice = 2;' >source/a.h
+printf '#ifndef B\n#define B 3\n#include "../a.h"\n#endif\n' >source/more/b.h
+cat >source/main.c <<'END'
+#include "a.h"
+#include "a.h" /* A header in a comment stays out:
+#include "main.c" */
+_Static_assert(__LINE__ == 4, "");
+int atoi(const char *restrict);
+int main(void) {
+#ifdef __OPTIMIZE__
+    return atoi("1") * twice * B;
+#endif
+}
+END
+expect 1 check source/main.c --compiler 'clang-22 -O1' --db stored.db
+llvm-as-22 "$TESTS/cases/known/loopsink-writeonly-call.ll" -o source/sink.bc
+expect 1 check source/sink.bc --compiler 'opt-22 -passes=loop-sink' --db stored.db
+rm -r source
+expect 1 loopfuzz replay 1 --db stored.db
+expect 1 loopfuzz replay 2 --db stored.db

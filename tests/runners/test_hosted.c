@@ -64,7 +64,7 @@ TEST(whole_programs_run_with_libc_and_libm) {
                                &result, &error),
                     &error);
             assert_int_equal(result.code, 42);
-            assert_string_equal(result.out.data, "program ./input.c 0.841");
+            assert_string_equal(result.out.data, "program input.c 0.841");
         }
     }
     require(
