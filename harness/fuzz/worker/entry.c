@@ -1,7 +1,7 @@
-// What libFuzzer and the sanitizers call. They pass no context, so the session is a global.
+// What libFuzzer and the sanitizers call. They pass no context, so the worker is a global.
 #include "harness/campaign/family.h"
 #include "harness/fuzz/launch.h"
-#include "harness/fuzz/worker/session.h"
+#include "harness/fuzz/worker/fuzz_worker.h"
 #include "harness/version.h"
 #include "runners/process.h"
 #include "support/file.h"
@@ -18,7 +18,7 @@ size_t LLVMFuzzerMutate(uint8_t *bytes, size_t size, size_t limit);
 
 enum { MAY_JOIN_CORPUS = 0, STAYS_OUT_OF_CORPUS = -1 };
 
-static Session session;
+static FuzzWorker worker;
 
 // libFuzzer clears these before each input, and then reads them as it does its edge counters.
 __attribute__((
@@ -37,11 +37,11 @@ const char *__ubsan_default_options(void) {
 
 static StringVec libfuzzer_arguments(Arena *arena, const char *program) {
     StringVec words = {0};
-    Rng rng = rng_new(session.plan.source.seed, session.lease.range.first);
-    WORDS_ADD(arena, &words, program, session.folders.inputs,
+    Rng rng = rng_new(worker.plan.source.seed, worker.lease.range.first);
+    WORDS_ADD(arena, &words, program, worker.folders.inputs,
               arena_printf(arena, "-seed=%d", (int)rng_between(&rng, 1, INT32_MAX)),
               arena_printf(arena, "-max_len=%d", FUZZ_INPUT_LIMIT),
-              arena_printf(arena, "-features_dir=%s", session.folders.features));
+              arena_printf(arena, "-features_dir=%s", worker.folders.features));
     // Each mutation gives another program, and a shorter input does not give a smaller one.
     WORDS_ADD(arena, &words, "-mutate_depth=1", "-reduce_inputs=0");
     // One input has thousands of features, and the cost of those that count as rare is quadratic.
@@ -63,8 +63,8 @@ int LLVMFuzzerInitialize(int *argc, char ***argv) {
         fputs(FUZZER_NAME ": run `loopfuzz fuzz`, which starts this program\n", stderr);
         exit(STATUS_BAD_INPUT);
     }
-    session_open(&session, *argv);
-    StringVec words = libfuzzer_arguments(&session.arena, (*argv)[0]);
+    fuzz_worker_open(&worker, *argv);
+    StringVec words = libfuzzer_arguments(&worker.arena, (*argv)[0]);
     *argc = (int)words.count;
     *argv = (char **)words.items;
     return 0;
@@ -80,8 +80,8 @@ static void report_rules(const uint32_t *counts) {
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
     // libFuzzer would add its own lines, and the input in hexadecimal, to a sanitizer's report.
     __sanitizer_set_death_callback(NULL);
-    session_make_room(&session);
-    const Verdict *verdict = session_judge(&session, (FuzzInput){bytes, size});
+    fuzz_worker_make_room(&worker);
+    const Verdict *verdict = fuzz_worker_judge(&worker, (FuzzInput){bytes, size});
     // The relatives of an input that fails would mostly find the same bug again.
     if (!verdict || verdict->kind != VERDICT_OK)
         return STAYS_OUT_OF_CORPUS;
@@ -97,10 +97,10 @@ static void tend_corpus(void) {
     Error error;
     if (wall_clock() - tended_at < interval_seconds)
         return;
-    bool is_kept = strcmp(session.folders.corpus, session.folders.scratch) != 0;
-    if (is_kept && (!file_write(session.folders.replayed, "", 0, &error) ||
-                    !fuzz_folders_write_cases(&session.folders, &error)))
-        session_fail(&error);
+    bool is_kept = strcmp(worker.folders.corpus, worker.folders.scratch) != 0;
+    if (is_kept && (!file_write(worker.folders.replayed, "", 0, &error) ||
+                    !fuzz_folders_write_cases(&worker.folders, &error)))
+        fuzz_worker_fail(&error);
     tended_at = wall_clock();
 }
 

@@ -3,8 +3,8 @@
 // An input is saved under its position before it is judged. When a worker dies, the scheduler
 // hands its lease out again, isolated; the saved inputs are then judged anew, so a crash, a
 // sanitizer's report or a hang becomes a finding as it does in `run`.
-#ifndef HARNESS_FUZZ_WORKER_SESSION_H
-#define HARNESS_FUZZ_WORKER_SESSION_H
+#ifndef HARNESS_FUZZ_WORKER_FUZZ_WORKER_H
+#define HARNESS_FUZZ_WORKER_FUZZ_WORKER_H
 
 #include "harness/campaign/backlog.h"
 #include "harness/campaign/plan.h"
@@ -12,7 +12,7 @@
 #include "harness/fuzz/folders.h"
 
 // It must not move once it is open.
-typedef struct Session {
+typedef struct FuzzWorker {
     Arena arena;
     Plan plan;
     FuzzSubject subject;
@@ -28,17 +28,17 @@ typedef struct Session {
     int64_t rule_counts[ARCH_COUNT][RULE_COUNT];
 
     Arena input_arena;
-} Session;
+} FuzzWorker;
 
 // None of these returns if the environment fails or the parent has gone.
 
 // Takes the fuzzer's command line, and waits for the first lease.
-void session_open(Session *session, char *const *argv);
+void fuzz_worker_open(FuzzWorker *worker, char *const *argv);
 // Replies to the lease if it is full, and goes on until a position is free for a new input.
-void session_make_room(Session *session);
+void fuzz_worker_make_room(FuzzWorker *worker);
 // Judges an input at the free position. The verdict lasts until the next call; it is NULL for an
 // input that has brought down a worker even in isolation.
-const Verdict *session_judge(Session *session, FuzzInput input);
-_Noreturn void session_fail(const Error *error);
+const Verdict *fuzz_worker_judge(FuzzWorker *worker, FuzzInput input);
+_Noreturn void fuzz_worker_fail(const Error *error);
 
 #endif

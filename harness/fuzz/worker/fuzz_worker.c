@@ -1,0 +1,200 @@
+// Leases, saved inputs and counting.
+#include "harness/fuzz/worker/fuzz_worker.h"
+
+#include "harness/campaign/resume.h"
+#include "harness/campaign/worker.h"
+#include "harness/fuzz/importer.h"
+#include "harness/fuzz/launch.h"
+#include "harness/record.h"
+#include "support/file.h"
+
+#include <fcntl.h>
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+#include <xxhash.h>
+
+_Noreturn void fuzz_worker_fail(const Error *error) {
+    worker_reply(STDIN_FILENO, NULL, error);
+    for (;;)
+        pause(); // the parent ends this process once it has read the reply
+}
+
+static void write_or_fail(const char *path, FuzzInput contents) {
+    Error error;
+    if (!file_write(path, contents.bytes, contents.size, &error))
+        fuzz_worker_fail(&error);
+}
+
+static const char *saved_path(FuzzWorker *worker, int64_t position) {
+    return arena_printf(&worker->lease_arena, "%s/saved-%" PRId64, worker->folders.scratch,
+                        position);
+}
+
+// This file exists while the input is judged in isolation, and so for good if that is fatal.
+static const char *fatal_path(FuzzWorker *worker, FuzzInput input) {
+    return arena_printf(&worker->lease_arena, "%s/fatal-%" PRIx64, worker->folders.scratch,
+                        XXH3_64bits(input.bytes, input.size));
+}
+
+static void silence_libfuzzer(void) {
+    int nowhere = open("/dev/null", O_WRONLY);
+    dup2(nowhere, STDERR_FILENO);
+    close(nowhere);
+}
+
+static void begin_lease(FuzzWorker *worker) {
+    arena_reset(&worker->lease_arena);
+    worker->tally = tally_new(&worker->lease_arena);
+    memset(worker->rule_counts, 0, sizeof worker->rule_counts);
+    worker->position = worker->lease.range.first;
+    // A new worker must replay the corpus. After one crash it is cheaper to isolate every input.
+    if (worker->lease.isolated)
+        write_or_fail(worker->folders.crashed, (FuzzInput){(const uint8_t *)"", 0});
+    worker->isolated = access(worker->folders.crashed, F_OK) == 0;
+}
+
+static void await_lease(FuzzWorker *worker) {
+    if (!worker_await_lease(&worker->plan, STDIN_FILENO, &worker->lease))
+        _exit(EXIT_SUCCESS);
+}
+
+static void end_lease(FuzzWorker *worker) {
+    Tally *tally = &worker->tally;
+    for (Rule rule = 0; worker->subject == FUZZ_COMPILER && rule < RULE_COUNT; rule++)
+        FOR_EACH_ARCH (arch, rule_table[rule].targets & worker->plan.oracle.targets)
+            tally_count(tally, (Counter){SECTION_RULE, rule_table[rule].name, arch_name(arch),
+                                         worker->rule_counts[arch][rule]});
+    Range range = worker->lease.range;
+    VEC_PUSH(tally->arena, &tally->covered, range);
+    worker_reply(STDIN_FILENO, tally, NULL);
+    for (int64_t position = range.first; position < range.beyond; position++)
+        unlink(saved_path(worker, position));
+}
+
+void fuzz_worker_open(FuzzWorker *worker, char *const *argv) {
+    Invocation *call = NEW(&worker->arena, Invocation);
+    call->arena = &worker->arena;
+    bool planned = inherit_options(call, &(Campaign){.options = argv[ARGUMENT_OPTIONS]}) &&
+                   plan_from_options(&worker->plan, call);
+    await_lease(worker);
+    worker->subject = (FuzzSubject)call->options[OPTION_SUBJECT].number;
+    if (!planned || !fuzz_folders_open(&worker->folders, call->arena, worker->subject,
+                                       argv[ARGUMENT_CORPUS], argv[ARGUMENT_SCRATCH], &call->error))
+        fuzz_worker_fail(&call->error);
+    if (worker->subject == FUZZ_COMPILER &&
+        !(worker->oracle = oracle_start(&worker->plan.oracle, &call->error)))
+        fuzz_worker_fail(&call->error);
+    worker->plan.contenders.items[0].build = strtoll(argv[ARGUMENT_BUILD], NULL, 10);
+    worker->terminal = fcntl(STDERR_FILENO, F_DUPFD_CLOEXEC, STDERR_FILENO);
+    silence_libfuzzer();
+    begin_lease(worker);
+}
+
+static void count_findings(FuzzWorker *worker, const Verdict *verdict) {
+    Arena *arena = &worker->input_arena;
+    Tally found = tally_new(arena);
+    for (size_t i = 0; i < verdict->findings.count; i++) {
+        Hit hit =
+            hit_of_finding(arena, &verdict->findings.items[i], &worker->plan.contenders.items[0]);
+        hit.example.program = worker->position;
+        hit.example.origin = "fuzz";
+        VEC_PUSH(arena, &found.hits, hit);
+    }
+    // Decoding copies the texts, which must outlast the input.
+    StrBuf bytes = {.arena = arena};
+    tally_encode(&bytes, &found);
+    tally_decode(&worker->tally, bytes.data);
+}
+
+static void count_verdict(FuzzWorker *worker, const Verdict *verdict, size_t instructions) {
+    Tally *tally = &worker->tally;
+    const char *label = worker->plan.contenders.items[0].label;
+    tally->totals.executions += (int64_t)verdict->executions;
+    if (verdict->kind != VERDICT_OK && verdict->kind != VERDICT_FINDING) {
+        tally->totals.discarded++;
+        tally_count(tally, (Counter){SECTION_DISCARD, arena_strdup(tally->arena, verdict->reason),
+                                     label, 1});
+        return;
+    }
+    tally->totals.programs++;
+    tally_count(tally, (Counter){SECTION_JUDGED, "programs", label, 1});
+    tally_count(tally, (Counter){SECTION_JUDGED, "instructions", label, (int64_t)instructions});
+    for (Witness witness = 0; witness < WITNESS_COUNT; witness++)
+        if (verdict->witnesses >> witness & 1)
+            tally_count(tally, (Counter){SECTION_WITNESS, witness_name(witness), label, 1});
+    FOR_EACH_ARCH (arch, ALL_ARCHES)
+        for (Rule rule = 0; rule < RULE_COUNT; rule++)
+            worker->rule_counts[arch][rule] += verdict->rule_counts[arch][rule];
+    count_findings(worker, verdict);
+}
+
+static bool judge_compiler(FuzzWorker *worker, FuzzInput input, Verdict *verdict,
+                           size_t *instructions, Error *error) {
+    Arena *arena = &worker->input_arena;
+    const Contender *contender = &worker->plan.contenders.items[0];
+    BuiltinOptions options = contender->compiler->builtin;
+    if (contender->varies)
+        fuzz_input_vary_options(input, &options);
+    Trial trial = {.program = fuzz_input_program(arena, input, &worker->folders.seeds),
+                   .compiler = compiler_builtin(arena, &options),
+                   .isolated = worker->isolated,
+                   .verdict = {.kind = VERDICT_INCONCLUSIVE, .reason = "no input"}};
+    if (trial.program && !oracle_judge(worker->oracle, arena, &trial, 1, error))
+        return false;
+    *instructions = trial.program ? module_instruction_count(trial.program->cases[0]->module) : 0;
+    *verdict = trial.verdict;
+    return true;
+}
+
+static const Verdict *judge(FuzzWorker *worker, FuzzInput input) {
+    Arena *arena = &worker->input_arena;
+    arena_reset(arena);
+    Verdict *verdict = NEW(arena, Verdict);
+    size_t instructions = 0;
+    Error error;
+    Rng script = fuzz_input_script(input);
+    bool judged = worker->subject == FUZZ_COMPILER
+                      ? judge_compiler(worker, input, verdict, &instructions, &error)
+                      : importer_judge(arena, random_llvm_module(arena, &script), worker->isolated,
+                                       verdict, &instructions, &error);
+    if (!judged)
+        fuzz_worker_fail(&error);
+    worker->tally.totals.digest += XXH3_64bits(input.bytes, input.size);
+    count_verdict(worker, verdict, instructions);
+    worker->position++;
+    return verdict;
+}
+
+// If this process dies now, the bug is outside the tested code, and only its report can tell where.
+static void judge_again(FuzzWorker *worker, FuzzInput input) {
+    const char *fatal = fatal_path(worker, input);
+    write_or_fail(fatal, input);
+    dup2(worker->terminal, STDERR_FILENO);
+    judge(worker, input);
+    silence_libfuzzer();
+    unlink(fatal);
+}
+
+void fuzz_worker_make_room(FuzzWorker *worker) {
+    for (;;) {
+        if (worker->position == worker->lease.range.beyond) {
+            end_lease(worker);
+            await_lease(worker);
+            begin_lease(worker);
+        }
+        StrBuf saved = {.arena = &worker->lease_arena};
+        if (!worker->lease.failures ||
+            !file_read(saved_path(worker, worker->position), FUZZ_INPUT_LIMIT, &saved, &(Error){0}))
+            return;
+        judge_again(worker, (FuzzInput){(const uint8_t *)strbuf_text(&saved), saved.length});
+    }
+}
+
+const Verdict *fuzz_worker_judge(FuzzWorker *worker, FuzzInput input) {
+    if (worker->isolated && access(fatal_path(worker, input), F_OK) == 0)
+        return NULL;
+    write_or_fail(saved_path(worker, worker->position), input);
+    return judge(worker, input);
+}
