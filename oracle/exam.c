@@ -163,11 +163,16 @@ static void add_jobs(Oracle *oracle, Arena *arena, Batch *batch, Exam *exam) {
     }
 }
 
+// Counting is quicker in the executor, where the interpreter vouches for a run without libc.
+static bool is_hosted(const Exam *exam) {
+    return exam->whole && !(exam->counting && exam->reference);
+}
+
 static bool run_builds(Oracle *oracle, Arena *arena, Exam *exams, size_t count, Arch arch,
                        Error *error) {
     Batch batch = {0};
     for (size_t i = 0; i < count; i++)
-        if (exams[i].arch == arch && (!exams[i].whole || exams->counting))
+        if (exams[i].arch == arch && !is_hosted(&exams[i]))
             add_jobs(oracle, arena, &batch, &exams[i]);
     if (batch.jobs.count == 0)
         return true;
@@ -196,15 +201,15 @@ bool examine(Oracle *oracle, Arena *arena, Exam *exams, size_t count, Error *err
         !build_external(oracle, arena, exams, count, error))
         return false;
     for (size_t i = 0; i < count; i++)
-        if (exams[i].whole &&
-            !(exams->counting ? build_whole_unit : build_whole_ir)(oracle, arena, &exams[i], error))
+        if (exams[i].whole && !(is_hosted(&exams[i]) ? build_whole_ir : build_whole_unit)(
+                                  oracle, arena, &exams[i], error))
             return false;
     judge_optimized_ir(arena, exams, count);
     FOR_EACH_ARCH (arch, ALL_ARCHES)
         if (!run_builds(oracle, arena, exams, count, arch, error))
             return false;
     for (size_t i = 0; i < count; i++)
-        if (exams[i].whole && !exams->counting && !run_whole(oracle, arena, &exams[i], error))
+        if (is_hosted(&exams[i]) && !run_whole(oracle, arena, &exams[i], error))
             return false;
     return true;
 }

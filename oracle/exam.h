@@ -77,7 +77,8 @@ typedef struct Exam {
     bool scalar;              // the vectorizers are off for the optimized IR
     const char *remarks;      // as in OracleOptions
     const CostQuestion *cost; // as in Trial
-    bool counting;            // the optimized build runs under the plugin, and never with libc
+    bool counting; // the optimized build runs under the plugin; with libc only if there is no
+                   // reference
 
     // Results.
     const Failure *failure; // NULL if it passed

@@ -54,22 +54,18 @@ static void explain_no_case(const Program *program, Verdict *verdict) {
     verdict->detail = program->obstacle;
 }
 
+static bool involves_builtin(const Trial *trial) {
+    const Compiler *against = trial->cost ? trial->cost->against : NULL;
+    return trial->compiler->family == COMPILER_BUILTIN ||
+           (against && against->family == COMPILER_BUILTIN);
+}
+
 // Gives the exam its reference, which may be the previous target's. False if it cannot go on.
 static bool consult_interpreter(Arena *arena, Trial *trial, Exam *exam) {
     const Program *program = trial->program;
     const Case *test = program->cases[exam->arch];
     Verdict *verdict = &trial->verdict;
-    if (exam->cost && test && exam->whole && !whole_is_interpretable(exam)) {
-        verdict->kind = VERDICT_UNSUPPORTED;
-        verdict->reason = "unsupported: counting with libc or dialect flags";
-        verdict->detail = arena_printf(
-            arena,
-            "%s: unsupported: instructions are counted only in a program that needs no more of "
-            "libc than printing, and no flag such as -D that changes its meaning",
-            program->name);
-        return false;
-    }
-    if (!exam->cost && exam->whole && !whole_is_interpretable(exam)) {
+    if (exam->whole && (test || !involves_builtin(trial)) && !whole_is_interpretable(exam)) {
         exam->reference = NULL;
         return true;
     }
@@ -77,13 +73,13 @@ static bool consult_interpreter(Arena *arena, Trial *trial, Exam *exam) {
         explain_no_case(program, verdict);
         return false;
     }
-    uint64_t fuel = exam->whole && !exam->cost ? FUEL_FOR_CSMITH : program->fuel;
+    uint64_t fuel = exam->whole ? FUEL_FOR_CSMITH : program->fuel;
     if (!exam->reference || exam->reference->test != test)
         exam->reference = reference_new(arena, test, fuel);
     const Reference *reference = exam->reference;
     if (reference->inputs.count == 0) {
         // A long run is left to the other witnesses, if they can do without the interpreter.
-        if (exam->whole && !exam->cost && reference->dropped->ending == ENDED_OUT_OF_FUEL) {
+        if (exam->whole && reference->dropped->ending == ENDED_OUT_OF_FUEL) {
             exam->reference = NULL;
             return true;
         }
@@ -104,8 +100,7 @@ static void plan_exams(const Oracle *oracle, Arena *arena, Trial *trial, const M
     bool external = trial->compiler->family != COMPILER_BUILTIN ||
                     (against && against->family != COMPILER_BUILTIN);
     const Program *program = trial->program;
-    // Costs are counted in the executor, which has no libc.
-    bool hosted = external ? program->source != NULL : program->needs_libc && !trial->cost;
+    bool hosted = external ? program->source != NULL : program->needs_libc;
     Exam exam = {.compiler = trial->compiler,
                  .after = after,
                  .asked = ALL_BUILDS,

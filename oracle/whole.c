@@ -2,11 +2,13 @@
 
 #include "ir/text/import.h"
 #include "oracle/build_external.h"
-#include "runners/hosted.h"
+#include "runners/hosted_count.h"
 #include "support/file.h"
 
 #include <signal.h>
 #include <string.h>
+
+enum { COUNTING_SLOWDOWN = 4 };
 
 bool whole_is_interpretable(const Exam *exam) {
     // The case was imported without these, and they change what C means.
@@ -116,20 +118,29 @@ static bool build_and_run(Oracle *oracle, Arena *arena, Exam *exam, Witness witn
         return false;
     if (!object.length)
         return true;
-    if (!hosted_link(arena, exam->arch, &object, &executable, error)) {
+    if (!(exam->counting ? hosted_link_counted : hosted_link)(arena, exam->arch, &object,
+                                                              &executable, error)) {
         exam_give_up(exam, "cannot be linked", arena_strdup(arena, error->message));
         return error->kind != ERROR_ENVIRONMENT;
     }
     ProcessResult run;
     unsigned seconds = run_seconds(exam) * (witness == WITNESS_BASELINE ? 1 : 2);
-    if (!hosted_run(arena, exam->arch, &oracle->options.executor, &executable, seconds, &run,
-                    error))
-        return false;
+    const ExecutorOptions *options = &oracle->options.executor;
+    Census *census = exam->counting ? NEW(arena, Census) : NULL;
+    if (census ? !hosted_run_counted(arena, exam->arch, options, &executable,
+                                     COUNTING_SLOWDOWN * seconds, &run, census, error)
+               : !hosted_run(arena, exam->arch, options, &executable, seconds, &run, error)) {
+        exam_give_up(exam, "cannot be counted", arena_strdup(arena, error->message));
+        return error->kind != ERROR_ENVIRONMENT;
+    }
+    exam->censuses = census;
     exam->executions++;
     // SIGILL under qemu may be an instruction that it lacks.
     if (run.ending == PROCESS_WALL_TIMEOUT ||
         (run.ending == PROCESS_SIGNALED && (run.code == SIGKILL || run.code == SIGILL)))
         exam_give_up(exam, "cannot be run", process_describe_ending(arena, &run));
+    else if (census && !census->records.count)
+        exam_give_up(exam, "cannot be counted", process_describe_ending(arena, &run));
     else
         *seen = observe(arena, &run);
     return true;

@@ -15,7 +15,13 @@ foreach(arch riscv64 x86_64)
             -nostdlib -static -fuse-ld=lld -Wl,--image-base=0x8000000,-z,noexecstack
             ${sources} -o ${image}
     VERBATIM)
-  list(APPEND guest_images ${image})
+  set(start ${CMAKE_CURRENT_BINARY_DIR}/start-${arch}.o)
+  add_custom_command(OUTPUT ${start} DEPENDS plugin/start.c ${guest_headers}
+    COMMAND ${LLVM_bindir}/clang --target=${arch}-linux-gnu ${guest_flags_${arch}}
+            -std=c11 -O2 -Wall -Wextra -Werror -I${PROJECT_SOURCE_DIR} -ffreestanding
+            -c ${CMAKE_CURRENT_SOURCE_DIR}/plugin/start.c -o ${start}
+    VERBATIM)
+  list(APPEND guest_images ${image} ${start})
 endforeach()
 
 # So is the plugin, which is loaded into qemu and therefore takes none of the build's sanitizers.

@@ -13,6 +13,9 @@ typedef struct LinkedFunction {
 
 typedef VEC(LinkedFunction) LinkedFunctionVec;
 
+// By address.
+void linked_functions_sort(LinkedFunctionVec *functions);
+
 typedef struct Census {
     LinkedFunctionVec functions; // of the program, by address; the runs of a job share the items
     VEC(CountRecord) records;    // by address. Those outside the functions are the models'

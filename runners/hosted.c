@@ -54,12 +54,19 @@ static bool build(Arena *arena, StringVec *words, const char *name, const StrBuf
     return ok;
 }
 
-bool hosted_link(Arena *arena, Arch arch, const StrBuf *object, StrBuf *executable, Error *error) {
+bool hosted_link_with(Arena *arena, Arch arch, const char *const *flags, const StrBuf *object,
+                      StrBuf *executable, Error *error) {
     StringVec words = {0};
     WORDS_ADD(arena, &words, LLVM_TOOL("clang"));
-    WORDS_ADD(arena, &words, "-target", arch_triple(arch), "-static",
-              "-Wl,--strip-all,--threads=1");
+    WORDS_ADD(arena, &words, "-target", arch_triple(arch), "-static", "-Wl,--threads=1");
+    for (; *flags; flags++)
+        WORDS_ADD(arena, &words, *flags);
     return build(arena, &words, "program.o", object, executable, error);
+}
+
+bool hosted_link(Arena *arena, Arch arch, const StrBuf *object, StrBuf *executable, Error *error) {
+    return hosted_link_with(arena, arch, (const char *[]){"-Wl,--strip-all", NULL}, object,
+                            executable, error);
 }
 
 // From a memory file, since TMPDIR may be mounted noexec.
@@ -79,8 +86,12 @@ static bool run(Arena *arena, StringVec *words, Command command, const StrBuf *e
         command.name = words->count == 1 ? "program" : NULL;
         command.argv = words->items;
         command.folder = scratch.path;
-        command.descriptors = &file.fd;
-        command.descriptor_count = 1;
+        VEC(int) inherited = {0};
+        VEC_PUSH(arena, &inherited, file.fd);
+        for (size_t i = 0; i < command.descriptor_count; i++)
+            VEC_PUSH(arena, &inherited, command.descriptors[i]);
+        command.descriptors = inherited.items;
+        command.descriptor_count = inherited.count;
         command.limits.output_bytes = OUTPUT_LIMIT;
         command.limits.wall_seconds = 10 + 8 * command.limits.cpu_seconds;
         ok = process_run(arena, &command, result, error);
@@ -88,6 +99,15 @@ static bool run(Arena *arena, StringVec *words, Command command, const StrBuf *e
     scratch_remove(&scratch);
     memory_file_close(&file);
     return ok;
+}
+
+bool hosted_run_with(Arena *arena, const char *const *launcher, Command command,
+                     const StrBuf *executable, ProcessResult *result, Error *error) {
+    StringVec words = {0};
+    for (; *launcher; launcher++)
+        WORDS_ADD(arena, &words, *launcher);
+    command.limits.memory_bytes = MEMORY_LIMIT;
+    return run(arena, &words, command, executable, result, error);
 }
 
 bool hosted_run(Arena *arena, Arch arch, const ExecutorOptions *options, const StrBuf *executable,

@@ -75,7 +75,8 @@ static bool reduce(Reduction *reduction) {
     bool ok = oracle && reduce_finding(oracle, call->arena, start, &options, &reduction->result,
                                        &call->error);
     oracle_stop(oracle);
-    if (!ok && call->error.kind == ERROR_UNSUPPORTED && start->language == LANGUAGE_C) {
+    if (!ok && call->error.kind == ERROR_UNSUPPORTED && start->language == LANGUAGE_C &&
+        !finding_is_cost(start->kind)) {
         progress_say(&reduction->progress, "it fails only as C, so cvise reduces it");
         ok = reduce_with_cvise(call->arena, &reduction->oracle, start, &options, &reduction->result,
                                &call->error);

@@ -9,6 +9,8 @@
 #include <inttypes.h>
 #include <string.h>
 
+static const char WRONG_BUILD[] = "a build is wrong or fails";
+
 // One build of the exam's case.
 typedef struct Entrant {
     const Compiler *compiler;
@@ -23,6 +25,7 @@ typedef struct Entrant {
 typedef struct Contest {
     Exam *exam;
     const CostQuestion *question;
+    InputVec inputs;
     // The compiler under test, then the baselines, then those that serve only for blame.
     VEC(Entrant) entrants;
     size_t baselines_end;
@@ -60,6 +63,10 @@ static Contest contest_new(Arena *arena, Exam *exam) {
     const CostQuestion *question = exam->cost;
     Contest contest = {
         .exam = exam, .question = question, .switches = motion_switches(arena, exam->compiler)};
+    if (exam->reference)
+        contest.inputs = exam->reference->inputs;
+    else
+        VEC_PUSH(arena, &contest.inputs, (Input){.function = "main"});
     VEC_PUSH(arena, &contest.entrants, (Entrant){.compiler = exam->compiler});
     if (question->against)
         VEC_PUSH(arena, &contest.entrants, (Entrant){.compiler = question->against});
@@ -83,7 +90,11 @@ static bool take_result(Round *round, Contest *contest, Entrant *entrant, const 
     }
     if (build->failure || build->obstacle) {
         const Failure *failure = build->failure;
-        entrant->obstacle = failure ? "a build is wrong or fails" : build->obstacle;
+        // Without the interpreter, the program may be at fault: it may print the time.
+        entrant->obstacle = !failure ? build->obstacle
+                            : failure->actual && !build->reference
+                                ? "a run differs from the unoptimized one"
+                                : WRONG_BUILD;
         entrant->obstacle_detail = !failure          ? build->obstacle_detail
                                    : failure->actual ? failure->difference
                                                      : failure->cause;
@@ -97,7 +108,7 @@ static bool take_result(Round *round, Contest *contest, Entrant *entrant, const 
                          arch_name(exam->arch));
     entrant->code_hash = exam_code_hash(round->arena, build);
     entrant->costs = measure_runs(round->arena, *disassembler, exam->arch, build->censuses,
-                                  exam->reference->inputs.count, !entrant->pass || entrant->sinks);
+                                  contest->inputs.count, !entrant->pass || entrant->sinks);
     return true;
 }
 
@@ -114,7 +125,8 @@ static bool play(Round *round) {
             build.counting = true;
             build.patient = contest->exam->patient;
             build.compiler = contest->entrants.items[i].compiler;
-            build.whole = build.compiler->family == COMPILER_BUILTIN ? NULL : build.whole;
+            if (build.reference && build.compiler->family == COMPILER_BUILTIN)
+                build.whole = NULL;
             build.asked = 1U << WITNESS_OPTIMIZED;
             build.remarks = i == 0 ? contest->exam->remarks : NULL;
             VEC_PUSH(round->arena, &builds, build);
@@ -138,8 +150,8 @@ static void look_for_pessimization(Contest *contest) {
     for (size_t i = 1; i < contest->baselines_end; i++) {
         if (!entrants[i].costs)
             continue;
-        Pessimization found = find_pessimization(&contest->exam->reference->inputs,
-                                                 entrants[0].costs, entrants[i].costs);
+        Pessimization found =
+            find_pessimization(&contest->inputs, entrants[0].costs, entrants[i].costs);
         if (found.excess <= largest)
             continue;
         largest = found.excess;
@@ -154,7 +166,7 @@ static void look_for_pessimization(Contest *contest) {
 static void look_for_missed_hoist(Contest *contest) {
     const Entrant *entrants = contest->entrants.items;
     uint64_t most = 0;
-    for (size_t i = 0; i < contest->exam->reference->inputs.count; i++) {
+    for (size_t i = 0; i < contest->inputs.count; i++) {
         const MissedHoist *missed = entrants[0].costs[i].missed;
         if (!missed || missed->executions <= most ||
             (contest->question->against && entrants[1].costs[i].missed))
@@ -200,7 +212,7 @@ static const Entrant *find_cure(const Contest *contest) {
     if (rival->pass)
         return rival;
     size_t input = contest->input;
-    InputVec alone = {.items = &contest->exam->reference->inputs.items[input], .count = 1};
+    InputVec alone = {.items = &contest->inputs.items[input], .count = 1};
     const Entrant *best = entrants;
     for (const Entrant *other = entrants; other < entrants + contest->entrants.count; other++) {
         if (!other->pass || !other->costs)
@@ -231,9 +243,8 @@ static void explain_pessimization(Arena *arena, const Contest *contest, Failure 
     failure->cause = "more instructions";
     failure->summary = arena_printf(
         arena, "@%s executes %" PRIu64 " instructions, %.2f times the %" PRIu64 " %s%s",
-        contest->exam->reference->inputs.items[contest->input].function, ours,
-        (double)ours / (double)theirs, theirs, rival->pass ? "without " : "of the baseline",
-        rival->pass ? rival->pass : "");
+        contest->inputs.items[contest->input].function, ours, (double)ours / (double)theirs, theirs,
+        rival->pass ? "without " : "of the baseline", rival->pass ? rival->pass : "");
     failure->wanted = describe(arena, rival, contest->input);
 }
 
@@ -277,7 +288,7 @@ static BuildCost sum_up(Arena *arena, const Entrant *entrant, size_t inputs) {
 }
 
 static const CostComparison *compare(Arena *arena, const Contest *contest) {
-    size_t inputs = contest->exam->reference->inputs.count;
+    size_t inputs = contest->inputs.count;
     CostComparison *all = NEW(arena, CostComparison);
     all->subject = sum_up(arena, contest->entrants.items, inputs);
     for (size_t i = 1; i < contest->baselines_end; i++)
@@ -293,6 +304,22 @@ static const CostComparison *compare(Arena *arena, const Contest *contest) {
         if (!contest->switches.items[i].without)
             VEC_PUSH(arena, &all->unswitchable, contest->switches.items[i].pass);
     return all;
+}
+
+// Where the interpreter cannot say what a program does, its unoptimized build must.
+static bool run_unoptimized(Round *round, Exam *exam) {
+    Exam plain = exam_again(exam);
+    plain.cost = NULL;
+    plain.asked = 1U << WITNESS_BASELINE;
+    if (!examine(round->oracle, round->arena, &plain, 1, round->error))
+        return false;
+    exam->executions += plain.executions;
+    exam->baseline_run = plain.baseline_run;
+    if (plain.failure)
+        exam_give_up(exam, WRONG_BUILD, plain.failure->cause);
+    else if (plain.obstacle)
+        exam_give_up(exam, plain.obstacle, plain.obstacle_detail);
+    return true;
 }
 
 static bool hold_contests(Round *round) {
@@ -314,8 +341,12 @@ static bool hold_contests(Round *round) {
 
 bool examine_costs(Oracle *oracle, Arena *arena, Exam *exams, size_t count, Error *error) {
     Round round = {.oracle = oracle, .arena = arena, .error = error};
-    for (size_t i = 0; i < count; i++)
-        VEC_PUSH(arena, &round.contests, contest_new(arena, &exams[i]));
+    for (Exam *exam = exams; exam < exams + count; exam++) {
+        if (!exam->reference && !exam->baseline_run && !run_unoptimized(&round, exam))
+            return false;
+        if (!exam->obstacle)
+            VEC_PUSH(arena, &round.contests, contest_new(arena, exam));
+    }
     bool ok = hold_contests(&round);
     FOR_EACH_ARCH (arch, ALL_ARCHES)
         disassembler_close(round.disassemblers[arch]);

@@ -19,11 +19,13 @@ static const char *assignment(Arena *arena, const char *variable, uint64_t value
     return arena_printf(arena, "%s=%" PRIu64, variable, value);
 }
 
-static uint64_t address_in(const Unit *runtime, const char *name) {
-    return ((const UnitSymbol *)map_get_string(&runtime->exports, name))->offset;
+static uint64_t address_in(const Unit *executable, const char *name) {
+    const UnitSymbol *symbol = map_get_string(&executable->exports, name);
+    return symbol ? symbol->offset : 0;
 }
 
-PluginLink *counter_open(Arena *arena, const Unit *runtime, StringVec *command, Error *error) {
+PluginLink *counter_open(Arena *arena, const Unit *executable, const char *enter, const char *leave,
+                         StringVec *command, Error *error) {
     PluginLink *link = NEW(arena, PluginLink);
     *link = (PluginLink){.image.fd = -1, .output.fd = -1};
     GuestImage image = plugin_image();
@@ -35,8 +37,8 @@ PluginLink *counter_open(Arena *arena, const Unit *runtime, StringVec *command, 
     WORDS_ADD(arena, command, "-plugin", link->image.path);
     WORDS_ADD(arena, &link->environment, versions[0],
               assignment(arena, PLUGIN_OUTPUT_VARIABLE, (uint64_t)link->output.fd),
-              assignment(arena, PLUGIN_ENTER_VARIABLE, address_in(runtime, "guest_enter")),
-              assignment(arena, PLUGIN_LEAVE_VARIABLE, address_in(runtime, "guest_leave")));
+              assignment(arena, PLUGIN_ENTER_VARIABLE, address_in(executable, enter)),
+              assignment(arena, PLUGIN_LEAVE_VARIABLE, address_in(executable, leave)));
     return link;
 }
 

@@ -13,8 +13,10 @@ typedef struct PluginLink {
     uint64_t taken;           // bytes of the output
 } PluginLink;
 
-// Adds the words that load the plugin to qemu's `command`. Fails with ERROR_ENVIRONMENT.
-PluginLink *counter_open(Arena *arena, const Unit *runtime, StringVec *command, Error *error);
+// Adds the words that load the plugin to qemu's `command`. A run lasts from `enter` to `leave`, two
+// of the executable's global symbols. Fails with ERROR_ENVIRONMENT.
+PluginLink *counter_open(Arena *arena, const Unit *executable, const char *enter, const char *leave,
+                         StringVec *command, Error *error);
 // Accepts NULL.
 void counter_close(PluginLink *link);
 // Claims a newer version, for a qemu that has refused the plugin. False if there is none.

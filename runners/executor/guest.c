@@ -69,7 +69,8 @@ bool guest_open(Arena *arena, Guest *guest, Arch arch, const ExecutorOptions *op
     if (!guest->runtime)
         return false;
     if (options->counting) {
-        guest->plugin = counter_open(arena, guest->runtime, &guest->command, error);
+        guest->plugin = counter_open(arena, guest->runtime, "guest_enter", "guest_leave",
+                                     &guest->command, error);
         if (!guest->plugin)
             return false;
     }

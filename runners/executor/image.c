@@ -9,13 +9,19 @@
 EMBED(guest_riscv64, "guest-riscv64");
 EMBED(guest_x86_64, "guest-x86_64");
 EMBED(qemu_plugin, "plugin.so");
+EMBED(start_riscv64, "start-riscv64.o");
+EMBED(start_x86_64, "start-x86_64.o");
+
+#define IMAGE(name) ((GuestImage){name##_start, (size_t)(name##_end - name##_start)})
 
 GuestImage plugin_image(void) {
-    return (GuestImage){qemu_plugin_start, (size_t)(qemu_plugin_end - qemu_plugin_start)};
+    return IMAGE(qemu_plugin);
 }
 
 GuestImage guest_image(Arch arch) {
-    if (arch == ARCH_RISCV64)
-        return (GuestImage){guest_riscv64_start, (size_t)(guest_riscv64_end - guest_riscv64_start)};
-    return (GuestImage){guest_x86_64_start, (size_t)(guest_x86_64_end - guest_x86_64_start)};
+    return arch == ARCH_RISCV64 ? IMAGE(guest_riscv64) : IMAGE(guest_x86_64);
+}
+
+GuestImage start_image(Arch arch) {
+    return arch == ARCH_RISCV64 ? IMAGE(start_riscv64) : IMAGE(start_x86_64);
 }

@@ -14,5 +14,7 @@ typedef struct GuestImage {
 
 GuestImage guest_image(Arch arch);
 GuestImage plugin_image(void);
+// The object of plugin/start.c.
+GuestImage start_image(Arch arch);
 
 #endif

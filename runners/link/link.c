@@ -209,11 +209,6 @@ static bool write_piece(Linker *linker, const Placement *placement) {
     return true;
 }
 
-static int by_address(const void *left, const void *right) {
-    const LinkedFunction *a = left, *b = right;
-    return a->address == b->address ? strcmp(a->name, b->name) : a->address < b->address ? -1 : 1;
-}
-
 static void list_functions(const Linker *linker, LinkedFunctionVec *functions) {
     const LinkInputs *inputs = linker->inputs;
     for (size_t i = 0; i < inputs->program->symbol_count; i++) {
@@ -230,8 +225,7 @@ static void list_functions(const Linker *linker, LinkedFunctionVec *functions) {
                      home->address + symbol->offset, symbol->size,
                      arena_copy(inputs->listing, home->bytes + symbol->offset, symbol->size)});
     }
-    if (functions->count)
-        qsort(functions->items, functions->count, sizeof *functions->items, by_address);
+    linked_functions_sort(functions);
 }
 
 bool link_program(Arena *arena, const LinkInputs *inputs, const StringVec *wanted, Linked *linked,
