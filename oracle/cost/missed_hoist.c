@@ -139,8 +139,10 @@ static void try_node(Search *search, const Loop *loop, uint32_t node, RegisterMa
     if (free_count < LEAST_FREE_REGISTERS)
         return;
     search->steps_left = STEPS_PER_CANDIDATE;
-    // Compilers rightly treat one short instruction as no dearer than a copy.
-    unsigned least_chain = operation->product == PRODUCT_PURE ? 2 : 1;
+    // Compilers rightly treat one short instruction as no dearer than a copy, unless it brings the
+    // value over from an integer register.
+    bool crosses = floating && operation->reads & ~FLOAT_REGISTERS;
+    unsigned least_chain = operation->product == PRODUCT_PURE && !crosses ? 2 : 1;
     if (constant_chain(search, loop, node) < least_chain ||
         !can_be_renamed(search, node, operation->writes))
         return;

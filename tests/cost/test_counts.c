@@ -106,7 +106,9 @@ TEST(reports_only_constants_that_could_move) {
         {ARCH_RISCV64, true, RISCV64_LOOP("lui a3, 5; addi a3, a3, 7; xor a4, a4, a3")},
         {ARCH_X86_64, true, X86_64_LOOP("movabs $1 << 40, %rcx; xor %rcx, %rsi")},
         {ARCH_X86_64, true, X86_64_LOOP("movsd c(%rip), %xmm2; addsd %xmm2, %xmm1")},
+        {ARCH_RISCV64, true, RISCV64_LOOP("fmv.d.x fa4, a2;" USE_FA4)},
         // No dearer than a copy.
+        {ARCH_RISCV64, false, RISCV64_LOOP("fmv.d.x fa4, zero;" USE_FA4)},
         {ARCH_RISCV64, false, RISCV64_LOOP("li a3, 7; xor a4, a4, a3")},
         {ARCH_X86_64, false, X86_64_LOOP("addsd c(%rip), %xmm1")},
         // On a quarter of the trips.
