@@ -245,6 +245,11 @@ static void explain_pessimization(Arena *arena, const Contest *contest, Failure 
         arena, "@%s executes %" PRIu64 " instructions, %.2f times the %" PRIu64 " %s%s",
         contest->inputs.items[contest->input].function, ours, (double)ours / (double)theirs, theirs,
         rival->pass ? "without " : "of the baseline", rival->pass ? rival->pass : "");
+    const char *culprit =
+        function_with_most_excess(&subject->costs[contest->input], &rival->costs[contest->input]);
+    if (strcmp(culprit, contest->inputs.items[contest->input].function) != 0)
+        failure->summary =
+            arena_printf(arena, "%s; the largest excess is in @%s", failure->summary, culprit);
     failure->wanted = describe(arena, rival, contest->input);
 }
 

@@ -20,7 +20,7 @@ typedef struct FunctionCost {
     uint64_t calls;
     uint64_t instructions;
     bool has_loops;
-    bool looped; // one of them went round
+    bool looped; // one of them reached the end of a trip
 } FunctionCost;
 
 // A constant that a loop makes again and again, although it could stay in a register.

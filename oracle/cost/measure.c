@@ -76,7 +76,9 @@ static void measure_loop(Meter *meter, const CountedFlow *flow, const Loop *loop
     for (uint32_t i = 0; i < loop->nodes.count; i++)
         counts_add(&cost.counts, &flow->nodes[loop->nodes.items[i]].counts);
     VEC_PUSH(meter->arena, &meter->cost->loops, cost);
-    function->looped |= cost.trips > cost.entries;
+    // A loop that tests at its top enters its header even for no trip.
+    for (uint32_t i = 0; i < loop->latches.count; i++)
+        function->looped |= flow->nodes[loop->latches.items[i]].counts.instructions > 0;
     if (loop->header == 0)
         function->calls = cost.entries;
 }

@@ -8,7 +8,7 @@ enum {
     LEAST_EXCESS_PER_CALL = 32, // of a function whose loops run
 };
 
-// How one run differs, without the functions whose loops do not go round in either build.
+// How one run differs, without the functions whose loops finish no trip in either build.
 typedef struct Difference {
     int64_t excess;
     uint64_t calls; // of functions whose loops do; 0 if the run tells nothing
@@ -56,6 +56,21 @@ static bool loses_overall(const InputVec *inputs, const char *function, const Co
         base += difference.calls ? baseline[i].counts.instructions : 0;
     }
     return exceeds(excess, base, LEAST_OVERALL_PERCENT);
+}
+
+const char *function_with_most_excess(const Cost *subject, const Cost *baseline) {
+    const char *name = NULL;
+    int64_t most = INT64_MIN;
+    for (size_t i = 0; i < subject->functions.count; i++) {
+        const FunctionCost *ours = &subject->functions.items[i];
+        const FunctionCost *theirs = function_named(baseline, ours->name);
+        int64_t excess = (int64_t)(ours->instructions - (theirs ? theirs->instructions : 0));
+        if (excess > most) {
+            most = excess;
+            name = ours->name;
+        }
+    }
+    return name;
 }
 
 Pessimization find_pessimization(const InputVec *inputs, const Cost *subject,

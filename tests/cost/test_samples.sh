@@ -18,6 +18,12 @@ same "$(jq -c 'map([.baseline_instructions, .baseline_stack_accesses])' out)" \
     "$(jq -c 'map([.instructions, .stack_accesses])' clang-arms)"
 same "$(jq -c 'map([.verdict, .pass, .ratio > 2, .no_switch]) | unique' clang-arms)" \
     '[["pessimization","licm",true,["rematerialization"]]]'
+same "$(jq 'all(.detail | endswith("in @kernel"))' clang-arms)" true
+
+# One trip is a run of the loop too.
+sed 's/trips = 2/trips = 1/' "$cases/cold-arms.c" >one-trip.c
+expect 1 loopfuzz cost one-trip.c --disable cycle-sink --against builtin --target riscv64
+has out "on riscv64: pessimization"
 
 chain=$cases/constant-after-chain.c
 expect 1 loopfuzz cost "$chain" --compiler 'clang -O2' --against builtin --json
@@ -40,7 +46,7 @@ expect 0 loopfuzz cost "$cases/long-walk.ll" --compiler 'llc -O2' --against 'llc
 same "$(jq -c 'map([.verdict, .instructions == .baseline_instructions]) | unique' out)" \
     '[["ok",true]]'
 
-# Work ahead of a loop that never goes round is no finding, however much it is.
+# Work ahead of a loop that makes no trip is no finding, however much it is.
 expect 0 loopfuzz cost "$cases/zero-trips.c" --disable loop-rotate,machine-licm --target riscv64 \
     --json
 same "$(jq '.[0].ratio > 2' out)" true
