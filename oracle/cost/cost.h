@@ -20,7 +20,8 @@ typedef struct FunctionCost {
     uint64_t calls;
     uint64_t instructions;
     bool has_loops;
-    bool looped; // one of them reached the end of a trip
+    bool looped;           // one of them reached the end of a trip
+    uint64_t idle_entries; // into its loops, which did not; there were at least so many
 } FunctionCost;
 
 // A constant that a loop makes again and again, although it could stay in a register.

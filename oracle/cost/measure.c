@@ -77,8 +77,11 @@ static void measure_loop(Meter *meter, const CountedFlow *flow, const Loop *loop
         counts_add(&cost.counts, &flow->nodes[loop->nodes.items[i]].counts);
     VEC_PUSH(meter->arena, &meter->cost->loops, cost);
     // A loop that tests at its top enters its header even for no trip.
+    uint64_t finished = 0;
     for (uint32_t i = 0; i < loop->latches.count; i++)
-        function->looped |= flow->nodes[loop->latches.items[i]].counts.instructions > 0;
+        finished += flow->nodes[loop->latches.items[i]].counts.instructions;
+    function->looped |= finished > 0;
+    function->idle_entries += cost.entries > finished ? cost.entries - finished : 0;
     if (loop->header == 0)
         function->calls = cost.entries;
 }

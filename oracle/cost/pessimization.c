@@ -5,13 +5,14 @@
 enum {
     LEAST_PERCENT = 25,         // more instructions than the baseline, on one input
     LEAST_OVERALL_PERCENT = 10, // and on all inputs of that function that run a loop
-    LEAST_EXCESS_PER_CALL = 32, // of a function whose loops run
+    LEAST_EXCESS_PER_CALL = 32, // of a function whose loops run, and per entry that makes no trip
 };
 
 // How one run differs, without the functions whose loops finish no trip in either build.
 typedef struct Difference {
     int64_t excess;
-    uint64_t calls; // of functions whose loops do; 0 if the run tells nothing
+    uint64_t calls;        // of functions whose loops do; 0 if the run tells nothing
+    uint64_t idle_entries; // in those functions
 } Difference;
 
 static const FunctionCost *function_named(const Cost *cost, const char *name) {
@@ -31,10 +32,14 @@ static Difference compare_run(const Cost *subject, const Cost *baseline) {
         const FunctionCost *ours = &subject->functions.items[i];
         const FunctionCost *named = function_named(baseline, ours->name);
         FunctionCost theirs = named ? *named : (FunctionCost){0};
-        if (ours->looped || theirs.looped)
+        if (ours->looped || theirs.looped) {
             difference.calls += ours->calls;
-        else if ((ours->has_loops || theirs.has_loops) && ours->instructions > theirs.instructions)
+            difference.idle_entries +=
+                ours->idle_entries > theirs.idle_entries ? ours->idle_entries : theirs.idle_entries;
+        } else if ((ours->has_loops || theirs.has_loops) &&
+                   ours->instructions > theirs.instructions) {
             difference.excess -= (int64_t)(ours->instructions - theirs.instructions);
+        }
     }
     return difference;
 }
@@ -81,7 +86,8 @@ Pessimization find_pessimization(const InputVec *inputs, const Cost *subject,
         uint64_t excess = (uint64_t)difference.excess;
         if (difference.calls &&
             exceeds(difference.excess, baseline[i].counts.instructions, LEAST_PERCENT) &&
-            excess >= LEAST_EXCESS_PER_CALL * difference.calls && excess > worst.excess &&
+            excess >= LEAST_EXCESS_PER_CALL * (difference.calls + difference.idle_entries) &&
+            excess > worst.excess &&
             loses_overall(inputs, inputs->items[i].function, subject, baseline))
             worst = (Pessimization){excess, i};
     }

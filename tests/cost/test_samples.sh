@@ -50,3 +50,6 @@ same "$(jq -c 'map([.verdict, .instructions == .baseline_instructions]) | unique
 expect 0 loopfuzz cost "$cases/zero-trips.c" --disable loop-rotate,machine-licm --target riscv64 \
     --json
 same "$(jq '.[0].ratio > 2' out)" true
+expect 0 loopfuzz cost "$cases/zero-trips-inside.c" --compiler 'clang -Oz' \
+    --against 'clang -Oz -mllvm -opt-disable=licm' --target riscv64 --json
+same "$(jq '.[0].ratio > 1.5' out)" true
