@@ -3,6 +3,7 @@
 #include "oracle/cost/contest.h"
 
 #include "oracle/cost/measure.h"
+#include "oracle/cost/missed_hoist.h"
 #include "oracle/cost/pessimization.h"
 #include "oracle/cost/switches.h"
 
@@ -162,14 +163,20 @@ static void look_for_pessimization(Contest *contest) {
     }
 }
 
+static bool reloads_may_be_meant(Arena *arena, const Exam *exam) {
+    const Case *test = exam->reference ? exam->reference->test : exam->whole->cases[exam->arch];
+    return test && may_reload_constant_on_purpose(arena, test->module);
+}
+
 // Against another compiler, only what that one does better is news.
-static void look_for_missed_hoist(Contest *contest) {
+static void look_for_missed_hoist(Arena *arena, Contest *contest) {
     const Entrant *entrants = contest->entrants.items;
     uint64_t most = 0;
     for (size_t i = 0; i < contest->inputs.count; i++) {
         const MissedHoist *missed = entrants[0].costs[i].missed;
         if (!missed || missed->executions <= most ||
-            (contest->question->against && entrants[1].costs[i].missed))
+            (contest->question->against && entrants[1].costs[i].missed) ||
+            (missed->loaded && reloads_may_be_meant(arena, contest->exam)))
             continue;
         most = missed->executions;
         contest->failed = true;
@@ -201,7 +208,7 @@ static void judge(Arena *arena, Contest *contest) {
     if (looks_for(contest->question, FINDING_PESSIMIZATION))
         look_for_pessimization(contest);
     if (!contest->failed && looks_for(contest->question, FINDING_MISSED_HOIST))
-        look_for_missed_hoist(contest);
+        look_for_missed_hoist(arena, contest);
     if (contest->failed && contest->question->against)
         enter_switches(arena, contest, contest->kind == FINDING_MISSED_HOIST);
 }

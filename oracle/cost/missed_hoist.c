@@ -2,6 +2,8 @@
 // wants, would be legal and save work. Each test here errs toward silence.
 #include "oracle/cost/missed_hoist.h"
 
+#include "ir/analysis/alias.h"
+
 enum {
     LEAST_EXECUTIONS = 8,
     LEAST_EXECUTIONS_PER_ENTRY = 4, // pays for the hoisted copy, and for saving a register
@@ -182,4 +184,30 @@ void find_missed_hoist(Arena *scratch, const CountedFlow *flow, MissedHoist *wor
                      .users = node_list_new(scratch, listing->count)};
     for (uint32_t i = 0; i < flow->forest->loop_count; i++)
         search_loop(&search, flow->forest->loops[i], worst);
+}
+
+static bool must_repeat_and_may_read_constant(AliasAnalysis *analysis, const Inst *inst) {
+    if (inst->op != OP_LOAD || (!(inst->flags & FLAG_VOLATILE) && inst->ordering < ORDER_MONOTONIC))
+        return false;
+    const Location *location = footprint_of(analysis, inst).locations;
+    for (size_t i = 0; i < location->origin_count; i++) {
+        const Value *origin = location->origins[i].value;
+        if (as_global(origin) ? as_global(origin)->constant : !as_op(origin, OP_ALLOCA))
+            return true;
+    }
+    return location->origin_count == 0;
+}
+
+bool may_reload_constant_on_purpose(Arena *arena, const Module *module) {
+    bool has_constants = false;
+    for (size_t i = 0; i < module->globals.count; i++)
+        has_constants |= module->globals.items[i]->constant;
+    for (size_t i = 0; has_constants && i < module->functions.count; i++) {
+        AliasAnalysis *analysis = alias_analysis_new(arena);
+        FOR_EACH_BLOCK (block, module->functions.items[i])
+            FOR_EACH_INST (inst, block)
+                if (must_repeat_and_may_read_constant(analysis, inst))
+                    return true;
+    }
+    return false;
 }

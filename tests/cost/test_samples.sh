@@ -41,6 +41,10 @@ expect 1 loopfuzz cost "$cases/long-walk.ll" --target riscv64 --disable machine-
 has out "on riscv64: missed-hoist"
 has out "constant is re"
 
+# A volatile load of a constant must stay where it is.
+expect 0 loopfuzz cost "$cases/volatile-constant.ll" --json
+same "$(jq 'all(.constant_loads >= 100)' out)" true
+
 # Against itself a compiler has a ratio of 1, and its old missed hoists are no news.
 expect 0 loopfuzz cost "$cases/long-walk.ll" --compiler 'llc -O2' --against 'llc -O2' --json
 same "$(jq -c 'map([.verdict, .instructions == .baseline_instructions]) | unique' out)" \
