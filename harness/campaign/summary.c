@@ -82,7 +82,9 @@ static void print_witnesses(const Summary *summary, Arena *arena, const char *co
             add_item(&list, arena_printf(arena, "%s %.1f%%", counter->name,
                                          100 * witness_share(summary, counter->name, compiler)));
     }
-    print_field(arena, "witnesses", arena_printf(arena, "%s: %s", compiler, strbuf_text(&list)));
+    if (list.length)
+        print_field(arena, "witnesses",
+                    arena_printf(arena, "%s: %s", compiler, strbuf_text(&list)));
 }
 
 static bool has_base(const Summary *summary) {

@@ -47,6 +47,8 @@ expect 1 loopfuzz replay 1 --db found.db
 
 expect 0 fuzz --subject importer --count 300
 holds '.programs == 300 and .mean_instructions > 0'
+expect 0 loopfuzz fuzz --subject importer --count 5 --jobs 1
+! grep witnesses out || fail "the importer has no witnesses"
 
 # A signal ends it with a summary, and nothing is left behind.
 setsid "$LOOPFUZZ" fuzz --jobs 2 --corpus stopped --json >out 2>err &
