@@ -12,11 +12,12 @@
 
 static const double MILLION = 1e6;
 
+// Missed hoists come almost only from chains, and are ten times rarer than pessimizations.
 void costs_choose_profiles(Source *source, Arena *arena) {
     static const struct {
         const char *name;
         unsigned weight;
-    } mix[] = {{"invariants", 3}, {"cold-arms", 3}, {"short-loops", 2}, {"chains", 4},
+    } mix[] = {{"invariants", 3}, {"cold-arms", 3}, {"short-loops", 2}, {"chains", 6},
                {"unrolled", 2},   {"pressure", 2},  {"calls", 2},       {"mixed", 2}};
     while (profile_at(source->weight_count))
         source->weight_count++;
