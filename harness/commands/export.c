@@ -60,7 +60,9 @@ static bool gather(Bundle *bundle, Error *error) {
     if (!see_again(bundle, error))
         return false;
     bundle->shown = bundle->finding.language == LANGUAGE_C ? "reproducer.c" : "reproducer.ll";
-    bundle_add(bundle, bundle->shown, "the program, for `loopfuzz check`",
+    bundle_add(bundle, bundle->shown,
+               finding_is_cost(bundle->finding.kind) ? "the program, for `loopfuzz cost`"
+                                                     : "the program, for `loopfuzz check`",
                bundle->finding.reproducer);
     Snapshots snapshots = {0};
     if (!bundle_add_script(bundle, error) || !add_translation(bundle, error) ||

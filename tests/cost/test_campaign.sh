@@ -25,6 +25,8 @@ expect 0 loopfuzz list --db chains.db --json --kind missed-hoist
 same "$(jq -r '.[0].pass' out)" machine-licm
 id=$(jq '.[0].id' out)
 expect 1 loopfuzz replay "$id" --db chains.db
+expect 0 loopfuzz export "$id" bundle --db chains.db
+has bundle/report.md "for \`loopfuzz cost\`"
 expect 0 loopfuzz replay "$id" --db chains.db --compiler 'builtin --pressure liveness'
 
 walk=$TESTS/cases/cost/long-walk.ll
