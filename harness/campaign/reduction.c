@@ -74,6 +74,9 @@ bool reduction_run(const Reduction *reduction, const Plan *plan, Oracle *oracle,
     if (!reduce_finding(oracle, tally->arena, &finding, &options, &reduced, error) ||
         !example_take_reduced(tally->arena, example, &reduced, error))
         return false;
+    // Stored as reduced, it would never get another turn.
+    if (wall_clock() >= deadline && reduced.instructions >= finding.instructions)
+        return error_set(error, ERROR_INPUT, "out of time");
     // A cost is measured against the base all along.
     if (is_introduced(example) && !finding_is_cost(finding.kind) &&
         !base_still_passes(plan, oracle, tally->arena, example, error))
