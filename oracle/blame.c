@@ -34,10 +34,11 @@ static bool fails_without(Oracle *oracle, Arena *arena, const Exam *failed, Pass
                           Error *error) {
     static const int register_counts[] = {0, MIN_REGISTERS, 5, 6, 7, 8, 10, 12};
     BuiltinOptions options = failed->compiler->builtin;
-    options.disabled |= 1U << pass;
+    PassSet off = options.disabled | 1U << pass, both = 1U << PASS_COALESCE | 1U << PASS_REMAT;
     *fails = false;
-    for (size_t i = 0; i < COUNT_OF(register_counts) && !*fails; i++) {
-        options.registers = register_counts[i];
+    for (size_t i = 0; i < 2 * COUNT_OF(register_counts) && !*fails; i++) {
+        options.registers = register_counts[i / 2];
+        options.disabled = i % 2 ? off | both : off;
         Exam exam;
         if (!examine_with(oracle, arena, failed, compiler_builtin(arena, &options), &exam, error))
             return false;

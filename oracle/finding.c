@@ -1,6 +1,7 @@
 #include "oracle/finding.h"
 
 #include "ir/case/case_file.h"
+#include "oracle/reliance.h"
 #include "oracle/signature.h"
 #include "oracle/vet.h"
 #include "oracle/whole.h"
@@ -94,6 +95,20 @@ static bool add_reproducer(Arena *arena, const Exam *failed, Finding *finding, E
     return true;
 }
 
+static bool add_signature(const Reporter *reporter, const Exam *failed, const Blame *blame,
+                          Finding *finding, Error *error) {
+    Arena *arena = reporter->arena;
+    const char *reliance = NULL;
+    if (failed->compiler->family != COMPILER_BUILTIN && !failed->whole &&
+        failure_is_wrong_result(failed->failure) &&
+        !find_reliance(reporter->oracle, arena, failed, &reliance, error))
+        return false;
+    finding->signature = failure_signature(arena, failed->failure, blame);
+    if (reliance)
+        finding->signature = arena_printf(arena, "%s, from %s", finding->signature, reliance);
+    return true;
+}
+
 static void add_finding(Arena *arena, Verdict *verdict, const Finding *finding) {
     verdict->kind = VERDICT_FINDING;
     for (size_t i = 0; i < verdict->findings.count; i++) {
@@ -167,7 +182,8 @@ bool report_failure(Reporter *reporter, const Exam *failed, Verdict *verdict, Er
     describe_failure(arena, &alone, &finding);
     finding.pass = blame.pass;
     finding.transformation = blame.transformation;
-    finding.signature = failure_signature(arena, alone.failure, &blame);
+    if (!add_signature(reporter, &alone, &blame, &finding, error))
+        return false;
     add_finding(arena, verdict, &finding);
     // A whole program's failure may be its own undefined behaviour, so each is looked into.
     if (failed->compiler->family != COMPILER_BUILTIN && !failed->whole)

@@ -40,6 +40,10 @@ const char *failure_symptom(const Failure *failure) {
     return is_invalid_operation(failure->actual) ? "invalid operation" : "wrong result";
 }
 
+bool failure_is_wrong_result(const Failure *failure) {
+    return failure->kind == FINDING_MISCOMPILE && !is_invalid_operation(failure->actual);
+}
+
 // For an invalid operation: why the pass thought that it could run.
 static const char *speculation_claim(const Failure *failure, Rule rule) {
     const char *detail = failure->actual->detail;

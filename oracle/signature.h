@@ -8,6 +8,8 @@
 const char *without_particulars(Arena *arena, const char *message);
 // What can be told without blame: the cause of a crash, or the way in which a run is wrong.
 const char *failure_symptom(const Failure *failure);
+// Whether an optimized run is wrong without having done an invalid operation.
+bool failure_is_wrong_result(const Failure *failure);
 // See Finding.signature.
 const char *failure_signature(Arena *arena, const Failure *failure, const Blame *blame);
 

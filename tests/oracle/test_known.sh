@@ -14,3 +14,13 @@ known promote-cond-tbaa.c licm 'clang-22 -O1' 'clang-22 -O1 -fno-strict-aliasing
 known gcc-sm-string-literal.c lim 'gcc-12 -O2 -fallow-store-data-races' 'gcc-12 -O2'
 known lnicm-inloop-phi.ll lnicm 'opt-22 -passes=loop-mssa(lnicm)' 'opt-22 -passes=loop-mssa(licm)'
 known loopsink-writeonly-call.ll loop-sink 'opt-22 -passes=loop-sink' 'opt-22 -passes=sink'
+
+# Two bugs of one pass stay apart, and a second hit of either adds no finding.
+licm() {
+    expect 1 loopfuzz check "$TESTS/../docs/reproducers/$1.ll" --compiler "$2" --label opt \
+        --target riscv64 --db licm.db
+}
+licm licm-trusts-dead-tag 'opt-22 -O1'
+licm licm-keeps-samesign 'opt-22 -passes=loop-mssa(licm)'
+licm licm-trusts-dead-tag 'opt-22 -O1'
+same "$(sqlite3 licm.db 'SELECT pass, hits FROM findings ORDER BY id' | xargs)" 'licm|2 licm|1'

@@ -18,3 +18,9 @@ for fault in "${faults[@]}"; do
 done
 expect 0 loopfuzz regress --compiler builtin
 same "$(sqlite3 loopfuzz.db 'SELECT DISTINCT status FROM findings')" fixed
+
+# A slip of the allocator is blamed on it, whichever step exposes it.
+expect 1 loopfuzz run --inject regalloc-critical-edge --seed 2 --count 150 --jobs 1 --no-reduce \
+    --db edge.db
+same "$(sqlite3 edge.db 'SELECT DISTINCT pass FROM findings')" regalloc
+(($(sqlite3 edge.db 'SELECT count(*) FROM findings') <= 2)) || fail "$(cat out)"
