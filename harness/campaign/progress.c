@@ -39,9 +39,10 @@ void progress_show(Progress *progress, const Pace *pace) {
         return;
     Arena arena = {0};
     const char *line = arena_printf(
-        &arena, "%s  %" PRId64 " programs  %.*f/s  %" PRId64 " discarded  %" PRId64 " findings%s%s",
+        &arena,
+        "%s  %" PRId64 " programs  %.*f/s  %" PRId64 " discarded  %" PRId64 " finding%s%s%s",
         clock_text(&arena, pace->elapsed), pace->programs, pace->rate < 10, pace->rate,
-        pace->discarded, pace->findings,
+        pace->discarded, pace->findings, pace->findings == 1 ? "" : "s",
         pace->reducing ? arena_printf(&arena, " (reducing %zu)", pace->reducing) : "",
         isfinite(pace->remaining)
             ? arena_printf(&arena, "  %s left", clock_text(&arena, pace->remaining))
