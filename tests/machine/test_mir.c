@@ -32,7 +32,7 @@ TEST(the_verifier_names_what_is_wrong) {
         {"entry: cmp 0; beq a; jump b; a: %0 = li 1; jump b; b: store %0; ret", "not dominate"},
         {"entry: cmp 0; call; beq a; jump a; a: ret", "flags that are dead or clobbered"},
         {"entry: cmp 0; jump a; a: beq b; jump b; b: ret", "flags that are dead or clobbered"},
-        {"entry: store $r4; ret", "physical register that is dead"},
+        {"entry: store $r4; ret", "a physical register is dead"},
         {"entry: %0 = li 1", "does not end in a barrier"},
         {"entry: ret; ret", "follows a terminator"},
         {"entry: ret; lost: ret", "unreachable"},
