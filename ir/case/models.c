@@ -2,53 +2,10 @@
 // so each is a few straight-line instructions.
 #include "ir/case/models.h"
 
-#include "ir/case/fields.h"
-#include "ir/core/build.h"
-
-#define STATE_GLOBAL "loopfuzz_state"
+#include "ir/case/modelling/modeller.h"
 
 // Both fit an instruction's immediate on x86-64, and two instructions on riscv64.
 enum { HASH_SEED = 0x5bd, HASH_MULTIPLIER = 0x2c1b3c6d, HASH_FOLD = 19 };
-enum { OUTSIDE_SIZE = 64 };
-
-// A few bytes that a model reads or writes.
-typedef struct Cell {
-    Value *address;
-    unsigned size;
-    Access access;
-    bool small; // it may be an index or a count, so it gets a small number
-} Cell;
-
-typedef VEC(Cell) CellVec;
-
-// What all calls allow a model to do with one pointer parameter.
-typedef struct Allowance {
-    uint64_t size;
-    Access access;
-} Allowance;
-
-typedef struct Modeller {
-    Arena *arena;
-    Module *module;
-    Module *models;
-    Allowance **allowances; // by function id and parameter
-    size_t global_limit;
-    Fields fields; // none, unless the models are wide
-    bool keeps_state;
-    // For the model at hand.
-    const Function *declaration;
-    Function *model;
-    Builder at;
-    Value *hash;
-} Modeller;
-
-static bool needs_model(const Function *function) {
-    return !function->first && !is_runtime_function(function->name);
-}
-
-static bool is_speculatable(const Function *function) {
-    return function->attributes & ATTR_SPECULATABLE;
-}
 
 static bool logs(const Function *function) {
     return function->memory.inaccessible == ACCESS_READ_WRITE && !is_speculatable(function);
@@ -66,144 +23,6 @@ static bool needs_state(const Module *module) {
         seen |= access & ACCESS_READ && function->return_type != type_void();
     }
     return written && seen;
-}
-
-static void narrow_allowance(Allowance *allowance, const Value *argument) {
-    const Global *global = as_global(argument);
-    const Inst *local = as_op(argument, OP_ALLOCA);
-    uint64_t size = global                  ? global->memory_type->size
-                    : local                 ? local->memory_type->size
-                    : as_constant(argument) ? 0
-                                            : UINT64_MAX;
-    if (size < allowance->size)
-        allowance->size = size;
-    if (global && global->constant)
-        allowance->access &= ACCESS_READ;
-}
-
-static Allowance *declared_allowances(Arena *arena, const Function *function) {
-    Allowance *allowances = NEW_ARRAY(arena, Allowance, function->param_count);
-    for (size_t i = 0; i < function->param_count; i++) {
-        uint64_t size = function->params[i].dereferenceable;
-        if (!size && !is_speculatable(function))
-            size = MODEL_ACCESS_SIZE;
-        allowances[i] = (Allowance){size, function->memory.argument & ~function->params[i].denied};
-    }
-    return allowances;
-}
-
-static void find_allowances(Modeller *modeller) {
-    const Module *module = modeller->module;
-    modeller->allowances = NEW_ARRAY(modeller->arena, Allowance *, module->functions.count);
-    for (size_t i = 0; i < module->functions.count; i++)
-        if (needs_model(module->functions.items[i]))
-            modeller->allowances[i] =
-                declared_allowances(modeller->arena, module->functions.items[i]);
-    for (size_t i = 0; i < module->functions.count; i++)
-        FOR_EACH_BLOCK (block, module->functions.items[i])
-            FOR_EACH_INST (inst, block) {
-                Allowance *allowances =
-                    inst->op == OP_CALL ? modeller->allowances[inst->callee->id] : NULL;
-                for (size_t j = 0; allowances && j < inst->callee->param_count; j++)
-                    narrow_allowance(&allowances[j], inst_operand(inst, j));
-            }
-}
-
-static Global *own_global(Modeller *modeller, const char *name, const Type *type) {
-    Global *global = module_find_global(modeller->models, name);
-    return global ? global : global_new(modeller->models, name, type);
-}
-
-static Global *mirror_global(Modeller *modeller, const Global *original) {
-    Global *global = own_global(modeller, original->value.name, original->memory_type);
-    global->align = original->align;
-    global->constant = original->constant;
-    global->declared = !original->declared;
-    return global;
-}
-
-static Value *outside_global(Modeller *modeller) {
-    const Type *type = type_array(modeller->arena, type_int(64), OUTSIDE_SIZE / 8);
-    return &own_global(modeller, MODEL_OUTSIDE_GLOBAL, type)->value;
-}
-
-static void add_cell(Modeller *modeller, CellVec *cells, Value *address, uint64_t room,
-                     Access access) {
-    unsigned size = room >= 8 ? 8 : room >= 4 ? 4 : room >= 2 ? 2 : (unsigned)room;
-    if (is_speculatable(modeller->declaration))
-        access &= ACCESS_READ;
-    if (size && access)
-        VEC_PUSH(modeller->arena, cells, (Cell){address, size, access, false});
-}
-
-// Adds the fields that lie between the offsets `start` and `end`.
-static void add_field_cells(Modeller *modeller, CellVec *cells, Value *base, FieldVec fields,
-                            uint64_t start, uint64_t end, Access access) {
-    for (size_t i = 0; i < fields.count && cells->count < WIDE_MODEL_CELL_LIMIT; i++) {
-        Field field = fields.items[i];
-        Access allowed = access & (field.local ? ACCESS_WRITE : ACCESS_READ_WRITE) &
-                         (is_speculatable(modeller->declaration) ? ACCESS_READ : ACCESS_READ_WRITE);
-        if (!allowed || field.offset < start || field.offset + field.size > end)
-            continue;
-        Value *offset = build_constant(&modeller->at, type_int(64), field.offset);
-        Value *address = build_gep(&modeller->at, type_int(8), base, &offset, 1);
-        VEC_PUSH(modeller->arena, cells, (Cell){address, field.size, allowed, true});
-    }
-}
-
-// The bytes at the start of a global that a model may touch.
-static uint64_t leading_number_size(const Global *global) {
-    if (global->internal || global->constant || !global->memory_type->size)
-        return 0;
-    const Type *type = global->memory_type;
-    while (type->kind == TYPE_ARRAY || (type->kind == TYPE_STRUCT && type->count))
-        type = type->kind == TYPE_ARRAY ? type->element : type->fields[0];
-    if (type->kind == TYPE_PTR || type->bits % 8)
-        return 0;
-    return type->bits / 8 < MODEL_ACCESS_SIZE ? type->bits / 8 : MODEL_ACCESS_SIZE;
-}
-
-static void add_other_cells(Modeller *modeller, CellVec *cells, Access access) {
-    size_t count = 0;
-    for (size_t i = 0; i < modeller->module->globals.count && count < modeller->global_limit; i++) {
-        const Global *global = modeller->module->globals.items[i];
-        uint64_t size = leading_number_size(global);
-        if (size) {
-            add_cell(modeller, cells, &mirror_global(modeller, global)->value, size, access);
-            count++;
-        }
-        FieldVec fields = fields_of_global(&modeller->fields, global);
-        if (fields.count && !global->internal && !global->constant)
-            add_field_cells(modeller, cells, &mirror_global(modeller, global)->value, fields, size,
-                            UINT64_MAX, access);
-    }
-    if (count < modeller->global_limit)
-        add_cell(modeller, cells, outside_global(modeller), MODEL_ACCESS_SIZE, access);
-}
-
-static CellVec find_cells(Modeller *modeller) {
-    const Function *declaration = modeller->declaration;
-    CellVec cells = {0};
-    for (size_t i = 0; i < declaration->param_count; i++) {
-        const Allowance *allowance = &modeller->allowances[declaration->id][i];
-        Value *param = &modeller->model->params[i].value;
-        if (param->type != type_ptr())
-            continue;
-        Access denied = fields_denied_access(&modeller->fields, &declaration->params[i]);
-        add_cell(modeller, &cells, param, allowance->size, allowance->access & ~denied);
-        add_field_cells(
-            modeller, &cells, param, fields_of_param(&modeller->fields, &declaration->params[i]),
-            MODEL_ACCESS_SIZE, is_speculatable(declaration) ? allowance->size : UINT64_MAX,
-            allowance->access);
-    }
-    if (declaration->memory.other)
-        add_other_cells(modeller, &cells, declaration->memory.other);
-    if (declaration->memory.inaccessible && modeller->keeps_state) {
-        Global *state = own_global(modeller, STATE_GLOBAL, type_int(64));
-        state->internal = true;
-        add_cell(modeller, &cells, &state->value, 8, declaration->memory.inaccessible);
-    }
-    return cells;
 }
 
 static Value *number(Modeller *modeller, const Type *type, int64_t value) {
@@ -236,6 +55,7 @@ static void absorb(Modeller *modeller, Value *value) {
 static void hash_and_store(Modeller *modeller) {
     Builder *at = &modeller->at;
     CellVec cells = find_cells(modeller);
+    add_kept_cell(modeller, &cells);
     modeller->hash = number(modeller, type_int(64), HASH_SEED + modeller->declaration->id);
     for (size_t i = 0; i < modeller->model->param_count; i++)
         if (modeller->model->params[i].value.type != type_ptr())
@@ -333,6 +153,8 @@ static void build_model(Modeller *modeller, const Function *declaration) {
     if (key && !is_speculatable(declaration) && !logs(declaration))
         end_if(modeller, equals(modeller, key, MODEL_TRAP_KEY), false);
     hash_and_store(modeller);
+    keep_argument(modeller);
+    redirect_pointers(modeller);
     if (logs(declaration)) {
         Value *arguments[] = {number(modeller, type_int(64), declaration->id), modeller->hash};
         call_runtime(modeller, &modeller->at, RUNTIME_LOG_FUNCTION, arguments, 2);
@@ -344,8 +166,9 @@ static void build_model(Modeller *modeller, const Function *declaration) {
 }
 
 static bool check_names(const Module *module, Error *error) {
-    static const char *const reserved[] = {MODEL_OUTSIDE_GLOBAL, MODEL_COUNTDOWN_GLOBAL,
-                                           STATE_GLOBAL, RUNTIME_LOG_FUNCTION, "exit"};
+    static const char *const reserved[] = {
+        MODEL_OUTSIDE_GLOBAL, MODEL_COUNTDOWN_GLOBAL, STATE_GLOBAL,         MODEL_KEEPING_GLOBAL,
+        KEPT_GLOBAL,          MODEL_DETOUR_GLOBAL,    RUNTIME_LOG_FUNCTION, "exit"};
     for (size_t i = 0; i < COUNT_OF(reserved); i++) {
         const Global *global = module_find_global(module, reserved[i]);
         const Function *function = module_find_function(module, reserved[i]);
@@ -375,6 +198,7 @@ static bool add_models(Case *test, size_t global_limit, Error *error) {
     if (global_limit == WIDE_MODEL_GLOBAL_LIMIT)
         modeller.fields = fields_find(module->arena, module);
     find_allowances(&modeller);
+    modeller.kept_size = find_kept_size(&modeller);
     for (size_t i = 0; i < module->globals.count; i++)
         if (module->globals.items[i]->declared)
             mirror_global(&modeller, module->globals.items[i]);

@@ -101,6 +101,7 @@ typedef struct Param {
     uint32_t align;           // 0 if not promised
     uint64_t dereferenceable; // bytes
     Access denied;            // by readonly, writeonly or readnone; only on a declaration
+    bool uncaptured; // the imported text limits its capture; not printed, and only for models
 } Param;
 
 // LLVM's memory(...) attribute.
@@ -124,7 +125,8 @@ struct Function {
     uint32_t id; // the index in the module
     Module *module;
     bool internal;
-    bool variadic; // declarations only
+    bool tail_called; // in the imported text; not printed, and only for models
+    bool variadic;    // declarations only
     const Type *return_type;
     Extension return_extension;
     Param *params;

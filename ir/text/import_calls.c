@@ -273,6 +273,7 @@ static Value *import_variadic_argument(Importer *importer, LLVMValueRef call, un
 static ValueVec import_arguments(Importer *importer, LLVMValueRef call, Function *callee) {
     LLVMValueRef source = LLVMGetCalledValue(call);
     ValueVec arguments = {0};
+    callee->tail_called |= LLVMIsTailCall(call);
     for (unsigned index = 0; index < LLVMGetNumArgOperands(call); index++) {
         if (index >= LLVMCountParams(source)) {
             VEC_PUSH(importer->scratch, &arguments,
@@ -286,6 +287,9 @@ static ValueVec import_arguments(Importer *importer, LLVMValueRef call, Function
         if (type->kind == TYPE_INT)
             merge_extension(importer, callee, &callee->params[arguments.count].extension,
                             import_extension(call, index + 1));
+        if (type == type_ptr() && (find_attribute(call, index + 1, "captures") ||
+                                   find_attribute(source, index + 1, "captures")))
+            callee->params[arguments.count].uncaptured = true;
         Value **pieces = import_pieces(importer, argument);
         for (size_t i = 0, count = piece_count(importer, type); i < count; i++)
             VEC_PUSH(importer->scratch, &arguments, pieces[i]);

@@ -1,6 +1,7 @@
 // Drawing sketches, varying them, and turning them into inputs.
 #include "ir/case/synthesis/sketch.h"
 
+#include "ir/case/models.h"
 #include "support/bits.h"
 
 enum { FIRST_REGION_SIZE = 128, REGION_LIMIT = 24, SET_GLOBAL_LIMIT = 8, PATCH_LIMIT = 512 };
@@ -172,6 +173,13 @@ static void draw_countdown(Sketcher *sketcher, Sketch *sketch) {
                  (Patch){.type = type_int(32), .value.bits = RNG_PICK(&sketcher->rng, counts)});
 }
 
+static void draw_detour(Sketcher *sketcher, Sketch *sketch) {
+    uint32_t index = add_region(sketcher, sketch, sketcher->survey->detour);
+    Patch patch = {.offset = MODEL_DETOUR_OFFSET, .type = type_ptr()};
+    draw_pointer(sketcher, sketch, &patch.value, 50, 20);
+    region_patch(sketcher, &sketch->regions.items[index], patch);
+}
+
 Sketch sketch_draw(Sketcher *sketcher) {
     static const unsigned alias_percents[] = {0, 0, 40, 90};
     const Survey *survey = sketcher->survey;
@@ -192,6 +200,8 @@ Sketch sketch_draw(Sketcher *sketcher) {
     }
     if (survey->countdown && rng_percent(rng, 25))
         draw_countdown(sketcher, &sketch);
+    if (survey->detour)
+        draw_detour(sketcher, &sketch);
     return sketch;
 }
 

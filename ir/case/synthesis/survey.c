@@ -29,6 +29,8 @@ static void meet_global(Surveyor *surveyor, const Global *global) {
         map_get_string(&surveyor->globals, global->value.name))
         return;
     map_set_string(&surveyor->globals, global->value.name, global);
+    if (strcmp(global->value.name, MODEL_DETOUR_GLOBAL) == 0)
+        surveyor->survey.detour = global;
     if (strcmp(global->value.name, MODEL_COUNTDOWN_GLOBAL) == 0)
         surveyor->survey.countdown = global;
     else

@@ -13,6 +13,7 @@ typedef struct Survey {
     ConstantVec integers, reals;
     VEC(const Global *) globals; // those that an input may set or point into
     const Global *countdown;     // NULL if no call may exit
+    const Global *detour;        // NULL if no call may redirect a pointer
 } Survey;
 
 Survey survey_function(Arena *arena, const Case *test, const Function *function);

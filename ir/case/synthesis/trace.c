@@ -2,6 +2,7 @@
 // instruction while it would be harmful, or where it crosses an access to the same bytes.
 #include "ir/case/synthesis/trace.h"
 
+#include "ir/case/models.h"
 #include "support/bits.h"
 
 #include <xxhash.h>
@@ -169,11 +170,27 @@ static void add_argument_pair(Trace *trace, const Function *function, size_t i, 
     }
 }
 
+// Models are not traced, so what an input lets them do counts as a part of the path.
+static void add_model_switch(Trace *trace, const InputObject *object) {
+    uint64_t setting = 0;
+    if (object->bytes && strcmp(object->global, MODEL_KEEPING_GLOBAL) == 0)
+        setting = object->bytes[0] % 8;
+    else if (object->pointers.count && strcmp(object->global, MODEL_DETOUR_GLOBAL) == 0)
+        setting = VEC_LAST(&object->pointers).offset == MODEL_DETOUR_OFFSET;
+    if (!setting)
+        return;
+    add_feature(trace, FEATURE_EDGE, classify_object(object), setting);
+    trace->path += hash_pair(classify_object(object), setting);
+}
+
 void trace_finish(Trace *trace, const Function *function, const Observation *seen) {
     const Input *input = trace->input;
     if (seen->ending != ENDED_RETURN)
         trace->path += hash_pair(seen->ending, seen->events.count < 3 ? seen->events.count : 3);
     add_feature(trace, FEATURE_EDGE, seen->ending, 0);
+    for (size_t i = 0; i < input->objects.count; i++)
+        if (input->objects.items[i].global)
+            add_model_switch(trace, &input->objects.items[i]);
     // A dependence may matter only on some paths, such as those with a second trip.
     for (size_t i = 0, count = trace->features.count; i < count; i++)
         if (trace->features.items[i] / FEATURES_PER_KIND == FEATURE_DEPENDENCE)

@@ -1,8 +1,8 @@
 // The numbers that a module loads or stores at constant distances from a pointer. A model that
 // touches these too shows a dependence through a later field or element. Also where a model would
 // spoil every run, by hashing what is not initialized or by overwriting a pointer.
-#ifndef IR_CASE_FIELDS_H
-#define IR_CASE_FIELDS_H
+#ifndef IR_CASE_MODELLING_FIELDS_H
+#define IR_CASE_MODELLING_FIELDS_H
 
 #include "ir/core/ir.h"
 #include "support/map.h"
@@ -16,11 +16,14 @@ typedef struct Field {
 typedef VEC(Field) FieldVec;
 
 typedef struct Fields {
-    Map by_base;  // FieldVec
-    Map by_param; // FieldVec, for the pointer parameters of declarations
-    Map pointers; // FieldVec by base: the places that hold pointers
-    Map written;  // the allocas that an instruction so far may have written
-    Map denied;   // Access, by parameter
+    Map by_base;           // FieldVec
+    Map by_param;          // FieldVec, for the pointer parameters of declarations
+    Map pointers;          // FieldVec by base: the places that hold pointers
+    Map pointers_by_param; // FieldVec
+    Map escapes; // the parameters of declarations that get what no callee could reach otherwise
+    Map written; // the allocas that an instruction so far may have written
+    Map denied;  // Access, by parameter
+    bool follows_pointers; // it loads a pointer from an object that it does not know
 } Fields;
 
 // Zeroed Fields have none.
@@ -31,5 +34,10 @@ FieldVec fields_of_global(const Fields *fields, const Global *global);
 FieldVec fields_of_param(const Fields *fields, const Param *param);
 // What a model must not do with the first bytes behind this parameter.
 Access fields_denied_access(const Fields *fields, const Param *param);
+// The places that hold pointers: in a global, and behind this parameter's argument in some call.
+FieldVec fields_pointers_of_global(const Fields *fields, const Global *global);
+FieldVec fields_pointers_of_param(const Fields *fields, const Param *param);
+// Whether a call passes a local, an internal global or a noalias pointer in this parameter.
+bool fields_is_escape(const Fields *fields, const Param *param);
 
 #endif

@@ -1,4 +1,4 @@
-#include "ir/case/fields.h"
+#include "ir/case/modelling/fields.h"
 
 #include "ir/analysis/address.h"
 
@@ -53,6 +53,7 @@ static void note_access(Fields *fields, const Inst *inst) {
     Address address = address_split(inst_operand(inst, loads ? 0 : 1));
     Field field = {address.offset, type_store_size(type), as_op(address.base, OP_ALLOCA)};
     const Type *object = object_type(address.base);
+    fields->follows_pointers |= loads && type == type_ptr() && !object;
     if (type == type_ptr())
         add_field(fields->pointers.arena, entry_for(&fields->pointers, key_of(address.base)),
                   field);
@@ -61,14 +62,31 @@ static void note_access(Fields *fields, const Inst *inst) {
         add_field(fields->by_base.arena, entry_for(&fields->by_base, key_of(address.base)), field);
 }
 
-static void offer_fields(Fields *fields, const Param *param, Address argument) {
-    FieldVec known = look_up(&fields->by_base, key_of(argument.base));
+static void offer(const Map *by_base, Map *by_param, const Param *param, Address argument) {
+    FieldVec known = look_up(by_base, key_of(argument.base));
     for (size_t i = 0; i < known.count; i++) {
         Field field = known.items[i];
         field.offset -= argument.offset;
         if (field.offset < DISTANCE_LIMIT)
-            add_field(fields->by_param.arena, entry_for(&fields->by_param, param), field);
+            add_field(by_param->arena, entry_for(by_param, param), field);
     }
+}
+
+static void offer_fields(Fields *fields, const Param *param, Address argument) {
+    offer(&fields->by_base, &fields->by_param, param, argument);
+    offer(&fields->pointers, &fields->pointers_by_param, param, argument);
+}
+
+static bool is_private(const Value *object) {
+    return as_op(object, OP_ALLOCA) || (as_global(object) && as_global(object)->internal) ||
+           (as_param(object) && as_param(object)->noalias);
+}
+
+static void note_escape(Fields *fields, const Param *param, Address argument) {
+    const Value *origins[MAX_ORIGINS];
+    for (size_t i = pointer_origins(argument.base, origins); i-- > 0;)
+        if (is_private(origins[i]))
+            map_set_pointer(&fields->escapes, param, param);
 }
 
 static void keep_shared_fields(Fields *fields, const Param *param, Address argument) {
@@ -114,7 +132,7 @@ static void visit_arguments(Fields *fields, const Inst *inst,
 
 Fields fields_find(Arena *arena, const Module *module) {
     Map empty = {.arena = arena};
-    Fields fields = {empty, empty, empty, empty, empty};
+    Fields fields = {empty, empty, empty, empty, empty, empty, empty, false};
     InstVec all = {0};
     for (size_t f = 0; f < module->functions.count; f++)
         FOR_EACH_BLOCK (block, module->functions.items[f])
@@ -126,6 +144,7 @@ Fields fields_find(Arena *arena, const Module *module) {
     for (size_t i = 0; i < all.count; i++) {
         visit_arguments(&fields, all.items[i], offer_fields);
         visit_arguments(&fields, all.items[i], deny_harm);
+        visit_arguments(&fields, all.items[i], note_escape);
         note_writes(&fields, all.items[i]);
     }
     for (size_t i = 0; i < all.count; i++)
@@ -144,4 +163,16 @@ FieldVec fields_of_global(const Fields *fields, const Global *global) {
 
 FieldVec fields_of_param(const Fields *fields, const Param *param) {
     return look_up(&fields->by_param, param);
+}
+
+FieldVec fields_pointers_of_global(const Fields *fields, const Global *global) {
+    return look_up(&fields->pointers, &global->value);
+}
+
+FieldVec fields_pointers_of_param(const Fields *fields, const Param *param) {
+    return look_up(&fields->pointers_by_param, param);
+}
+
+bool fields_is_escape(const Fields *fields, const Param *param) {
+    return fields->escapes.count && map_get_pointer(&fields->escapes, param);
 }
