@@ -13,8 +13,9 @@ enum { OFTEN_PERCENT = 65, RARELY_DIVISOR = 6, KEPT_IN_NEST_PERCENT = 75 };
 #define BARRIERS (ORDERED | ANY_CALL | WITH(BLOCK_COPIES))
 #define GUARDS (WITH(DEAD_GUARDS) | WITH(VALID_GUARDS))
 #define JUMPS (WITH(EXITS) | WITH(CONTINUES) | WITH(SWITCHES) | WITH(TANGLES))
-#define BULK \
-    (WITH(MANY_INVARIANTS) | WITH(MANY_VARIABLES) | WITH(COLD_ARMS) | WITH(UNROLLED) | WITH(CHAINS))
+#define BULK                                                                           \
+    (WITH(MANY_INVARIANTS) | WITH(MANY_VARIABLES) | WITH(COLD_ARMS) | WITH(UNROLLED) | \
+     WITH(CHAINS) | WITH(TALLIES))
 // What would make a comparison of costs say little.
 #define NOISE (GUARDS | JUMPS | ORDERED | WITH(ODD_WIDTHS) | WITH(WEIGHTS) | WITH(NESTS))
 
@@ -27,6 +28,9 @@ static const Profile profiles[] = {
      .always = WITH(UPDATES),
      .often = WITH(DEAD_GUARDS) | WITH(LOCALS) | WITH(EXITS) | WITH(TYPE_TAGS),
      .rarely = BARRIERS | BULK},
+    {"tallies", "many cells that are promoted in one loop", .share = 7, .always = WITH(TALLIES),
+     .often = WITH(LIVE_OUTS) | WITH(TYPE_TAGS) | WITH(TINY_BODIES),
+     .rarely = BARRIERS | BULK | WITH(OVERLAP)},
     {"aliasing", "several names and types for the same bytes", .share = 9,
      .always = WITH(LOADS) | WITH(STORES) | WITH(OVERLAP),
      .often = WITH(ARGUMENTS) | WITH(UPDATES) | WITH(PUNNING) | WITH(POINTER_CHOICE) |
@@ -51,7 +55,7 @@ static const Profile profiles[] = {
     {"exits", "several exits, with values that live past them", .share = 7,
      .always = WITH(EXITS) | WITH(LIVE_OUTS), .often = WITH(ONE_INPUT_PHIS) | WITH(NESTS),
      .rarely = BARRIERS | BULK},
-    {"nests", "deep nests with invariants at every level", .share = 4,
+    {"nests", "deep nests with invariants at every level", .share = 7,
      .always = WITH(NESTS) | WITH(LIVE_OUTS), .often = WITH(ONE_INPUT_PHIS) | WITH(EXITS),
      .rarely = BARRIERS | BULK},
     {"arithmetic", "integers of every width, at their limits", .share = 5,

@@ -4,6 +4,7 @@
 #include "gen/program/condition.h"
 #include "gen/program/expression.h"
 #include "gen/program/memory.h"
+#include "gen/program/objects.h"
 #include "gen/program/scope.h"
 
 enum { MAX_COLD_ARMS = 40 };
@@ -120,5 +121,38 @@ bool gen_unrolled(Generator *g, size_t size) {
     }
     g->scope = scope;
     consume(g, sum);
+    return true;
+}
+
+// An array that the nest already works on, so that other accesses meet its cells, or a new one.
+static const Known *pick_tally_array(Generator *g) {
+    const Known *array = pick_whole_object(g);
+    if (array && array->pointee->count >= 8 && !(array->pointee->origins & ORIGIN_LOCAL))
+        return array;
+    const Shape *shape = shape_of_type(&g->program->shapes, type_int(chance(g, 50) ? 32 : 64));
+    Pointee cells = {shape, between(g, 4, 28), .origins = ORIGIN_GLOBAL};
+    return remember_pointer(g, &add_global(g, "tally", shape, cells.count)->value, 0, cells);
+}
+
+bool gen_tallies(Generator *g, size_t size) {
+    (void)size;
+    const Known *array = pick_tally_array(g);
+    Value *sample = gen_value(g, g->usual_type, current_level(g), 1);
+    const Known *scope = g->scope;
+    Value *old = NULL;
+    for (unsigned i = 0; i < array->pointee->count; i++) {
+        const Known *element = element_at(g, array, number(g, type_int(64), i), 0);
+        Place place = place_of(g, gen_scalar_pointer(g, element, 0));
+        Value *term = chance(g, 40)                ? gen_term(g, place.type, 0, 1)
+                      : sample->type == place.type ? sample
+                                                   : gen_term(g, place.type, current_level(g), 0);
+        old = load_from(g, &place);
+        store_to(g, &place, combine(g, old, term));
+    }
+    g->scope = scope;
+    // What the last cell held before its last update, for use after the loop.
+    if (has(g, WITH(LIVE_OUTS)))
+        remember(g, combine(g, old, gen_term(g, old->type, 0, 0)), current_level(g))->reserved =
+            true;
     return true;
 }

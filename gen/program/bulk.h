@@ -14,5 +14,7 @@ bool gen_cold_arms(Generator *g, size_t size);
 bool gen_chain(Generator *g, size_t size);
 // A sum with a term for each element of an array.
 bool gen_unrolled(Generator *g, size_t size);
+// Updates of many cells of one object, as in a loop that gathers statistics.
+bool gen_tallies(Generator *g, size_t size);
 
 #endif

@@ -304,6 +304,7 @@ static const struct {
     {gen_cold_arms, WITH(COLD_ARMS), 40, BULKY},
     {gen_chain, WITH(CHAINS), 40, BULKY},
     {gen_unrolled, WITH(UNROLLED), 40, BULKY},
+    {gen_tallies, WITH(TALLIES), 120, BULKY},
 };
 
 static void gen_statement(Generator *g, size_t size) {
