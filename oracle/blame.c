@@ -1,5 +1,7 @@
 #include "oracle/blame.h"
 
+#include "oracle/build_builtin.h"
+
 bool examine_with(Oracle *oracle, Arena *arena, const Exam *failed, const Compiler *compiler,
                   Exam *exam, Error *error) {
     *exam = exam_again(failed);
@@ -29,7 +31,8 @@ static const Compiler *limited_builtin(Arena *arena, const void *compiler, int l
 }
 
 // Coalescing and rematerialization change every later choice of registers, and so may merely expose
-// a slip of the allocator. They are cleared if the checker objects without them too.
+// a slip of the allocator. They are cleared if the checker objects without them too, with any
+// number of registers and on either target, since the targets share the allocator.
 static bool fails_without(Oracle *oracle, Arena *arena, const Exam *failed, Pass pass, bool *fails,
                           Error *error) {
     static const int register_counts[] = {0, MIN_REGISTERS, 5, 6, 7, 8, 10, 12};
@@ -39,11 +42,16 @@ static bool fails_without(Oracle *oracle, Arena *arena, const Exam *failed, Pass
     for (size_t i = 0; i < 2 * COUNT_OF(register_counts) && !*fails; i++) {
         options.registers = register_counts[i / 2];
         options.disabled = i % 2 ? off | both : off;
-        Exam exam;
-        if (!examine_with(oracle, arena, failed, compiler_builtin(arena, &options), &exam, error))
-            return false;
-        *fails = exam.failure && exam.failure->kind == FINDING_INVALID_IR &&
-                 pass_by_name(exam.failure->pass) == PASS_REGALLOC;
+        FOR_EACH_ARCH (arch, ALL_ARCHES) {
+            Exam exam = exam_again(failed);
+            exam.compiler = compiler_builtin(arena, &options);
+            exam.asked = failure_witnesses(failed->failure);
+            exam.arch = arch;
+            if (!build_builtin(oracle, arena, &exam, 1, error))
+                return false;
+            *fails |= exam.failure && exam.failure->kind == FINDING_INVALID_IR &&
+                      pass_by_name(exam.failure->pass) == PASS_REGALLOC;
+        }
     }
     return true;
 }
