@@ -108,8 +108,8 @@ static const char *const statements[] = {
     "$R = call i32 (ptr, ...) @variadic(ptr $p, $T $v)",
     "br label %b$N\nb$n:",
     "$r = freeze $I $v\n  switch $t $v, label %b$N [ $t 0, label %b$n ]\nb$n:",
-    "br label %a$N\na$n:\n  br label %b$n\nb$n:\n  $r = phi $A [ $c, %a$n ], [ $c, %b$n ]\n"
-    "  br i1 %c, label %b$n, label %c$n$(|, !prof !{!\"branch_weights\", i32 0, i32 -1})\nc$n:",
+    ("br label %a$N\na$n:\n  br label %b$n\nb$n:\n  $r = phi $A [ $c, %a$n ], [ $c, %b$n ]\n"
+     "  br i1 %c, label %b$n, label %c$n$(|, !prof !{!\"branch_weights\", i32 0, i32 -1})\nc$n:"),
 };
 
 static const char *const foreign_statements[] = {

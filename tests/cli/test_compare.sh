@@ -20,7 +20,9 @@ same "$(value 'SELECT attribution, reduced_instructions < instructions FROM exam
 expect 0 campaign --compiler "$good" --against "$bad" --db fixed.db --no-reduce
 same "$(marks)$(jq -r '.finding_list[0].compiler' out)" "[0,0,0,1]$bad"
 
+# The reduced case may need some of the options that the campaign drew.
 loopfuzz show 1 --source >bug.ll
+bad=$(loopfuzz sql --json 'SELECT reduced_command AS c FROM examples WHERE c NOTNULL' | jq -r '.[0].c')
 expect 1 loopfuzz check bug.ll --compiler "$bad" --against "$good"
 has out introduced
 expect 0 loopfuzz check bug.ll --compiler "$bad" --against "$bad" --json

@@ -66,14 +66,14 @@ has out interrupted
 
 # One program that crashes the compiler costs no other its verdict.
 MISDEED=crash TRIGGER=_second
-crashing=0
-for program in 0 1 2 3; do
-    if [[ $(loopfuzz gen --seed 1 --program $program) == *@second* ]]; then
+count=0 crashing=0
+until ((crashing > 0 && crashing < count)); do
+    if [[ $(loopfuzz gen --seed 1 --program $count) == *@second* ]]; then
         crashing=$((crashing + 1))
     fi
+    count=$((count + 1))
 done
-((crashing > 0 && crashing < 4)) || fail "the seed must give both kinds of program"
-expect 1 stand_in --count 4 --json
-same "$(outcome)$(jq '.finding_list[0].hits' out)" '[4,{},["compiler-crash"]]'$crashing
+expect 1 stand_in --count $count --json
+same "$(outcome)$(jq '.finding_list[0].hits' out)" "[$count,{},[\"compiler-crash\"]]$crashing"
 
 same "$(ls -A tmp)" ""

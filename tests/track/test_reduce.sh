@@ -28,7 +28,8 @@ for fault in hoist-volatile-load machine-sink-past-store coalesce-lost-copy; do
     expect 0 loopfuzz check small.ll
     expect 1 loopfuzz check big.ll --compiler "$original" --json
     before=$(jq -c '[.verdict, .pass]' out)
-    expect 1 loopfuzz check small.ll --compiler "$compiler" --json
+    expect 1 loopfuzz check small.ll --compiler "$compiler" --json \
+        --target "$(value 'SELECT targets FROM examples WHERE reduced_source IS NOT NULL')"
     same "$(jq -c '[.verdict, .pass]' out)" "$before"
     # What is shown beside the reproducer is about the reproducer.
     same "$(jq -c '.findings[0] | [.transformation, .summary]' out)" "$stored"
