@@ -37,14 +37,18 @@ find_worker() {
     read -r worker _ <<<"$(children "$parent")"
     [[ -n $worker ]] && read -r qemu _ <<<"$(children "$worker")" && [[ -n $qemu ]]
 }
+# Fails if the worker has ended meanwhile, as one does after a reduction.
+strike_worker() {
+    find_worker || return
+    kill -KILL "$qemu" 2>/dev/null || true
+    kill "-$1" "$worker" 2>/dev/null
+}
 trap 'kill -KILL $(jobs -p) 2>/dev/null || true; rm -rf "$scratch"' EXIT
 
 start "${options[@]}"
 await grep -q "finding 1" err
 for signal in KILL SEGV PROF; do
-    await find_worker
-    kill -KILL "$qemu" 2>/dev/null || true
-    kill -$signal "$worker"
+    await strike_worker $signal
     await is_gone "$worker"
 done
 await find_worker
