@@ -6,7 +6,7 @@ source common/lib.sh
 mkdir tmp
 export TMPDIR=$PWD/tmp
 fuzz() { loopfuzz fuzz --jobs 1 --seed 1 --no-reduce --json "$@"; }
-holds() { jq -e "$1" out >/dev/null || fail "not $1 in: $(jq -c . out)"; }
+holds() { jq -en "input | $1" out >/dev/null || fail "not $1 in: $(jq -c . out)"; }
 files_in() { find "$1" -type f | wc -l; }
 
 # Nearly every input goes through the whole oracle, and the corpus holds each one as a case too.
