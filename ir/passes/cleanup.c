@@ -66,7 +66,9 @@ void delete_dead_code(PassContext *context, Function *function) {
 void run_cleanup(PassContext *context, Function *function) {
     bool again = true;
     for (int round = 0; again && round < MAX_ROUNDS; round++) {
-        simplify_values(context, reachable_cfg(context, function));
+        const Cfg *cfg = reachable_cfg(context, function);
+        simplify_values(context, cfg);
+        merge_twin_phis(context, cfg, function);
         delete_dead_code(context, function);
         again = simplify_control(context, function);
     }

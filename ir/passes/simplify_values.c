@@ -10,26 +10,16 @@ static bool depends_only_on_operands(const Inst *inst) {
            !inst_has_side_effects(inst) && !call_has(inst, ATTR_CONVERGENT);
 }
 
-static uint64_t mix(uint64_t hash, uint64_t number) {
-    hash = (hash ^ number) * UINT64_C(0x9e3779b97f4a7c15);
-    return hash ^ hash >> 32;
-}
-
-static uint64_t hash_value(const Value *value) {
-    uint64_t identity = as_constant(value) ? as_constant(value)->bits : value->id;
-    return mix(mix(value->kind + 1, value->type->bits), identity);
-}
-
 static uint64_t hash_inst(const Inst *inst) {
     uint64_t operands = 0;
     for (size_t i = 0; i < inst->operand_count; i++) {
         uint64_t position = opcode_has(inst->op, TRAIT_COMMUTATIVE) ? 0 : i;
-        operands += mix(hash_value(inst_operand(inst, i)), position);
+        operands += hash_mix(hash_value(inst_operand(inst, i)), position);
     }
     uint64_t detail = inst->op == OP_CALL  ? inst->callee->id
                       : inst->op == OP_GEP ? inst->memory_type->size
                                            : inst->predicate;
-    return mix(mix(mix(operands, inst->op), inst->value.type->bits), detail);
+    return hash_mix(hash_mix(hash_mix(operands, inst->op), inst->value.type->bits), detail);
 }
 
 static bool have_same_operands(const Inst *a, const Inst *b) {

@@ -47,6 +47,63 @@ entry:
   ret i32 %r
 }
 
+; Twin phis that feed one another through a nest.
+; RUN cleanup: +merge-phis lacks "%b = phi" lacks "%b.in = phi"
+define void @twin_phis(i32 %x, i32 %n) {
+entry:
+  br label %outer
+
+outer:
+  %i = phi i32 [ 0, %entry ], [ %i.next, %latch ]
+  %a = phi i32 [ %x, %entry ], [ %a.in, %latch ]
+  %b = phi i32 [ %x, %entry ], [ %b.in, %latch ]
+  br label %inner
+
+inner:
+  %j = phi i32 [ 0, %outer ], [ %j.next, %inner ]
+  %a.in = phi i32 [ %a, %outer ], [ %j, %inner ]
+  %b.in = phi i32 [ %b, %outer ], [ %j, %inner ]
+  call void @use(i32 %a.in)
+  call void @use(i32 %b.in)
+  %j.next = add i32 %j, 1
+  %again = icmp ult i32 %j.next, 3
+  br i1 %again, label %inner, label %latch
+
+latch:
+  %i.next = add i32 %i, 1
+  %more = icmp ult i32 %i.next, 4
+  br i1 %more, label %outer, label %exit
+
+exit:
+  ret void
+}
+
+; Two chains of phis that differ only at their far ends, which hashing does not reach.
+; RUN cleanup: -merge-phis
+define void @unlike_phis(i32 %x) {
+entry:
+  br label %loop
+
+loop:
+  %i = phi i32 [ 0, %entry ], [ %i.next, %loop ]
+  %a1 = phi i32 [ %x, %entry ], [ %a2, %loop ]
+  %a2 = phi i32 [ %x, %entry ], [ %a3, %loop ]
+  %a3 = phi i32 [ %x, %entry ], [ %a4, %loop ]
+  %a4 = phi i32 [ %x, %entry ], [ 1, %loop ]
+  %b1 = phi i32 [ %x, %entry ], [ %b2, %loop ]
+  %b2 = phi i32 [ %x, %entry ], [ %b3, %loop ]
+  %b3 = phi i32 [ %x, %entry ], [ %b4, %loop ]
+  %b4 = phi i32 [ %x, %entry ], [ 2, %loop ]
+  call void @use(i32 %a1)
+  call void @use(i32 %b1)
+  %i.next = add i32 %i, 1
+  %more = icmp ult i32 %i.next, 6
+  br i1 %more, label %loop, label %exit
+
+exit:
+  ret void
+}
+
 ; A twin in one arm does not serve the join, nor do loads have twins.
 ; RUN cleanup: -reuse-twin
 define void @no_twins(i32 %x, ptr %p, i1 %c) {
