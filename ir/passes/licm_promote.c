@@ -201,12 +201,25 @@ static void keep_in_register(const Licm *licm, const Cell *cell, const Inst *sto
         ssa_close_value(licm->ssa, spread.items[i]);
 }
 
+// No later pass can undo a promotion, and a cell that is spilled costs more than one left alone.
+static bool is_crowded(const Licm *licm, const Cell *cell) {
+    enum { MAX_CARRIED = 10 };
+    const Loop *loop = block_loop(licm->cfg, cell->model->block);
+    size_t carried = 0;
+    FOR_EACH_PHI (phi, licm->cfg->blocks[loop->header])
+        if (++carried == MAX_CARRIED)
+            return true;
+    return false;
+}
+
 static bool promote(const Licm *licm, const Cell *cell) {
     PassContext *context = licm->context;
     if (others_may_touch(licm, cell, ACCESS_WRITE))
         return refuses(context, RULE_CELL_IS_CLOBBERED, cell->model);
     if (cell->loaded && !early_load_align(cell))
         return refuses(context, RULE_CELL_MAY_FAULT, cell->model);
+    if (is_crowded(licm, cell))
+        return refuses(context, RULE_LOOP_IS_CROWDED, cell->model);
     const Inst *store = NULL;
     if (may_be_read_before_exit(licm, cell))
         refuses(context, RULE_CELL_IS_OBSERVED, cell->model);

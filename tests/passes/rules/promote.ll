@@ -261,3 +261,58 @@ exit:
 !2 = !{!"long", !0, i64 0}
 !3 = !{!1, !1, i64 0}
 !4 = !{!2, !2, i64 0}
+
+; A loop that carries nine values takes a tenth.
+; RUN licm: +promote-cell -loop-is-crowded
+define void @room_for_one(ptr %p) {
+entry:
+  br label %loop
+
+loop:
+  %i = phi i32 [ 0, %entry ], [ %i.next, %loop ]
+  %ago.1 = phi i32 [ 0, %entry ], [ %i, %loop ]
+  %ago.2 = phi i32 [ 0, %entry ], [ %ago.1, %loop ]
+  %ago.3 = phi i32 [ 0, %entry ], [ %ago.2, %loop ]
+  %ago.4 = phi i32 [ 0, %entry ], [ %ago.3, %loop ]
+  %ago.5 = phi i32 [ 0, %entry ], [ %ago.4, %loop ]
+  %ago.6 = phi i32 [ 0, %entry ], [ %ago.5, %loop ]
+  %ago.7 = phi i32 [ 0, %entry ], [ %ago.6, %loop ]
+  %ago.8 = phi i32 [ 0, %entry ], [ %ago.7, %loop ]
+  %old = load i32, ptr %p
+  %new = add i32 %old, %ago.8
+  store i32 %new, ptr %p
+  %i.next = add i32 %i, 1
+  %more = icmp ult i32 %i.next, 12
+  br i1 %more, label %loop, label %exit
+
+exit:
+  ret void
+}
+
+; One that carries ten takes no more.
+; RUN licm: +loop-is-crowded -promote-cell
+define void @crowded(ptr %p) {
+entry:
+  br label %loop
+
+loop:
+  %i = phi i32 [ 0, %entry ], [ %i.next, %loop ]
+  %ago.1 = phi i32 [ 0, %entry ], [ %i, %loop ]
+  %ago.2 = phi i32 [ 0, %entry ], [ %ago.1, %loop ]
+  %ago.3 = phi i32 [ 0, %entry ], [ %ago.2, %loop ]
+  %ago.4 = phi i32 [ 0, %entry ], [ %ago.3, %loop ]
+  %ago.5 = phi i32 [ 0, %entry ], [ %ago.4, %loop ]
+  %ago.6 = phi i32 [ 0, %entry ], [ %ago.5, %loop ]
+  %ago.7 = phi i32 [ 0, %entry ], [ %ago.6, %loop ]
+  %ago.8 = phi i32 [ 0, %entry ], [ %ago.7, %loop ]
+  %ago.9 = phi i32 [ 0, %entry ], [ %ago.8, %loop ]
+  %old = load i32, ptr %p
+  %new = add i32 %old, %ago.9
+  store i32 %new, ptr %p
+  %i.next = add i32 %i, 1
+  %more = icmp ult i32 %i.next, 12
+  br i1 %more, label %loop, label %exit
+
+exit:
+  ret void
+}
