@@ -22,6 +22,9 @@ static const struct {
 static const char RESTRICT[] = " restrict __restrict __restrict__ ";
 static const char PROMISING_ATTRIBUTES[] = " const __const__ pure __pure__ malloc __malloc__ ";
 static const char FAST_MATH[] = " fast reassoc contract arcp afn nsz nnan ninf ";
+static const char PROMISING_FLAGS[] =
+    " nsw nuw nusw exact disjoint nneg samesign inbounds noalias ";
+static const char PROMISING_METADATA[] = " tbaa noalias range nonnull invariant ";
 // A compiler may fold or rewrite these, and round otherwise than libm does.
 static const char INEXACT[] = " sin cos tan asin acos atan atan2 sinh cosh tanh asinh acosh atanh "
                               "sincos exp exp2 exp10 expm1 log log2 log10 log1p pow cbrt hypot erf "
@@ -92,7 +95,19 @@ static const char *strict_c_word(Scan *scan, const char *word, size_t length) {
     return "";
 }
 
+static const char *without_ir_promise(Scan *scan, const char *word, size_t length) {
+    bool is_flag = word[-1] == ' ' && word[length] == ' ' && listed(PROMISING_FLAGS, word, length);
+    if (!is_flag && !(word[-1] == '!' && listed(PROMISING_METADATA, word, length)))
+        return NULL;
+    note_removed(scan, "promises such as nsw, noalias and !tbaa, which no sanitizer checks in IR");
+    // LLVM ignores metadata of a kind that it does not know.
+    return is_flag ? "" : arena_printf(scan->arena, "unchecked.%.*s", (int)length, word);
+}
+
 static const char *strict_ir_word(Scan *scan, const char *word, size_t length) {
+    const char *strict = scan->interpreted ? NULL : without_ir_promise(scan, word, length);
+    if (strict)
+        return strict;
     if (word[-1] == ' ' && word[length] == ' ' && listed(FAST_MATH, word, length)) {
         note_removed(scan, "the fast-math flags");
         return "";

@@ -3,7 +3,9 @@
 #include "oracle/blame.h"
 #include "oracle/latitude.h"
 #include "oracle/whole.h"
-#include "runners/hosted.h"
+#include "runners/hosted_sanitize.h"
+
+#include <string.h>
 
 static void doubt(Arena *arena, Exam *exam, const char *obstacle, const char *why) {
     exam_give_up(exam, obstacle, arena_printf(arena, "%s; but %s", exam->failure->difference, why));
@@ -11,13 +13,20 @@ static void doubt(Arena *arena, Exam *exam, const char *obstacle, const char *wh
 
 static bool ask_sanitizers(Arena *arena, Exam *exam, Error *error) {
     const Program *program = exam->whole;
+    bool is_ir = program->language == LANGUAGE_IR;
+    const char *source = is_ir ? whole_as_text(arena, exam, error) : program->source;
+    if (!source)
+        return false;
     // The interpreter has already ruled out what the other two look for.
-    Sanitizer last = exam->reference ? SANITIZER_ADDRESS_UNDEFINED : SANITIZER_TYPE;
+    Sanitizer last = exam->reference ? SANITIZER_ADDRESS_UNDEFINED
+                     : is_ir         ? SANITIZER_MEMORY
+                                     : SANITIZER_TYPE;
     bool clean = true;
     for (Sanitizer sanitizer = 0; sanitizer <= last && !exam->obstacle; sanitizer++) {
         SanitizeRequest request = {.sanitizer = sanitizer,
-                                   .source = program->source,
-                                   .source_size = program->source_size,
+                                   .source = source,
+                                   .source_size = is_ir ? strlen(source) : program->source_size,
+                                   .is_ir = is_ir,
                                    .folder = program->folder,
                                    .compiler = exam->compiler,
                                    .cpu_seconds = 2 * whole_run_seconds(exam)};
@@ -29,7 +38,7 @@ static bool ask_sanitizers(Arena *arena, Exam *exam, Error *error) {
         else if (exam->reference)
             clean = result.verdict == SANITIZE_CLEAN;
         else if (result.verdict == SANITIZE_UNKNOWN)
-            exam_give_up(exam, "undefined behaviour cannot be ruled out", result.message);
+            doubt(arena, exam, "undefined behaviour cannot be ruled out", result.message);
         else if (whole_difference(arena, exam->baseline_run, whole_observe(arena, &result.run)))
             exam_give_up(exam, "indeterminate", "two unoptimized builds give different results");
     }
@@ -97,12 +106,11 @@ static bool rule_out_latitude(Oracle *oracle, Arena *arena, Exam *exam, Error *e
 bool vet_whole(Oracle *oracle, Arena *arena, const Exam *failed, Exam *again, Error *error) {
     if (!again->reference && whole_difference(arena, failed->baseline_run, again->baseline_run))
         exam_give_up(again, "indeterminate", "two runs of the unoptimized build differ");
-    if (again->whole->language == LANGUAGE_C) {
-        if (!ask_sanitizers(arena, again, error))
-            return false;
-        if (!again->obstacle && again->failure->kind == FINDING_BASELINE_MISMATCH &&
-            !ask_a_relative(oracle, arena, again, error))
-            return false;
-    }
+    bool is_c = again->whole->language == LANGUAGE_C;
+    if ((is_c || !again->reference) && !ask_sanitizers(arena, again, error))
+        return false;
+    if (is_c && !again->obstacle && again->failure->kind == FINDING_BASELINE_MISMATCH &&
+        !ask_a_relative(oracle, arena, again, error))
+        return false;
     return again->obstacle || rule_out_latitude(oracle, arena, again, error);
 }

@@ -2,8 +2,8 @@
 // compiler made the object: an older GNU linker does not know a newer clang's RISC-V attributes.
 #include "runners/hosted.h"
 
+#include "runners/compiler.h"
 #include "runners/diagnostic.h"
-#include "runners/frontend.h"
 #include "runners/scratch.h"
 #include "support/file.h"
 
@@ -46,7 +46,7 @@ static bool build_in(Arena *arena, const Scratch *scratch, StringVec *words, con
                      *message ? message : process_describe_ending(arena, &result));
 }
 
-static bool build(Arena *arena, StringVec *words, const char *name, const StrBuf *contents,
+bool hosted_build(Arena *arena, StringVec *words, const char *name, const StrBuf *contents,
                   StrBuf *executable, Error *error) {
     Scratch scratch;
     bool ok = scratch_create(arena, &scratch, error) &&
@@ -62,7 +62,7 @@ bool hosted_link_with(Arena *arena, Arch arch, const char *const *flags, const S
     WORDS_ADD(arena, &words, "-target", arch_triple(arch), "-static", "-Wl,--threads=1");
     for (; *flags; flags++)
         WORDS_ADD(arena, &words, *flags);
-    return build(arena, &words, "program.o", object, executable, error);
+    return hosted_build(arena, &words, "program.o", object, executable, error);
 }
 
 bool hosted_link(Arena *arena, Arch arch, const StrBuf *object, StrBuf *executable, Error *error) {
@@ -71,8 +71,8 @@ bool hosted_link(Arena *arena, Arch arch, const StrBuf *object, StrBuf *executab
 }
 
 // From a memory file, since TMPDIR may be mounted noexec.
-static bool run(Arena *arena, StringVec *words, Command command, const StrBuf *executable,
-                ProcessResult *result, Error *error) {
+bool hosted_start(Arena *arena, StringVec *words, Command command, const StrBuf *executable,
+                  ProcessResult *result, Error *error) {
     MemoryFile file;
     if (!memory_file_create(&file, executable->data, executable->length, error))
         return false;
@@ -108,7 +108,7 @@ bool hosted_run_with(Arena *arena, const char *const *launcher, Command command,
     for (; *launcher; launcher++)
         WORDS_ADD(arena, &words, *launcher);
     command.limits.memory_bytes = MEMORY_LIMIT;
-    return run(arena, &words, command, executable, result, error);
+    return hosted_start(arena, &words, command, executable, result, error);
 }
 
 bool hosted_run(Arena *arena, Arch arch, const ExecutorOptions *options, const StrBuf *executable,
@@ -116,81 +116,5 @@ bool hosted_run(Arena *arena, Arch arch, const ExecutorOptions *options, const S
     StringVec words = {0};
     Command command = {.limits = {.cpu_seconds = cpu_seconds, .memory_bytes = MEMORY_LIMIT}};
     return executor_launcher(arena, arch, options, &words, error) &&
-           run(arena, &words, command, executable, result, error);
-}
-
-static void add_flags_of_meaning(Arena *arena, StringVec *words, const Compiler *compiler) {
-    static const char *const with_value[] = {"-D", "-U", "-I", "-include", "-isystem"};
-    static const char *const plain[] = {"-std=", "-fwrapv", "-fno-strict-", "-fcommon"};
-    const StringVec *flags = &compiler->tools[TOOL_DRIVER].flags;
-    for (size_t i = 0; i < flags->count; i++) {
-        const char *flag = flags->items[i];
-        for (size_t k = 0; k < COUNT_OF(plain); k++)
-            if (has_prefix(flag, plain[k]))
-                WORDS_ADD(arena, words, flag);
-        for (size_t k = 0; k < COUNT_OF(with_value); k++) {
-            if (has_prefix(flag, with_value[k]))
-                WORDS_ADD(arena, words, flag);
-            if (strcmp(flag, with_value[k]) == 0 && i + 1 < flags->count)
-                WORDS_ADD(arena, words, flags->items[i + 1]);
-        }
-    }
-}
-
-static void judge_sanitized_run(Arena *arena, SanitizeResult *result) {
-    static const char *const failures[] = {"failed to allocate", "out of memory",  "Shadow memory",
-                                           "rss limit",          "stack-overflow", "FATAL: "};
-    const char *log = strbuf_text(&result->run.err);
-    const char *report = strstr(log, "runtime error: ");
-    report = report ? report : strstr(log, "Sanitizer: ");
-    bool ended = result->run.ending == PROCESS_EXITED ||
-                 (result->run.ending == PROCESS_SIGNALED && !process_was_killed(&result->run));
-    result->verdict = report ? SANITIZE_UNDEFINED : ended ? SANITIZE_CLEAN : SANITIZE_UNKNOWN;
-    for (size_t i = 0; i < COUNT_OF(failures) && strstr(log, "Sanitizer"); i++) {
-        if (strstr(log, failures[i])) {
-            report = strstr(log, failures[i]);
-            result->verdict = SANITIZE_UNKNOWN;
-        }
-    }
-    if (result->verdict != SANITIZE_CLEAN)
-        result->message = report ? diagnostic_line_at(arena, log, report)
-                                 : process_describe_ending(arena, &result->run);
-}
-
-bool hosted_sanitize(Arena *arena, const SanitizeRequest *request, SanitizeResult *result,
-                     Error *error) {
-    static const char *const switches[] = {[SANITIZER_ADDRESS_UNDEFINED] =
-                                               "-fsanitize=address,undefined",
-                                           [SANITIZER_MEMORY] = "-fsanitize=memory",
-                                           [SANITIZER_TYPE] = "-fsanitize=type"};
-    *result = (SanitizeResult){0};
-    StringVec words = {0};
-    WORDS_ADD(arena, &words, LLVM_TOOL("clang"));
-    WORDS_ADD(arena, &words, "-O0", switches[request->sanitizer], "-fno-sanitize-recover=all",
-              "-fsanitize-undefined-strip-path-components=-1", C_MEANING_FLAGS, "-Wno-everything",
-              "-Werror=unsequenced", "-Werror=implicit-function-declaration",
-              "-Werror=int-conversion");
-    if (request->folder)
-        WORDS_ADD(arena, &words, "-iquote", request->folder);
-    if (request->compiler)
-        add_flags_of_meaning(arena, &words, request->compiler);
-    StrBuf source = {.arena = arena}, executable = {.arena = arena};
-    strbuf_append(&source, request->source, request->source_size);
-    if (!build(arena, &words, "input.c", &source, &executable, error)) {
-        result->verdict =
-            strstr(error->message, "-Wunsequenced") ? SANITIZE_UNDEFINED : SANITIZE_UNKNOWN;
-        result->message = arena_strdup(arena, error->message);
-        return error->kind == ERROR_INPUT;
-    }
-
-    // Shadow memory rules out a limit on address space.
-#define OPTIONS "_OPTIONS=symbolize=0:hard_rss_limit_mb=4096:allocator_may_return_null=1"
-    Command command = {.environment =
-                           (const char *[]){"ASAN" OPTIONS ":detect_leaks=0", "MSAN" OPTIONS,
-                                            "TYSAN" OPTIONS, "UBSAN_OPTIONS=symbolize=0", NULL},
-                       .limits = {.cpu_seconds = request->cpu_seconds}};
-    if (!run(arena, &(StringVec){0}, command, &executable, &result->run, error))
-        return false;
-    judge_sanitized_run(arena, result);
-    return true;
+           hosted_start(arena, &words, command, executable, result, error);
 }

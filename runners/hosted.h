@@ -3,7 +3,6 @@
 #ifndef RUNNERS_HOSTED_H
 #define RUNNERS_HOSTED_H
 
-#include "runners/compiler.h"
 #include "runners/executor.h"
 #include "runners/process.h"
 
@@ -22,37 +21,11 @@ bool hosted_run(Arena *arena, Arch arch, const ExecutorOptions *options, const S
 bool hosted_run_with(Arena *arena, const char *const *launcher, Command command,
                      const StrBuf *executable, ProcessResult *result, Error *error);
 
-typedef enum Sanitizer {
-    SANITIZER_ADDRESS_UNDEFINED, // and clang's warning about unsequenced side effects
-    SANITIZER_MEMORY,            // uninitialized values
-    SANITIZER_TYPE,              // strict aliasing; it also objects to some valid uses of unions
-} Sanitizer;
-
-typedef struct SanitizeRequest {
-    Sanitizer sanitizer;
-    const char *source; // C
-    size_t source_size;
-    const char *folder; // where #include "..." looks; may be NULL
-    // May be NULL. Its flags that change what the source means (-D, -I, -std, -fwrapv...) are used.
-    const Compiler *compiler;
-    unsigned cpu_seconds; // for the run
-} SanitizeRequest;
-
-typedef enum SanitizeVerdict {
-    SANITIZE_CLEAN,
-    SANITIZE_UNDEFINED,
-    SANITIZE_UNKNOWN, // it could not be built, or did not end
-} SanitizeVerdict;
-
-typedef struct SanitizeResult {
-    SanitizeVerdict verdict;
-    const char *message; // one line, unless it is clean
-    ProcessResult run;
-} SanitizeResult;
-
-// Builds the program with loopfuzz's own clang at -O0, and runs it natively. Fails with
-// ERROR_ENVIRONMENT.
-bool hosted_sanitize(Arena *arena, const SanitizeRequest *request, SanitizeResult *result,
-                     Error *error);
+// What the above are made of. The first adds lld, libm and a file of that name to a clang command.
+bool hosted_build(Arena *arena, StringVec *words, const char *name, const StrBuf *contents,
+                  StrBuf *executable, Error *error);
+// Runs it after `words`, or by itself if there are none, with no limit on memory but the command's.
+bool hosted_start(Arena *arena, StringVec *words, Command command, const StrBuf *executable,
+                  ProcessResult *result, Error *error);
 
 #endif

@@ -14,7 +14,7 @@ static const struct {
 } tools[] = {
     {LLVM_TOOL("clang"), "C input", true},
     {LLVM_TOOL("ld.lld"), "whole programs under an external compiler", false},
-    {LLVM_TOOL("opt"), "--compiler opt", false},
+    {LLVM_TOOL("opt"), "--compiler opt, and IR that the interpreter cannot run", false},
     {LLVM_TOOL("llc"), "--compiler llc", false},
     {"gcc", "--compiler gcc", false},
     {"riscv64-linux-gnu-gcc", "--compiler gcc on riscv64", false},

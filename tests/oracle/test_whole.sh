@@ -123,6 +123,34 @@ define i32 @main() {
 }
 END
 
+# The same faults in IR that the interpreter cannot run, for either target.
+as_ir() {
+    program "$2" | clang-22 -target "$1-linux-gnu" -O1 -Xclang -disable-llvm-passes -w -S -emit-llvm \
+        -x c - -o -
+}
+as_ir x86_64 'int x = large; return x + 1 > x;' | allowed overflow.ll 'clang-22 -O2' 'such as nsw'
+as_ir x86_64 'int *p = cells; volatile long a = (long)p; *p = 1; *(float *)a = 0; return *p;' |
+    allowed punned.ll 'clang-22 -O2' '!tbaa'
+as_ir x86_64 'int x; if (!large) x = 77; return x == 77;' |
+    allowed unset.ll 'clang-22 -O2' use-of-uninitialized-value
+cat >beyond.c <<'END'
+static int a[4] = {1, 2, 3, 4}, b[4] = {5, 6, 7, 8};
+static int read(int i) { return a[i] + b[0]; }
+int (*volatile reader)(int) = read;
+int main(void) { return reader(4); }
+END
+clang-22 -target riscv64-linux-gnu -Xclang -disable-O0-optnone -c -emit-llvm beyond.c
+expect 4 loopfuzz check beyond.bc --compiler 'clang-22 -O2'
+has out global-buffer-overflow
+
+# A real bug in such a file is still reported.
+{
+    cat "$TESTS/cases/known/loopsink-writeonly-call.ll"
+    echo 'define void @call(ptr %f) { call void %f()  ret void }'
+} >indirect.ll
+expect 1 check indirect.ll --compiler 'opt-22 -passes=loop-sink'
+has err 'interpreter is left out'
+
 # Neither a NaN's sign, the file's name nor the status of a void main is compared.
 cat >junk.c <<'END'
 #include <stdio.h>

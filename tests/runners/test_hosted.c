@@ -1,6 +1,7 @@
 // C as input: through the front end, as a whole program, and under the sanitizers.
 #include "runners/frontend.h"
 #include "runners/hosted.h"
+#include "runners/hosted_sanitize.h"
 #include "runners/scratch.h"
 #include "support/file.h"
 #include "tests/runners/fixture.h"

@@ -1,0 +1,42 @@
+// Looking for undefined behaviour in a whole program with clang's sanitizers.
+#ifndef RUNNERS_HOSTED_SANITIZE_H
+#define RUNNERS_HOSTED_SANITIZE_H
+
+#include "runners/compiler.h"
+#include "runners/process.h"
+
+typedef enum Sanitizer {
+    SANITIZER_ADDRESS_UNDEFINED, // and clang's warning about unsequenced side effects
+    SANITIZER_MEMORY,            // uninitialized values
+    SANITIZER_TYPE,              // strict aliasing; it also objects to some valid uses of unions
+} Sanitizer;
+
+typedef struct SanitizeRequest {
+    Sanitizer sanitizer;
+    const char *source; // C, or the text of LLVM IR
+    size_t source_size;
+    bool is_ir;         // then only addresses and uninitialized values can be checked
+    const char *folder; // where #include "..." looks; may be NULL
+    // May be NULL. Its flags that change what the source means (-D, -I, -std, -fwrapv...) are used.
+    const Compiler *compiler;
+    unsigned cpu_seconds; // for the run
+} SanitizeRequest;
+
+typedef enum SanitizeVerdict {
+    SANITIZE_CLEAN,
+    SANITIZE_UNDEFINED,
+    SANITIZE_UNKNOWN, // it could not be built, or did not end
+} SanitizeVerdict;
+
+typedef struct SanitizeResult {
+    SanitizeVerdict verdict;
+    const char *message; // one line, unless it is clean
+    ProcessResult run;
+} SanitizeResult;
+
+// Builds the program with loopfuzz's own clang at -O0, and runs it natively. Fails with
+// ERROR_ENVIRONMENT.
+bool hosted_sanitize(Arena *arena, const SanitizeRequest *request, SanitizeResult *result,
+                     Error *error);
+
+#endif
