@@ -101,6 +101,11 @@ static bool consult_interpreter(Arena *arena, Trial *trial, Exam *exam) {
     return true;
 }
 
+// An external compiler has tools only for the targets that it was opened for.
+static ArchSet usable_targets(const Compiler *compiler) {
+    return compiler && compiler->family != COMPILER_BUILTIN ? compiler->targets : ALL_ARCHES;
+}
+
 // Adds an exam for each target on which the original may have a defined run.
 static void plan_exams(const Oracle *oracle, Arena *arena, Trial *trial, const Module *after,
                        ExamVec *exams) {
@@ -117,7 +122,8 @@ static void plan_exams(const Oracle *oracle, Arena *arena, Trial *trial, const M
                  .cost = trial->cost,
                  .remarks = oracle->options.remarks};
     trial->verdict.left_out = hosted ? program->foreign_targets : 0;
-    ArchSet targets = oracle->options.targets & ~trial->verdict.left_out;
+    ArchSet targets = oracle->options.targets & usable_targets(trial->compiler) &
+                      usable_targets(against) & ~trial->verdict.left_out;
     if (!targets)
         explain_foreign(arena, program, &trial->verdict);
     FOR_EACH_ARCH (arch, targets) {

@@ -26,7 +26,7 @@ void oracle_stop(Oracle *oracle);
 
 typedef struct Trial {
     const Program *program;
-    const Compiler *compiler;
+    const Compiler *compiler; // judged on those of the oracle's targets that it was opened for
     // The built-in compiler runs in the caller's process, for speed. With `isolated`, each of its
     // compilations is first tried in a child, so that a crash or a hang becomes a finding. A worker
     // that dies without it should try the same programs again with it.
