@@ -330,7 +330,10 @@ static void search_candidates(Search *search, size_t wanted) {
         sweep(search, search->candidates.items[search->explorers.items[--i]]);
 }
 
-void case_synthesize_inputs(Case *test, uint64_t seed, size_t per_function, const char **obstacle) {
+SkippedFunctionVec case_synthesize_inputs(Case *test, uint64_t seed, size_t per_function,
+                                          const char **obstacle) {
+    Arena *arena = test->module->arena;
+    SkippedFunctionVec skipped = {0};
     Arena runs = {0}, scratch = {0};
     Interpreter *interpreter = interpreter_new(&runs, test->module, test->models);
     ArenaMark idle = arena_mark(&runs);
@@ -348,10 +351,14 @@ void case_synthesize_inputs(Case *test, uint64_t seed, size_t per_function, cons
                          .covered = bitset_new(&scratch, FEATURE_LIMIT),
                          .tried.arena = &scratch};
         search_candidates(&search, per_function);
-        if (!search.candidates.count && obstacle)
-            *obstacle = arena_strdup(test->module->arena, commonest_obstacle(&search));
+        if (!search.candidates.count)
+            VEC_PUSH(arena, &skipped,
+                     (SkippedFunction){function, arena_strdup(arena, commonest_obstacle(&search))});
         choose_inputs(&search, test, per_function);
     }
     arena_free(&scratch);
     arena_free(&runs);
+    if (skipped.count && obstacle)
+        *obstacle = skipped.items[skipped.count - 1].obstacle;
+    return skipped;
 }

@@ -100,12 +100,25 @@ TEST(the_obstacle_is_named) {
     assert_contains(obstacle, "division by zero, in @f: %q = udiv");
 }
 
+TEST(each_function_without_an_input_has_its_own_obstacle) {
+    Case *test = parse_case(arena, "define void @f() {\n  unreachable\n}\n"
+                                   "define void @g() {\n  ret void\n}\n"
+                                   "define void @h() {\n  store i8 0, ptr null\n  ret void\n}");
+    SkippedFunctionVec skipped = case_synthesize_inputs(test, 1, 4, NULL);
+    assert_int_equal(skipped.count, 2);
+    assert_string_equal(skipped.items[0].function->name, "f");
+    assert_contains(skipped.items[0].obstacle, "unreachable");
+    assert_string_equal(skipped.items[1].function->name, "h");
+    assert_contains(skipped.items[1].obstacle, "in @h: store");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(sample_pairs_are_judged_rightly),
         cmocka_unit_test(further_pairs_are_judged_rightly),
         cmocka_unit_test(objects_grow_to_fit),
         cmocka_unit_test(the_obstacle_is_named),
+        cmocka_unit_test(each_function_without_an_input_has_its_own_obstacle),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
