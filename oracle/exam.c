@@ -49,6 +49,12 @@ uint64_t exam_code_hash(Arena *arena, const Exam *exam) {
     return text ? XXH3_64bits(text->data, text->length) : 0;
 }
 
+bool exam_is_unoptimized(Arena *arena, const Exam *exam) {
+    return exam->baseline.unit && exam->optimized.unit &&
+           unit_code_hash(arena, exam->baseline.unit, exam->prefix ? exam->prefix : "") ==
+               exam_code_hash(arena, exam);
+}
+
 void exam_fail(Arena *arena, Exam *exam, Failure failure) {
     // With a wrong baseline, a wrong result is no evidence against the optimizer.
     bool overrules = exam->failure && exam->failure->kind == FINDING_MISCOMPILE &&
@@ -212,10 +218,12 @@ bool examine(Oracle *oracle, Arena *arena, Exam *exams, size_t count, Error *err
         // Another target would only burn the same time.
         if (is_hosted(exam) && exam > exams && exam[-1].whole == exam->whole &&
             exam[-1].compiler == exam->compiler && exam[-1].baseline_run &&
-            exam[-1].baseline_run->ending == ENDED_OUT_OF_FUEL && exam[-1].obstacle)
+            exam[-1].baseline_run->ending == ENDED_OUT_OF_FUEL && exam[-1].obstacle) {
             exam_give_up(exam, exam[-1].obstacle, exam[-1].obstacle_detail);
-        else if (is_hosted(exam) && !run_whole(oracle, arena, exam, error))
+            exam->program_at_fault = true;
+        } else if (is_hosted(exam) && !run_whole(oracle, arena, exam, error)) {
             return false;
+        }
     }
     return true;
 }

@@ -85,7 +85,8 @@ typedef struct Exam {
     // If it could not be judged: a few words to count by, and the whole story.
     const char *obstacle;
     const char *obstacle_detail;
-    unsigned witnesses; // those that judged
+    bool program_at_fault; // the obstacle is that the program has no defined run
+    unsigned witnesses;    // those that judged
     size_t executions;
     Build baseline, optimized;
     const Census *censuses;           // if it is counting: one for each input
@@ -111,6 +112,8 @@ Exam exam_again(const Exam *exam);
 bool examine(Oracle *oracle, Arena *arena, Exam *exams, size_t count, Error *error);
 // Of the optimized code; 0 if there is none.
 uint64_t exam_code_hash(Arena *arena, const Exam *exam);
+// Whether an external compiler made the same code with and without optimization.
+bool exam_is_unoptimized(Arena *arena, const Exam *exam);
 // Records the failure, unless the exam has one that says more.
 void exam_fail(Arena *arena, Exam *exam, Failure failure);
 // Records a run that differs from `expected`.

@@ -126,13 +126,19 @@ static void plan_exams(const Oracle *oracle, Arena *arena, Trial *trial, const M
                       usable_targets(against) & ~trial->verdict.left_out;
     if (!targets)
         explain_foreign(arena, program, &trial->verdict);
+    Verdict *verdict = &trial->verdict;
+    verdict->tried = targets;
+    bool endless = false; // then the other target would only burn the same fuel
     FOR_EACH_ARCH (arch, targets) {
         exam.arch = arch;
-        if (consult_interpreter(arena, trial, &exam))
+        if (!endless && consult_interpreter(arena, trial, &exam)) {
             VEC_PUSH(arena, exams, exam);
-        else if (exam.reference && exam.reference->dropped &&
-                 exam.reference->dropped->ending == ENDED_OUT_OF_FUEL)
-            break; // the other target would only burn the same fuel
+            continue;
+        }
+        verdict->on[arch] = (TargetVerdict){verdict->kind, verdict->reason, verdict->detail,
+                                            .program_at_fault = true};
+        endless = exam.reference && exam.reference->dropped &&
+                  exam.reference->dropped->ending == ENDED_OUT_OF_FUEL;
     }
 }
 
@@ -152,10 +158,15 @@ static bool conclude(Reporter *reporter, const Exam *exam, Trial *trial, Error *
         verdict->output =
             arena_strndup(arena, exam->baseline_run->output, exam->baseline_run->output_size);
     }
-    if (exam->failure)
-        return report_failure(reporter, exam, verdict, error);
-    if (exam->obstacle)
-        report_obstacle(arena, exam, verdict);
+    Verdict here = {.kind = VERDICT_OK};
+    if (exam->failure && !report_failure(reporter, exam, &here, error))
+        return false;
+    if (!exam->failure && exam->obstacle)
+        report_obstacle(arena, exam, &here);
+    verdict->on[exam->arch] = (TargetVerdict){here.kind, here.reason, here.detail,
+                                              .program_at_fault = exam->program_at_fault,
+                                              .unoptimized = exam_is_unoptimized(arena, exam)};
+    verdict_merge(arena, verdict, &here);
     return true;
 }
 

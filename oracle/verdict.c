@@ -30,3 +30,25 @@ const char *witness_name(Witness witness) {
     };
     return names[witness];
 }
+
+static void merge_finding(Arena *arena, Verdict *verdict, const Finding *finding) {
+    for (size_t i = 0; i < verdict->findings.count; i++) {
+        Finding *earlier = &verdict->findings.items[i];
+        if (strcmp(earlier->signature, finding->signature) == 0) {
+            earlier->targets |= finding->targets;
+            return;
+        }
+    }
+    VEC_PUSH(arena, &verdict->findings, *finding);
+}
+
+void verdict_merge(Arena *arena, Verdict *verdict, const Verdict *part) {
+    verdict->witnesses |= part->witnesses;
+    for (size_t i = 0; i < part->findings.count; i++)
+        merge_finding(arena, verdict, &part->findings.items[i]);
+    if (part->kind != VERDICT_OK && verdict->kind != VERDICT_FINDING) {
+        verdict->kind = part->kind;
+        verdict->reason = part->reason;
+        verdict->detail = part->detail;
+    }
+}

@@ -67,9 +67,20 @@ typedef enum VerdictKind {
     VERDICT_UNSUPPORTED,  // the compiler cannot take the program
 } VerdictKind;
 
+// How a program fared on one target.
+typedef struct TargetVerdict {
+    VerdictKind kind;
+    const char *reason; // as in Verdict
+    const char *detail;
+    bool program_at_fault; // it has no defined run, so no compiler could have had a verdict
+    bool unoptimized;      // an external compiler's optimized code equals its baseline's
+} TargetVerdict;
+
 typedef struct Verdict {
     VerdictKind kind;
-    VEC(Finding) findings; // more than one if the targets fail in different ways
+    ArchSet tried;
+    TargetVerdict on[ARCH_COUNT]; // for those in `tried`
+    VEC(Finding) findings;        // more than one if the targets fail in different ways
     // For the last two kinds: a few words to count by, such as "out of fuel", and a full message.
     const char *reason;
     const char *detail;
@@ -85,5 +96,9 @@ typedef struct Verdict {
     uint64_t code_hash; // of the optimized code on all targets, if the trial asks for it
     const CostComparison *costs[ARCH_COUNT]; // for a question of cost; NULL without a verdict
 } Verdict;
+
+// Adds the findings and witnesses of a part, such as one target, or its reason for having none. A
+// finding outweighs such a reason.
+void verdict_merge(Arena *arena, Verdict *verdict, const Verdict *part);
 
 #endif

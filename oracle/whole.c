@@ -229,7 +229,8 @@ bool run_whole(Oracle *oracle, Arena *arena, Exam *exam, Error *error) {
     if (exam_asks(exam, WITNESS_BASELINE)) {
         if (!build_and_run(oracle, arena, exam, WITNESS_BASELINE, &baseline, error))
             return false;
-        if (baseline && !interpreted && !observation_is_defined(baseline))
+        exam->program_at_fault = baseline && !interpreted && !observation_is_defined(baseline);
+        if (exam->program_at_fault)
             exam_give_up(exam,
                          baseline->ending == ENDED_TRAP ? "the original traps" : "out of time",
                          baseline->ending == ENDED_TRAP
