@@ -1,6 +1,7 @@
 // Starting, watching and ending process groups.
 #include "runners/process.h"
 
+#include "runners/asleep.h"
 #include "runners/scratch.h"
 
 #include <errno.h>
@@ -185,10 +186,27 @@ static bool has_ended(const Process *process) {
            info.si_pid != 0;
 }
 
-static time_t monotonic_seconds(void) {
+static double monotonic_seconds(void) {
     struct timespec now;
     clock_gettime(CLOCK_MONOTONIC, &now);
-    return now.tv_sec;
+    return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
+}
+
+typedef struct SleepMeter {
+    double sampled_at;
+    double seconds;
+} SleepMeter;
+
+// Sampling also catches a process that wakes now and then to try a lock. A sample stands for one
+// interval however late it comes, since nothing is known of a time in which we did not run.
+static bool has_overslept(const Process *process, const Limits *limits, SleepMeter *meter) {
+    static const double interval = 0.1;
+    double now = monotonic_seconds();
+    if (!limits->sleep_seconds || now - meter->sampled_at < interval)
+        return false;
+    meter->sampled_at = now;
+    meter->seconds += process_tree_is_asleep(process->pid) ? interval : 0;
+    return meter->seconds > limits->sleep_seconds;
 }
 
 // Returns false once the stream has passed its limit.
@@ -209,10 +227,11 @@ static ProcessEnding watch(const Process *process, const Limits *limits, int out
                            ProcessResult *result) {
     enum { FIRST_PAUSE = 100 * 1000, LONGEST_PAUSE = 100 * 1000 * 1000 }; // nanoseconds
     size_t limit = limits->output_bytes ? limits->output_bytes : PROCESS_OUTPUT_LIMIT;
-    time_t allowed = limits->wall_seconds;
-    if (!allowed && limits->cpu_seconds)
-        allowed = 60 + (time_t)30 * limits->cpu_seconds;
-    time_t start = monotonic_seconds();
+    double allowed = limits->wall_seconds;
+    if (!limits->wall_seconds && limits->cpu_seconds)
+        allowed = 60 + 30.0 * limits->cpu_seconds;
+    double start = monotonic_seconds();
+    SleepMeter meter = {.sampled_at = start};
     struct pollfd streams[] = {{.fd = out, .events = POLLIN}, {.fd = err, .events = POLLIN}};
     // The end of the streams is only a hint: a process may close them early or pass them on.
     for (long pause = FIRST_PAUSE;;) {
@@ -225,7 +244,9 @@ static ProcessEnding watch(const Process *process, const Limits *limits, int out
         if (ready > 0 && !(collect(&streams[0], &result->out, limit) &&
                            collect(&streams[1], &result->err, limit)))
             return PROCESS_FLOODED;
-        if (!ended && allowed && monotonic_seconds() - start > allowed)
+        if (!ended && has_overslept(process, limits, &meter))
+            return PROCESS_DEADLOCK;
+        if (!ended && allowed > 0 && monotonic_seconds() - start > allowed)
             return PROCESS_WALL_TIMEOUT;
         if (!open && pause < LONGEST_PAUSE)
             pause += pause / 2;
@@ -300,6 +321,8 @@ const char *process_describe_ending(Arena *arena, const ProcessResult *result) {
         return "out of CPU time";
     case PROCESS_WALL_TIMEOUT:
         return "no end within the time limit, though CPU time was left";
+    case PROCESS_DEADLOCK:
+        return "deadlock: asleep beyond the time limit";
     case PROCESS_FLOODED:
         break;
     }

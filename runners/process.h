@@ -15,6 +15,7 @@ enum { PROCESS_OUTPUT_LIMIT = 64 << 20 };
 typedef struct Limits {
     unsigned cpu_seconds;  // for each process in the group; 0: none
     unsigned wall_seconds; // for sleepers; 0: a minute plus 30 times `cpu_seconds`, if that is set
+    unsigned sleep_seconds; // in all, with every thread of it and its descendants asleep; 0: none
     size_t memory_bytes;   // address space; 0: none, which sanitized programs need
     size_t output_bytes;   // for each stream; 0: PROCESS_OUTPUT_LIMIT
     size_t file_bytes;     // for each file that it writes; 0: 2 GiB
@@ -38,6 +39,7 @@ typedef enum ProcessEnding {
     PROCESS_SIGNALED,     // `code` is the signal
     PROCESS_CPU_TIMEOUT,  // it, or a child that it waited for, used up its CPU time
     PROCESS_WALL_TIMEOUT, // it sleeps, or the machine is overloaded: never grounds for a finding
+    PROCESS_DEADLOCK,     // it slept for `sleep_seconds`. Waiting for a CPU or a disk is no sleep
     PROCESS_FLOODED,      // killed for too much output
 } ProcessEnding;
 
@@ -70,7 +72,7 @@ typedef struct Process {
 } Process;
 
 // `streams` become standard input, output and error. The command's input and its limits on wall
-// time and output do not apply. Fails with ERROR_ENVIRONMENT.
+// time, sleep and output do not apply. Fails with ERROR_ENVIRONMENT.
 bool process_start(Process *process, const Command *command, const int streams[3], Error *error);
 // Kills whatever is left of the group, and sets the result's ending, code and CPU time.
 void process_stop(Process *process, ProcessResult *result);

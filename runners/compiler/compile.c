@@ -35,6 +35,7 @@ static bool run_process(Compilation *compilation, const CompileStep *step, Proce
                        .environment = environment,
                        .limits = {.cpu_seconds = seconds,
                                   .wall_seconds = 5 + 8 * seconds,
+                                  .sleep_seconds = 3 + seconds,
                                   .memory_bytes = compilation->compiler->installation->limits_memory
                                                       ? MEMORY_LIMIT
                                                       : 0,

@@ -215,7 +215,7 @@ static const char *running_pass(Arena *arena, const char *log) {
 }
 
 static CompileStatus status_of(const ProcessResult *process, const char *log, bool is_first) {
-    if (process->ending == PROCESS_CPU_TIMEOUT)
+    if (process->ending == PROCESS_CPU_TIMEOUT || process->ending == PROCESS_DEADLOCK)
         return COMPILE_HUNG;
     if (process->ending == PROCESS_FLOODED)
         return COMPILE_FLOODED;
@@ -247,7 +247,7 @@ void failure_classify(Arena *arena, const ProcessResult *process, bool is_first,
         result->cause = verifier_cause(arena, log);
         break;
     case COMPILE_HUNG:
-        result->cause = "out of CPU time";
+        result->cause = process->ending == PROCESS_DEADLOCK ? process_describe_ending(arena, process) : "out of CPU time";
         break;
     case COMPILE_OUT_OF_MEMORY:
         result->cause = "out of memory";

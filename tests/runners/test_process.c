@@ -48,6 +48,19 @@ TEST(each_limit_has_its_own_ending) {
     assert_string_equal(process_describe_ending(arena, &result), "SIGABRT");
 }
 
+TEST(only_sleep_is_a_deadlock) {
+    Command command = {.limits = {.cpu_seconds = 2, .sleep_seconds = 1}};
+    assert_int_equal(run_script(arena, "sleep 1000 | cat", command).ending, PROCESS_DEADLOCK);
+    assert_int_equal(run_script(arena, "while :; do sleep 0.5; done", command).ending,
+                     PROCESS_DEADLOCK);
+    // The parent sleeps while its child works.
+    assert_int_equal(run_script(arena, "(while :; do :; done); exit 1", command).ending,
+                     PROCESS_CPU_TIMEOUT);
+    // Like one on a busy machine, a stopped process gets no CPU time and yet does not sleep.
+    command.limits.wall_seconds = 2;
+    assert_int_equal(run_script(arena, "kill -STOP $$", command).ending, PROCESS_WALL_TIMEOUT);
+}
+
 TEST(a_tool_that_cannot_start_is_an_error) {
     Error error;
     ProcessResult result;
@@ -126,6 +139,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(input_folder_and_environment_arrive),
         cmocka_unit_test(each_limit_has_its_own_ending),
+        cmocka_unit_test(only_sleep_is_a_deadlock),
         cmocka_unit_test(a_tool_that_cannot_start_is_an_error),
         cmocka_unit_test(descendants_end_with_the_command),
         cmocka_unit_test(a_killed_owner_leaves_no_process_and_no_folder),
