@@ -14,23 +14,29 @@ const char *attribution_name(Attribution attribution) {
     return names[attribution];
 }
 
-// Whether `other` passes on one of the finding's targets, and has the same bug on none.
-static bool is_free_of(const Verdict *other, const Finding *finding) {
-    ArchSet failing = 0;
-    for (size_t i = 0; i < other->findings.count; i++) {
-        if (strcmp(other->findings.items[i].signature, finding->signature) == 0)
-            return false;
-        failing |= other->findings.items[i].targets;
-    }
-    return verdict_is_reached(other) && (finding->targets & ~failing);
+// Whether `other` has this verdict on one of the finding's targets.
+static bool on_some_target(const Verdict *other, const Finding *finding, VerdictKind kind) {
+    FOR_EACH_ARCH (arch, finding->targets & other->tried)
+        if (other->on[arch].kind == kind)
+            return true;
+    return false;
 }
 
 static Attribution attribution_of(const Finding *finding, const Verdict *base) {
     if (!base)
         return ATTRIBUTION_NONE;
-    if (!verdict_is_reached(base))
-        return ATTRIBUTION_UNDECIDED;
-    return is_free_of(base, finding) ? ATTRIBUTION_INTRODUCED : ATTRIBUTION_PREEXISTING;
+    if (on_some_target(base, finding, VERDICT_OK))
+        return ATTRIBUTION_INTRODUCED;
+    return on_some_target(base, finding, VERDICT_FINDING) ? ATTRIBUTION_PREEXISTING
+                                                          : ATTRIBUTION_UNDECIDED;
+}
+
+// A bug that the tested compiler still has on another target is not fixed.
+static bool is_fixed(const Finding *finding, const Verdict *tested) {
+    for (size_t i = 0; i < tested->findings.count; i++)
+        if (strcmp(tested->findings.items[i].signature, finding->signature) == 0)
+            return false;
+    return on_some_target(tested, finding, VERDICT_OK);
 }
 
 AttributedVec attribute_findings(Arena *arena, const Verdict *tested, const Verdict *base) {
@@ -40,7 +46,7 @@ AttributedVec attribute_findings(Arena *arena, const Verdict *tested, const Verd
             if (attribution_of(&tested->findings.items[i], base) == wanted)
                 VEC_PUSH(arena, &all, (Attributed){&tested->findings.items[i], wanted});
     for (size_t i = 0; base && i < base->findings.count; i++)
-        if (is_free_of(tested, &base->findings.items[i]))
+        if (is_fixed(&base->findings.items[i], tested))
             VEC_PUSH(arena, &all, (Attributed){&base->findings.items[i], ATTRIBUTION_FIXED});
     return all;
 }

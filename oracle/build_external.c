@@ -3,6 +3,7 @@
 #include "ir/text/import.h"
 #include "ir/text/print.h"
 #include "ir/text/print_c.h"
+#include "runners/diagnostic.h"
 
 #include <string.h>
 
@@ -29,6 +30,13 @@ static const char *tool_logs(Arena *arena, const CompileResult *result) {
     return strbuf_text(&all);
 }
 
+static const char *own_message(Arena *arena, const CompileResult *result) {
+    const char *log = result->logs[result->failed_tool];
+    bool explains =
+        result->status == COMPILE_OUT_OF_MEMORY || result->status == COMPILE_OUT_OF_REGISTERS;
+    return explains && *log ? diagnostic_first_error(arena, log) : result->cause;
+}
+
 bool exam_takes_result(Arena *arena, Exam *exam, const CompileRequest *request,
                        const CompileResult *result) {
     static const struct {
@@ -49,7 +57,7 @@ bool exam_takes_result(Arena *arena, Exam *exam, const CompileRequest *request,
     if (result->status == COMPILE_OK)
         return true;
     if (meanings[result->status].obstacle)
-        return exam_give_up(exam, meanings[result->status].obstacle, result->cause);
+        return exam_give_up(exam, meanings[result->status].obstacle, own_message(arena, result));
     exam_fail(arena, exam,
               (Failure){.kind = meanings[result->status].kind,
                         .pass = result->pass,

@@ -109,22 +109,25 @@ static bool add_signature(const Reporter *reporter, const Exam *failed, const Bl
     return true;
 }
 
-static void add_finding(Arena *arena, Verdict *verdict, const Finding *finding) {
-    verdict->kind = VERDICT_FINDING;
-    for (size_t i = 0; i < verdict->findings.count; i++) {
-        Finding *earlier = &verdict->findings.items[i];
-        if (strcmp(earlier->signature, finding->signature) == 0) {
-            earlier->targets |= finding->targets;
-            return;
-        }
-    }
-    VEC_PUSH(arena, &verdict->findings, *finding);
+// The finding counts for the target of this failure.
+static void add_finding(Arena *arena, Verdict *verdict, const Exam *failed, Finding finding) {
+    finding.targets = 1U << failed->arch;
+    verdict_merge(arena, verdict,
+                  &(Verdict){.kind = VERDICT_FINDING, .findings = {&finding, 1, 1}});
+}
+
+static bool hangs(const Exam *failed) {
+    return failed->failure->kind == FINDING_COMPILER_HANG;
+}
+
+static bool same_program(const Exam *a, const Exam *b) {
+    return a->whole ? a->whole == b->whole : a->reference == b->reference;
 }
 
 static bool look_alike(const Exam *a, const Exam *b) {
     if (a->cost && strcmp(a->failure->pass, b->failure->pass) != 0)
         return false;
-    return a->compiler == b->compiler && a->arch == b->arch &&
+    return a->compiler == b->compiler && (a->arch == b->arch || (hangs(a) && same_program(a, b))) &&
            a->failure->kind == b->failure->kind && a->failure->witness == b->failure->witness &&
            strcmp(failure_symptom(a->failure), failure_symptom(b->failure)) == 0;
 }
@@ -142,8 +145,7 @@ static const Finding *settled_precedent(const Reporter *reporter, const Exam *fa
         agreeing++;
     }
     // Hangs have no blame that could tell them apart, and each takes the whole time limit.
-    bool hangs = failed->failure->kind == FINDING_COMPILER_HANG;
-    return agreeing >= (hangs ? 1 : PRECEDENTS_NEEDED) ? first : NULL;
+    return agreeing >= (hangs(failed) ? 1 : PRECEDENTS_NEEDED) ? first : NULL;
 }
 
 void report_obstacle(Arena *arena, const Exam *exam, Verdict *verdict) {
@@ -155,17 +157,33 @@ void report_obstacle(Arena *arena, const Exam *exam, Verdict *verdict) {
                                    exam->obstacle_detail);
 }
 
+// The compiler ran past the short limit that screens for hangs, but it is only slow.
+static bool judge_patiently(Reporter *reporter, const Exam *slow, Verdict *verdict, Error *error) {
+    Exam *again = NEW(reporter->arena, Exam);
+    *again = exam_again(slow);
+    if (!examine_afresh(reporter->oracle, reporter->arena, again, false, error))
+        return false;
+    verdict->witnesses |= again->witnesses;
+    if (again->failure)
+        return report_failure(reporter, again, verdict, error);
+    if (again->obstacle)
+        report_obstacle(reporter->arena, again, verdict);
+    return true;
+}
+
 bool report_failure(Reporter *reporter, const Exam *failed, Verdict *verdict, Error *error) {
     Arena *arena = reporter->arena;
     const Finding *settled = settled_precedent(reporter, failed);
     if (settled) {
-        add_finding(arena, verdict, settled);
+        add_finding(arena, verdict, failed, *settled);
         return true;
     }
     Exam alone;
     if (!confirm(reporter->oracle, arena, failed, &alone, error))
         return false;
     verdict->witnesses |= alone.witnesses;
+    if (alone.obstacle && hangs(failed) && !failed->patient && !failed->whole && !failed->cost)
+        return judge_patiently(reporter, failed, verdict, error);
     if (alone.obstacle) {
         report_obstacle(arena, &alone, verdict);
         return true;
@@ -173,7 +191,6 @@ bool report_failure(Reporter *reporter, const Exam *failed, Verdict *verdict, Er
     Blame blame;
     const Compiler *against = failed->cost ? failed->cost->against : NULL;
     Finding finding = {.kind = failed->failure->kind,
-                       .targets = 1U << failed->arch,
                        .compiler = failed->compiler->text,
                        .against = against ? against->text : ""};
     if (!blame_failure(reporter->oracle, arena, &alone, &blame, error) ||
@@ -184,9 +201,9 @@ bool report_failure(Reporter *reporter, const Exam *failed, Verdict *verdict, Er
     finding.transformation = blame.transformation;
     if (!add_signature(reporter, &alone, &blame, &finding, error))
         return false;
-    add_finding(arena, verdict, &finding);
-    // A whole program's failure may be its own undefined behaviour, so each is looked into.
-    if (failed->compiler->family != COMPILER_BUILTIN && !failed->whole)
+    add_finding(arena, verdict, failed, finding);
+    // A whole program's wrong result may be its own undefined behaviour, so each is looked into.
+    if (failed->compiler->family != COMPILER_BUILTIN && (!failed->whole || hangs(failed)))
         VEC_PUSH(arena, &reporter->precedents, (Precedent){failed, finding});
     return true;
 }

@@ -3,6 +3,9 @@
 
 #include "results/sql.h"
 
+// A row of `counters` whose name holds the texts, as JSON, and whose count is the program's number.
+#define DISCARD_EXAMPLE "section = 'discard-example'"
+
 void store_add_campaign(Store *store, Campaign *campaign) {
     campaign->id = sql_number(store,
                               "INSERT INTO campaigns (uid, command, options, seed, shard, shards, "
@@ -119,7 +122,7 @@ void store_add_to_counter(Store *store, int64_t campaign, const Counter *counter
 CounterVec store_counters(Store *store, Arena *arena, int64_t campaign) {
     Table table = sql_table(store, arena,
                             "SELECT section, name, scope, count FROM counters WHERE campaign = ?"
-                            " ORDER BY section, name, scope",
+                            " AND NOT " DISCARD_EXAMPLE " ORDER BY section, name, scope",
                             BIND(number_cell(campaign)));
     CounterVec counters = {0};
     for (size_t i = 0; i < table.rows.count; i++) {
@@ -127,4 +130,42 @@ CounterVec store_counters(Store *store, Arena *arena, int64_t campaign) {
         VEC_PUSH(arena, &counters, (Counter){row[0].text, row[1].text, row[2].text, row[3].number});
     }
     return counters;
+}
+
+void store_clear_counters(Store *store, int64_t campaign, const char *section) {
+    sql_run(store, "DELETE FROM counters WHERE campaign = ? AND section = ?",
+            BIND(number_cell(campaign), text_cell(section)));
+}
+
+void store_add_discard(Store *store, int64_t campaign, const Discard *discard) {
+#define SAME_REASON                                                             \
+    " FROM counters WHERE campaign = ?1 AND " DISCARD_EXAMPLE " AND scope = ?2" \
+    " AND (name ->> 'reason', name ->> 'base') = (?3, ?4)"
+    const Cell cells[] = {number_cell(campaign),         text_cell(discard->compiler),
+                          text_cell(discard->reason),    number_cell(discard->by_base),
+                          number_cell(discard->program), text_cell(discard->origin),
+                          text_cell(discard->message)};
+    sql_run(store, "DELETE" SAME_REASON " AND count > ?5", (Bindings){cells, COUNT_OF(cells) - 2});
+    sql_run(store,
+            "INSERT INTO counters SELECT ?1, 'discard-example',"
+            " json_object('reason', ?3, 'base', ?4, 'origin', ?6, 'message', ?7), ?2, ?5"
+            " WHERE NOT EXISTS (SELECT 1" SAME_REASON ")",
+            (Bindings){cells, COUNT_OF(cells)});
+#undef SAME_REASON
+}
+
+DiscardVec store_discards(Store *store, Arena *arena, int64_t campaign) {
+    Table table = sql_table(store, arena,
+                            "SELECT name ->> 'reason', scope, name ->> 'base', count,"
+                            " name ->> 'origin', name ->> 'message' FROM counters"
+                            " WHERE campaign = ? AND " DISCARD_EXAMPLE " ORDER BY name, scope",
+                            BIND(number_cell(campaign)));
+    DiscardVec discards = {0};
+    for (size_t i = 0; i < table.rows.count; i++) {
+        const Cell *row = table.rows.items[i];
+        VEC_PUSH(arena, &discards,
+                 (Discard){row[0].text, row[1].text, row[2].number, row[3].number, row[4].text,
+                           row[5].text});
+    }
+    return discards;
 }

@@ -53,6 +53,18 @@ typedef struct Counter {
 
 typedef VEC(Counter) CounterVec;
 
+// A program that got no verdict. No text is NULL.
+typedef struct Discard {
+    const char *reason;
+    const char *compiler; // the tested one's label, or "" for all
+    bool by_base;
+    int64_t program;
+    const char *origin;  // the command that makes it
+    const char *message; // the tool's own
+} Discard;
+
+typedef VEC(Discard) DiscardVec;
+
 // Sets `campaign->id`.
 void store_add_campaign(Store *store, Campaign *campaign);
 // Writes the options, state and totals, and counts the commit. It fails if another process has
@@ -75,5 +87,10 @@ RangeVec store_progress(Store *store, Arena *arena, int64_t campaign);
 void store_add_to_counter(Store *store, int64_t campaign, const Counter *counter);
 // By section, name and scope.
 CounterVec store_counters(Store *store, Arena *arena, int64_t campaign);
+void store_clear_counters(Store *store, int64_t campaign, const char *section);
+
+// A campaign keeps the lowest program for each reason and compiler.
+void store_add_discard(Store *store, int64_t campaign, const Discard *discard);
+DiscardVec store_discards(Store *store, Arena *arena, int64_t campaign);
 
 #endif

@@ -13,12 +13,12 @@
 enum { PROCESS_OUTPUT_LIMIT = 64 << 20 };
 
 typedef struct Limits {
-    unsigned cpu_seconds;  // for each process in the group; 0: none
-    unsigned wall_seconds; // for sleepers; 0: a minute plus 30 times `cpu_seconds`, if that is set
+    unsigned cpu_seconds;   // for each process in the group; 0: none
+    unsigned wall_seconds;  // for sleepers; 0: a minute plus 30 times `cpu_seconds`, if that is set
     unsigned sleep_seconds; // in all, with every thread of it and its descendants asleep; 0: none
-    size_t memory_bytes;   // address space; 0: none, which sanitized programs need
-    size_t output_bytes;   // for each stream; 0: PROCESS_OUTPUT_LIMIT
-    size_t file_bytes;     // for each file that it writes; 0: 2 GiB
+    size_t memory_bytes;    // address space; 0: none, which sanitized programs need
+    size_t output_bytes;    // for each stream; 0: PROCESS_OUTPUT_LIMIT
+    size_t file_bytes;      // for each file that it writes; 0: 2 GiB
 } Limits;
 
 typedef struct Command {

@@ -2,6 +2,8 @@
 // Witnesses and reasons are counted for each compiler.
 #include "harness/campaign/batch.h"
 
+#include "harness/campaign/discards.h"
+#include "harness/campaign/doubts.h"
 #include "harness/record.h"
 
 #include <string.h>
@@ -60,7 +62,11 @@ static bool add_program(Batch *batch, int64_t number, Error *error) {
     } else if (error->kind != ERROR_ENVIRONMENT) {
         tally->totals.discarded++;
         const char *reason = drafted ? reason_of(tally->arena, error) : "no input";
-        tally_count(tally, (Counter){SECTION_DISCARD, reason, "", 1});
+        count_discard(tally, (Discard){.reason = reason,
+                                       .compiler = "",
+                                       .program = number,
+                                       .origin = plan_origin(batch->plan, tally->arena, number),
+                                       .message = error->message});
     }
     return program || error->kind != ERROR_ENVIRONMENT;
 }
@@ -75,13 +81,24 @@ static void count_remarks(Tally *tally, const char *section, const char *label,
         }
 }
 
-static void count_verdict(Batch *batch, Entry *entry, const char *label, const Verdict *verdict) {
+// Without its reason and message.
+static Discard discard_of(const Batch *batch, const Entry *entry, const char *label, bool by_base) {
+    return (Discard){.compiler = label,
+                     .by_base = by_base,
+                     .program = entry->number,
+                     .origin = plan_origin(batch->plan, batch->tally->arena, entry->number)};
+}
+
+static void count_verdict(Batch *batch, Entry *entry, const Contender *contender,
+                          const Trial *trial) {
     Tally *tally = batch->tally;
+    const char *label = contender->label;
+    const Verdict *verdict = &trial->verdict;
     tally->totals.executions += (int64_t)verdict->executions;
-    if (!verdict_is_reached(verdict)) {
-        tally_count(tally, (Counter){SECTION_DISCARD, verdict->reason, label, 1});
+    count_targets(tally, batch->plan, contender, trial->compiler, verdict);
+    count_discard_in(tally, discard_of(batch, entry, label, false), verdict);
+    if (!verdict_is_reached(verdict))
         return;
-    }
     entry->judged = true;
     tally_count(tally, (Counter){SECTION_JUDGED, "programs", label, 1});
     tally_count(tally, (Counter){SECTION_JUDGED, "instructions", label, entry->instructions});
@@ -94,9 +111,14 @@ static void count_verdict(Batch *batch, Entry *entry, const char *label, const V
     count_remarks(tally, SECTION_REMARK, label, verdict);
 }
 
-static void count_comparison(Tally *tally, const char *label, const Verdict *tested,
-                             const Verdict *base) {
+static void count_comparison(Batch *batch, const Entry *entry, const char *label,
+                             const Verdict *tested, const Trial *base_trial) {
+    Tally *tally = batch->tally;
+    const Verdict *base = &base_trial->verdict;
     tally->totals.executions += (int64_t)base->executions;
+    count_targets(tally, batch->plan, base_of(&batch->plan->contenders), base_trial->compiler,
+                  base);
+    count_discard_in(tally, discard_of(batch, entry, label, true), base);
     if (!verdict_is_reached(tested))
         return;
     bool compared = verdict_is_reached(base);
@@ -105,8 +127,6 @@ static void count_comparison(Tally *tally, const char *label, const Verdict *tes
                                  compared && tested->code_hash != base->code_hash});
     if (compared)
         count_remarks(tally, SECTION_BASE_REMARK, label, base);
-    else
-        tally_count(tally, (Counter){SECTION_BASE_DISCARD, base->reason, label, 1});
 }
 
 static void add_hit(Tally *tally, const Entry *entry, const Contender *contender, Hit hit) {
@@ -123,9 +143,9 @@ static void count_trial(Batch *batch, Entry *entry, const Contender *contender, 
                         const Trial *base_trial) {
     Tally *tally = batch->tally;
     const Verdict *base = base_trial ? &base_trial->verdict : NULL;
-    count_verdict(batch, entry, contender->label, &trial->verdict);
+    count_verdict(batch, entry, contender, trial);
     if (base)
-        count_comparison(tally, contender->label, &trial->verdict, base);
+        count_comparison(batch, entry, contender->label, &trial->verdict, base_trial);
     AttributedVec found = attribute_findings(tally->arena, &trial->verdict, base);
     for (size_t i = 0; i < found.count; i++) {
         Hit hit = hit_of_attributed(tally->arena, found.items[i], contender,
@@ -141,7 +161,9 @@ static void count_cost_trial(Batch *batch, Entry *entry, size_t index, const Tri
     const Contender *contender = &plan->contenders.items[index], *base = base_of(&plan->contenders);
     const char *label = contender->label;
     const Verdict *verdict = &trial->verdict;
-    count_verdict(batch, entry, label, verdict);
+    count_verdict(batch, entry, contender, trial);
+    if (base)
+        count_targets(tally, plan, base, trial->cost->against, verdict);
     if (!verdict_is_reached(verdict))
         return;
     bool different = false, several = !base && plan->contenders.count > 1;
@@ -178,7 +200,7 @@ static const CostQuestion *cost_question(const Plan *plan, Arena *arena, int64_t
 }
 
 // A trial for each entry, or NULL.
-static const Trial *try_contender(Batch *batch, size_t contender, Error *error) {
+static Trial *try_contender(Batch *batch, size_t contender, Error *error) {
     const Plan *plan = batch->plan;
     Arena *arena = batch->tally->arena;
     const Entry *entries = batch->entries.items;
@@ -199,16 +221,59 @@ static const Trial *try_contender(Batch *batch, size_t contender, Error *error) 
     return oracle_judge(batch->oracle, arena, trials, batch->entries.count, error) ? trials : NULL;
 }
 
+static bool has_attribution(Arena *arena, const Trial *tested, const Trial *base,
+                            Attribution wanted) {
+    AttributedVec found = attribute_findings(arena, &tested->verdict, &base->verdict);
+    for (size_t i = 0; i < found.count; i++)
+        if (found.items[i].attribution == wanted)
+            return true;
+    return false;
+}
+
+static bool has_hang(const Verdict *verdict) {
+    for (size_t i = 0; i < verdict->findings.count; i++)
+        if (verdict->findings.items[i].kind == FINDING_COMPILER_HANG)
+            return true;
+    return false;
+}
+
+// The oracle counts a failure as a hit of an earlier one that looks like it. That must not file a
+// new bug under an old one, nor excuse a failure by a base that is merely slow on the program.
+static bool separate_old_from_new(Batch *batch, Trial *tested, Trial *base, Error *error) {
+    Arena *arena = batch->tally->arena;
+    size_t count = batch->entries.count;
+    bool any_old = false;
+    for (size_t i = 0; count > 1 && i < count; i++) {
+        if (tested[i].verdict.findings.count && has_hang(&base[i].verdict) &&
+            !oracle_judge(batch->oracle, arena, &base[i], 1, error))
+            return false;
+        any_old |= has_attribution(arena, &tested[i], &base[i], ATTRIBUTION_PREEXISTING) ||
+                   has_attribution(arena, &tested[i], &base[i], ATTRIBUTION_UNDECIDED);
+    }
+    VEC(Trial) again = {0};
+    VEC(size_t) places = {0};
+    for (size_t i = 0; any_old && i < count; i++)
+        if (has_attribution(arena, &tested[i], &base[i], ATTRIBUTION_INTRODUCED)) {
+            VEC_PUSH(arena, &again, tested[i]);
+            VEC_PUSH(arena, &places, i);
+        }
+    if (again.count && !oracle_judge(batch->oracle, arena, again.items, again.count, error))
+        return false;
+    for (size_t i = 0; i < again.count; i++)
+        tested[places.items[i]] = again.items[i];
+    return true;
+}
+
 static bool try_contenders(Batch *batch, Error *error) {
     const ContenderVec *contenders = &batch->plan->contenders;
     size_t tested_count = contenders->count - (base_of(contenders) != NULL);
-    const Trial *base_trials = NULL;
+    Trial *base_trials = NULL;
     if (base_of(contenders) && !batch->plan->costs &&
         !(base_trials = try_contender(batch, tested_count, error)))
         return false;
     for (size_t c = 0; c < tested_count; c++) {
-        const Trial *trials = try_contender(batch, c, error);
-        if (!trials)
+        Trial *trials = try_contender(batch, c, error);
+        if (!trials || (base_trials && !separate_old_from_new(batch, trials, base_trials, error)))
             return false;
         for (size_t i = 0; i < batch->entries.count; i++)
             if (batch->plan->costs)

@@ -57,10 +57,10 @@ static bool enter(Invocation *call, Plan *plan, const Setting *setting, Campaign
 }
 
 // After a failure, the summary still says what is safe in the database.
-static Status conclude(Invocation *call, const Ledger *ledger, bool ran) {
+static Status conclude(Invocation *call, const Plan *plan, const Ledger *ledger, bool ran) {
     Summary summary;
     Error ignored;
-    if (!summary_read(&summary, call->arena, ledger->store, &ledger->campaign,
+    if (!summary_read(&summary, call->arena, ledger->store, plan, &ledger->campaign,
                       ran ? &call->error : &ignored))
         return command_failed(call);
     if (!ran)
@@ -76,11 +76,7 @@ static Status conclude(Invocation *call, const Ledger *ledger, bool ran) {
     if (call->options[OPTION_AGAINST].given ? summary.attributed[ATTRIBUTION_INTRODUCED]
                                             : summary.new_findings || summary.reopened_findings)
         return STATUS_FINDING;
-    const Totals *totals = &summary.campaign.totals;
-    bool judged_none = totals->discarded && !totals->programs;
-    bool compared_none =
-        call->options[OPTION_AGAINST].given && totals->programs && !summary.compared;
-    return judged_none || compared_none ? STATUS_INCONCLUSIVE : STATUS_OK;
+    return summary.doubts.count ? STATUS_INCONCLUSIVE : STATUS_OK;
 }
 
 Status campaign_conduct(Invocation *call, Plan *plan, Campaign *campaign) {
@@ -93,7 +89,7 @@ Status campaign_conduct(Invocation *call, Plan *plan, Campaign *campaign) {
     if (ledger_open(&ledger, call->arena, database_path(call), &call->error) &&
         enter(call, plan, &setting, campaign, ledger.store, &done) &&
         ledger_start(&ledger, campaign, &call->error)) {
-        status = conclude(call, &ledger, schedule(plan, &done, &ledger, &call->error));
+        status = conclude(call, plan, &ledger, schedule(plan, &done, &ledger, &call->error));
     } else {
         status = command_failed(call);
     }

@@ -82,8 +82,13 @@ bool ledger_commit(Ledger *ledger, const char *state, Error *error) {
     store_update_campaign(store, &next);
     for (size_t i = 0; i < pending->covered.count; i++)
         store_add_progress(store, next.id, pending->covered.items[i]);
+    // A resumed campaign begins with the programs that were left unfinished.
+    if (pending->counters.count)
+        store_clear_counters(store, next.id, SECTION_UNFINISHED);
     for (size_t i = 0; i < pending->counters.count; i++)
         store_add_to_counter(store, next.id, pending->counters.items[i]);
+    for (size_t i = 0; i < pending->discards.count; i++)
+        store_add_discard(store, next.id, &pending->discards.items[i]);
     Recorded *recorded = NEW_ARRAY(pending->arena, Recorded, pending->hits.count);
     for (size_t i = 0; i < pending->hits.count; i++) {
         pending->hits.items[i].example.campaign = next.id;

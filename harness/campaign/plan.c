@@ -73,6 +73,7 @@ bool plan_from_options(Plan *plan, Invocation *call) {
         .seconds = options[OPTION_TIME].given ? options[OPTION_TIME].seconds : INFINITY,
         .jobs = options[OPTION_JOBS].given ? (size_t)options[OPTION_JOBS].number : usable_cores(),
         .reduces = !options[OPTION_NO_REDUCE].given,
+        .compiles = true,
     };
     plan->oracle.remarks = MOTION_PASSES;
     if (options[OPTION_COUNT].given)

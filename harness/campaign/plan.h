@@ -25,6 +25,7 @@ typedef struct Plan {
     double seconds;    // of wall time, over all resumptions; INFINITY without --time
     size_t jobs;
     bool reduces;
+    bool compiles; // false if only the importer is fuzzed
     // For --oracle cost, otherwise NULL: each worker's own, for each contender and target.
     Extremes (*costs)[ARCH_COUNT];
     // If it is set, a worker calls it to answer leases (see worker.h), in place of judging them.
@@ -38,6 +39,11 @@ bool plan_from_options(Plan *plan, Invocation *call);
 static inline int64_t plan_program_number(const Plan *plan, int64_t position) {
     return (position / plan->stripe * plan->shards + plan->shard) * plan->stripe +
            position % plan->stripe;
+}
+
+// The command that makes the program.
+static inline const char *plan_origin(const Plan *plan, Arena *arena, int64_t number) {
+    return plan->serve ? "fuzz" : source_origin(&plan->source, arena, number);
 }
 
 // How many of the contenders are the built-in compiler.

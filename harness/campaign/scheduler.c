@@ -1,6 +1,7 @@
 // The size of a lease follows the speed of the work. It changes neither a program nor its verdict.
 #include "harness/campaign/scheduler.h"
 
+#include "harness/campaign/discards.h"
 #include "harness/campaign/family.h"
 #include "harness/campaign/worker.h"
 #include "runners/process.h"
@@ -25,6 +26,8 @@ static const double LEASE_SECONDS = 4;
 static const double BLOCK_SECONDS = 30; // starting a compiler costs as much as ten programs do
 static const double COMMIT_SECONDS = 1;
 static const double OVERTIME_SECONDS = 2; // for leases that are out when the time is up
+// A lease is overdue once it has taken this long, and twice what its size led us to expect.
+static const double OVERDUE_SECONDS = 15;
 // A reduction searches so long, and at most so long beyond the campaign's time. Then it has a while
 // to confirm its result.
 static const double SEARCH_SECONDS = 60, SEARCH_OVERTIME_SECONDS = 3, CONFIRM_SECONDS = 12;
@@ -39,8 +42,10 @@ typedef struct Scheduler {
     double lease_seconds;
     double reducing_seconds;
     size_t next_to_reduce;      // in the ledger's list
-    double lease_size;          // doubles with each tally, as long as leases are quick
+    double lease_size;          // grows to twice the largest lease that has come back
     double seconds_per_program; // in the last lease
+    int64_t unfinished;         // programs whose lease was cut off
+    int64_t overdue;            // of those
     unsigned errors_in_a_row;
     unsigned losses_in_a_row;
 } Scheduler;
@@ -49,8 +54,16 @@ static double time_left(const Scheduler *scheduler) {
     return scheduler->plan->seconds - ledger_elapsed(scheduler->ledger);
 }
 
+static int64_t programs_in(const Lease *lease) {
+    return lease->range.beyond - lease->range.first;
+}
+
 // Leases shrink toward the end, so that the workers finish together.
 static int64_t next_lease_size(const Scheduler *scheduler) {
+    // Against the clock, one program shows the speed: a compiler that hangs on each of a dozen
+    // would use up the time before any was reported.
+    if (isfinite(scheduler->plan->seconds) && scheduler->seconds_per_program == 0)
+        return 1;
     double size = fmin(scheduler->lease_size, ceil((double)backlog_size(&scheduler->backlog) /
                                                    (double)scheduler->plan->jobs));
     if (scheduler->seconds_per_program > 0)
@@ -139,15 +152,17 @@ static bool hand_out_leases(Scheduler *scheduler, Error *error) {
         if (!worker->pid && !worker_start(worker, scheduler->plan, error))
             return false;
         worker->leased_at = wall_clock();
+        double expected = (double)programs_in(&lease) * scheduler->seconds_per_program;
+        worker->overdue_at = worker->leased_at + fmax(OVERDUE_SECONDS, 2 * expected);
         worker_assign(worker, lease);
     }
     return true;
 }
 
 static void note_success(Scheduler *scheduler, const Worker *worker) {
-    double size = (double)(worker->lease.range.beyond - worker->lease.range.first);
+    double size = (double)programs_in(&worker->lease);
     scheduler->seconds_per_program = (wall_clock() - worker->leased_at) / size;
-    scheduler->lease_size = fmin(2 * scheduler->lease_size, scheduler->largest_lease);
+    scheduler->lease_size = fmin(fmax(scheduler->lease_size, 2 * size), scheduler->largest_lease);
     scheduler->errors_in_a_row = scheduler->losses_in_a_row = 0;
 }
 
@@ -163,7 +178,11 @@ static bool give_up(Scheduler *scheduler, Lease lease, const char *cause, Error 
                  "warning: program %" PRId64 " is discarded: loopfuzz itself fails on it, with %s",
                  number, cause);
     pending->totals.discarded++;
-    tally_count(pending, (Counter){SECTION_DISCARD, "loopfuzz failed", "", 1});
+    count_discard(pending, (Discard){.reason = REASON_OWN_FAILURE,
+                                     .compiler = "",
+                                     .program = number,
+                                     .origin = plan_origin(scheduler->plan, pending->arena, number),
+                                     .message = cause});
     VEC_PUSH(pending->arena, &pending->covered, lease.range);
     return true;
 }
@@ -226,7 +245,7 @@ static int64_t programs_out(const Scheduler *scheduler) {
     int64_t count = 0;
     for (size_t i = 0; i < scheduler->plan->jobs; i++) {
         const Worker *worker = &scheduler->workers[i];
-        count += worker->busy ? worker->lease.range.beyond - worker->lease.range.first : 0;
+        count += worker->busy ? programs_in(&worker->lease) : 0;
     }
     return count;
 }
@@ -263,13 +282,28 @@ static bool commit_if_due(const Scheduler *scheduler, Error *error) {
     return !due || ledger_commit(ledger, "running", error);
 }
 
+static void cut_off(Scheduler *scheduler, Worker *worker) {
+    int64_t programs = worker->busy && !worker->reducing ? programs_in(&worker->lease) : 0;
+    scheduler->unfinished += programs;
+    scheduler->overdue += wall_clock() > worker->overdue_at ? programs : 0;
+    worker_stop(worker);
+}
+
+static void count_unfinished(const Scheduler *scheduler) {
+    Tally *pending = &scheduler->ledger->pending;
+    if (!scheduler->unfinished)
+        return;
+    tally_count(pending, (Counter){SECTION_UNFINISHED, "programs", "", scheduler->unfinished});
+    tally_count(pending, (Counter){SECTION_UNFINISHED, "overdue", "", scheduler->overdue});
+}
+
 static void cut_off_stragglers(Scheduler *scheduler) {
     for (size_t i = 0; i < scheduler->plan->jobs; i++) {
         Worker *worker = &scheduler->workers[i];
         if (worker->reducing && wall_clock() > worker->cut_off_at)
             end_reduction(scheduler, worker, REPLY_NOT_YET, &(Error){0});
         else if (worker->busy && !worker->reducing && time_left(scheduler) <= -OVERTIME_SECONDS)
-            worker_stop(worker);
+            cut_off(scheduler, worker);
     }
 }
 
@@ -314,7 +348,8 @@ bool schedule(const Plan *plan, const RangeVec *done, Ledger *ledger, Error *err
     bool ok = work(&scheduler, error);
     for (size_t i = 0; i < plan->jobs; i++)
         if (scheduler.workers[i].pid)
-            worker_stop(&scheduler.workers[i]);
+            cut_off(&scheduler, &scheduler.workers[i]);
+    count_unfinished(&scheduler);
     family_await_children();
     scratch_remove_abandoned();
     arena_free(&arena);

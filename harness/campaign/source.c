@@ -68,7 +68,7 @@ static const Profile *profile_of(const Source *source, int64_t number) {
     return profile_at(rng_weighted(&rng, source->weights, source->weight_count));
 }
 
-static const char *name_of(const Source *source, Arena *arena, int64_t number) {
+const char *source_origin(const Source *source, Arena *arena, int64_t number) {
     static const char *const choices[] = {[GENERATOR_LOOPS] = "",
                                           [GENERATOR_CSMITH] = " --gen csmith",
                                           [GENERATOR_MUTATE] = " --gen mutate --corpus ",
@@ -102,8 +102,9 @@ static bool draft_mutant(const Source *source, Arena *arena, Rng *rng, Draft *dr
 
 bool source_draft(const Source *source, Arena *arena, int64_t number, Draft *draft, Error *error) {
     Rng rng = rng_new(source->seed, number);
-    *draft = (Draft){
-        .name = name_of(source, arena, number), .fuel = GENERATED_FUEL, .text = {.arena = arena}};
+    *draft = (Draft){.name = source_origin(source, arena, number),
+                     .fuel = GENERATED_FUEL,
+                     .text = {.arena = arena}};
     if (source_is_csmith(source))
         return draft_csmith(source, arena, &rng, draft, error);
     if (source->generator == GENERATOR_LOOPS)

@@ -35,6 +35,9 @@ bool source_open(Source *source, Invocation *call);
 // For --help.
 void source_list_profiles(StrBuf *out);
 
+// The command that prints the program: "gen --seed 1 --program 5".
+const char *source_origin(const Source *source, Arena *arena, int64_t number);
+
 // A program before it is fitted to any target.
 typedef struct Draft {
     const char *name; // says how to make it again

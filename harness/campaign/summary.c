@@ -2,6 +2,7 @@
 #include "harness/campaign/summary.h"
 
 #include "harness/campaign/costs.h"
+#include "harness/campaign/discards.h"
 #include "harness/campaign/progress.h"
 #include "harness/campaign/tally.h"
 #include "harness/cli/output.h"
@@ -21,33 +22,29 @@ static bool equal(const char *left, const char *right) {
 // NULL stands for any name or scope.
 static int64_t total(const Summary *summary, const char *section, const char *name,
                      const char *scope) {
-    int64_t sum = 0;
-    for (size_t i = 0; i < summary->counters.count; i++) {
-        const Counter *counter = &summary->counters.items[i];
-        if (equal(counter->section, section) && (!name || equal(counter->name, name)) &&
-            (!scope || equal(counter->scope, scope)))
-            sum += counter->count;
-    }
-    return sum;
+    return counters_sum(&summary->counters, section, name, scope);
 }
 
-bool summary_read(Summary *summary, Arena *arena, Store *store, const Campaign *campaign,
-                  Error *error) {
+bool summary_read(Summary *summary, Arena *arena, Store *store, const Plan *plan,
+                  const Campaign *campaign, Error *error) {
     store_begin_reading(store);
     *summary = (Summary){.campaign = *campaign,
                          .counters = store_counters(store, arena, campaign->id),
+                         .discards = store_discards(store, arena, campaign->id),
                          .findings = store_campaign_findings(store, arena, campaign->id)};
     for (size_t i = 0; i < summary->findings.rows.count; i++) {
         const char *news = table_cell(&summary->findings, i, "news").text;
-        if (equal(table_cell(&summary->findings, i, "status").text, "ignored"))
-            continue;
-        summary->new_findings += equal(news, "new");
-        summary->reopened_findings += equal(news, "reopened");
         const char *attribution = table_cell(&summary->findings, i, "attribution").text;
+        bool heeded = !equal(table_cell(&summary->findings, i, "status").text, "ignored");
+        summary->new_findings += heeded && equal(news, "new");
+        summary->reopened_findings += heeded && equal(news, "reopened");
         for (Attribution a = ATTRIBUTION_INTRODUCED; a < ATTRIBUTION_COUNT; a++)
-            summary->attributed[a] += equal(attribution, attribution_name(a));
+            summary->attributed[a] +=
+                (heeded || a == ATTRIBUTION_INTRODUCED) && equal(attribution, attribution_name(a));
     }
     summary->compared = total(summary, SECTION_COMPARED, "programs", NULL);
+    summary->targets = target_counts(arena, plan, &summary->counters);
+    summary->doubts = find_doubts(arena, &campaign->totals, &summary->counters, &summary->targets);
     return store_commit(store, error);
 }
 
@@ -136,7 +133,7 @@ static void print_comparison(const Summary *summary, Arena *arena) {
 }
 
 static void print_counters(const Summary *summary, Arena *arena) {
-    StrBuf discards = {.arena = arena}, fired = {.arena = arena}, idle = {.arena = arena};
+    StrBuf fired = {.arena = arena}, idle = {.arena = arena};
     const char *last_rule = NULL;
     for (size_t i = 0; i < summary->counters.count; i++) {
         const Counter *counter = &summary->counters.items[i];
@@ -144,12 +141,6 @@ static void print_counters(const Summary *summary, Arena *arena) {
             print_witnesses(summary, arena, counter->scope);
             print_remarks(summary, arena, counter->scope);
         }
-        if (equal(counter->section, SECTION_BASE_DISCARD))
-            strbuf_printf(&discards, "%" PRId64 " %s, with the base\n", counter->count,
-                          counter->name);
-        if (equal(counter->section, SECTION_DISCARD))
-            strbuf_printf(&discards, "%" PRId64 " %s%s%s\n", counter->count, counter->name,
-                          *counter->scope ? ", with " : "", counter->scope);
         if (!equal(counter->section, SECTION_RULE))
             continue;
         int64_t anywhere = total(summary, SECTION_RULE, counter->name, NULL);
@@ -161,13 +152,29 @@ static void print_counters(const Summary *summary, Arena *arena) {
                               : counter->name);
         last_rule = counter->name;
     }
-    print_field(arena, "discards", discards.data);
+    discards_print(arena, &summary->counters, &summary->discards);
     print_field(arena, "rules fired", fired.data);
     print_field(arena, "never fired", idle.data);
 }
 
 static const char *digest_text(Arena *arena, const Summary *summary) {
     return arena_printf(arena, "%016" PRIx64, summary->campaign.totals.digest);
+}
+
+static void print_unfinished(const Summary *summary, Arena *arena) {
+    int64_t programs = total(summary, SECTION_UNFINISHED, "programs", NULL);
+    if (programs)
+        print_field(arena, "unfinished",
+                    arena_printf(arena,
+                                 "%" PRId64 " under way at the end, %" PRId64 " of them overdue",
+                                 programs, total(summary, SECTION_UNFINISHED, "overdue", NULL)));
+}
+
+static void print_doubts(const Summary *summary, Arena *arena) {
+    StrBuf text = {.arena = arena};
+    for (size_t i = 0; i < summary->doubts.count; i++)
+        strbuf_printf(&text, "%s\n", summary->doubts.items[i]);
+    print_field(arena, "inconclusive", text.data);
 }
 
 void summary_print(const Summary *summary, Arena *arena) {
@@ -184,6 +191,7 @@ void summary_print(const Summary *summary, Arena *arena) {
                              " discarded (%.1f%%)",
                              totals->programs, mean_instructions(summary), totals->discarded,
                              100 * ratio(totals->discarded, totals->programs + totals->discarded)));
+    print_unfinished(summary, arena);
     print_field(arena, "executions", arena_printf(arena, "%" PRId64, totals->executions));
     print_field(
         arena, "time",
@@ -194,6 +202,7 @@ void summary_print(const Summary *summary, Arena *arena) {
     costs_print(arena, &summary->counters, has_base(summary));
     if (has_base(summary))
         print_comparison(summary, arena);
+    print_doubts(summary, arena);
     if (!summary->findings.rows.count) {
         print_field(arena, "findings", "none");
         return;
@@ -238,7 +247,8 @@ static void add_counters(json_t *object, const Summary *summary, Arena *arena) {
         if (equal(counter->section, SECTION_REMARK))
             json_object_set_new(remarks, name,
                                 json_integer(total(summary, SECTION_REMARK, counter->name, NULL)));
-        if (*scope && !has_prefix(counter->section, SECTION_COST))
+        if (*scope && !has_prefix(counter->section, SECTION_COST) &&
+            !equal(counter->section, SECTION_TARGET))
             json_object_set_new(member_object(member_object(compilers, scope), counter->section),
                                 name, json_integer(counter->count));
     }
@@ -250,6 +260,13 @@ static json_t *comparison_to_json(const Summary *summary) {
     for (Attribution a = ATTRIBUTION_INTRODUCED; a < ATTRIBUTION_COUNT; a++)
         json_object_set_new(object, attribution_name(a), json_integer(summary->attributed[a]));
     return object;
+}
+
+static json_t *doubts_to_json(const Summary *summary) {
+    json_t *list = json_array();
+    for (size_t i = 0; i < summary->doubts.count; i++)
+        json_array_append_new(list, json_of_text(summary->doubts.items[i]));
+    return list;
 }
 
 json_t *summary_to_json(const Summary *summary, Arena *arena) {
@@ -266,6 +283,8 @@ json_t *summary_to_json(const Summary *summary, Arena *arena) {
         {"shards", json_integer(campaign->shards)},
         {"programs", json_integer(totals->programs)},
         {"discarded", json_integer(totals->discarded)},
+        {"unfinished", json_integer(total(summary, SECTION_UNFINISHED, "programs", NULL))},
+        {"inconclusive", doubts_to_json(summary)},
         {"executions", json_integer(totals->executions)},
         {"findings", json_integer((json_int_t)summary->findings.rows.count)},
         {"new_findings", json_integer(summary->new_findings)},
@@ -275,6 +294,8 @@ json_t *summary_to_json(const Summary *summary, Arena *arena) {
         {"mean_instructions", json_real(mean_instructions(summary))},
         {"digest", json_string(digest_text(arena, summary))},
         {"finding_list", table_to_json(&summary->findings)},
+        {"verdicts", target_counts_to_json(&summary->targets)},
+        {"discard_list", discards_to_json(&summary->counters, &summary->discards)},
     };
     json_t *object = json_object();
     for (size_t i = 0; i < COUNT_OF(members); i++)

@@ -4,6 +4,7 @@
 #define HARNESS_CAMPAIGN_SUMMARY_H
 
 #include "harness/attribution.h"
+#include "harness/campaign/doubts.h"
 #include "results/campaigns.h"
 #include "results/table.h"
 
@@ -14,13 +15,17 @@ typedef struct Summary {
     // Ignored findings count as neither.
     int64_t new_findings;
     int64_t reopened_findings;
-    // Against a base: findings again, and the programs that both compilers judged.
+    // Against a base: findings again, and the programs that both compilers judged. An ignored
+    // finding counts if it is introduced, since a new bug may look like an old one.
     int64_t attributed[ATTRIBUTION_COUNT];
     int64_t compared;
+    DiscardVec discards; // an example of each reason
+    TargetCountsVec targets;
+    StringVec doubts;
 } Summary;
 
-bool summary_read(Summary *summary, Arena *arena, Store *store, const Campaign *campaign,
-                  Error *error);
+bool summary_read(Summary *summary, Arena *arena, Store *store, const Plan *plan,
+                  const Campaign *campaign, Error *error);
 void summary_print(const Summary *summary, Arena *arena);
 // The caller owns it.
 json_t *summary_to_json(const Summary *summary, Arena *arena);

@@ -21,16 +21,19 @@ static const size_t hit_strings[] = {
 #include "results/example.def"
 #undef TEXT
 };
+static const size_t discard_strings[] = {offsetof(Discard, reason), offsetof(Discard, compiler),
+                                         offsetof(Discard, origin), offsetof(Discard, message)};
 
 typedef struct Heading {
     Totals totals;
-    size_t ranges, counters, hits, reduced;
+    size_t ranges, counters, hits, reduced, discards;
 } Heading;
 
 static const Layout heading_layout = {.size = sizeof(Heading)};
 static const Layout range_layout = {.size = sizeof(Range)};
 static const Layout counter_layout = {sizeof(Counter), counter_strings, COUNT_OF(counter_strings)};
 static const Layout hit_layout = {sizeof(Hit), hit_strings, COUNT_OF(hit_strings)};
+static const Layout discard_layout = {sizeof(Discard), discard_strings, COUNT_OF(discard_strings)};
 
 Tally tally_new(Arena *arena) {
     return (Tally){.arena = arena, .counters_by_key = {.arena = arena}};
@@ -47,6 +50,18 @@ void tally_count(Tally *tally, Counter counter) {
     known = arena_copy(tally->arena, &counter, sizeof counter);
     map_set_string(&tally->counters_by_key, key, known);
     VEC_PUSH(tally->arena, &tally->counters, known);
+}
+
+int64_t counters_sum(const CounterVec *counters, const char *section, const char *name,
+                     const char *scope) {
+    int64_t sum = 0;
+    for (size_t i = 0; i < counters->count; i++) {
+        const Counter *counter = &counters->items[i];
+        if (strcmp(counter->section, section) == 0 && (!name || strcmp(counter->name, name) == 0) &&
+            (!scope || strcmp(counter->scope, scope) == 0))
+            sum += counter->count;
+    }
+    return sum;
 }
 
 void totals_add(Totals *sum, const Totals *more) {
@@ -80,8 +95,8 @@ static const char *get(Arena *arena, const char *bytes, void *object, const Layo
 }
 
 void tally_encode(StrBuf *out, const Tally *tally) {
-    Heading heading = {tally->totals, tally->covered.count, tally->counters.count,
-                       tally->hits.count, tally->reduced.count};
+    Heading heading = {tally->totals,     tally->covered.count, tally->counters.count,
+                       tally->hits.count, tally->reduced.count, tally->discards.count};
     put(out, &heading, &heading_layout);
     for (size_t i = 0; i < heading.ranges; i++)
         put(out, &tally->covered.items[i], &range_layout);
@@ -91,6 +106,8 @@ void tally_encode(StrBuf *out, const Tally *tally) {
         put(out, &tally->hits.items[i], &hit_layout);
     for (size_t i = 0; i < heading.reduced; i++)
         put(out, &tally->reduced.items[i], &hit_layout);
+    for (size_t i = 0; i < heading.discards; i++)
+        put(out, &tally->discards.items[i], &discard_layout);
 }
 
 void tally_decode(Tally *tally, const char *bytes) {
@@ -113,5 +130,10 @@ void tally_decode(Tally *tally, const char *bytes) {
         bytes = get(arena, bytes, &hit, &hit_layout);
         HitVec *hits = i < heading.hits ? &tally->hits : &tally->reduced;
         VEC_PUSH(arena, hits, hit);
+    }
+    for (size_t i = 0; i < heading.discards; i++) {
+        Discard discard;
+        bytes = get(arena, bytes, &discard, &discard_layout);
+        VEC_PUSH(arena, &tally->discards, discard);
     }
 }

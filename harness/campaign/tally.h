@@ -18,6 +18,11 @@
 #define SECTION_BASE_REMARK "base-remark"
 #define SECTION_COMPARED "compared"       // "programs" that both judged, and those "different"
 #define SECTION_ATTRIBUTION "attribution" // hits, for the tested compiler
+#define SECTION_TARGET "target" // "riscv64 judged" and the like, for each compiler; see doubts.h
+// "programs" that were under way when the campaign last stopped, and those of them "overdue".
+#define SECTION_UNFINISHED "unfinished"
+
+#define REASON_OWN_FAILURE "loopfuzz failed"
 
 typedef VEC(Hit) HitVec;
 
@@ -30,10 +35,14 @@ typedef struct Tally {
     Map counters_by_key;
     HitVec hits;
     HitVec reduced; // stored examples that now have a reduced form
+    DiscardVec discards;
 } Tally;
 
 Tally tally_new(Arena *arena);
 void tally_count(Tally *tally, Counter counter);
+// NULL stands for any name or scope.
+int64_t counters_sum(const CounterVec *counters, const char *section, const char *name,
+                     const char *scope);
 // Leaves the times alone.
 void totals_add(Totals *sum, const Totals *more);
 

@@ -17,6 +17,7 @@ typedef struct Worker {
     int64_t reducing;  // the finding, in place of a lease; or 0
     double cut_off_at; // for a reduction
     double leased_at;
+    double overdue_at; // for a lease
     Arena inbox_arena;
     StrBuf inbox; // the part of a reply that has come
 } Worker;

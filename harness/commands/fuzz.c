@@ -13,8 +13,9 @@ static bool plan_fuzzing(Invocation *call, Plan *plan) {
         return error_set(&call->error, ERROR_INPUT, "--corpus: the name is empty");
     if (!only_builtin_compiler(call, &options) || !plan_from_options(plan, call))
         return false;
+    plan->compiles = call->options[OPTION_SUBJECT].number == FUZZ_COMPILER;
     // The reducer works on what has been imported.
-    plan->reduces &= call->options[OPTION_SUBJECT].number == FUZZ_COMPILER;
+    plan->reduces &= plan->compiles;
     return true;
 }
 

@@ -247,7 +247,9 @@ void failure_classify(Arena *arena, const ProcessResult *process, bool is_first,
         result->cause = verifier_cause(arena, log);
         break;
     case COMPILE_HUNG:
-        result->cause = process->ending == PROCESS_DEADLOCK ? process_describe_ending(arena, process) : "out of CPU time";
+        result->cause = process->ending == PROCESS_DEADLOCK
+                            ? process_describe_ending(arena, process)
+                            : "out of CPU time";
         break;
     case COMPILE_OUT_OF_MEMORY:
         result->cause = "out of memory";

@@ -46,8 +46,8 @@ campaign() {
 
 campaign crash 1 '[1,["compiler-crash"],[]]'
 campaign spin 1 '[1,["compiler-hang"],[]]'
-# Sleeping past the limit is what a loaded machine looks like.
+# A short sleep is no deadlock.
 campaign dawdle 0 '[1,[],[]]'
-campaign eat 0 '[0,[],["the compiler runs out of memory"]]'
-campaign flood 0 '[0,[],["the compiler floods its output"]]'
+campaign eat 4 '[0,[],["the compiler runs out of memory"]]'
+campaign flood 4 '[0,[],["the compiler floods its output"]]'
 campaign garbage 1 '[1,["compiler-crash"],[]]'

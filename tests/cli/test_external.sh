@@ -58,11 +58,11 @@ expect 4 loopfuzz run --against './clang -O1' --count 1 "${common[@]}"
 has out "1 the compiler rejects it, with the base"
 
 MISDEED='sleep'
-"$LOOPFUZZ" run --compiler './clang -O1' --count 1 "${common[@]}" >out 2>err &
+"$LOOPFUZZ" run --compiler './clang -O1' --count 1 "${common[@]}" >summary 2>err &
 until [[ -e $MARK ]]; do kill -0 $! && sleep 0.05; done
 kill -TERM $!
-wait $!
-has out interrupted
+expect 4 wait $!
+has summary interrupted
 
 # One program that crashes the compiler costs no other its verdict.
 MISDEED=crash TRIGGER=_second

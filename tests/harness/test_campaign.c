@@ -69,14 +69,18 @@ TEST(tallies_survive_encoding_and_add_up) {
 
 // A letter for each target: '.' passes, '?' gives no verdict, and any other names a bug.
 static Verdict verdict_of(Arena *arena, const char *targets) {
-    Verdict verdict = {.kind = *targets == '?' ? VERDICT_INCONCLUSIVE : VERDICT_OK};
-    FOR_EACH_ARCH (arch, ALL_ARCHES)
-        if (!strchr(".?", targets[arch])) {
-            verdict.kind = VERDICT_FINDING;
+    Verdict verdict = {.kind = strchr(targets, '?') ? VERDICT_INCONCLUSIVE : VERDICT_OK,
+                       .tried = ALL_ARCHES};
+    FOR_EACH_ARCH (arch, ALL_ARCHES) {
+        if (targets[arch] == '?') {
+            verdict.on[arch].kind = VERDICT_INCONCLUSIVE;
+        } else if (targets[arch] != '.') {
+            verdict.kind = verdict.on[arch].kind = VERDICT_FINDING;
             VEC_PUSH(arena, &verdict.findings,
                      (Finding){.targets = 1U << arch,
                                .signature = arena_strndup(arena, targets + arch, 1)});
         }
+    }
     return verdict;
 }
 
@@ -86,7 +90,9 @@ TEST(only_a_passing_compiler_makes_a_finding_introduced_or_fixed) {
         {"a.", "..", "introduced "},
         {"a.", "a.", "preexisting "},
         {"a.", "b.", "preexisting "},
-        {"a.", ".a", "preexisting "},
+        {"a.", ".a", "introduced "},
+        {"a.", ".?", "introduced "},
+        {"a.", "?b", "undecided fixed "},
         {"a.", ".b", "introduced fixed "},
         {"ab", "a.", "introduced preexisting "},
         {"a.", "??", "undecided "},

@@ -1,6 +1,8 @@
 // Leases, saved inputs and counting.
 #include "harness/fuzz/worker/fuzz_worker.h"
 
+#include "harness/campaign/discards.h"
+#include "harness/campaign/doubts.h"
 #include "harness/campaign/resume.h"
 #include "harness/campaign/worker.h"
 #include "harness/fuzz/importer.h"
@@ -110,12 +112,15 @@ static void count_findings(FuzzWorker *worker, const Verdict *verdict) {
 
 static void count_verdict(FuzzWorker *worker, const Verdict *verdict, size_t instructions) {
     Tally *tally = &worker->tally;
-    const char *label = worker->plan.contenders.items[0].label;
+    const Contender *contender = &worker->plan.contenders.items[0];
+    const char *label = contender->label;
     tally->totals.executions += (int64_t)verdict->executions;
+    count_targets(tally, &worker->plan, contender, contender->compiler, verdict);
+    count_discard_in(tally,
+                     (Discard){.compiler = label, .program = worker->position, .origin = "fuzz"},
+                     verdict);
     if (verdict->kind != VERDICT_OK && verdict->kind != VERDICT_FINDING) {
         tally->totals.discarded++;
-        tally_count(tally, (Counter){SECTION_DISCARD, arena_strdup(tally->arena, verdict->reason),
-                                     label, 1});
         return;
     }
     tally->totals.programs++;
