@@ -1,11 +1,8 @@
 // The loopfuzz binary. Everything else in this folder is a library, which the tests link too.
 #include "harness/cli/dispatch.h"
 
-#include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
-#include <stdio.h>
-#include <string.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
@@ -22,10 +19,5 @@ int main(int argc, const char **argv) {
     signal(SIGXFSZ, SIG_IGN); // a file-size limit is then a write error, like a full disk
     signal(SIGCHLD, SIG_DFL); // if it is inherited as ignored, no child can be waited for
 
-    Status status = dispatch(argc, argv);
-    if (fflush(stdout) != 0 || ferror(stdout)) {
-        fprintf(stderr, "loopfuzz: cannot write to standard output: %s\n", strerror(errno));
-        return STATUS_ENVIRONMENT;
-    }
-    return (int)status;
+    return (int)dispatch(argc, argv);
 }

@@ -10,7 +10,7 @@ enum { FILE_SIZE_LIMIT = 16 << 20 };
 
 // Appends the file to `contents`. Fails with ERROR_INPUT if it is unreadable or over `limit` bytes.
 bool file_read(const char *path, size_t limit, StrBuf *contents, Error *error);
-// Creates or replaces the file. Fails with ERROR_ENVIRONMENT.
+// Creates or overwrites a scratch file; replace.h is for a user's. Fails with ERROR_ENVIRONMENT.
 bool file_write(const char *path, const void *bytes, size_t size, Error *error);
 
 bool has_prefix(const char *text, const char *prefix);

@@ -2,10 +2,12 @@
 #include "harness/cli/dispatch.h"
 
 #include "harness/cli/catalog.h"
+#include "harness/cli/destination.h"
 #include "harness/cli/manual.h"
 #include "harness/version.h"
 #include "ir/pipeline/options.h"
 
+#include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -111,11 +113,19 @@ static Status parse_and_run(Invocation *call, const Subcommand *command, int arg
     if (call->operands.count > command->most_operands)
         return command_misused(call, "unexpected '%s'; see `loopfuzz %s --help`",
                                call->operands.items[command->most_operands], command->name);
-    return command->run(call);
+    return destinations_check(call) ? command->run(call) : command_failed(call);
+}
+
+static Status flush_output(Status status) {
+    if (fflush(stdout) == 0 && !ferror(stdout))
+        return status;
+    fprintf(stderr, "loopfuzz: cannot write to standard output: %s\n", strerror(errno));
+    clearerr(stdout);
+    return STATUS_ENVIRONMENT;
 }
 
 static Status run(Invocation *call, const Subcommand *command, int argc, const char **argv) {
-    Status status = parse_and_run(call, command, argc, argv);
+    Status status = flush_output(parse_and_run(call, command, argc, argv));
     return status > STATUS_FINDING && command->trouble_status ? (Status)command->trouble_status
                                                               : status;
 }
@@ -153,5 +163,5 @@ Status dispatch(int argc, const char **argv) {
     Arena arena = {0};
     Status status = dispatch_in(&(Invocation){.arena = &arena}, argc, argv);
     arena_free(&arena);
-    return status;
+    return flush_output(status);
 }

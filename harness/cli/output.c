@@ -1,18 +1,31 @@
 // Results as bytes, JSON, tables and labelled lines.
 #include "harness/cli/output.h"
 
+#include "harness/cli/destination.h"
 #include "results/escape.h"
-#include "support/file.h"
+#include "support/replace.h"
 
 #include <string.h>
 
+static bool write_standard_output(const StrBuf *bytes) {
+    fwrite(strbuf_text(bytes), 1, bytes->length, stdout);
+    return true;
+}
+
+// It is checked again because a database may have appeared while the command worked.
+bool write_file(Invocation *call, const char *path, const StrBuf *bytes) {
+    if (!destination_check(call, path))
+        return false;
+    return names_standard_output(path)
+               ? write_standard_output(bytes)
+               : file_replace(path, bytes->data, bytes->length, &call->error);
+}
+
 Status write_output(Invocation *call, const StrBuf *bytes) {
     const char *path = call->options[OPTION_OUTPUT].text;
-    if (!path || strcmp(path, "-") == 0)
-        fwrite(strbuf_text(bytes), 1, bytes->length, stdout);
-    else if (!file_write(path, strbuf_text(bytes), bytes->length, &call->error))
-        return command_failed(call);
-    return STATUS_OK;
+    bool written = !path || strcmp(path, "-") == 0 ? write_standard_output(bytes)
+                                                   : write_file(call, path, bytes);
+    return written ? STATUS_OK : command_failed(call);
 }
 
 void print_json(json_t *value) {

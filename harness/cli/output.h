@@ -1,10 +1,12 @@
-// Where a command's results go. A failed write to standard output is noticed at exit.
+// Where a command's results go. A failed write to standard output is noticed at its end.
 #ifndef HARNESS_CLI_OUTPUT_H
 #define HARNESS_CLI_OUTPUT_H
 
 #include "harness/cli/command.h"
 #include "results/table.h"
 
+// Whole or not at all. Fails as destination_check does.
+bool write_file(Invocation *call, const char *path, const StrBuf *bytes);
 // To the file that -o names, or else to standard output.
 Status write_output(Invocation *call, const StrBuf *bytes);
 // Releases `value`.

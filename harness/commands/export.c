@@ -1,14 +1,10 @@
 // `export`: a folder with all that a bug report and a patch need.
 #include "harness/cli/database.h"
-#include "harness/track/bundle.h"
+#include "harness/track/export_folder.h"
 #include "harness/track/retrial.h"
 #include "harness/track/shell.h"
 #include "results/escape.h"
 #include "results/query.h"
-
-#include <errno.h>
-#include <string.h>
-#include <sys/stat.h>
 
 static bool read_finding(Invocation *call, Bundle *bundle) {
     int64_t id;
@@ -90,21 +86,12 @@ static bool gather(Bundle *bundle, Error *error) {
     return true;
 }
 
-static bool make_folder(const char *path, Error *error) {
-    struct stat status;
-    if (mkdir(path, 0777) == 0 ||
-        (errno == EEXIST && stat(path, &status) == 0 && S_ISDIR(status.st_mode)))
-        return true;
-    return error_set(error, errno == ENOSPC ? ERROR_ENVIRONMENT : ERROR_INPUT,
-                     "cannot make the folder %s: %s", path, strerror(errno));
-}
-
 static Status run_export(Invocation *call) {
     Arena *arena = call->arena;
     const char *folder = call->operands.items[1];
     Bundle bundle = {.arena = arena, .oracle = oracle_options(call)};
-    if (!read_finding(call, &bundle) || !make_folder(folder, &call->error) ||
-        !gather(&bundle, &call->error) || !bundle_write(&bundle, folder, &call->error))
+    if (!read_finding(call, &bundle) || !export_folder_open(arena, folder, &call->error) ||
+        !gather(&bundle, &call->error) || !export_folder_write(&bundle, folder, &call->error))
         return command_failed(call);
     for (size_t i = 0; i < bundle.files.count; i++)
         printf("%s/%-14s %s\n", escape_line(arena, folder), bundle.files.items[i].name,
@@ -118,7 +105,9 @@ static Status run_export(Invocation *call) {
 }
 
 static void explain(StrBuf *out) {
-    strbuf_puts(out, "\nIt runs the compiler command that is stored in the database.\n");
+    strbuf_puts(
+        out, "\nIt runs the compiler command that is stored in the database. In DIR it replaces\n"
+             "only the files of an earlier export that have not been edited.\n");
 }
 
 const Subcommand export_command = {

@@ -41,7 +41,8 @@ static Status fuzz_in(Invocation *call, Plan *plan, const char *corpus, const Sc
     if (!corpus || status == STATUS_BAD_INPUT)
         return status;
     bool written = fuzz_folders_write_cases(&folders, &call->error);
-    size_t inputs = fuzz_folders_tidy(&folders, sees_all_coverage(call, plan));
+    size_t inputs;
+    written &= fuzz_folders_tidy(&folders, sees_all_coverage(call, plan), &inputs, &call->error);
     fprintf(stderr, "corpus: %zu inputs in %s; there were %zu\n", inputs,
             escape_line(arena, corpus), folders.old_inputs.count);
     return written ? status : command_failed(call);

@@ -5,20 +5,9 @@
 #include "ir/pipeline/tables.h"
 #include "results/html.h"
 
-#include <sys/stat.h>
-
-static bool same_file(const char *path, const char *other_path) {
-    struct stat file, other;
-    return stat(path, &file) == 0 && stat(other_path, &other) == 0 && file.st_dev == other.st_dev &&
-           file.st_ino == other.st_ino;
-}
-
 static Status run_report(Invocation *call) {
-    const char *output = call->options[OPTION_OUTPUT].text;
-    if (!output)
+    if (!call->options[OPTION_OUTPUT].given)
         return command_misused(call, "report needs -o FILE.html, or -o - for standard output");
-    if (same_file(output, database_path(call)))
-        return command_misused(call, "-o %s would overwrite the database", output);
 
     HtmlRule rules[RULE_COUNT];
     for (Rule rule = 0; rule < RULE_COUNT; rule++)

@@ -1,8 +1,10 @@
-// Only files that are named by a SHA-1 are ever removed, so a user's own are safe in a corpus.
+// Only files that the corpus's manifest vouches for are ever removed.
 #include "harness/fuzz/folders.h"
 
 #include "ir/case/case_file.h"
 #include "support/file.h"
+#include "support/manifest.h"
+#include "support/replace.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -18,7 +20,7 @@ static const char *inside(Arena *arena, const char *folder, const char *name) {
 }
 
 static bool exists(const char *path) {
-    return access(path, F_OK) == 0;
+    return lstat(path, &(struct stat){0}) == 0;
 }
 
 static bool make_folder(const char *path, Error *error) {
@@ -58,13 +60,18 @@ bool fuzz_folders_open(FuzzFolders *folders, Arena *arena, FuzzSubject subject, 
         .replayed = inside(arena, scratch, "replayed"),
         .crashed = inside(arena, scratch, "crashed"),
     };
-    if (!make_folder(corpus, error) || !make_folder(folders->inputs, error) ||
-        !make_folder(folders->features, error))
+    if (!make_folder(corpus, error) || !manifest_read(&(Manifest){0}, arena, corpus, error) ||
+        !make_folder(folders->inputs, error) || !make_folder(folders->features, error))
         return false;
     folders->old_inputs = hashed_names(arena, folders->inputs);
     const char *seeds = inside(arena, corpus, "seeds");
     return !has_cases || (make_folder(folders->cases, error) &&
                           (!exists(seeds) || corpus_load(arena, seeds, &folders->seeds, error)));
+}
+
+// The name of a file of the corpus, as its manifest has it.
+static const char *listed_name(const FuzzFolders *folders, const char *path) {
+    return path + strlen(folders->corpus) + 1;
 }
 
 static bool write_case(Arena *arena, const FuzzFolders *folders, const char *name, Error *error) {
@@ -80,12 +87,9 @@ static bool write_case(Arena *arena, const FuzzFolders *folders, const char *nam
     if (!program)
         return true;
     case_print(&text, program->cases[0]);
-    // A worker may be killed at any moment, and must not leave half a case.
-    const char *draft = arena_printf(arena, "%s.%d", path, getpid());
-    if (!file_write(draft, text.data, text.length, error))
-        return false;
-    rename(draft, path);
-    return true;
+    return manifest_add(folders->corpus, listed_name(folders, path), text.data, text.length,
+                        error) &&
+           file_replace(path, text.data, text.length, error);
 }
 
 bool fuzz_folders_write_cases(const FuzzFolders *folders, Error *error) {
@@ -104,25 +108,53 @@ bool fuzz_folders_write_cases(const FuzzFolders *folders, Error *error) {
     return ok;
 }
 
-static void remove_stray_cases(Arena *arena, const FuzzFolders *folders) {
+// libFuzzer writes an input's features under the input's own name.
+static bool list_new_inputs(Arena *arena, const FuzzFolders *folders, Error *error) {
+    Map old = {.arena = arena};
+    for (size_t i = 0; i < folders->old_inputs.count; i++)
+        map_set_string(&old, folders->old_inputs.items[i], folders);
+    StringVec names = hashed_names(arena, folders->features);
+    for (size_t i = 0; i < names.count; i++) {
+        const char *path = inside(arena, folders->inputs, names.items[i]);
+        StrBuf bytes = {.arena = arena};
+        if (!map_get_string(&old, names.items[i]) &&
+            file_read(path, FUZZ_INPUT_LIMIT, &bytes, &(Error){0}) &&
+            !manifest_add(folders->corpus, listed_name(folders, path), bytes.data, bytes.length,
+                          error))
+            return false;
+    }
+    return true;
+}
+
+static void remove_redundant_inputs(const FuzzFolders *folders, const Manifest *manifest) {
+    Arena *arena = manifest->arena;
+    const StringVec *old = &folders->old_inputs;
+    for (size_t i = 0; i < old->count; i++)
+        if (!exists(inside(arena, folders->features, old->items[i])))
+            manifest_remove(manifest,
+                            listed_name(folders, inside(arena, folders->inputs, old->items[i])));
+}
+
+static void remove_stray_cases(const FuzzFolders *folders, const Manifest *manifest) {
+    Arena *arena = manifest->arena;
     StringVec names = hashed_names(arena, folders->cases);
     for (size_t i = 0; i < names.count; i++) {
         const char *name = names.items[i];
-        if (!has_suffix(name, ".ll") ||
-            !exists(inside(arena, folders->inputs, arena_strndup(arena, name, SHA1_DIGITS))))
-            unlink(inside(arena, folders->cases, name));
+        if (!exists(inside(arena, folders->inputs, arena_strndup(arena, name, SHA1_DIGITS))))
+            manifest_remove(manifest, listed_name(folders, inside(arena, folders->cases, name)));
     }
 }
 
-size_t fuzz_folders_tidy(const FuzzFolders *folders, bool minimize) {
+bool fuzz_folders_tidy(const FuzzFolders *folders, bool minimize, size_t *left, Error *error) {
     Arena arena = {0};
-    const StringVec *old = &folders->old_inputs;
-    for (size_t i = 0; minimize && exists(folders->replayed) && i < old->count; i++)
-        if (!exists(inside(&arena, folders->features, old->items[i])))
-            unlink(inside(&arena, folders->inputs, old->items[i]));
-    if (folders->cases)
-        remove_stray_cases(&arena, folders);
-    size_t left = hashed_names(&arena, folders->inputs).count;
+    Manifest manifest;
+    bool ok = list_new_inputs(&arena, folders, error) &&
+              manifest_read(&manifest, &arena, folders->corpus, error);
+    if (ok && minimize && exists(folders->replayed))
+        remove_redundant_inputs(folders, &manifest);
+    if (ok && folders->cases)
+        remove_stray_cases(folders, &manifest);
+    *left = hashed_names(&arena, folders->inputs).count;
     arena_free(&arena);
-    return left;
+    return ok && manifest_compact(folders->corpus, error);
 }

@@ -30,7 +30,8 @@ bool fuzz_folders_open(FuzzFolders *folders, Arena *arena, FuzzSubject subject, 
 bool fuzz_folders_write_cases(const FuzzFolders *folders, Error *error);
 // For when the workers have gone. With `minimize`, and if the whole corpus has been replayed,
 // removes the old inputs that add no coverage to the others. Removes the cases that have no input.
-// Returns how many inputs are left.
-size_t fuzz_folders_tidy(const FuzzFolders *folders, bool minimize);
+// A file that loopfuzz did not write, or that has been edited, stays. `left` counts the inputs.
+// Fails with ERROR_ENVIRONMENT.
+bool fuzz_folders_tidy(const FuzzFolders *folders, bool minimize, size_t *left, Error *error);
 
 #endif

@@ -132,5 +132,5 @@ void bundle_add_report(Bundle *bundle) {
         strbuf_printf(&out, "- `%s`: %s\n", bundle->files.items[i].name,
                       bundle->files.items[i].purpose);
     strbuf_printf(&out, "\nFound by loopfuzz, as finding %" PRId64 ".\n", bundle->stored.id);
-    bundle_add(bundle, "report.md", "the bug report", out.data);
+    bundle_add(bundle, REPORT_NAME, "the bug report", out.data);
 }

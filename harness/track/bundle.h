@@ -8,6 +8,7 @@
 #include "results/tracking.h"
 
 #define SCRIPT_NAME "reproduce.sh"
+#define REPORT_NAME "report.md"
 
 typedef struct BundleFile {
     const char *name;
@@ -41,7 +42,7 @@ typedef struct Bundle {
 void bundle_add(Bundle *bundle, const char *name, const char *purpose, const char *text);
 // NULL if there is none.
 const BundleFile *bundle_find(const Bundle *bundle, const char *name);
-// Fails with ERROR_ENVIRONMENT.
+// Into a scratch folder. Fails with ERROR_ENVIRONMENT.
 bool bundle_write(const Bundle *bundle, const char *folder, Error *error);
 
 // The script and all that it reads. One that needs no loopfuzz is run once, to see that it

@@ -21,17 +21,30 @@ expect 0 loopfuzz run --gen mutate --corpus "$corpus" --count 4 --seed 1 --jobs 
     --target riscv64 --compiler 'gcc -O0'
 has err "corpus: $inputs used, 0 skipped"
 
-# An input that covers nothing new goes with its case; a file of the user's stays.
+# An input that covers nothing new stays, like all that loopfuzz did not write.
 mkdir -p twins/inputs twins/cases
 for digit in 1 2; do
     head -c $((digit * 8)) /dev/zero >input
     name=$(sha1sum input | cut -c 1-40)
     mv input "twins/inputs/$name"
 done
-touch "twins/cases/$name.ll" twins/cases/notes.txt
+theirs=("inputs/$name" "cases/$name.ll.notes" "cases/${name//?/0}.ll" cases/notes.txt)
+(cd twins && touch "${theirs[@]}")
 expect 0 fuzz --count 8 --corpus twins
-[[ ! -e twins/inputs/$name && ! -e twins/cases/$name.ll ]] || fail "the second twin is still there"
-[[ -e twins/cases/notes.txt ]] || fail "a user's file has gone"
+for file in "${theirs[@]}"; do
+    [[ -e twins/$file ]] || fail "the user's $file has gone"
+done
+
+# Its own case goes once the input has gone, unless it has been edited.
+cases=("$corpus"/cases/*)
+mkdir -p pruned/cases
+cp "$corpus/.loopfuzz-files" pruned
+cp "${cases[@]:0:2}" pruned/cases
+echo '; a note' >>"pruned/cases/${cases[0]##*/}"
+expect 0 fuzz --count 2 --corpus pruned --seed 2
+[[ -e pruned/cases/${cases[0]##*/} ]] || fail "an edited case has gone"
+[[ ! -e pruned/cases/${cases[1]##*/} ]] || fail "a case without an input is still there"
+same "$(grep -c ' inputs/' "$corpus/.loopfuzz-files")" "$inputs"
 
 # The user's own seeds are mutated too.
 mkdir -p seeded/seeds

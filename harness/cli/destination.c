@@ -1,0 +1,87 @@
+#include "harness/cli/destination.h"
+
+#include "harness/cli/database.h"
+#include "support/file.h"
+#include "support/replace.h"
+
+#include <fcntl.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+// What SQLite appends to a database's name for the files that belong to it.
+static const char *const database_suffixes[] = {"", "-journal", "-wal", "-shm"};
+
+static bool is_same_inode(const struct stat *one, const struct stat *other) {
+    return one->st_dev == other->st_dev && one->st_ino == other->st_ino;
+}
+
+static bool is_same_regular_file(const char *path, const char *other_path) {
+    struct stat file, other;
+    return stat(path, &file) == 0 && S_ISREG(file.st_mode) && stat(other_path, &other) == 0 &&
+           is_same_inode(&file, &other);
+}
+
+bool names_standard_output(const char *path) {
+    struct stat file, output;
+    return stat(path, &file) == 0 && fstat(STDOUT_FILENO, &output) == 0 &&
+           is_same_inode(&file, &output) && (fcntl(STDOUT_FILENO, F_GETFL) & O_ACCMODE) != O_RDONLY;
+}
+
+static bool has_sqlite_header(const char *path) {
+    // A database, a rollback journal, and a write-ahead log in either byte order.
+    static const char *const magics[] = {"SQLite format 3", "\xd9\xd5\x05\xf9\x20\xa1\x63\xd7",
+                                         "\x37\x7f\x06\x82", "\x37\x7f\x06\x83"};
+    struct stat status;
+    // Reading from a pipe would block, or take another program's input.
+    if (stat(path, &status) != 0 || !S_ISREG(status.st_mode))
+        return false;
+    int file = open(path, O_RDONLY | O_CLOEXEC);
+    if (file < 0)
+        return false;
+    char header[32] = {0};
+    bool found = false;
+    if (read(file, header, sizeof header - 1) > 0)
+        for (size_t i = 0; i < COUNT_OF(magics); i++)
+            found |= has_prefix(header, magics[i]);
+    close(file);
+    return found;
+}
+
+static bool belongs_to_database(const Invocation *call, const char *path) {
+    Arena *arena = call->arena;
+    const char *destination = file_destination(arena, path);
+    const char *own = file_destination(arena, database_path(call));
+    for (size_t i = 0; i < COUNT_OF(database_suffixes); i++) {
+        const char *suffix = database_suffixes[i];
+        const char *own_file = arena_printf(arena, "%s%s", own, suffix);
+        if (strcmp(destination, own_file) == 0 || is_same_regular_file(destination, own_file))
+            return true;
+        if (has_suffix(destination, suffix) &&
+            has_sqlite_header(
+                arena_strndup(arena, destination, strlen(destination) - strlen(suffix))))
+            return true;
+    }
+    return false;
+}
+
+bool destination_check(Invocation *call, const char *path) {
+    if (!*path)
+        return error_set(&call->error, ERROR_INPUT, "the name of the output file is empty");
+    if (belongs_to_database(call, path))
+        return error_set(&call->error, ERROR_INPUT,
+                         "%s: writing there would overwrite the database; name another file", path);
+    for (size_t i = 0; i < call->operands.count; i++)
+        if (is_same_regular_file(path, call->operands.items[i]))
+            return error_set(&call->error, ERROR_INPUT,
+                             "%s: writing there would overwrite the input; name another file",
+                             path);
+    return names_standard_output(path) || file_can_be_replaced(path, &call->error);
+}
+
+bool destinations_check(Invocation *call) {
+    const char *output = call->options[OPTION_OUTPUT].text;
+    const char *junit = call->options[OPTION_JUNIT].text;
+    return (!output || strcmp(output, "-") == 0 || destination_check(call, output)) &&
+           (!junit || destination_check(call, junit));
+}
