@@ -1,14 +1,15 @@
 // `reduce`: make a stored finding's reproducer, or a file that fails, as small as possible.
-#include "harness/campaign/family.h"
-#include "harness/campaign/progress.h"
 #include "harness/cli/database.h"
+#include "harness/cli/destination.h"
 #include "harness/cli/output.h"
 #include "harness/track/cvise.h"
 #include "harness/track/retrial.h"
+#include "harness/track/watchdog.h"
 #include "results/escape.h"
 #include "support/file.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <sched.h>
 #include <string.h>
 #include <unistd.h>
@@ -19,43 +20,8 @@ typedef struct Reduction {
     Invocation *call;
     OracleOptions oracle;
     Finding start, result;
-    double began, shown_at;
-    Progress progress;
-    const char *cut_short; // why, or NULL
+    Watchdog *watchdog;
 } Reduction;
-
-static const char *size_text(Arena *arena, size_t instructions, size_t bytes) {
-    return instructions ? arena_printf(arena, "%zu instructions", instructions)
-                        : arena_printf(arena, "%zu bytes", bytes);
-}
-
-static void show_progress(Reduction *reduction, const ReduceProgress *progress, double elapsed) {
-    bool redraws = isatty(STDERR_FILENO);
-    if (elapsed - reduction->shown_at < (redraws ? 0.25 : 5 + elapsed / 10))
-        return;
-    Arena arena = {0};
-    progress_clear(&reduction->progress);
-    fprintf(stderr, "%s  %s  %s", clock_text(&arena, elapsed),
-            size_text(&arena, progress->instructions, progress->bytes), progress->stage);
-    if (progress->candidates)
-        fprintf(stderr, "  %zu tried", progress->candidates);
-    fputs(redraws ? "" : "\n", stderr);
-    reduction->progress.on_screen = redraws;
-    reduction->shown_at = elapsed;
-    arena_free(&arena);
-}
-
-static bool keep_going(void *context, const ReduceProgress *progress) {
-    Reduction *reduction = context;
-    const Option *limit = &reduction->call->options[OPTION_TIME];
-    double elapsed = wall_clock() - reduction->began;
-    show_progress(reduction, progress, elapsed);
-    if (stop_requested_at() > 0)
-        reduction->cut_short = "interrupted";
-    else if (limit->given && elapsed >= limit->seconds)
-        reduction->cut_short = "out of time";
-    return !reduction->cut_short;
-}
 
 static unsigned job_count(const Invocation *call) {
     cpu_set_t cores;
@@ -68,16 +34,16 @@ static unsigned job_count(const Invocation *call) {
 static bool reduce(Reduction *reduction) {
     Invocation *call = reduction->call;
     const Finding *start = &reduction->start;
-    ReduceOptions options = {job_count(call), keep_going, reduction};
+    ReduceOptions options = watchdog_options(reduction->watchdog, job_count(call));
+    watchdog_offer(reduction->watchdog, start->reproducer, start->language);
     reduction->oracle.targets = start->targets;
-    family_found();
     Oracle *oracle = oracle_start(&reduction->oracle, &call->error);
     bool ok = oracle && reduce_finding(oracle, call->arena, start, &options, &reduction->result,
                                        &call->error);
     oracle_stop(oracle);
     if (!ok && call->error.kind == ERROR_UNSUPPORTED && start->language == LANGUAGE_C &&
         !finding_is_cost(start->kind)) {
-        progress_say(&reduction->progress, "it fails only as C, so cvise reduces it");
+        watchdog_say(reduction->watchdog, "it fails only as C, so cvise reduces it");
         ok = reduce_with_cvise(call->arena, &reduction->oracle, start, &options, &reduction->result,
                                &call->error);
     } else if (!ok && call->error.kind == ERROR_UNSUPPORTED) {
@@ -85,7 +51,9 @@ static bool reduce(Reduction *reduction) {
                   "%s; give llvm-reduce a test that runs `loopfuzz check`",
                   arena_strdup(call->arena, call->error.message));
     }
-    progress_clear(&reduction->progress);
+    if (ok)
+        watchdog_offer(reduction->watchdog, reduction->result.reproducer,
+                       reduction->result.language);
     return ok;
 }
 
@@ -93,47 +61,79 @@ static void announce(Reduction *reduction) {
     Arena *arena = reduction->call->arena;
     const Finding *start = &reduction->start, *result = &reduction->result;
     bool counted = start->instructions && result->instructions;
-    if (reduction->cut_short)
-        progress_say(&reduction->progress, "%s; this is the best so far", reduction->cut_short);
-    progress_say(&reduction->progress, "%s%s%s with %s on %s: reduced from %s to %s",
+    const char *cut_short = watchdog_why_stopped(reduction->watchdog);
+    if (cut_short)
+        watchdog_say(reduction->watchdog, "%s; this is the best so far", cut_short);
+    watchdog_say(reduction->watchdog, "%s%s%s with %s on %s: reduced from %s to %s",
                  finding_kind_name(result->kind), *result->pass ? " in " : "", result->pass,
                  result->compiler, targets_text(arena, result->targets),
                  size_text(arena, counted ? start->instructions : 0, strlen(start->reproducer)),
                  size_text(arena, counted ? result->instructions : 0, strlen(result->reproducer)));
 }
 
-// A file's name tells its language, so the text must be in that language or go to another file.
-static Status write_result(Reduction *reduction) {
+// A file's name tells its language, so a text in the other language goes to another file.
+static const char *path_for(const Invocation *call, Language language) {
+    const char *path = call->options[OPTION_OUTPUT].text;
+    bool is_c = language == LANGUAGE_C;
+    return path && has_suffix(path, is_c ? ".ll" : ".c")
+               ? arena_printf(call->arena, "%s%s", path, is_c ? ".c" : ".ll")
+               : path;
+}
+
+static bool needs_translation(const Invocation *call, Language language) {
+    return path_for(call, language) != call->options[OPTION_OUTPUT].text;
+}
+
+// Puts the result into the language that -o asks for, if it fails there too.
+static void translate_result(Reduction *reduction) {
     Invocation *call = reduction->call;
-    const Finding *result = &reduction->result;
-    const char *text = result->reproducer, **path = &call->options[OPTION_OUTPUT].text;
-    bool is_c = result->language == LANGUAGE_C;
-    if (*path && has_suffix(*path, is_c ? ".ll" : ".c")) {
-        const Compiler *compiler =
-            compiler_open(call->arena, result->compiler, result->targets, &call->error);
-        text = compiler ? translate_reproducer(call->arena, &reduction->oracle, result, compiler,
-                                               &call->error)
-                        : NULL;
+    Finding *result = &reduction->result;
+    if (!needs_translation(call, result->language))
+        return;
+    const Compiler *compiler =
+        compiler_open(call->arena, result->compiler, result->targets, &call->error);
+    const char *text = compiler ? translate_reproducer(call->arena, &reduction->oracle, result,
+                                                       compiler, &call->error)
+                                : NULL;
+    if (text) {
+        result->reproducer = text;
+        result->language = result->language == LANGUAGE_C ? LANGUAGE_IR : LANGUAGE_C;
+    } else {
+        watchdog_say(reduction->watchdog, "%s", call->error.message);
     }
-    if (!text) {
-        text = result->reproducer;
-        *path = arena_printf(call->arena, "%s%s", *path, is_c ? ".c" : ".ll");
-        progress_say(&reduction->progress, "%s; writing %s instead", call->error.message, *path);
-    }
+}
+
+static Status write_result(Invocation *call, const char *text, Language language) {
+    const char *path = path_for(call, language);
+    if (needs_translation(call, language))
+        fprintf(stderr, "writing %s instead\n", escape_line(call->arena, path));
+    call->options[OPTION_OUTPUT].text = path;
     StrBuf bytes = {.arena = call->arena};
-    strbuf_puts(&bytes, !*path && isatty(STDOUT_FILENO) ? escape_lines(call->arena, text) : text);
+    strbuf_puts(&bytes, !path && isatty(STDOUT_FILENO) ? escape_lines(call->arena, text) : text);
     return write_output(call, &bytes);
 }
 
-static bool store_result(Reduction *reduction, Example example) {
-    Invocation *call = reduction->call;
-    if (!example_take_reduced(call->arena, &example, &reduction->result, &call->error))
-        return false;
+static bool store_result(Invocation *call, const Example *example) {
     Store *store = database_begin(call, STORE_UPDATE);
     if (!store)
         return false;
-    store_set_reduced(store, &example);
+    store_set_reduced(store, example);
     return database_end(call, store);
+}
+
+// `example` is NULL for a file.
+static Status conclude(Reduction *reduction, Example *example) {
+    Invocation *call = reduction->call;
+    announce(reduction);
+    bool described =
+        !example || example_take_reduced(call->arena, example, &reduction->result, &call->error);
+    Status status = described ? STATUS_OK : command_failed(call);
+    translate_result(reduction);
+    watchdog_finish(reduction->watchdog);
+    if (example && described && !store_result(call, example))
+        status = command_failed(call);
+    Status written = write_result(call, reduction->result.reproducer, reduction->result.language);
+    return status == STATUS_OK ? written : status;
 }
 
 static Status reduce_stored(Reduction *reduction) {
@@ -146,17 +146,13 @@ static Status reduce_stored(Reduction *reduction) {
     Stored stored;
     if (!stored_from_operand(call, &stored))
         return command_failed(call);
-    const Specimen *specimen = &stored.specimens.items[0];
+    Specimen *specimen = &stored.specimens.items[0];
     reduction->start = specimen->finding;
     if (!specimen_can_be_judged(specimen, &call->error) || !reduce(reduction)) {
         error_prefix(&call->error, "finding %" PRId64, stored.id);
         return command_failed(call);
     }
-    announce(reduction);
-    bool kept = store_result(reduction, specimen->example);
-    Status status = kept ? STATUS_OK : command_failed(call);
-    Status written = write_result(reduction);
-    return kept ? written : status;
+    return conclude(reduction, &specimen->example);
 }
 
 static Status reduce_file(Reduction *reduction) {
@@ -191,15 +187,41 @@ static Status reduce_file(Reduction *reduction) {
         error_prefix(&call->error, "%s", path);
         return command_failed(call);
     }
-    announce(reduction);
-    return write_result(reduction);
+    return conclude(reduction, NULL);
+}
+
+static bool names_finding(const Invocation *call) {
+    const char *operand = call->operands.items[0];
+    return *operand && !operand[strspn(operand, "0123456789")];
+}
+
+static Status work(Invocation *call, Watchdog *watchdog) {
+    Reduction reduction = {.call = call, .oracle = oracle_options(call), .watchdog = watchdog};
+    return names_finding(call) ? reduce_stored(&reduction) : reduce_file(&reduction);
+}
+
+// The worker was still waiting for a compiler or a program when it had to go.
+static Status salvage(Invocation *call, Watchdog *watchdog) {
+    Language language;
+    const char *best = watchdog_best(watchdog, &language), *why = watchdog_why_stopped(watchdog);
+    if (!best) {
+        watchdog_say(watchdog, "loopfuzz: %s before %s had a verdict, so nothing is reduced", why,
+                     call->operands.items[0]);
+        return STATUS_INCONCLUSIVE;
+    }
+    watchdog_say(watchdog, "%s; this is the best so far, without a last check of its blamed pass%s",
+                 why, names_finding(call) ? ", so it is not stored" : "");
+    return write_result(call, best, language);
 }
 
 static Status run_reduce(Invocation *call) {
-    Reduction reduction = {.call = call, .oracle = oracle_options(call), .began = wall_clock()};
-    const char *operand = call->operands.items[0];
-    bool is_id = *operand && !operand[strspn(operand, "0123456789")];
-    return is_id ? reduce_stored(&reduction) : reduce_file(&reduction);
+    const Language languages[] = {LANGUAGE_IR, LANGUAGE_C};
+    for (size_t i = 0; i < COUNT_OF(languages); i++)
+        if (needs_translation(call, languages[i]) &&
+            !destination_check(call, path_for(call, languages[i])))
+            return command_failed(call);
+    const Option *limit = &call->options[OPTION_TIME];
+    return watchdog_run(call, limit->given ? limit->seconds : INFINITY, work, salvage);
 }
 
 static void explain(StrBuf *out) {

@@ -50,15 +50,32 @@ static bool has_ended(const Process *process) {
            info.si_pid != 0;
 }
 
+// A file that has not changed between two looks is not being written.
+static void report_if_settled(const char *path, const struct stat *before, const struct stat *now,
+                              size_t *best_size, const ReduceOptions *options) {
+    size_t size = (size_t)now->st_size;
+    if (!options->improved || !size || size >= *best_size || now->st_size != before->st_size)
+        return;
+    Arena arena = {0};
+    StrBuf text = {.arena = &arena};
+    if (file_read(path, size, &text, &(Error){0}) && text.length == size) {
+        options->improved(options->context, text.data, LANGUAGE_C);
+        *best_size = size;
+    }
+    arena_free(&arena);
+}
+
 // Returns whether it was stopped early.
 static bool watch(const Process *process, const char *path, const ReduceOptions *options) {
-    while (!has_ended(process)) {
-        struct stat status;
-        ReduceProgress progress = {.stage = "cvise",
-                                   .bytes = stat(path, &status) == 0 ? (size_t)status.st_size : 0};
+    struct stat now = {0};
+    stat(path, &now);
+    for (size_t best_size = (size_t)now.st_size; !has_ended(process); usleep(POLL_MICROSECONDS)) {
+        struct stat before = now;
+        if (stat(path, &now) == 0)
+            report_if_settled(path, &before, &now, &best_size, options);
+        ReduceProgress progress = {.stage = "cvise", .bytes = (size_t)now.st_size};
         if (options->keep_going && !options->keep_going(options->context, &progress))
             return true;
-        usleep(POLL_MICROSECONDS);
     }
     return false;
 }

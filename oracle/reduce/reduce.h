@@ -17,6 +17,9 @@ typedef struct ReduceOptions {
     // Called between batches; may be NULL. Returning false ends the search with the best so far.
     bool (*keep_going)(void *context, const ReduceProgress *progress);
     void *context;
+    // Gets each new best case, for a caller that may not wait for the end. The case fails in the
+    // same way, but its blame may be unchecked. May be NULL.
+    void (*improved)(void *context, const char *text, Language language);
 } ReduceOptions;
 
 // Reduces the reproducer and then the compiler's flags; `reduced` may be no smaller. Of `finding`

@@ -6,6 +6,7 @@
 // moved, those are undone, and from then on it is checked at every step.
 #include "oracle/reduce/search.h"
 
+#include "ir/case/case_file.h"
 #include "oracle/reduce/edits.h"
 
 enum { FEWEST_RUNS = 20 };
@@ -37,6 +38,15 @@ static void keep(Kept *kept, const Case *test) {
     kept->test = case_clone(&kept->arena, test);
 }
 
+static void keep_as_best(Search *search, const Case *test) {
+    keep(&search->best, test);
+    if (!search->options->improved)
+        return;
+    StrBuf text = {.arena = &search->batch};
+    case_print(&text, test);
+    search->options->improved(search->options->context, text.data, LANGUAGE_IR);
+}
+
 static const Case *candidate_for(Search *search, const Edit *edit, const SiteVec *sites) {
     const Case *test =
         edit_case(&search->batch, search->best.test, edit, sites->items, sites->count);
@@ -61,7 +71,7 @@ static bool accept(Search *search, const Case *test, bool *accepted) {
     if (search->strict && !goal_is_met(search->goal, &search->batch, test, accepted, search->error))
         return false;
     if (*accepted)
-        keep(&search->best, test);
+        keep_as_best(search, test);
     return true;
 }
 
@@ -156,7 +166,7 @@ static bool try_edits_keeping_blame(Search *search, const Edit *edits) {
         keep(&search->checked, search->best.test);
         return true;
     }
-    keep(&search->best, search->checked.test);
+    keep_as_best(search, search->checked.test);
     search->strict = true;
     return try_edits_keeping_blame(search, edits);
 }

@@ -1,0 +1,44 @@
+#!/usr/bin/env bash
+# `reduce` ends on request, even while it waits for a compiler that never does.
+# shellcheck source=tests/common/lib.sh
+source common/lib.sh
+
+# It crashes on code that has the marker. As the file `mode` says, it sleeps for ever instead.
+cat >clang <<END
+#!/usr/bin/env bash
+for argument; do
+    [[ \$argument == *input.c ]] && grep -q 12345 "\$argument" || continue
+    case \$(cat '$PWD/mode') in
+    asleep) exec sleep 1000 ;;
+    later) grep -q 777 "\$argument" || echo interrupt >'$PWD/mode' ;;
+    interrupt) kill -INT "\$(cat '$PWD/pid')" && exec sleep 1000 ;;
+    esac
+    kill -SEGV \$\$
+done
+exec clang-22 "\$@"
+END
+chmod +x clang
+cat >marked.c <<'END'
+int kept, spare;
+void mark(int a) { kept = a ^ 12345; spare = a ^ 777; }
+END
+compiler=(--compiler './clang -O1' --target x86_64)
+# The limit only ends a test that has failed.
+limited() { timeout --signal KILL 40 "$@"; }
+
+echo crash >mode
+expect 1 loopfuzz check marked.c "${compiler[@]}" --db loopfuzz.db
+
+echo asleep >mode
+expect 4 limited "$LOOPFUZZ" reduce marked.c "${compiler[@]}" --time 2s -o small.ll
+has err 'confirming the failure'
+has err 'out of time'
+[[ ! -e small.ll ]] || fail "a file was written without a verdict"
+
+# What has been gained by then is not lost.
+echo later >mode
+# shellcheck disable=SC2016
+expect 0 limited bash -c 'echo $$ >pid && exec "$LOOPFUZZ" reduce 1 --jobs 1'
+has err 'interrupted; this is the best so far'
+has out 12345
+lacks out 777
