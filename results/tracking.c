@@ -23,6 +23,14 @@ const char *store_campaign_options(Store *store, Arena *arena, int64_t campaign)
     return first_text(&row, "options", "{}");
 }
 
+News store_reopen_flaky(Store *store, int64_t finding) {
+    int64_t changed = sql_run(store,
+                              "UPDATE signatures SET fixed = NULL, reopened = " SQL_NOW
+                              " WHERE id = ? AND fixed IS NOT NULL",
+                              BIND(number_cell(finding)));
+    return changed ? NEWS_REOPENED : NEWS_NONE;
+}
+
 Bounds store_bounds(Store *store, Arena *arena, int64_t finding) {
     Table row = sql_table(
         store, arena,

@@ -9,6 +9,9 @@ Signature store_example_signature(Store *store, Arena *arena, int64_t example);
 // The options of a campaign, as JSON.
 const char *store_campaign_options(Store *store, Arena *arena, int64_t campaign);
 
+// For after a flaky replay with the finding's own compiler: if it was fixed, it no longer is.
+News store_reopen_flaky(Store *store, int64_t finding);
+
 // Builds of the finding's own compiler, each as one line; NULL where there is none.
 typedef struct Bounds {
     const char *first_bad; // the first of the latest unbroken series of failures

@@ -8,13 +8,12 @@
 #include "results/junit.h"
 #include "results/query.h"
 #include "results/tracking.h"
-#include "support/file.h"
 #include "support/map.h"
 
 #include <inttypes.h>
 #include <string.h>
 
-// A finding becomes fixed only after its best reproducer has passed this often in a row.
+// A finding becomes or stays fixed only if its best reproducer passes this often in a row.
 enum { PASSES_TO_FIX = 3 };
 
 // Probing and hashing a compiler take longer than a replay, so each is done once.
@@ -33,7 +32,7 @@ typedef struct Regress {
     Table table;
     VEC(JunitCase) cases;
     size_t outcomes[REPLAY_COULD_NOT_RUN + 1];
-    size_t reopened;
+    size_t reopened, new_failures;
     bool environment_failed;
 } Regress;
 
@@ -44,8 +43,10 @@ typedef struct Round {
     const char *command;
     Build build;
     Retrial retrial;
+    Retrial other; // the first that fails in another way, if one does
     // What the database says afterwards.
     News news;
+    bool other_is_news;
     const char *status;
     Bounds bounds;
 } Round;
@@ -85,6 +86,8 @@ static ReplayOutcome replay_specimen(Regress *regress, Round *round, const Speci
         round->retrial = (Retrial){.outcome = REPLAY_COULD_NOT_RUN,
                                    .detail = arena_strdup(&round->arena, error.message)};
     }
+    if (round->retrial.fails_otherwise && !round->other.fails_otherwise)
+        round->other = round->retrial;
     return round->retrial.outcome;
 }
 
@@ -102,36 +105,66 @@ static void add_unreduced_specimens(Round *round) {
 static void replay_finding(Regress *regress, Round *round) {
     add_unreduced_specimens(round);
     const Stored *stored = &round->stored;
-    const Specimen *undecided = NULL;
+    Retrial undecided = {.outcome = REPLAY_PASSES};
     for (size_t i = 0; i < stored->specimens.count; i++) {
         ReplayOutcome outcome = replay_specimen(regress, round, &stored->specimens.items[i]);
         if (outcome == REPLAY_FAILS || outcome == REPLAY_FLAKY)
             return;
-        if (outcome == REPLAY_COULD_NOT_RUN && !undecided)
-            undecided = &stored->specimens.items[i];
+        if (undecided.outcome == REPLAY_PASSES)
+            undecided = round->retrial;
     }
-    if (undecided && stored->specimens.count == 1)
+    if (undecided.outcome != REPLAY_PASSES) {
+        round->retrial = round->other.fails_otherwise ? round->other : undecided;
         return;
-    int repeats = strcmp(stored->status, "fixed") == 0 && !undecided ? 0 : PASSES_TO_FIX - 1;
-    const Specimen *again = undecided ? undecided : &stored->specimens.items[0];
-    while (repeats-- > 0 && replay_specimen(regress, round, again) == REPLAY_PASSES)
-        continue;
+    }
+    for (int passes = 1; passes < PASSES_TO_FIX && round->retrial.outcome == REPLAY_PASSES;
+         passes++)
+        replay_specimen(regress, round, &stored->specimens.items[0]);
     if (round->retrial.outcome == REPLAY_FAILS)
         round->retrial.outcome = REPLAY_FLAKY;
+}
+
+// It is stored as `check --db` would store it.
+static Recorded record_other_failure(Store *store, Round *round, int64_t build) {
+    Campaign campaign = {.command = "check", .options = "{}", .shards = 1, .state = "finished"};
+    store_add_campaign(store, &campaign);
+    store_use_build(store, campaign.id, build, "tested");
+    Hit hit = hit_of_finding(&round->arena, &round->other.finding,
+                             &(Contender){.label = round->build.compiler, .build = build});
+    hit.example.campaign = campaign.id;
+    hit.example.origin =
+        arena_printf(&round->arena, "the reproducer of finding %" PRId64, round->stored.id);
+    Recorded recorded = store_add_hit(store, &hit);
+    campaign.totals.programs = 1;
+    store_update_campaign(store, &campaign);
+    return recorded;
 }
 
 static bool record_round(const Regress *regress, Round *round) {
     Invocation *call = regress->call;
     Store *store = regress->store;
+    Retrial *retrial = &round->retrial;
     store_begin(store);
     int64_t id = round->stored.id;
     round->build.compiler = regress->given ? regress->given->label : round->stored.label;
     round->build.revision = call->options[OPTION_REVISION].text;
+    int64_t build = store_add_build(store, &round->build);
+    bool is_own_compiler = strcmp(round->build.compiler, round->stored.label) == 0;
+    if (round->other.fails_otherwise) {
+        Recorded other = record_other_failure(store, round, build);
+        round->other_is_news = other.news != NEWS_NONE ||
+                               (is_own_compiler && strcmp(round->stored.status, "fixed") == 0);
+        retrial->detail = arena_printf(
+            &round->arena, "%s; %s stored as finding %" PRId64, retrial->detail,
+            retrial->fails_otherwise ? "that is" : "another failure is", other.finding);
+    }
     round->news = store_add_replay(store, &(Replay){.finding = id,
-                                                    .build = store_add_build(store, &round->build),
-                                                    .outcome = round->retrial.outcome,
+                                                    .build = build,
+                                                    .outcome = retrial->outcome,
                                                     .command = round->command,
-                                                    .detail = round->retrial.detail});
+                                                    .detail = retrial->detail});
+    if (retrial->outcome == REPLAY_FLAKY && is_own_compiler)
+        round->news = store_reopen_flaky(store, id);
     Table row = store_findings(store, call->arena, &(Filter){.id = id});
     round->status = row.rows.count ? table_cell(&row, 0, "status").text : NULL;
     round->bounds = store_bounds(store, call->arena, id);
@@ -157,15 +190,17 @@ static JunitCase junit_case(Arena *arena, const Round *round, double seconds) {
     for (size_t i = 0; i < COUNT_OF(fields); i++)
         if (fields[i][1] && *fields[i][1])
             strbuf_printf(&detail, "%s: %s\n", fields[i][0], fields[i][1]);
-    return (JunitCase){
-        .group = arena_strdup(arena, round->build.compiler),
-        .name = arena_printf(arena, "finding %" PRId64 ": %s%s%s", stored->id, stored->kind,
-                             *stored->pass ? " in " : "", stored->pass),
-        .result = results[retrial->outcome],
-        .type = round->news == NEWS_REOPENED ? "reopened" : outcome_name(retrial->outcome),
-        .message = arena_strdup(arena, retrial->detail),
-        .detail = strbuf_text(&detail),
-        .seconds = seconds};
+    return (JunitCase){.group = arena_strdup(arena, round->build.compiler),
+                       .name =
+                           arena_printf(arena, "finding %" PRId64 ": %s%s%s", stored->id,
+                                        stored->kind, *stored->pass ? " in " : "", stored->pass),
+                       .result = round->other_is_news ? JUNIT_FAILURE : results[retrial->outcome],
+                       .type = round->news == NEWS_REOPENED ? "reopened"
+                               : round->other_is_news       ? "new-failure"
+                                                            : outcome_name(retrial->outcome),
+                       .message = arena_strdup(arena, retrial->detail),
+                       .detail = strbuf_text(&detail),
+                       .seconds = seconds};
 }
 
 static void add_results(Regress *regress, const Round *round, double seconds) {
@@ -184,6 +219,7 @@ static void add_results(Regress *regress, const Round *round, double seconds) {
     VEC_PUSH(arena, &regress->cases, junit_case(arena, round, seconds));
     regress->outcomes[outcome]++;
     regress->reopened += round->news == NEWS_REOPENED;
+    regress->new_failures += round->other_is_news;
     fprintf(stderr, "finding %" PRId64 ": %s%s%s\n", stored->id, VEC_LAST(&regress->cases).type,
             *round->retrial.detail ? ": " : "", escape_line(arena, round->retrial.detail));
 }
@@ -232,14 +268,18 @@ static Status report(const Regress *regress) {
     fprintf(stderr, "%zu pass, %zu fail (%zu reopened), %zu flaky, %zu could not run\n",
             outcomes[REPLAY_PASSES], outcomes[REPLAY_FAILS], regress->reopened,
             outcomes[REPLAY_FLAKY], outcomes[REPLAY_COULD_NOT_RUN]);
+    if (regress->new_failures)
+        fprintf(stderr, "%zu failed in a new way\n", regress->new_failures);
     const char *path = call->options[OPTION_JUNIT].text;
     StrBuf xml = {.arena = call->arena};
     junit_print(&xml, "loopfuzz regress", regress->cases.items, regress->cases.count);
-    if (path && !file_write(path, xml.data, xml.length, &call->error))
+    if (path && !write_file(call, path, &xml))
         return command_failed(call);
-    return regress->reopened             ? STATUS_FINDING
-           : regress->environment_failed ? STATUS_ENVIRONMENT
-                                         : status;
+    if (regress->reopened || regress->new_failures)
+        return STATUS_FINDING;
+    if (regress->environment_failed)
+        return STATUS_ENVIRONMENT;
+    return outcomes[REPLAY_COULD_NOT_RUN] ? STATUS_INCONCLUSIVE : status;
 }
 
 static Status run_regress(Invocation *call) {
@@ -250,6 +290,8 @@ static Status run_regress(Invocation *call) {
                        .opened = {.arena = call->arena},
                        .table = {.columns = {columns, COUNT_OF(columns), COUNT_OF(columns)}}};
     IdVec ids = {0};
+    if (call->options[OPTION_JSON].given && call->options[OPTION_CSV].given)
+        return command_misused(call, "give --json or --csv, not both");
     if (!given_contender(call, &regress.given) || !choose_findings(call, &ids))
         return command_failed(call);
     if (call->options[OPTION_LABEL].given && !regress.given)
@@ -263,9 +305,11 @@ static Status run_regress(Invocation *call) {
 }
 
 static void explain(StrBuf *out) {
-    strbuf_puts(out, "\nIt runs the compiler commands that are stored in the database. A --compiler"
-                     "\nchanges the state of only those findings that are filed under its label.\n"
-                     "Exit status: 1 if a finding is reopened.\n");
+    strbuf_puts(out,
+                "\nIt runs the compiler commands that are stored in the database. A --compiler"
+                "\nchanges the state of only those findings that are filed under its label.\n"
+                "Exit status: 1 if a finding is reopened or fails in a new way; otherwise 3 or 4\n"
+                "if a replay could not run.\n");
 }
 
 const Subcommand regress_command = {

@@ -38,14 +38,17 @@ static Retrial compare(Arena *arena, const Finding *before, const Verdict *verdi
     for (size_t i = 0; i < verdict->findings.count; i++) {
         const Finding *now = &verdict->findings.items[i];
         if (is_same_failure(before, now))
-            return (Retrial){REPLAY_FAILS, describe(arena, now), *now};
+            return (Retrial){
+                .outcome = REPLAY_FAILS, .detail = describe(arena, now), .finding = *now};
     }
     if (verdict->kind == VERDICT_OK)
         return (Retrial){.outcome = REPLAY_PASSES, .detail = ""};
     if (verdict->kind == VERDICT_FINDING)
         return (Retrial){.outcome = REPLAY_COULD_NOT_RUN,
                          .detail = arena_printf(arena, "it fails in another way: %s",
-                                                describe(arena, &verdict->findings.items[0]))};
+                                                describe(arena, &verdict->findings.items[0])),
+                         .fails_otherwise = true,
+                         .finding = verdict->findings.items[0]};
     bool unsteady = strcmp(verdict->reason, "failure does not reproduce") == 0;
     return (Retrial){.outcome = unsteady ? REPLAY_FLAKY : REPLAY_COULD_NOT_RUN,
                      .detail = verdict->detail};

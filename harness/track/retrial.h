@@ -10,7 +10,8 @@ typedef struct Retrial {
     // run; with one that does not repeat it is flaky.
     ReplayOutcome outcome;
     const char *detail; // one line
-    Finding finding;    // if it fails: as the oracle describes it now
+    bool fails_otherwise;
+    Finding finding; // if it fails, in either way: as the oracle describes it now
 } Retrial;
 
 const char *outcome_name(ReplayOutcome outcome);

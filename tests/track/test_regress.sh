@@ -89,5 +89,6 @@ expect 2 loopfuzz regress --db share.c
 sqlite3 loopfuzz.db 'UPDATE examples SET after_source = source'
 expect 125 loopfuzz replay 1
 has err 'pair of files'
+expect 4 loopfuzz regress 1
 expect 2 loopfuzz reduce 1
 expect 2 loopfuzz export 1 pair
