@@ -14,18 +14,22 @@ static const char merge_builds[] =
     "INSERT INTO build_ids SELECT o.id, m.id"
     " FROM other.builds o JOIN main.builds m USING (compiler, version, hash, revision);";
 
+// Of two copies that were resumed separately, the one with more commits need not be the further.
+#define THEIRS_IS_FURTHER \
+    "(o.programs + o.discarded, o.commits) > (m.programs + m.discarded, m.commits)"
+
 static const char merge_campaigns[] =
     "INSERT INTO campaigns (uid, command, options, seed, shard, shards, state, started, updated,"
     " commits) SELECT uid, command, options, seed, shard, shards, state, started, updated, -1"
     " FROM other.campaigns WHERE uid NOT IN (SELECT uid FROM main.campaigns) ORDER BY id;"
     "CREATE TEMP TABLE campaign_ids (theirs INTEGER PRIMARY KEY, ours, later);"
-    "INSERT INTO campaign_ids SELECT o.id, m.id, o.commits > m.commits"
+    "INSERT INTO campaign_ids SELECT o.id, m.id, " THEIRS_IS_FURTHER
     " FROM other.campaigns o JOIN main.campaigns m USING (uid);"
 
     "UPDATE campaigns AS m SET (options, state, updated, commits, programs, discarded, executions,"
     " cpu_seconds, wall_seconds, digest) = (o.options, o.state, o.updated, o.commits, o.programs,"
     " o.discarded, o.executions, o.cpu_seconds, o.wall_seconds, o.digest)"
-    " FROM other.campaigns o WHERE o.uid = m.uid AND o.commits > m.commits;"
+    " FROM other.campaigns o WHERE o.uid = m.uid AND " THEIRS_IS_FURTHER ";"
     "DELETE FROM progress WHERE campaign IN (SELECT ours FROM campaign_ids WHERE later);"
     "INSERT INTO progress SELECT ours, first, beyond"
     " FROM other.progress JOIN campaign_ids ON theirs = campaign AND later;"

@@ -99,6 +99,21 @@ Table store_totals(Store *store, Arena *arena) {
                      NO_BINDINGS);
 }
 
+int64_t store_campaign_hits(Store *store, int64_t campaign) {
+    return sql_number(store, "SELECT sum(count) FROM hits WHERE campaign = ?",
+                      BIND(number_cell(campaign)));
+}
+
+const char *store_campaign_builds(Store *store, Arena *arena, int64_t campaign) {
+    Table row = sql_table(store, arena,
+                          "SELECT json_group_array(part) AS builds FROM ("
+                          " SELECT role || build AS part FROM campaign_builds WHERE campaign = ?1"
+                          " UNION SELECT version FROM tools WHERE campaign = ?1"
+                          "  AND name IN ('loopfuzz', 'csmith') ORDER BY 1)",
+                          BIND(number_cell(campaign)));
+    return row.rows.count ? table_cell(&row, 0, "builds").text : "";
+}
+
 static bool pragma_only_reads(const char *name, const char *argument) {
     static const char *const with_argument[] = {
         "table_info",  "table_xinfo", "table_list",      "index_list",       "index_info",

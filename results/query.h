@@ -36,6 +36,9 @@ Table store_example_tools(Store *store, Arena *arena, int64_t example);
 // One row for the whole database: campaigns, programs, discarded, findings, hits, and the digest
 // of all its programs.
 Table store_totals(Store *store, Arena *arena);
+int64_t store_campaign_hits(Store *store, int64_t campaign);
+// A text that is equal for campaigns with the same builds of their compilers and of loopfuzz.
+const char *store_campaign_builds(Store *store, Arena *arena, int64_t campaign);
 
 // One statement of the user's own. Any that could write, here or to another file, is refused.
 Table store_query(Store *store, Arena *arena, const char *sql);

@@ -39,6 +39,7 @@ static Status run_campaign(Invocation *call) {
     family_found();
     if (!plan_from_options(&plan, call))
         return command_failed(call);
+    announce_if_nothing_left(&campaign, &plan);
     return campaign_conduct(call, &plan, &campaign);
 }
 

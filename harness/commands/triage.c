@@ -1,4 +1,4 @@
-// `triage` and `merge`: the commands that change the database by hand.
+// `triage`: changing findings by hand.
 #include "results/triage.h"
 
 #include "harness/cli/database.h"
@@ -54,32 +54,6 @@ static Status run_triage(Invocation *call) {
     return print_table(call, &table);
 }
 
-// Before the destination is created, so that a mistyped name leaves nothing behind.
-static bool sources_are_databases(Invocation *call) {
-    for (size_t i = 0; i < call->operands.count; i++) {
-        Store *source =
-            store_open(call->operands.items[i], &(StoreOptions){.mode = STORE_READ}, &call->error);
-        if (!source)
-            return false;
-        store_close(source);
-    }
-    return true;
-}
-
-static Status run_merge(Invocation *call) {
-    Store *store = sources_are_databases(call) ? database_open(call, STORE_CREATE) : NULL;
-    if (!store)
-        return command_failed(call);
-    for (size_t i = 0; i < call->operands.count; i++)
-        if (!store_merge(store, call->operands.items[i], &call->error)) {
-            store_close(store);
-            return command_failed(call);
-        }
-    store_begin_reading(store);
-    Table totals = store_totals(store, call->arena);
-    return database_end(call, store) ? print_table(call, &totals) : command_failed(call);
-}
-
 const Subcommand triage_command = {
     .name = "triage",
     .operands = "ID",
@@ -90,15 +64,4 @@ const Subcommand triage_command = {
     .options = {OPTION_STATUS, OPTION_URL, OPTION_NOTE, OPTION_MERGE, OPTION_SPLIT,
                 OPTION_SPLIT_EXAMPLE, OPTION_JSON, OPTION_DB},
     .run = run_triage,
-};
-
-const Subcommand merge_command = {
-    .name = "merge",
-    .operands = "DB...",
-    .least_operands = 1,
-    .most_operands = ANY_NUMBER,
-    .summary = "add other databases, such as those of shards, to this one",
-    .example = "merge --db all.db shard-*.db",
-    .options = {OPTION_JSON, OPTION_DB},
-    .run = run_merge,
 };
