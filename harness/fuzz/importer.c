@@ -42,7 +42,7 @@ static void report(const Import *job, FindingKind kind, const char *cause, const
         .kind = kind,
         .targets = ALL_ARCHES,
         .compiler = "builtin",
-        .pass = "import",
+        .pass = IMPORT_PASS,
         .transformation = "",
         .signature = arena_printf(job->arena, "%s|import|%s", finding_kind_name(kind), cause),
         .summary = cause,

@@ -5,6 +5,9 @@
 #include "oracle/verdict.h"
 #include "support/rng.h"
 
+// The pass that its findings are blamed on.
+#define IMPORT_PASS "import"
+
 // LLVM text that LLVM's verifier accepts, and that lies on either side of the edge of our IR.
 const char *random_llvm_module(Arena *arena, Rng *rng);
 

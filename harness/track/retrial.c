@@ -1,10 +1,12 @@
 // The oracle judges a reproducer like any other program; this compares what it says with before.
 #include "harness/track/retrial.h"
 
+#include "harness/fuzz/importer.h"
 #include "ir/case/case_file.h"
 #include "ir/text/print_c.h"
 #include "oracle/reduce/reduce.h"
 #include "oracle/reduce/spelling.h"
+#include "support/file.h"
 
 #include <string.h>
 
@@ -34,6 +36,14 @@ static const char *describe(Arena *arena, const Finding *finding) {
                         targets_text(arena, finding->targets), finding->summary);
 }
 
+// Whether the fuzzer's sanitizers reported an error that need not crash a plain binary.
+static bool needs_sanitizers(const Finding *finding) {
+    const char *log = finding->actual;
+    return has_prefix(finding->compiler, "builtin") && strstr(log, "Sanitizer: ") &&
+           !strstr(log, "Sanitizer: SEGV") && !strstr(log, "Sanitizer: stack-overflow") &&
+           !strstr(log, "Sanitizer: ABRT") && !strstr(log, "Sanitizer: FPE");
+}
+
 static Retrial compare(Arena *arena, const Finding *before, const Verdict *verdict) {
     for (size_t i = 0; i < verdict->findings.count; i++) {
         const Finding *now = &verdict->findings.items[i];
@@ -41,6 +51,11 @@ static Retrial compare(Arena *arena, const Finding *before, const Verdict *verdi
             return (Retrial){
                 .outcome = REPLAY_FAILS, .detail = describe(arena, now), .finding = *now};
     }
+    if (verdict->kind == VERDICT_OK && needs_sanitizers(before) &&
+        !__has_feature(address_sanitizer))
+        return (Retrial){.outcome = REPLAY_COULD_NOT_RUN,
+                         .detail = "only a sanitizer sees this failure; use a loopfuzz that is "
+                                   "built with -DLOOPFUZZ_SANITIZE=ON"};
     if (verdict->kind == VERDICT_OK)
         return (Retrial){.outcome = REPLAY_PASSES, .detail = ""};
     if (verdict->kind == VERDICT_FINDING)
@@ -54,8 +69,20 @@ static Retrial compare(Arena *arena, const Finding *before, const Verdict *verdi
                      .detail = verdict->detail};
 }
 
+// The oracle imports a reproducer too, but does not print it and import it again.
+static bool retry_import(Arena *arena, const Finding *finding, Retrial *retrial, Error *error) {
+    Verdict verdict;
+    size_t instructions;
+    if (!importer_judge(arena, finding->reproducer, true, &verdict, &instructions, error))
+        return false;
+    *retrial = compare(arena, finding, &verdict);
+    return true;
+}
+
 bool retry_finding(Arena *arena, const OracleOptions *options, const Finding *finding,
                    const Compiler *compiler, Retrial *retrial, Error *error) {
+    if (compiler->family == COMPILER_BUILTIN && strcmp(finding->pass, IMPORT_PASS) == 0)
+        return retry_import(arena, finding, retrial, error);
     Trial trial = {.program = reproducer_program(arena, finding, error),
                    .compiler = compiler,
                    .isolated = true};

@@ -44,6 +44,22 @@ expect 0 loopfuzz replay 1 --db cured.db
 expect 0 loopfuzz regress --db cured.db --json
 same "$(row '.replay, .status')" 'fails open'
 
+# A plain binary cannot clear what only a sanitizer saw.
+cp loopfuzz.db sanitizer.db
+sqlite3 sanitizer.db "UPDATE examples SET command = 'builtin',
+    actual = 'SUMMARY: AddressSanitizer: heap-buffer-overflow'"
+ASAN_OPTIONS=help=1 loopfuzz --version >out 2>err
+if grep -q AddressSanitizer err; then
+    expect 0 loopfuzz regress --db sanitizer.db
+else
+    expect 4 loopfuzz regress --db sanitizer.db
+fi
+
+# A finding of the importer goes back to the importer, which needs nothing to run.
+cp loopfuzz.db import.db
+sqlite3 import.db "UPDATE examples SET blamed_pass = 'import', source = 'declare void @f()'"
+expect 0 loopfuzz replay 1 --db import.db
+
 # Another compiler's answer is kept, and changes no state.
 expect 0 loopfuzz regress --compiler builtin --label other --json
 same "$(row '.compiler, .replay, .status, .last_good')" 'other passes open '
