@@ -5,6 +5,7 @@
 // lnicm looks through the one-input phis that carry a value out of inner loops, and sinks straight
 // to the exits of the nest, or not at all.
 #include "ir/passes/licm.h"
+#include "support/map.h"
 
 // Where the value of one instruction goes.
 typedef struct Users {
@@ -87,15 +88,17 @@ static Rule sinking_rule(const Inst *inst, const Users *users) {
 }
 
 // Each copy goes first in its exit: before the users that were sunk earlier, and before the stores
-// of promoted cells.
-static void copy_to_exits(Licm *licm, const Inst *inst, const Users *users) {
+// of promoted cells. `firsts` has each exit's latest copy, which saves a walk over its phis.
+static void copy_to_exits(Licm *licm, const Inst *inst, const Users *users, Map *firsts) {
     uint32_t first_copy = licm->function->value_id_limit;
     for (size_t i = 0; i < users->exit_phis.count; i++) {
         Inst *phi = users->exit_phis.items[i];
-        Inst *first = block_first_non_phi(phi->block);
+        Inst *first = map_get_pointer(firsts, phi->block);
+        first = first ? first : block_first_non_phi(phi->block);
         if (first->value.id < first_copy) {
             inst_insert_before(inst_clone(licm->function, inst), first);
             first = first->prev;
+            map_set_pointer(firsts, phi->block, first);
         }
         inst_replace(phi, &first->value);
     }
@@ -103,7 +106,7 @@ static void copy_to_exits(Licm *licm, const Inst *inst, const Users *users) {
         ssa_close_value(licm->ssa, inst_operand(inst, i));
 }
 
-static void sink(Licm *licm, Inst *inst, Users *users) {
+static void sink(Licm *licm, Inst *inst, Users *users, Map *firsts) {
     // A dead user would keep its operands in the loop.
     if (!inst->value.uses && !inst_has_side_effects(inst)) {
         if (transforms(licm->context, RULE_DELETE_DEAD, inst))
@@ -116,7 +119,7 @@ static void sink(Licm *licm, Inst *inst, Users *users) {
     if (!users->exit_phis.count || !may_sink(licm, inst, users) ||
         !transforms(licm->context, sinking_rule(inst, users), inst))
         return;
-    copy_to_exits(licm, inst, users);
+    copy_to_exits(licm, inst, users, firsts);
     for (size_t i = users->carriers.count; i-- > (users->folded ? 1 : 0);)
         inst_replace(users->carriers.items[i], NULL);
 }
@@ -124,13 +127,14 @@ static void sink(Licm *licm, Inst *inst, Users *users) {
 void sink_to_exits(Licm *licm) {
     const NodeList *nodes = &licm->loop->nodes;
     Users users = {0};
+    Map firsts = {.arena = licm->context->scratch};
     for (uint32_t i = nodes->count; i-- > 0;) {
         Block *block = cfg_block(licm->cfg, nodes, i);
         if (!moves_code_of(licm, block))
             continue;
         for (Inst *inst = block->last, *previous; inst; inst = previous) {
             previous = inst->prev;
-            sink(licm, inst, &users);
+            sink(licm, inst, &users, &firsts);
         }
     }
 }

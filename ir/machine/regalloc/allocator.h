@@ -8,6 +8,8 @@
 //   remat.c      recomputes a value in place of a reload
 //   moves.c      orders the moves that happen at once
 //
+// timeline.c keeps track of which registers are taken where.
+//
 // Until resolve.c the function stays in SSA form. Wherever no piece with a register covers a live
 // value, it is on the stack: in its bundle's slot, or nowhere if it is always recomputed.
 #ifndef IR_MACHINE_REGALLOC_ALLOCATOR_H
@@ -15,6 +17,7 @@
 
 #include "ir/machine/cfg.h"
 #include "ir/machine/liveness.h"
+#include "ir/machine/regalloc/timeline.h"
 #include "ir/pipeline/context.h"
 #include "ir/target/target.h"
 
@@ -115,7 +118,7 @@ typedef struct Allocator {
     PhiInputVec *phi_inputs; // by the id of the predecessor
     LiveValue *values;       // by virtual register
     RegSet *fixed;           // by point: physical registers that are live or clobbered
-    RegSet *busy;            // by point: those, and the registers of pieces
+    Timeline *busy;          // those, and the registers of pieces
 
     PieceVec pieces; // by id
     bool any_split;

@@ -17,8 +17,7 @@ typedef struct Assigner {
     VEC(Waiting) queue; // a binary heap
     // By register and point: the id of the piece that holds it, where `busy` says that one does.
     uint32_t *owners[FIRST_VIRTUAL_REG];
-    RegSet *wanted;   // by point: registers in which some live bundle would save a copy
-    RegSet *arrivals; // by point: registers whose owner may differ from that at the point before
+    Timeline *wanted; // registers in which some live bundle would save a copy
 } Assigner;
 
 static void enqueue(Assigner *assigner, Piece *piece) {
@@ -63,26 +62,23 @@ static double weigh(const Allocator *a, const Piece *piece) {
 }
 
 // The members of `regs` that `taken` has at none of the piece's points.
-static RegSet untaken(const RegSet *taken, const Piece *piece, RegSet regs) {
-    // Testing for an empty set only now and then lets the inner loop run on vectors.
-    enum { STRIDE = 64 };
-    for (size_t i = 0; i < piece->ranges.count; i++) {
-        Range range = piece->ranges.items[i];
-        for (size_t at = range.from; regs && at < range.to;)
-            for (size_t end = at + STRIDE < range.to ? at + STRIDE : range.to; at < end; at++)
-                regs &= ~taken[at];
-    }
+static RegSet untaken(const Timeline *taken, const Piece *piece, RegSet regs) {
+    for (size_t i = 0; regs && i < piece->ranges.count; i++)
+        regs = timeline_absent(taken, piece->ranges.items[i].from, piece->ranges.items[i].to, regs);
     return regs;
 }
 
-// Asks other pieces to leave `regs` to the bundle.
+// Asks other pieces to leave `regs` to the bundle, each up to where it is first taken.
 static void wish_for(const Assigner *assigner, const Bundle *bundle, RegSet regs) {
-    const RegSet *busy = assigner->allocator->busy;
-    for (size_t i = 0; i < bundle->ranges.count; i++) {
-        Range range = bundle->ranges.items[i];
-        for (size_t at = range.from; at < range.to && (regs &= ~busy[at]); at++)
-            assigner->wanted[at] |= regs;
-    }
+    FOR_EACH_REG (reg, regs)
+        for (size_t i = 0; i < bundle->ranges.count; i++) {
+            Range range = bundle->ranges.items[i];
+            Point taken =
+                timeline_find(assigner->allocator->busy, range.from, range.to, REG_BIT(reg));
+            timeline_add(assigner->wanted, range.from, taken, REG_BIT(reg));
+            if (taken < range.to)
+                break;
+        }
 }
 
 static void wish_for_fixed_partners(const Assigner *assigner, const Bundle *bundle) {
@@ -136,14 +132,11 @@ static void occupy(Assigner *assigner, Piece *piece, Reg reg) {
     if (!assigner->owners[reg])
         assigner->owners[reg] = arena_alloc_raw(a->arena, sizeof(uint32_t) * 2 * a->step_count);
     uint32_t *owners = assigner->owners[reg], id = piece->id;
-    RegSet *busy = a->busy;
     for (size_t i = 0; i < piece->ranges.count; i++) {
         Range range = piece->ranges.items[i];
-        assigner->arrivals[range.from] |= REG_BIT(reg);
-        for (size_t at = range.from; at < range.to; at++) {
-            busy[at] |= REG_BIT(reg);
+        timeline_add(a->busy, range.from, range.to, REG_BIT(reg));
+        for (size_t at = range.from; at < range.to; at++)
             owners[at] = id;
-        }
     }
     piece->reg = reg;
     if (!piece->bundle->split || piece->bundle->reg == NO_REG)
@@ -155,37 +148,42 @@ static Piece *owner(const Assigner *assigner, Reg reg, Point at) {
     return assigner->allocator->pieces.items[assigner->owners[reg][at]];
 }
 
-// The register whose heaviest holder is lightest, and lighter than `piece`; or NO_REG.
-static Reg cheapest_to_clear(const Assigner *assigner, const Piece *piece) {
+// The weight of the heaviest piece that keeps `piece` out of `reg`, or infinity if that is no
+// lighter than `limit` or an instruction needs the register.
+static double heaviest_holder(const Assigner *assigner, const Piece *piece, Reg reg, double limit) {
     const Allocator *a = assigner->allocator;
-    RegSet regs = allocatable_in(a, piece->bundle->class);
-    double heaviest[FIRST_VIRTUAL_REG] = {0};
+    double heaviest = 0;
     for (size_t i = 0; i < piece->ranges.count; i++) {
-        Range range = piece->ranges.items[i];
-        for (Point at = range.from; regs && at < range.to; at++) {
-            regs &= ~a->fixed[at];
-            RegSet unseen = at == range.from ? regs : regs & assigner->arrivals[at];
-            FOR_EACH_REG (reg, unseen & a->busy[at]) {
-                double weight = owner(assigner, reg, at)->weight;
-                if (weight >= piece->weight)
-                    regs &= ~REG_BIT(reg);
-                else if (weight > heaviest[reg])
-                    heaviest[reg] = weight;
-            }
+        Point at = piece->ranges.items[i].from, to = piece->ranges.items[i].to;
+        while ((at = timeline_find(a->busy, at, to, REG_BIT(reg))) < to) {
+            const Piece *holder = a->fixed[at] & REG_BIT(reg) ? NULL : owner(assigner, reg, at);
+            if (!holder || holder->weight >= limit)
+                return INFINITY;
+            heaviest = holder->weight > heaviest ? holder->weight : heaviest;
+            at = holder->ranges.items[ranges_search(&holder->ranges, at)].to;
         }
     }
+    return heaviest;
+}
+
+// The register whose heaviest holder is lightest, and lighter than `piece`; or NO_REG.
+static Reg cheapest_to_clear(const Assigner *assigner, const Piece *piece) {
     Reg best = NO_REG;
-    FOR_EACH_REG (reg, regs)
-        if (best == NO_REG || heaviest[reg] < heaviest[best])
+    double lightest = piece->weight;
+    FOR_EACH_REG (reg, allocatable_in(assigner->allocator, piece->bundle->class)) {
+        double weight = heaviest_holder(assigner, piece, reg, lightest);
+        if (weight < lightest) {
             best = reg;
+            lightest = weight;
+        }
+    }
     return best;
 }
 
 static void evict(Assigner *assigner, Piece *piece) {
-    RegSet *busy = assigner->allocator->busy;
     for (size_t i = 0; i < piece->ranges.count; i++)
-        for (size_t at = piece->ranges.items[i].from; at < piece->ranges.items[i].to; at++)
-            busy[at] &= ~REG_BIT(piece->reg);
+        timeline_remove(assigner->allocator->busy, piece->ranges.items[i].from,
+                        piece->ranges.items[i].to, REG_BIT(piece->reg));
     piece->reg = NO_REG;
     piece->evicted = true;
     enqueue(assigner, piece);
@@ -202,10 +200,11 @@ static bool try_assign(Assigner *assigner, Piece *piece) {
     Reg reg = piece->evicted || !a->any_split ? NO_REG : cheapest_to_clear(assigner, piece);
     if (reg == NO_REG)
         return false;
-    for (size_t i = 0; i < piece->ranges.count; i++)
-        for (Point at = piece->ranges.items[i].from; at < piece->ranges.items[i].to; at++)
-            if (a->busy[at] & REG_BIT(reg))
-                evict(assigner, owner(assigner, reg, at));
+    for (size_t i = 0; i < piece->ranges.count; i++) {
+        Point at = piece->ranges.items[i].from, to = piece->ranges.items[i].to;
+        while ((at = timeline_find(a->busy, at, to, REG_BIT(reg))) < to)
+            evict(assigner, owner(assigner, reg, at));
+    }
     occupy(assigner, piece, reg);
     return true;
 }
@@ -253,11 +252,9 @@ static bool out_of_registers(const Allocator *a, const Piece *piece, Error *erro
 }
 
 bool assign_registers(Allocator *a, Error *error) {
-    size_t point_count = 2 * (size_t)a->step_count;
-    a->busy = arena_copy(a->arena, a->fixed, point_count * sizeof(RegSet));
-    Assigner assigner = {.allocator = a,
-                         .wanted = NEW_ARRAY(a->arena, RegSet, point_count),
-                         .arrivals = NEW_ARRAY(a->arena, RegSet, point_count)};
+    uint32_t point_count = 2 * a->step_count;
+    a->busy = timeline_new(a->arena, a->fixed, point_count);
+    Assigner assigner = {.allocator = a, .wanted = timeline_new(a->arena, NULL, point_count)};
     add_whole_bundles(a);
     size_t bundle_count = a->pieces.count, queued = 0;
     for (size_t i = 0; i < bundle_count; i++)

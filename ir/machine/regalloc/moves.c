@@ -117,7 +117,8 @@ static void write_cycle(MoveWriter *writer, Move *move) {
 void write_moves(MoveWriter *writer, Move *moves, size_t count, Gap gap, MInst *position) {
     const Allocator *a = writer->allocator;
     writer->position = position;
-    writer->spare = a->function->allocatable & ~a->busy[gap.before] & ~a->busy[gap.after];
+    RegSet spare = timeline_absent(a->busy, gap.before, gap.before + 1, a->function->allocatable);
+    writer->spare = timeline_absent(a->busy, gap.after, gap.after + 1, spare);
     Move *end = moves + count;
     for (Move *move = moves; move < end; move++) {
         writer->writers[move->to] = move;

@@ -88,8 +88,7 @@ static RegSet free_within(const Allocator *a, const Piece *piece, Span span, Reg
          i < ranges->count && ranges->items[i].from < span.to; i++) {
         Point from = ranges->items[i].from > span.from ? ranges->items[i].from : span.from;
         Point to = ranges->items[i].to < span.to ? ranges->items[i].to : span.to;
-        for (Point at = from; regs && at < to; at++)
-            regs &= ~a->busy[at];
+        regs = timeline_absent(a->busy, from, to, regs);
     }
     return regs;
 }
