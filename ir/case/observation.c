@@ -146,17 +146,28 @@ void observation_describe(StrBuf *out, const Observation *seen) {
     }
 }
 
+static const ObservedObject *find_global(const Observation *seen, Map *by_name, size_t likely,
+                                         const char *name) {
+    const ObservedObject *objects = seen->objects.items;
+    if (likely < seen->objects.count && objects[likely].global &&
+        strcmp(objects[likely].global, name) == 0)
+        return &objects[likely];
+    if (!by_name->count)
+        for (size_t i = 0; i < seen->objects.count; i++)
+            if (objects[i].global)
+                map_set_string(by_name, objects[i].global, &objects[i]);
+    return map_get_string(by_name, name);
+}
+
 static void match_objects(Comparison *comparison) {
     const Observation *expected = comparison->expected, *actual = comparison->actual;
     Map by_name = {.arena = comparison->scratch};
-    for (size_t i = 0; i < actual->objects.count; i++)
-        if (actual->objects.items[i].global)
-            map_set_string(&by_name, actual->objects.items[i].global, &actual->objects.items[i]);
     comparison->partners =
         NEW_ARRAY(comparison->scratch, const ObservedObject *, expected->objects.count);
     for (size_t i = 0; i < expected->objects.count; i++) {
-        if (expected->objects.items[i].global)
-            comparison->partners[i] = map_get_string(&by_name, expected->objects.items[i].global);
+        const char *name = expected->objects.items[i].global;
+        if (name)
+            comparison->partners[i] = find_global(actual, &by_name, i, name);
         else if (i < actual->objects.count)
             comparison->partners[i] = &actual->objects.items[i];
     }

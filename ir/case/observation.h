@@ -69,7 +69,8 @@ typedef struct Observation {
     VEC(OpaqueCall) opaque_calls;
     const char *output; // from printf, puts and putchar
     size_t output_size;
-    uint64_t steps; // interpreter only: instructions executed
+    uint64_t steps;       // interpreter only: instructions executed
+    uint64_t setup_steps; // interpreter only: as many as take the time of setting up its memory
 } Observation;
 
 // Whether the run ended in a way that other runs can be held to.

@@ -23,6 +23,8 @@ enum {
     // In interpreter steps, for one function.
     MODEST_EFFORT = 6000000,
     GENEROUS_EFFORT = 4 * SYNTHESIS_FUEL,
+    // The bytes of visible globals that the inputs of one function have compared, in all.
+    COMPARED_SIZE_LIMIT = 384 << 20,
 };
 
 typedef struct Candidate {
@@ -72,14 +74,13 @@ static Trial try_sketch(Search *search, const Sketch *sketch, uint64_t fuel) {
     InterpOptions options = {.fuel = fuel < SYNTHESIS_FUEL ? fuel : SYNTHESIS_FUEL,
                              .on_execute = trace_execution,
                              .context = trial.trace,
-                             .demands = trial.demands};
+                             .demands = trial.demands,
+                             .only_globals = &search->sketcher.survey->reached};
     trial.seen = interpret(search->interpreter, trial.input, &options);
     uint64_t *effort = search->generous ? &search->generous_effort : &search->modest_effort;
-    *effort += trial.seen->steps;
+    *effort += trial.seen->steps + trial.seen->setup_steps;
     for (size_t i = 0; i < trial.input->objects.count; i++)
         *effort += trial.input->objects.items[i].size / 8;
-    for (size_t i = 0; i < trial.seen->objects.count; i++)
-        *effort += trial.seen->objects.items[i].contents.size / 64;
     return trial;
 }
 
@@ -330,10 +331,22 @@ static void search_candidates(Search *search, size_t wanted) {
         sweep(search, search->candidates.items[search->explorers.items[--i]]);
 }
 
+// Each input costs every witness a copy of the visible globals, reached or not.
+static size_t affordable_inputs(const Module *module, size_t wanted) {
+    uint64_t size = 1;
+    for (size_t i = 0; i < module->globals.count; i++) {
+        const Global *global = module->globals.items[i];
+        size += global->internal || global->constant ? 0 : global->memory_type->size;
+    }
+    uint64_t most = 1 + COMPARED_SIZE_LIMIT / size;
+    return wanted < most ? wanted : most;
+}
+
 SkippedFunctionVec case_synthesize_inputs(Case *test, uint64_t seed, size_t per_function,
                                           const char **obstacle) {
     Arena *arena = test->module->arena;
     SkippedFunctionVec skipped = {0};
+    size_t count = affordable_inputs(test->module, per_function);
     Arena runs = {0}, scratch = {0};
     Interpreter *interpreter = interpreter_new(&runs, test->module, test->models);
     ArenaMark idle = arena_mark(&runs);
@@ -354,7 +367,7 @@ SkippedFunctionVec case_synthesize_inputs(Case *test, uint64_t seed, size_t per_
         if (!search.candidates.count)
             VEC_PUSH(arena, &skipped,
                      (SkippedFunction){function, arena_strdup(arena, commonest_obstacle(&search))});
-        choose_inputs(&search, test, per_function);
+        choose_inputs(&search, test, count);
     }
     arena_free(&scratch);
     arena_free(&runs);

@@ -255,6 +255,30 @@ static const uint32_t *link_globals(Interpreter *interpreter, const Module *modu
     return slots;
 }
 
+static ObservedBytes initial_contents(const Interpreter *interpreter, const Global *global) {
+    uint64_t size = global->memory_type->size;
+    return (ObservedBytes){.size = size,
+                           .bytes = global->bytes
+                                        ? arena_copy(interpreter->arena, global->bytes, size)
+                                        : interpreter->zeros,
+                           .known = global->declared ? interpreter->zeros : NULL};
+}
+
+static void observe_initializers(Interpreter *interpreter) {
+    GlobalSlot *first = interpreter->globals.items + 1;
+    GlobalSlot *end = first + interpreter->module->globals.count;
+    uint64_t largest = 0;
+    for (const GlobalSlot *slot = first; slot < end; slot++)
+        if (slot->exposure == EXPOSURE_VISIBLE && slot->global->memory_type->size > largest)
+            largest = slot->global->memory_type->size;
+    interpreter->zeros = arena_alloc(interpreter->arena, largest);
+    for (GlobalSlot *slot = first; slot < end; slot++)
+        if (slot->exposure == EXPOSURE_VISIBLE)
+            slot->untouched = (ObservedObject){
+                .global = arena_strdup(interpreter->arena, slot->global->value.name),
+                .contents = initial_contents(interpreter, slot->global)};
+}
+
 Interpreter *interpreter_new(Arena *arena, const Module *module, const Module *models) {
     Interpreter *interpreter = NEW(arena, Interpreter);
     *interpreter = (Interpreter){.arena = arena,
@@ -274,9 +298,11 @@ Interpreter *interpreter_new(Arena *arena, const Module *module, const Module *m
     Routine *routines = decode_module(&decoder, module, link_globals(interpreter, module));
     for (size_t i = 0; i < module->functions.count; i++)
         map_set_string(&interpreter->routines, routines[i].function->name, &routines[i]);
-    if (models)
-        link_models(interpreter, models,
-                    decode_module(&decoder, models, link_globals(interpreter, models)));
+    if (models) {
+        interpreter->model_slots = link_globals(interpreter, models);
+        link_models(interpreter, models, decode_module(&decoder, models, interpreter->model_slots));
+    }
+    observe_initializers(interpreter);
     arena_free(&scratch);
     return interpreter;
 }

@@ -39,6 +39,8 @@ typedef struct Demand {
     bool written;
 } Demand;
 
+typedef VEC(const Global *) ReachedGlobals;
+
 typedef struct InterpOptions {
     uint64_t fuel; // instructions
     // The module is an optimizer's output, where a read that breaks noalias or a type tag gives
@@ -47,6 +49,10 @@ typedef struct InterpOptions {
     void (*on_execute)(void *context, const Execution *execution); // may be NULL
     void *context;
     Demand *demands; // if not NULL, receives one for each of the input's objects
+    // For a search that makes many runs: if not NULL, every global of either module that the
+    // input names, or that its function and callees mention. The others then cost no time, and the
+    // observation has no result and no objects.
+    const ReachedGlobals *only_globals;
 } InterpOptions;
 
 typedef struct Interpreter Interpreter;

@@ -2,19 +2,12 @@
 // come and go.
 #include "ir/interp/run.h"
 
-// Takes the next slot. Its contents are left over from the slot's earlier user, or zero.
-static MemoryObject *object_push(Run *run, uint64_t size, uint64_t align) {
-    if (run->object_count == run->objects.count) {
-        if (!charge(run, 2 * sizeof(MemoryObject)))
-            return NULL;
-        VEC_PUSH(run->arena, &run->objects, (MemoryObject){0});
-    }
-    MemoryObject *object = &run->objects.items[run->object_count];
+static bool object_resize(Run *run, MemoryObject *object, uint64_t size, uint64_t align) {
     if (!object->bytes || size > object->capacity) {
         uint64_t capacity = size > 2 * object->capacity ? size : 2 * object->capacity;
         uint64_t padded = capacity + sizeof(uint64_t);
         if (!charge(run, capacity) || !charge(run, 2 * padded))
-            return NULL;
+            return false;
         uint8_t *storage = arena_alloc(run->arena, 3 * padded);
         *object = (MemoryObject){.capacity = capacity,
                                  .bytes = storage,
@@ -23,6 +16,19 @@ static MemoryObject *object_push(Run *run, uint64_t size, uint64_t align) {
     }
     object->size = size;
     object->align = align ? align : 1;
+    return true;
+}
+
+// Takes the next slot. Its contents are left over from the slot's earlier user, or zero.
+static MemoryObject *object_push(Run *run, uint64_t size, uint64_t align) {
+    if (run->object_count == run->objects.count) {
+        if (!charge(run, 2 * sizeof(MemoryObject)))
+            return NULL;
+        VEC_PUSH(run->arena, &run->objects, (MemoryObject){0});
+    }
+    MemoryObject *object = &run->objects.items[run->object_count];
+    if (!object_resize(run, object, size, align))
+        return NULL;
     run->object_count++;
     return object;
 }
@@ -82,10 +88,12 @@ Scalar input_scalar(const Run *run, const InputValue *value, unsigned width) {
     return (Scalar){.bits = value->bits & bits_mask(width)};
 }
 
-static bool initialize_global(Run *run, const GlobalSlot *slot) {
+static bool initialize_global(Run *run, size_t index) {
+    const GlobalSlot *slot = &run->interpreter->globals.items[index];
     const Global *global = slot->global;
-    MemoryObject *object = object_push(run, global->memory_type->size, global->align);
-    if (!object)
+    MemoryObject *object = &run->objects.items[index];
+    *object = (MemoryObject){0};
+    if (!object_resize(run, object, global->memory_type->size, global->align))
         return false;
     object->protection = global->constant ? MEMORY_READ_ONLY : MEMORY_WRITABLE;
     object->value = &global->value;
@@ -103,6 +111,45 @@ static bool initialize_global(Run *run, const GlobalSlot *slot) {
         if (!memory_put_address(run, object, pointer->offset, &address))
             return false;
     }
+    return true;
+}
+
+static uint32_t slot_of_global(const Interpreter *interpreter, const Global *global) {
+    const Module *module = interpreter->module;
+    uint32_t id = global->value.id;
+    bool is_tested = id < module->globals.count && module->globals.items[id] == global;
+    return is_tested ? id + 1 : interpreter->model_slots[id];
+}
+
+// These, and what their initializers point to. No address can name another global's slot.
+static bool initialize_reached_globals(Run *run, const ReachedGlobals *reached) {
+    const Interpreter *interpreter = run->interpreter;
+    bool *done = NEW_ARRAY(run->arena, bool, interpreter->globals.count);
+    VEC(uint32_t) pending = {0};
+    for (size_t i = 0; i < reached->count; i++)
+        VEC_PUSH(run->arena, &pending, slot_of_global(interpreter, reached->items[i]));
+    while (pending.count) {
+        uint32_t index = VEC_POP(&pending);
+        if (done[index])
+            continue;
+        done[index] = true;
+        if (!initialize_global(run, index))
+            return false;
+        const GlobalSlot *slot = &interpreter->globals.items[index];
+        for (size_t i = 0; i < slot->global->pointers.count; i++)
+            VEC_PUSH(run->arena, &pending,
+                     slot->slots[slot->global->pointers.items[i].target->value.id]);
+    }
+    return true;
+}
+
+static bool initialize_globals(Run *run) {
+    run->object_count = run->objects.count = run->interpreter->globals.count;
+    if (run->options->only_globals)
+        return initialize_reached_globals(run, run->options->only_globals);
+    for (size_t slot = 1; slot < run->interpreter->globals.count; slot++)
+        if (!initialize_global(run, slot))
+            return false;
     return true;
 }
 
@@ -154,14 +201,14 @@ bool objects_initialize(Run *run, const Input *input) {
     run->objects.items = arena_alloc_raw(run->arena, run->objects.capacity * sizeof(MemoryObject));
     run->input_slots = NEW_ARRAY(run->arena, uint32_t, input->objects.count);
     object_push(run, 0, 1);
-    for (size_t slot = 1; slot < interpreter->globals.count; slot++)
-        if (!initialize_global(run, &interpreter->globals.items[slot]))
-            return false;
+    if (!initialize_globals(run))
+        return false;
     for (size_t i = 0; i < input->objects.count; i++)
         if (!place_input_object(run, &input->objects.items[i], i))
             return false;
     for (size_t i = 0; i < input->objects.count; i++)
         if (!store_input_pointers(run, input, i))
             return false;
+    run->setup_steps = run->allocated / BYTES_PER_STEP;
     return true;
 }

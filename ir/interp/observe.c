@@ -83,11 +83,23 @@ static bool stores_are_complete(const Run *run, uint32_t slot) {
     return true;
 }
 
+// Whether a global has only the numbers that it started with.
+static bool is_untouched(const MemoryObject *object) {
+    uint8_t states = 0;
+    for (uint64_t i = 0; i < object->size; i++)
+        states |= object->states[i];
+    return !(states & ~BYTE_INVARIANT);
+}
+
 static void observe_objects(Observer *observer, const Input *input, Observation *seen) {
     Run *run = observer->run;
     const Module *module = run->interpreter->module;
+    const GlobalSlot *globals = run->interpreter->globals.items;
     uint32_t *slots = NEW_ARRAY(run->arena, uint32_t, input->objects.count + module->globals.count);
     observer->indices = NEW_ARRAY(run->arena, int32_t, run->object_count);
+    seen->objects.capacity = input->objects.count + module->globals.count;
+    seen->objects.items =
+        arena_alloc_raw(observer->arena, seen->objects.capacity * sizeof(ObservedObject));
     for (size_t slot = 0; slot < run->object_count; slot++)
         observer->indices[slot] = NOT_OBSERVED;
     for (size_t i = 0; i < input->objects.count + module->globals.count; i++) {
@@ -96,22 +108,26 @@ static void observe_objects(Observer *observer, const Input *input, Observation 
         uint32_t slot = given ? run->input_slots[i] : global->value.id + 1;
         if (!given && (global->internal || observer->indices[slot] != NOT_OBSERVED))
             continue;
-        const char *name = given ? input->objects.items[i].global : global->value.name;
+        const char *name = given ? arena_strdup(observer->arena, input->objects.items[i].global)
+                                 : globals[slot].untouched.global;
         observer->indices[slot] = (int32_t)seen->objects.count;
         slots[seen->objects.count] = slot;
-        VEC_PUSH(observer->arena, &seen->objects,
-                 (ObservedObject){.global = arena_strdup(observer->arena, name)});
+        VEC_PUSH(observer->arena, &seen->objects, (ObservedObject){.global = name});
     }
     for (size_t i = 0; i < seen->objects.count; i++) {
         const MemoryObject *object = &run->objects.items[slots[i]];
         if (object->protection != MEMORY_WRITABLE)
             continue;
-        uint8_t *nothing = NULL;
-        if (!stores_are_complete(run, slots[i]))
-            nothing = arena_alloc(observer->arena, object->size);
-        seen->objects.items[i].contents =
-            nothing ? (ObservedBytes){.size = object->size, .bytes = nothing, .known = nothing}
-                    : observe_contents(observer, object);
+        ObservedBytes *contents = &seen->objects.items[i].contents;
+        if (!stores_are_complete(run, slots[i])) {
+            uint8_t *nothing = object->given ? arena_alloc(observer->arena, object->size)
+                                             : run->interpreter->zeros;
+            *contents = (ObservedBytes){.size = object->size, .bytes = nothing, .known = nothing};
+        } else if (!object->given && is_untouched(object)) {
+            *contents = globals[slots[i]].untouched.contents;
+        } else {
+            *contents = observe_contents(observer, object);
+        }
     }
 }
 
@@ -136,14 +152,17 @@ Observation *observe(Run *run, const Input *input) {
                           .copied_volatile = run->copied_volatile,
                           .output = arena_strndup(arena, run->output.data, run->output.length),
                           .output_size = run->output.length,
-                          .steps = run->options->fuel - run->fuel};
+                          .steps = run->options->fuel - run->fuel,
+                          .setup_steps = run->setup_steps};
     if (!observation_is_defined(seen)) {
         seen->detail = describe_stop(run, arena);
         return seen;
     }
-    Observer observer = {.run = run, .arena = arena};
-    observe_objects(&observer, input, seen);
-    seen->result = observe_result(&observer);
+    if (!run->options->only_globals) {
+        Observer observer = {.run = run, .arena = arena};
+        observe_objects(&observer, input, seen);
+        seen->result = observe_result(&observer);
+    }
     seen->events.count = seen->events.capacity = run->events.count;
     seen->events.items = arena_copy(arena, run->events.items, run->events.count * sizeof(Event));
     for (size_t i = 0; i < run->opaque_calls.count; i++)

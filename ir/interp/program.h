@@ -77,6 +77,8 @@ typedef struct GlobalSlot {
     const uint32_t *slots; // of the globals of its module, by id
     Exposure exposure;
     uint64_t name_hash;
+    // If the global is visible: what all observations share while no run has written to it.
+    ObservedObject untouched;
 } GlobalSlot;
 
 struct Interpreter {
@@ -85,7 +87,9 @@ struct Interpreter {
     Map routines; // by name: the tested module's
     // By slot: nothing, the tested module's globals in order, then those that only models have.
     VEC(GlobalSlot) globals;
-    Map globals_by_name; // those that are not internal
+    uint8_t *zeros;              // as many as the largest visible global has bytes
+    const uint32_t *model_slots; // of the models' globals, by id
+    Map globals_by_name;         // those that are not internal
     VEC(Scalar) constants;
     VEC(const TypeTag *) tags; // NULL, then each distinct tag
     size_t widest_transfer;    // the most phis of a block or arguments of a call

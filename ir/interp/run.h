@@ -8,6 +8,8 @@
 #include <xxhash.h>
 
 enum { POINTER_SIZE = 8 };
+// Work on this many bytes of memory counts as one instruction.
+enum { BYTES_PER_STEP = 256 };
 
 // The state of one byte of memory.
 enum {
@@ -81,6 +83,7 @@ struct Run {
     Arena text_arena; // for the strings of one call to the runtime
     uint64_t allocated;
     uint64_t fuel;
+    uint64_t setup_steps;
     const Step *step; // the one being executed
     Scalar *transfer; // phi inputs or call arguments in transit
 
@@ -137,7 +140,7 @@ static inline bool charge(Run *run, uint64_t size) {
 
 // Work on a whole range of memory costs fuel too, so that fuel bounds a run's time.
 static inline void spend_fuel_on_bytes(Run *run, uint64_t size) {
-    uint64_t cost = size / 256;
+    uint64_t cost = size / BYTES_PER_STEP;
     run->fuel -= cost < run->fuel ? cost : run->fuel;
 }
 

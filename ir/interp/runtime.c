@@ -28,7 +28,7 @@ static const char *read_string(Run *run, Arena *arena, Scalar address, size_t li
             break;
         strbuf_putc(&text, (char)byte.bits);
     }
-    spend_fuel_on_bytes(run, 256 * text.length);
+    spend_fuel_on_bytes(run, BYTES_PER_STEP * text.length);
     return strbuf_text(&text);
 }
 

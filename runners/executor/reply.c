@@ -159,12 +159,22 @@ static void set_ending(const Exchange *exchange, const Run *run, const GuestRepo
     }
 }
 
+// Most globals end each run alike, so an object shares the bytes of the previous run's if it can.
+// The globals come last, and so the objects are paired from the end.
 static void set_memory(Arena *arena, const Run *run, const char *saved) {
-    uint8_t *bytes = arena_copy(arena, saved, run->saved_size);
-    for (size_t i = 0; i < run->observation->objects.count; i++) {
+    const Observation *previous = run->input ? run->job->observations[run->input - 1] : NULL;
+    for (size_t i = 0, count = run->observation->objects.count; i < count; i++) {
         ObservedBytes *contents = &run->observation->objects.items[i].contents;
-        contents->bytes = contents->size ? bytes : NULL;
-        bytes += contents->size;
+        if (!contents->size)
+            continue;
+        const ObservedBytes *earlier =
+            previous && count - i <= previous->objects.count
+                ? &previous->objects.items[previous->objects.count - (count - i)].contents
+                : NULL;
+        bool same = earlier && earlier->size == contents->size &&
+                    memcmp(earlier->bytes, saved, contents->size) == 0;
+        contents->bytes = same ? earlier->bytes : arena_copy(arena, saved, contents->size);
+        saved += contents->size;
     }
 }
 

@@ -20,7 +20,8 @@ enum {
 typedef struct Loaded {
     Job *job;
     Linked linked;
-    Map addresses; // from a name to its entry in linked.addresses
+    Map addresses;                    // from a name to its entry in linked.addresses
+    const uint64_t *global_addresses; // of the module's visible globals, in order
 } Loaded;
 
 void request_begin(Exchange *exchange) {
@@ -162,7 +163,11 @@ static void observe(Exchange *exchange, Run *run, const char *global, uint64_t a
 
 static void observe_memory(Exchange *exchange, const Loaded *loaded, Run *run) {
     const Input *input = &run->job->inputs[run->input];
+    const Module *module = run->job->module;
     Map given = {.arena = exchange->scratch};
+    size_t most = run->observation->objects.capacity = input->objects.count + module->globals.count;
+    run->observation->objects.items =
+        arena_alloc_raw(exchange->results, most * sizeof(ObservedObject));
     for (size_t i = 0; i < input->objects.count; i++) {
         const InputObject *object = &input->objects.items[i];
         bool writable = object->global || object->protection == MEMORY_WRITABLE;
@@ -171,13 +176,13 @@ static void observe_memory(Exchange *exchange, const Loaded *loaded, Run *run) {
         if (object->global)
             map_set_string(&given, object->global, object);
     }
-    const Module *module = run->job->module;
+    const uint64_t *address = loaded->global_addresses;
     for (size_t i = 0; i < module->globals.count; i++) {
         const Global *global = module->globals.items[i];
-        const char *name = global->value.name;
-        if (!global->internal && !map_get_string(&given, name))
-            observe(exchange, run, name, address_of_name(loaded, name),
+        if (!global->internal && !map_get_string(&given, global->value.name))
+            observe(exchange, run, global->value.name, *address,
                     global->constant ? 0 : global->memory_type->size);
+        address += !global->internal;
     }
 }
 
@@ -208,6 +213,7 @@ static bool load(Exchange *exchange, Loaded *loaded, Error *error) {
             if (input->objects.items[k].global)
                 VEC_PUSH(arena, &wanted, input->objects.items[k].global);
     }
+    size_t first_global = wanted.count;
     for (size_t i = 0; i < job->module->globals.count; i++)
         if (!job->module->globals.items[i]->internal)
             VEC_PUSH(arena, &wanted, job->module->globals.items[i]->value.name);
@@ -224,6 +230,7 @@ static bool load(Exchange *exchange, Loaded *loaded, Error *error) {
         return false;
     for (size_t i = 0; i < wanted.count; i++)
         map_set_string(&loaded->addresses, wanted.items[i], &loaded->linked.addresses[i]);
+    loaded->global_addresses = &loaded->linked.addresses[first_global];
     return true;
 }
 

@@ -112,12 +112,37 @@ TEST(each_function_without_an_input_has_its_own_obstacle) {
     assert_contains(skipped.items[1].obstacle, "in @h: store");
 }
 
+TEST(globals_behind_initializers_are_set_up) {
+    Case *test = parse_case(arena, "@unused = global i32 1\n"
+                                   "@divisor = internal global i32 7\n"
+                                   "@link = internal global ptr @divisor\n"
+                                   "@head = internal global ptr @link\n"
+                                   "define i32 @f(i32 %x) {\n"
+                                   "  %link = load ptr, ptr @head\n"
+                                   "  %place = load ptr, ptr %link\n"
+                                   "  %divisor = load i32, ptr %place\n"
+                                   "  %q = udiv i32 %x, %divisor\n"
+                                   "  ret i32 %q\n"
+                                   "}");
+    assert_int_equal(case_synthesize_inputs(test, 1, 4, NULL).count, 0);
+    assert_int_equal(test->inputs.count, 4);
+}
+
+TEST(a_store_to_an_unused_global_is_exposed) {
+    assert_true(is_exposed(arena, "@g = global i32 1\ndefine void @f() {\n  ret void\n}",
+                           "@g = global i32 1\n"
+                           "define void @f() {\n  store i32 2, ptr @g\n  ret void\n}",
+                           1));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(sample_pairs_are_judged_rightly),
         cmocka_unit_test(further_pairs_are_judged_rightly),
         cmocka_unit_test(objects_grow_to_fit),
         cmocka_unit_test(the_obstacle_is_named),
+        cmocka_unit_test(globals_behind_initializers_are_set_up),
+        cmocka_unit_test(a_store_to_an_unused_global_is_exposed),
         cmocka_unit_test(each_function_without_an_input_has_its_own_obstacle),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,6 +1,9 @@
 // Fits a sketch's regions to what a run demands of them.
 #include "ir/case/synthesis/sketch.h"
 
+// How far beyond its ends hardening extends a region, so that an address is in bounds.
+enum { REGION_REACH = 4 << 10 };
+
 bool sketch_grow(Sketch *sketch, const Demand *demands, uint64_t limit) {
     int64_t most = (int64_t)limit;
     bool changed = false;
@@ -45,6 +48,9 @@ static void harden_region(Rng *rng, Region *region, const Demand *demand, bool m
         region->protection = MEMORY_READ_ONLY;
     // An untouched region that stays whole lets an added access show in its contents.
     if (!demand->spanned && rng_percent(rng, 40))
+        return;
+    // An inbounds address that is never used may lie anywhere, and the run is still defined.
+    if (demand->low < -REGION_REACH || demand->high > region->high - region->low + REGION_REACH)
         return;
     int64_t start = region->low;
     region->low = demand->spanned ? start + demand->low : 0;

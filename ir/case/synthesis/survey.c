@@ -13,7 +13,7 @@ typedef struct Surveyor {
     Arena *arena;
     Survey survey;
     VEC(const Function *) pending;
-    Map functions, globals, integers; // those met so far
+    Map functions, reached, globals, integers; // those met so far
 } Surveyor;
 
 static void meet_function(Surveyor *surveyor, const Function *function) {
@@ -25,6 +25,10 @@ static void meet_function(Surveyor *surveyor, const Function *function) {
 
 static void meet_global(Surveyor *surveyor, const Global *global) {
     uint64_t size = global->memory_type->size;
+    if (map_get_pointer(&surveyor->reached, global))
+        return;
+    map_set_pointer(&surveyor->reached, global, global);
+    VEC_PUSH(surveyor->arena, &surveyor->survey.reached, global);
     if (global->internal || global->constant || !size || size > LARGEST_SET_GLOBAL ||
         map_get_string(&surveyor->globals, global->value.name))
         return;
@@ -62,6 +66,7 @@ Survey survey_function(Arena *arena, const Case *test, const Function *function)
     Surveyor surveyor = {.arena = arena,
                          .survey.function = function,
                          .functions.arena = arena,
+                         .reached.arena = arena,
                          .globals.arena = arena,
                          .integers.arena = arena};
     meet_function(&surveyor, function);

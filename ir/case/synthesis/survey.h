@@ -3,6 +3,7 @@
 #define IR_CASE_SYNTHESIS_SURVEY_H
 
 #include "ir/case/case.h"
+#include "ir/interp/interp.h"
 #include "support/rng.h"
 
 typedef VEC(const Constant *) ConstantVec;
@@ -11,6 +12,7 @@ typedef VEC(const Constant *) ConstantVec;
 typedef struct Survey {
     const Function *function;
     ConstantVec integers, reals;
+    ReachedGlobals reached;      // all that they mention
     VEC(const Global *) globals; // those that an input may set or point into
     const Global *countdown;     // NULL if no call may exit
     const Global *detour;        // NULL if no call may redirect a pointer
