@@ -48,6 +48,13 @@ static const char *nth_text(const Invocation *call, OptionId id, size_t index) {
     return index < texts->count ? texts->items[index] : NULL;
 }
 
+static const Compiler *open_conforming(Invocation *call, const char *text) {
+    OracleOptions options = oracle_options(call);
+    const Compiler *compiler = compiler_open(call->arena, text, options.targets, &call->error);
+    return compiler && compiler_conforms(compiler, &options.executor, &call->error) ? compiler
+                                                                                    : NULL;
+}
+
 static bool open_contender(Invocation *call, size_t index, Contender *contender) {
     const char *text = nth_text(call, OPTION_COMPILER, index);
     const char *label = nth_text(call, OPTION_LABEL, index);
@@ -55,7 +62,7 @@ static bool open_contender(Invocation *call, size_t index, Contender *contender)
     if (builtin)
         text = with_builtin_options(call, text ? text : "builtin");
     *contender = (Contender){
-        .compiler = compiler_open(call->arena, text, oracle_options(call).targets, &call->error),
+        .compiler = open_conforming(call, text),
         .label = label     ? label
                  : builtin ? "builtin"
                            : text,
@@ -93,7 +100,7 @@ bool open_base(Invocation *call, ContenderVec *contenders) {
         return error_set(&call->error, ERROR_INPUT, "--against compares with one --compiler");
     Contender *tested = &contenders->items[0];
     Contender base = {
-        .compiler = compiler_open(call->arena, text, oracle_options(call).targets, &call->error),
+        .compiler = open_conforming(call, text),
         .label = text,
         .varies = names_builtin(text) && only_injects(call->arena, text),
         .is_base = true,

@@ -246,7 +246,10 @@ static void prepare_member(Arena *arena, Member *member, const Member *previous,
     StrBuf text = {.arena = arena};
     Error refusal;
     COptions options = {.prefix = exam->prefix, .fuel = exam->reference->most_steps + 1000};
-    if (!print_c(&text, test, &options, &refusal))
+    if (exam->compiler->misreads_printed_c)
+        exam_give_up(exam, "the compiler's flags change what C means",
+                     exam->compiler->misreads_printed_c);
+    else if (!print_c(&text, test, &options, &refusal))
         exam_give_up(exam, "C cannot express it", arena_strdup(arena, refusal.message));
     exam->as_c = test;
     member->c_text = text.data;

@@ -23,6 +23,8 @@ bool whole_is_interpretable(const Exam *exam) {
         for (size_t d = 0; d < COUNT_OF(dialect_flags); d++)
             if (has_prefix(flags->items[f], dialect_flags[d]))
                 return false;
+    if (exam->whole->language == LANGUAGE_C && exam->compiler->dialect)
+        return false;
     // With models, the interpreter would not see what libc does.
     const Case *test = exam->whole->cases[exam->arch];
     return test && !test->models;

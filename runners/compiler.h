@@ -5,6 +5,7 @@
 
 #include "ir/pipeline/options.h"
 #include "ir/target/arch.h"
+#include "runners/executor.h"
 #include "support/vec.h"
 
 typedef enum CompilerFamily {
@@ -38,13 +39,27 @@ typedef struct Compiler {
     unsigned major;      // of the version; the older one in a pipeline
     const char *version; // one line, in the tools' own words
     const Installation *installation;
+    // How its flags make C mean something else than it does to loopfuzz's front end, as in "enums
+    // are short"; or NULL. The interpreter then cannot say what a user's C file does.
+    const char *dialect;
+    // The same, if the difference also changes the C that loopfuzz prints. The compiler can then
+    // only be given a user's whole program.
+    const char *misreads_printed_c;
 } Compiler;
 
 // Parses the text and probes the tools for these targets. Fails with ERROR_INPUT for a wrong flag
-// or a missing target, quoting the tool, and with ERROR_ENVIRONMENT for a missing tool.
+// or a missing target, quoting the tool, and for flags under which no code can be judged (see
+// docs/flags.md); with ERROR_ENVIRONMENT for a missing tool.
 const Compiler *compiler_open(Arena *arena, const char *text, ArchSet targets, Error *error);
 // The built-in compiler with these options.
 const Compiler *compiler_builtin(Arena *arena, const BuiltinOptions *options);
+
+// Runs a few small functions from the compiler, to see that its code keeps to the psABI and to IEEE
+// 754, and suits this CPU. Fails with ERROR_INPUT, saying what differs, or with ERROR_ENVIRONMENT.
+bool compiler_conforms(const Compiler *compiler, const ExecutorOptions *options, Error *error);
+
+// Fails with ERROR_INPUT, saying why, if the compiler `misreads_printed_c`.
+bool compiler_takes_printed_c(const Compiler *compiler, Error *error);
 
 // The rest is for external compilers.
 

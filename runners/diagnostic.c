@@ -34,13 +34,47 @@ const char *diagnostic_without(Arena *arena, const char *text, const char *part)
     return out.data;
 }
 
+static char *without_colours(Arena *arena, const char *text) {
+    char *plain = arena_strdup(arena, text), *end = plain;
+    while (*text) {
+        if (text[0] == '\033' && text[1] == '[') {
+            text += 2 + strspn(text + 2, "0123456789;");
+            text += *text != '\0';
+        } else {
+            *end++ = *text++;
+        }
+    }
+    *end = '\0';
+    return plain;
+}
+
+// Quoted source has a margin, as in "  12 | x = y;", or else a line with a caret under it.
+static bool is_quotation(const char *line, const char *next) {
+    const char *bar = line + strspn(line, " 0123456789");
+    if (bar > line && bar[-1] == ' ' && *bar == '|')
+        return true;
+    size_t marks = next ? strspn(next, " \t~^") : 0;
+    return marks && memchr(next, '^', marks) && (next[marks] == '\n' || !next[marks]);
+}
+
+const char *diagnostic_own_words(Arena *arena, const char *text) {
+    StrBuf out = {.arena = arena};
+    for (char *rest = without_colours(arena, text), *line; (line = strsep(&rest, "\n"));)
+        if (!is_quotation(line, rest))
+            strbuf_printf(&out, "%s%s", line, rest ? "\n" : "");
+    return strbuf_text(&out);
+}
+
 bool diagnostic_disk_is_full(const ProcessResult *process) {
     static const char *const messages[] = {"No space left on device", "Disk quota exceeded",
                                            "File too large", "File size limit exceeded"};
     if (process_succeeded(process))
         return false;
+    bool is_full = process->ending == PROCESS_SIGNALED && process->code == SIGXFSZ;
+    Arena arena = {0};
+    const char *log = diagnostic_own_words(&arena, strbuf_text(&process->err));
     for (size_t i = 0; i < COUNT_OF(messages); i++)
-        if (strstr(strbuf_text(&process->err), messages[i]))
-            return true;
-    return process->ending == PROCESS_SIGNALED && process->code == SIGXFSZ;
+        is_full |= strstr(log, messages[i]) != NULL;
+    arena_free(&arena);
+    return is_full;
 }

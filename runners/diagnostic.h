@@ -10,6 +10,8 @@ const char *diagnostic_line_at(Arena *arena, const char *text, const char *at);
 const char *diagnostic_first_error(Arena *arena, const char *text);
 // The text without any occurrence of `part`, such as the path of a scratch folder.
 const char *diagnostic_without(Arena *arena, const char *text, const char *part);
+// The text without colours and without the lines of source that it quotes, which may say anything.
+const char *diagnostic_own_words(Arena *arena, const char *text);
 // Whether the process failed because it could not write a file.
 bool diagnostic_disk_is_full(const ProcessResult *process);
 

@@ -86,6 +86,9 @@ bool plan_from_options(Plan *plan, Invocation *call) {
     if (!source_open(&plan->source, call) || !open_contenders(call, &plan->contenders) ||
         !open_base(call, &plan->contenders))
         return false;
+    for (size_t i = 0; i < plan->contenders.count; i++)
+        if (!compiler_takes_printed_c(plan->contenders.items[i].compiler, &call->error))
+            return false;
     if ((options[OPTION_VARY_FLAGS].given && !plan_variation(plan, call)) ||
         (options[OPTION_FOCUS].given && !plan_focus(plan, call)))
         return false;

@@ -161,6 +161,7 @@ bool compile(Arena *arena, const Compiler *compiler, const CompileRequest *reque
         .arena = arena, .compiler = compiler, .request = request, .result = result};
     bool ok = scratch_create(arena, &compilation.scratch, error) && run_plan(&compilation, error);
     scratch_remove(&compilation.scratch);
+    ok = ok && failure_reconsider(arena, compiler, request, result, error);
     // A change explains any other failure, so its message wins.
     return compiler_is_unchanged(compiler, error) && ok;
 }

@@ -2,6 +2,7 @@
 // for every program that meets the same bug, in every build of the compiler.
 #include "runners/compiler/installation.h"
 
+#include "runners/compiler/gcc_verifiers.h"
 #include "runners/diagnostic.h"
 #include "support/file.h"
 
@@ -21,6 +22,7 @@ static const struct {
     {"Terminated signal terminated program", COMPILE_STALLED},
     {"unable to execute command: Killed", COMPILE_STALLED},
     {"out of memory", COMPILE_OUT_OF_MEMORY},
+    {"Sanitizer: out-of-memory", COMPILE_OUT_OF_MEMORY},
     {"memory exhausted", COMPILE_OUT_OF_MEMORY},
     {"Cannot allocate memory", COMPILE_OUT_OF_MEMORY},
     {"std::bad_alloc", COMPILE_OUT_OF_MEMORY},
@@ -32,10 +34,26 @@ static const struct {
     {"Broken function found", COMPILE_INVALID_IR},
     {"internal compiler error: verify_", COMPILE_INVALID_IR},
     {"internal compiler error: 'verify_", COMPILE_INVALID_IR},
+    {"internal compiler error: in verify_", COMPILE_INVALID_IR},
+    {"internal compiler error: in rtl_verify_", COMPILE_INVALID_IR},
+    {"internal compiler error: symtab_node::verify", COMPILE_INVALID_IR},
+    {"internal compiler error: 'symtab_node::verify", COMPILE_INVALID_IR},
+    {"internal compiler error: internal consistency failure", COMPILE_INVALID_IR},
     {": Assertion `", COMPILE_CRASHED},
     {"UNREACHABLE executed", COMPILE_CRASHED},
     {"internal compiler error", COMPILE_CRASHED},
+    {"Internal compiler error", COMPILE_CRASHED},
+    {"Please submit a full bug report", COMPILE_CRASHED},
     {"Stack dump", COMPILE_CRASHED},
+    // Some versions of llc report these as errors of usage: status 1, and no stack dump.
+    {"LLVM ERROR: Cannot select", COMPILE_CRASHED},
+    {"LLVM ERROR: cannot select", COMPILE_CRASHED},
+    {"LLVM ERROR: unable to legalize", COMPILE_CRASHED},
+    {"LLVM ERROR: unable to translate", COMPILE_CRASHED},
+    {"LLVM ERROR: unable to map instruction", COMPILE_CRASHED},
+    // A compiler that was built with a sanitizer exits with status 1.
+    {"Sanitizer: ", COMPILE_CRASHED},
+    {": runtime error: ", COMPILE_CRASHED},
     {"error in backend: ", COMPILE_CRASHED},
     {"command failed due to signal", COMPILE_CRASHED},
 };
@@ -61,7 +79,15 @@ static const char *const MESSENGERS[] = {
     "internal_error",
     "fancy_abort",
     "diagnostic_",
+    "diagnostics::",
 };
+
+// What LLVM's integrated assembler says of code that cannot be encoded.
+static const char *const BAD_FIXUPS[] = {"error: fixup value", "error: Undefined temporary symbol",
+                                         "error: value evaluated as"};
+
+// A release build of gcc says this in place of any internal error that follows an error.
+static const char BAILS_OUT[] = "confused by earlier errors, bailing out";
 
 static const char *after(const char *text, const char *marker) {
     const char *at = strstr(text, marker);
@@ -70,6 +96,11 @@ static const char *after(const char *text, const char *marker) {
 
 static const char *up_to(Arena *arena, const char *text, const char *stops) {
     return arena_strndup(arena, text, strcspn(text, stops));
+}
+
+static const char *trimmed(Arena *arena, const char *text, const char *stops) {
+    const char *part = up_to(arena, text, stops);
+    return diagnostic_line_at(arena, part, part);
 }
 
 // One line, with `#` for each number and without the names of values, symbols and folders.
@@ -120,6 +151,8 @@ static const char *frame_function(Arena *arena, const char *line) {
     if (!address || !isdigit((unsigned char)*start) || start[strspn(start, "0123456789")] == '.')
         return NULL;
     const char *rest = address + strcspn(address, " ");
+    const char *folder = strstr(rest, " /"); // a sanitizer's frames end with the source file
+    rest = folder ? arena_strndup(arena, rest, (size_t)(folder - rest)) : rest;
     const char *name = function_name(arena, rest + strspn(rest, " "));
     for (size_t i = 0; i < COUNT_OF(MESSENGERS); i++)
         if (has_prefix(name, MESSENGERS[i]))
@@ -155,6 +188,17 @@ static const char *assertion_cause(Arena *arena, const char *log, const char *as
         end);
 }
 
+// "heap-use-after-free" from "heap-use-after-free on address 0x10 at pc 0x20".
+static const char *sanitizer_finding(Arena *arena, const char *text) {
+    const char *line = up_to(arena, text, "\n"), *place = strstr(line, " on ");
+    return place ? arena_strndup(arena, line, (size_t)(place - line)) : line;
+}
+
+static const char *first_complaint(const char *log) {
+    const char *at = after(log, "error: ");
+    return at ? at : log;
+}
+
 static const char *crash_cause(Arena *arena, const ProcessResult *process, const char *log) {
     const char *at;
     if ((at = strstr(log, ": Assertion `")))
@@ -163,7 +207,13 @@ static const char *crash_cause(Arena *arena, const ProcessResult *process, const
         const char *message = at > log ? diagnostic_line_at(arena, log, at - 1) : "";
         return arena_printf(arena, "%s %s", generalize(arena, at), generalize(arena, message));
     }
-    if ((at = after(log, "internal compiler error: ")))
+    if (strstr(log, BAILS_OUT))
+        return generalize(arena, first_complaint(log));
+    if ((at = after(log, ": runtime error: ")))
+        return with_top_frames(arena, generalize(arena, at), log);
+    if ((at = after(log, "Sanitizer: ")))
+        return with_top_frames(arena, generalize(arena, sanitizer_finding(arena, at)), log);
+    if ((at = after(log, "nternal compiler error: ")))
         return has_prefix(at, "in ")
                    ? arena_printf(arena, "internal error %s", up_to(arena, at, ",\n"))
                    : with_top_frames(arena, generalize(arena, at), log);
@@ -185,9 +235,10 @@ static const char *verifier_cause(Arena *arena, const char *log) {
             arena, "bad machine code: %s",
             generalize(arena, diagnostic_without(arena, up_to(arena, at, "\n"), " ***")));
     if ((at = after(log, "invalid LLVM IR input: ")) ||
-        (at = after(log, "input module cannot be verified: ")) ||
-        (strstr(log, "internal compiler error") && (at = after(log, "error: "))))
+        (at = after(log, "input module cannot be verified: ")))
         return generalize(arena, at);
+    if (strstr(log, "internal compiler error") || strstr(log, BAILS_OUT))
+        return generalize(arena, first_complaint(log));
     for (char *rest = arena_strdup(arena, log), *line; (line = strsep(&rest, "\n"));)
         if (isupper((unsigned char)*line) && !has_prefix(line, "BISECT"))
             return generalize(arena, line);
@@ -227,6 +278,12 @@ static CompileStatus status_of(const ProcessResult *process, const char *log, bo
     for (size_t i = 0; i < COUNT_OF(MARKERS); i++)
         if (strstr(log, MARKERS[i].text))
             return MARKERS[i].status;
+    if (strstr(log, BAILS_OUT)) {
+        const char *complaint = first_complaint(log);
+        if (has_prefix(complaint, "unable to find a register to spill"))
+            return COMPILE_CRASHED;
+        return is_gcc_verifier_complaint(complaint) ? COMPILE_INVALID_IR : COMPILE_REJECTED;
+    }
     // A shell script passes on its child's signal as a status.
     int wrapped = process->code - 128;
     if (process->ending == PROCESS_EXITED && (wrapped == SIGKILL || wrapped == SIGTERM))
@@ -236,7 +293,7 @@ static CompileStatus status_of(const ProcessResult *process, const char *log, bo
 
 void failure_classify(Arena *arena, const ProcessResult *process, bool is_first,
                       CompileResult *result) {
-    const char *log = result->logs[result->failed_tool];
+    const char *log = diagnostic_own_words(arena, result->logs[result->failed_tool]);
     result->status = status_of(process, log, is_first);
     result->pass = running_pass(arena, log);
     switch (result->status) {
@@ -262,4 +319,48 @@ void failure_classify(Arena *arena, const ProcessResult *process, bool is_first,
                             ? diagnostic_first_error(arena, log)
                             : process_describe_ending(arena, process);
     }
+}
+
+// The assembler's objection to the compiler's own code, or NULL. It names the source file for
+// inline assembly, and an instruction that it does not know may only be newer than it is.
+static const char *assembler_complaint(Arena *arena, const char *log) {
+    const char *at = strstr(log, ": Error: ");
+    if (at) {
+        const char *line = diagnostic_line_at(arena, log, at);
+        bool is_own = strstr(line, ".s:") || has_prefix(line, "{standard input}:");
+        bool is_new = strstr(line, "no such instruction") || strstr(line, "unrecognized opcode") ||
+                      strstr(line, "unknown ");
+        return is_own && !is_new ? trimmed(arena, at + strlen(": Error: "), "`\n") : NULL;
+    }
+    for (size_t i = 0; i < COUNT_OF(BAD_FIXUPS); i++)
+        if ((at = strstr(log, BAD_FIXUPS[i])) && !strstr(log, "<inline asm>"))
+            return trimmed(arena, first_complaint(at), ".\n");
+    return NULL;
+}
+
+bool failure_reconsider(Arena *arena, const Compiler *compiler, const CompileRequest *request,
+                        CompileResult *result, Error *error) {
+    if (result->status != COMPILE_REJECTED)
+        return true;
+    const char *log = diagnostic_own_words(arena, result->logs[result->failed_tool]);
+    const char *unassembled = assembler_complaint(arena, log);
+    if (!unassembled && !strstr(log, BAILS_OUT))
+        return true;
+    bool source_is_sound =
+        unassembled && !memmem(request->source, request->source_size, "asm", strlen("asm"));
+    if (!source_is_sound && !request->baseline) {
+        CompileRequest plain = *request;
+        plain.baseline = true;
+        CompileResult unoptimized;
+        if (!compile(arena, compiler, &plain, &unoptimized, error))
+            return false;
+        source_is_sound = unoptimized.status == COMPILE_OK;
+    }
+    if (source_is_sound) {
+        result->status = unassembled ? COMPILE_GARBAGE : COMPILE_INVALID_IR;
+        result->cause = unassembled ? arena_printf(arena, "its code does not assemble: %s",
+                                                   generalize(arena, unassembled))
+                                    : verifier_cause(arena, log);
+    }
+    return true;
 }

@@ -37,6 +37,12 @@ extern const OptionalSwitch OPTIONAL_SWITCHES[OPTIONAL_SWITCH_COUNT];
 bool compiler_probe(Arena *arena, Compiler *compiler, const Tool *named, size_t count,
                     Error *error);
 
+// C that defines a table of facts about the dialect in which it is compiled.
+const char *dialect_probe_source(Arena *arena);
+// Reads that table from the object, and sets the compiler's `dialect` and `misreads_printed_c`.
+// Fails with ERROR_INPUT if no program in that dialect can be judged.
+bool dialect_read(const Unit *unit, Compiler *compiler, Error *error);
+
 // Adds the file, and the LLVM libraries that it loads if `with_libraries`.
 void installation_add(Arena *arena, Installation *installation, const char *path,
                       bool with_libraries);
@@ -45,6 +51,12 @@ void installation_add(Arena *arena, Installation *installation, const char *path
 // `is_first` if the step read the source, and not another step's output.
 void failure_classify(Arena *arena, const ProcessResult *process, bool is_first,
                       CompileResult *result);
+
+// Some rejections may be the source's fault or the compiler's: an error after which gcc bails out,
+// or one from the assembler. If the source proves sound, which may take an unoptimized compilation,
+// this makes the result a failure of the compiler. Fails as `compile` does.
+bool failure_reconsider(Arena *arena, const Compiler *compiler, const CompileRequest *request,
+                        CompileResult *result, Error *error);
 
 // The suffixes of the files, beside a step's output, that hold its remarks and statistics.
 #define REMARKS_SUFFIX ".remarks"

@@ -172,31 +172,43 @@ static bool settle_pipeline(Arena *arena, Compiler *compiler, Installation *inst
     return true;
 }
 
-static bool compiles(const Compiler *compiler, Arch arch, Verify verify, Error *error) {
+static bool is_usable(Compiler *compiler, const CompileResult *result, Arch arch, Error *error) {
+    if (result->status != COMPILE_OK) {
+        bool bad_usage = result->status == COMPILE_REJECTED || result->status == COMPILE_GARBAGE;
+        return error_set(error, bad_usage ? ERROR_INPUT : ERROR_ENVIRONMENT,
+                         "it cannot compile a small loop for %s: %s", arch_name(arch),
+                         result->cause);
+    }
+    if (result->unit->unsupported)
+        return error_set(error, ERROR_INPUT, "its code for %s cannot be judged: %s",
+                         arch_name(arch), result->unit->unsupported);
+    if (!map_get_string(&result->unit->exports, "probe"))
+        return error_set(error, ERROR_INPUT,
+                         "its object lacks the function that it was given; is it a C compiler, "
+                         "and does it make machine code under the source's names?");
+    return compiler->family == COMPILER_OPT_LLC || dialect_read(result->unit, compiler, error);
+}
+
+// Notes the compiler's dialect on the way.
+static bool compiles(Compiler *compiler, Arch arch, Verify verify, Error *error) {
+    Arena arena = {0};
     bool is_ir = compiler->family == COMPILER_OPT_LLC;
-    const char *source = is_ir ? PROBE_IR : PROBE_C;
+    const char *source =
+        is_ir ? PROBE_IR : arena_printf(&arena, "%s%s", PROBE_C, dialect_probe_source(&arena));
     CompileRequest request = {.arch = arch,
                               .source = source,
                               .source_size = strlen(source),
                               .is_ir = is_ir,
                               .verify = verify,
                               .cpu_seconds = PROBE_SECONDS};
-    Arena arena = {0};
     CompileResult result;
-    bool ok = compile(&arena, compiler, &request, &result, error);
-    if (ok && result.status != COMPILE_OK) {
-        bool bad_usage = result.status == COMPILE_REJECTED || result.status == COMPILE_GARBAGE;
-        ok = error_set(error, bad_usage ? ERROR_INPUT : ERROR_ENVIRONMENT,
-                       "it cannot compile a small loop for %s: %s", arch_name(arch), result.cause);
-    } else if (ok && !map_get_string(&result.unit->exports, "probe")) {
-        ok = error_set(error, ERROR_INPUT,
-                       "its object lacks the function that it was given; is it a C compiler?");
-    }
+    bool ok = compile(&arena, compiler, &request, &result, error) &&
+              is_usable(compiler, &result, arch, error);
     arena_free(&arena);
     return ok;
 }
 
-static bool compiles_for_all(const Compiler *compiler, Verify verify, Error *error) {
+static bool compiles_for_all(Compiler *compiler, Verify verify, Error *error) {
     FOR_EACH_ARCH (arch, compiler->targets)
         if (!compiles(compiler, arch, verify, error))
             return false;
@@ -204,12 +216,13 @@ static bool compiles_for_all(const Compiler *compiler, Verify verify, Error *err
 }
 
 bool compiler_works(const Compiler *compiler, Error *error) {
-    return compiles_for_all(compiler, VERIFY_DEFAULT, error);
+    Compiler copy = *compiler;
+    return compiles_for_all(&copy, VERIFY_DEFAULT, error);
 }
 
 // Most tools take all that loopfuzz adds. For the others, start from nothing and add what they
 // take.
-static bool settle_extras(const Compiler *compiler, Installation *installation, Error *error) {
+static bool settle_extras(Compiler *compiler, Installation *installation, Error *error) {
     installation->limits_memory = true;
     if (compiles_for_all(compiler, VERIFY_EACH_PASS, error))
         return true;

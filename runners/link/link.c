@@ -230,6 +230,9 @@ static void list_functions(const Linker *linker, LinkedFunctionVec *functions) {
 
 bool link_program(Arena *arena, const LinkInputs *inputs, const StringVec *wanted, Linked *linked,
                   Error *error) {
+    if (inputs->program->unsupported)
+        return error_set(error, ERROR_UNSUPPORTED, "unsupported object: %s",
+                         inputs->program->unsupported);
     Linker linker = {.arena = arena,
                      .inputs = inputs,
                      .program = member_new(arena, inputs->program),

@@ -42,7 +42,7 @@ typedef struct Linked {
 } Linked;
 
 // `wanted` are names without the prefix. Fails with ERROR_UNSUPPORTED: an undefined symbol, an
-// unknown relocation, no room.
+// unknown relocation, an unsupported object, no room.
 bool link_program(Arena *arena, const LinkInputs *inputs, const StringVec *wanted, Linked *linked,
                   Error *error);
 

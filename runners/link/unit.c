@@ -2,11 +2,21 @@
 // latter, so every offset and index is checked here and trusted afterwards.
 #include "runners/link/unit.h"
 
+#include "runners/link/crel.h"
+#include "runners/link/riscv_isa.h"
 #include "support/bits.h"
 #include "support/file.h"
 
 #include <elf.h>
 #include <xxhash.h>
+
+// Section types that are newer than Debian 12's <elf.h>, or LLVM's own.
+enum {
+    SECTION_CREL = 0x40000014,
+    SECTION_LLVM_FIRST = 0x6fff4c00,
+    SECTION_LLVM_LAST = 0x6fff4c0f,
+    SECTION_SFRAME = 0x6ffffff4,
+};
 
 enum { ALIGN_LIMIT = 1 << 20 };
 static const uint64_t SIZE_LIMIT = UINT64_C(1) << 40;
@@ -65,17 +75,32 @@ static const char *string_at(const ElfReader *elf, size_t table, uint64_t offset
     return (const char *)elf->bytes + strings->sh_offset + offset;
 }
 
-static bool read_headers(ElfReader *elf) {
-    if (elf->size < sizeof elf->header)
-        return false;
+// What kind of file this is instead, or NULL if it is for the unit's target.
+static const char *read_identity(ElfReader *elf) {
+    if (elf->size < sizeof elf->header || memcmp(elf->bytes, ELFMAG, SELFMAG) != 0)
+        return "";
     const Elf64_Ehdr *header = memcpy(&elf->header, elf->bytes, sizeof elf->header);
+    if (header->e_ident[EI_CLASS] == ELFCLASS32)
+        return ": it is for a 32-bit ABI";
+    if (header->e_ident[EI_DATA] == ELFDATA2MSB)
+        return ": it is big-endian";
+    if (header->e_machine != (elf->unit->arch == ARCH_RISCV64 ? EM_RISCV : EM_X86_64))
+        return ": it is for another machine";
+    bool is_known = header->e_ident[EI_CLASS] == ELFCLASS64 &&
+                    (header->e_type == ET_REL || header->e_type == ET_EXEC);
+    return is_known ? NULL : "";
+}
+
+static bool read_headers(ElfReader *elf) {
+    const Elf64_Ehdr *header = &elf->header;
     elf->section_count = header->e_shnum;
     size_t table_size = elf->section_count * sizeof(Elf64_Shdr);
-    if (memcmp(header->e_ident, ELFMAG, SELFMAG) != 0 || header->e_ident[EI_CLASS] != ELFCLASS64 ||
-        (header->e_type != ET_REL && header->e_type != ET_EXEC) ||
-        header->e_machine != (elf->unit->arch == ARCH_RISCV64 ? EM_RISCV : EM_X86_64) ||
-        !table_size || !lies_inside(elf, header->e_shoff, table_size))
+    if (!header->e_shoff || !lies_inside(elf, header->e_shoff, table_size))
         return false;
+    if (!table_size) {
+        elf->unit->unsupported = "it has more sections than an ELF header can count";
+        return true;
+    }
     elf->sections = arena_copy(elf->arena, elf->bytes + header->e_shoff, table_size);
     for (size_t i = 0; i < elf->section_count; i++) {
         const Elf64_Shdr *section = &elf->sections[i];
@@ -152,40 +177,83 @@ static bool read_symbols(ElfReader *elf, const Elf64_Shdr *table) {
     return true;
 }
 
+static Relocation *decode_rela(Arena *arena, const uint8_t *bytes, size_t size, size_t *count) {
+    *count = size / sizeof(Elf64_Rela);
+    Relocation *relocations = NEW_ARRAY(arena, Relocation, *count);
+    for (size_t i = 0; i < *count; i++) {
+        Elf64_Rela entry;
+        memcpy(&entry, bytes + i * sizeof entry, sizeof entry);
+        relocations[i] = (Relocation){entry.r_offset, (uint32_t)ELF64_R_TYPE(entry.r_info),
+                                      (uint32_t)ELF64_R_SYM(entry.r_info), entry.r_addend};
+    }
+    return relocations;
+}
+
 static bool read_relocations(ElfReader *elf, const Elf64_Shdr *table) {
     if (table->sh_info >= elf->section_count)
         return false;
     Piece *piece = &elf->unit->pieces.items[table->sh_info];
     if (piece->kind == PIECE_IGNORED)
         return true;
-    size_t count = table->sh_size / sizeof(Elf64_Rela);
-    Relocation *relocations = NEW_ARRAY(elf->arena, Relocation, count);
-    for (size_t i = 0; i < count; i++) {
-        Elf64_Rela entry;
-        memcpy(&entry, elf->bytes + table->sh_offset + i * sizeof entry, sizeof entry);
-        relocations[i] = (Relocation){entry.r_offset, (uint32_t)ELF64_R_TYPE(entry.r_info),
-                                      (uint32_t)ELF64_R_SYM(entry.r_info), entry.r_addend};
-        if (relocations[i].symbol >= elf->unit->symbol_count || entry.r_offset > piece->size)
-            return false;
+    const uint8_t *bytes = elf->bytes + table->sh_offset;
+    if (table->sh_type == SHT_RELA) {
+        piece->relocations =
+            decode_rela(elf->arena, bytes, table->sh_size, &piece->relocation_count);
+    } else if (table->sh_type == SHT_REL || !crel_has_addends(bytes, table->sh_size)) {
+        elf->unit->unsupported = "it has relocations without addends";
+    } else if (!crel_decode(elf->arena, bytes, table->sh_size, &piece->relocations,
+                            &piece->relocation_count)) {
+        return false;
     }
-    piece->relocations = relocations;
-    piece->relocation_count = count;
+    for (size_t i = 0; i < piece->relocation_count; i++)
+        if (piece->relocations[i].symbol >= elf->unit->symbol_count ||
+            piece->relocations[i].offset > piece->size)
+            return false;
     return piece->kind != PIECE_ZERO;
+}
+
+// Whether a section of this type says nothing about any other that a linker must heed.
+static bool stands_alone(Arch arch, uint32_t type) {
+    static const uint32_t types[] = {SHT_NULL,       SHT_PROGBITS,       SHT_SYMTAB,
+                                     SHT_STRTAB,     SHT_NOTE,           SHT_NOBITS,
+                                     SHT_INIT_ARRAY, SHT_FINI_ARRAY,     SHT_PREINIT_ARRAY,
+                                     SHT_GROUP,      SHT_GNU_ATTRIBUTES, SECTION_SFRAME};
+    for (size_t i = 0; i < COUNT_OF(types); i++)
+        if (type == types[i])
+            return true;
+    return (type >= SECTION_LLVM_FIRST && type <= SECTION_LLVM_LAST) ||
+           (arch == ARCH_X86_64 && type == SHT_X86_64_UNWIND);
+}
+
+static bool read_section(ElfReader *elf, const Elf64_Shdr *section) {
+    Unit *unit = elf->unit;
+    uint32_t type = section->sh_type;
+    if (type == SHT_RELA || type == SHT_REL || type == SECTION_CREL)
+        return read_relocations(elf, section);
+    if (unit->arch == ARCH_RISCV64 && type == SHT_RISCV_ATTRIBUTES)
+        riscv_read_attributes(elf->arena, unit, elf->bytes + section->sh_offset, section->sh_size);
+    else if (!stands_alone(unit->arch, type))
+        unit->unsupported =
+            arena_printf(elf->arena, "it has a section of the unknown type %#x", type);
+    return true;
 }
 
 Unit *unit_from_elf(Arena *arena, Arch arch, const void *bytes, size_t size, Error *error) {
     ElfReader elf = {.arena = arena, .bytes = bytes, .size = size, .unit = NEW(arena, Unit)};
     *elf.unit = (Unit){.arch = arch, .exports = {.arena = arena}};
-    bool valid = read_headers(&elf) && read_pieces(&elf);
+    const char *other_kind = read_identity(&elf);
+    bool valid = !other_kind && read_headers(&elf) && read_pieces(&elf);
     for (size_t i = 0; valid && i < elf.section_count; i++)
         if (elf.sections[i].sh_type == SHT_SYMTAB)
             valid = !elf.unit->symbols && read_symbols(&elf, &elf.sections[i]);
     for (size_t i = 0; valid && i < elf.section_count; i++)
-        if (elf.sections[i].sh_type == SHT_RELA)
-            valid = read_relocations(&elf, &elf.sections[i]);
+        valid = read_section(&elf, &elf.sections[i]);
+    if (valid && arch == ARCH_RISCV64)
+        riscv_read_flags(arena, elf.unit, elf.header.e_flags);
     if (valid)
         return elf.unit;
-    error_set(error, ERROR_INPUT, "not a valid ELF object for %s", arch_name(arch));
+    error_set(error, ERROR_INPUT, "not a valid ELF object for %s%s", arch_name(arch),
+              other_kind ? other_kind : "");
     return NULL;
 }
 

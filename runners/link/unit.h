@@ -38,6 +38,9 @@ typedef struct Unit {
     UnitSymbol *symbols;
     size_t symbol_count;
     Map exports; // from a name to the UnitSymbol that defines it
+    // Why loopfuzz cannot link or run this well-formed object, as in "it has ..."; or NULL.
+    const char *unsupported;
+    unsigned vector_bits; // the least length of a RISC-V vector that its code counts on; or 0
 } Unit;
 
 // The unit shares the object's bytes and names.

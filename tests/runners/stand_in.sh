@@ -18,7 +18,8 @@ statistics)
     "$REAL_COMPILER" "$@"
     printf '{\n\t"gvn.NumGVNLoad": 2,\n\t"licm.NumHoisted": 7\n}\n' >"$output.stats"
     ;;
-complain)
+complain | complain-if-optimizing)
+    if [[ $act != complain && " $* " == *" -O0 "* ]]; then exec "$REAL_COMPILER" "$@"; fi
     sed 1d "$input" >&2
     exit 1
     ;;
