@@ -84,6 +84,8 @@ void *import_symbol(Importer *importer, LLVMValueRef symbol) {
         declare_global(importer, symbol, importer->symbol);
     if (!is_only_declared(symbol))
         VEC_PUSH(importer->scratch, &importer->definitions, symbol);
+    else if (!LLVMIsDeclaration(symbol) && LLVMGetFirstUse(symbol))
+        note_dropped_promise(importer, "the available_externally definition");
     importer->symbol = user;
     return map_get_pointer(&importer->symbols, symbol);
 }

@@ -133,6 +133,9 @@ static void write_bytes(Importer *importer, Global *global, uint64_t offset, con
 // Undefined bytes are zero, as they are in an object file.
 static void write_constant(Importer *importer, Global *global, LLVMValueRef constant, Piece place) {
     const Type *type = place.type;
+    // An optimizer may choose other bytes, if it can tell that nothing else has written them.
+    if (LLVMIsUndef(constant) && type->size && (global->constant || global->internal))
+        note_dropped_promise(importer, "the undef or poison initializer");
     if (LLVMIsUndef(constant) || LLVMIsNull(constant) || !type->size)
         return;
     if (type_is_scalar(type)) {

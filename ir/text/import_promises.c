@@ -48,15 +48,23 @@ static const char *promise_of_model(LLVMValueRef holder, LLVMValueRef declaratio
     return found;
 }
 
+static const char *promise_of_intrinsic(LLVMValueRef call, LLVMValueRef callee) {
+    size_t length;
+    const char *name = LLVMGetValueName2(callee, &length);
+    if (LLVMGetNumOperandBundles(call))
+        return "assume with an operand bundle";
+    // The importer rounds the product; LLVM's constant folder does not.
+    if (strstr(name, "fmuladd"))
+        return "the freedom to fuse llvm.fmuladd";
+    return strstr(name, "invariant.start") ? "invariant.start" : NULL;
+}
+
 static const char *promise_of_call(LLVMValueRef call) {
     LLVMValueRef callee = LLVMGetCalledValue(call);
     if (!LLVMIsAFunction(callee))
         return NULL;
-    size_t length;
     if (LLVMGetIntrinsicID(callee))
-        return LLVMGetNumOperandBundles(call) ? "assume with an operand bundle"
-               : strstr(LLVMGetValueName2(callee, &length), "invariant.start") ? "invariant.start"
-                                                                               : NULL;
+        return promise_of_intrinsic(call, callee);
     if (!is_only_declared(callee))
         return NULL;
     const char *found = promise_of_model(callee, callee);
