@@ -27,7 +27,8 @@ static bool survey(Invocation *call, const Plan *plan, Setting *setting) {
 
 // Adds the campaign to the database, or takes it over.
 static bool enter(Invocation *call, Plan *plan, const Setting *setting, Campaign *campaign,
-                  Store *store, RangeVec *done) {
+                  Ledger *ledger, RangeVec *done) {
+    Store *store = ledger->store;
     bool resumed = campaign->id;
     if (!resumed)
         *campaign = (Campaign){.command = campaign->command,
@@ -47,6 +48,8 @@ static bool enter(Invocation *call, Plan *plan, const Setting *setting, Campaign
                      " began; start a new one, without --resume",
                      campaign->id);
     *done = store_progress(store, call->arena, campaign->id);
+    CounterVec counters = store_counters(store, call->arena, campaign->id);
+    count_targets_of_old_campaign(&ledger->pending, plan, &counters);
     if (!store_commit(store, &call->error))
         return false;
     fprintf(stderr, "%s campaign %" PRId64 ", seed %" PRId64 ", %zu job%s%s\n",
@@ -87,7 +90,7 @@ Status campaign_conduct(Invocation *call, Plan *plan, Campaign *campaign) {
     RangeVec done;
     Status status;
     if (ledger_open(&ledger, call->arena, database_path(call), &call->error) &&
-        enter(call, plan, &setting, campaign, ledger.store, &done) &&
+        enter(call, plan, &setting, campaign, &ledger, &done) &&
         ledger_start(&ledger, campaign, &call->error)) {
         status = conclude(call, plan, &ledger, schedule(plan, &done, &ledger, &call->error));
     } else {

@@ -50,11 +50,11 @@ static const char *counter_name(Arena *arena, const Contender *contender, Arch t
                         what);
 }
 
-static void count_one(Tally *tally, const Plan *plan, const Contender *contender, Arch target,
-                      const char *what) {
+static void count_some(Tally *tally, const Plan *plan, const Contender *contender, Arch target,
+                       const char *what, int64_t count) {
     tally_count(tally,
                 (Counter){SECTION_TARGET, counter_name(tally->arena, contender, target, what),
-                          name_of(plan, contender), 1});
+                          name_of(plan, contender), count});
 }
 
 void count_targets(Tally *tally, const Plan *plan, const Contender *contender,
@@ -62,11 +62,41 @@ void count_targets(Tally *tally, const Plan *plan, const Contender *contender,
     FOR_EACH_ARCH (arch, verdict->tried) {
         const TargetVerdict *on = &verdict->on[arch];
         if (on->kind == VERDICT_OK || on->kind == VERDICT_FINDING)
-            count_one(tally, plan, contender, arch, "judged");
+            count_some(tally, plan, contender, arch, "judged", 1);
         else if (on->kind == VERDICT_UNSUPPORTED || !on->program_at_fault)
-            count_one(tally, plan, contender, arch, "no-verdict");
+            count_some(tally, plan, contender, arch, "no-verdict", 1);
         if (on->kind == VERDICT_OK && asks_for_level(compiler))
-            count_one(tally, plan, contender, arch, on->unoptimized ? "unoptimized" : "optimized");
+            count_some(tally, plan, contender, arch, on->unoptimized ? "unoptimized" : "optimized",
+                       1);
+    }
+}
+
+static int64_t old_valid_discards(const CounterVec *counters, const char *section,
+                                  const char *label) {
+    // As such a release stored them.
+    static const char *const invalid[] = {
+        "no input",      "out of fuel",        "undefined behaviour",
+        "indeterminate", "the original traps", "out of time"};
+    int64_t count = counters_sum(counters, section, NULL, label);
+    for (size_t i = 0; i < COUNT_OF(invalid); i++)
+        count -= counters_sum(counters, section, invalid[i], label);
+    return count;
+}
+
+void count_targets_of_old_campaign(Tally *tally, const Plan *plan, const CounterVec *counters) {
+    if (counters_sum(counters, SECTION_TARGET, NULL, NULL))
+        return;
+    for (size_t i = 0; i < plan->contenders.count; i++) {
+        const Contender *one = &plan->contenders.items[i];
+        const char *label = one->is_base ? plan->contenders.items[0].label : one->label;
+        int64_t judged = counters_sum(counters, one->is_base ? SECTION_COMPARED : SECTION_JUDGED,
+                                      "programs", label);
+        int64_t lost = old_valid_discards(
+            counters, one->is_base ? SECTION_BASE_DISCARD : SECTION_DISCARD, label);
+        FOR_EACH_ARCH (arch, judged || lost ? plan->oracle.targets : 0) {
+            count_some(tally, plan, one, arch, "judged", judged);
+            count_some(tally, plan, one, arch, "no-verdict", lost);
+        }
     }
 }
 

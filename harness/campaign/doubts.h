@@ -28,6 +28,9 @@ typedef VEC(TargetCounts) TargetCountsVec;
 // `compiler` is the contender with the switches that this program got.
 void count_targets(Tally *tally, const Plan *plan, const Contender *contender,
                    const Compiler *compiler, const Verdict *verdict);
+// For a campaign from a release that did not count by target: lets its verdicts and discards stand
+// for each target. Does nothing for any other.
+void count_targets_of_old_campaign(Tally *tally, const Plan *plan, const CounterVec *counters);
 // A row for each contender and target.
 TargetCountsVec target_counts(Arena *arena, const Plan *plan, const CounterVec *counters);
 // The caller owns it.

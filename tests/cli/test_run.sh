@@ -38,7 +38,8 @@ expect 0 loopfuzz run --count 30 --seed 1 --target x86_64 --disable licm,lnicm -
 same "$(hoists)" 0
 same "$(jq -r .digest out)" "$digest"
 
-expect 0 loopfuzz run --time 0.2s --json
+# On a very busy machine, the time may be up before any program is judged.
+loopfuzz run --time 0.2s --json >out 2>err || same "$?,$(jq .programs out)" 4,0
 seed=$(jq .seed out)
 has err "seed $seed"
 same "$(jq -r .state out)" finished

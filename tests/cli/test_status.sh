@@ -15,7 +15,7 @@ fi
 exec clang-22 "$@"
 SCRIPT
 chmod +x clang
-export ACT ONLY='' TRIGGER='lf[0-9]_'
+export ACT ONLY='' TRIGGER='lf[0-9]*_'
 campaign() { loopfuzz run --seed 1 --jobs 1 --no-reduce "$@"; }
 stand_in() { rm -f loopfuzz.db && campaign --compiler './clang -O1' "$@"; }
 reject='echo "error: not today" >&2; exit 1'
@@ -41,6 +41,11 @@ has <(jq -r '.discard_list[0].message' out) 'error: not today'
 expect 0 campaign --resume --count 10 --json
 same "$(jq -c .inconclusive out)" '[]'
 
+# The same for a campaign from a release that did not count by target.
+sqlite3 loopfuzz.db "DELETE FROM counters WHERE section IN ('target', 'discard-example')"
+expect 0 campaign --resume --json
+same "$(jq -c '.verdicts[] | [.judged, .no_verdict]' out)" '[9,1]'
+
 ACT="[[ \$* != *riscv64* ]] || kill -SEGV \$\$; $reject"
 expect 1 stand_in --count 1
 expect 4 campaign --compiler './clang -O1' --count 1
@@ -50,6 +55,9 @@ has out '1 the compiler rejects it'
 ACT=$reject ONLY=riscv64
 expect 4 campaign --against './clang -O1' --count 1
 has out 'the base ./clang -O1 on riscv64: no verdict'
+expect 4 campaign --compiler 'builtin --inject hoist-division' --against './clang -O1' \
+    --target riscv64 --count 12
+has out 'the base gives no verdict on'
 ONLY=''
 
 # A wrapper that drops the level.
