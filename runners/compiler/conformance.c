@@ -11,16 +11,19 @@
 
 enum { COMPILE_SECONDS = 2, RUN_MILLISECONDS = 1000 };
 
-// Every function has this signature, gets these arguments, and must return `yes`. `vector` is the
-// object's `vector_bits`. The source is C89, since the user may ask for that.
-static const char SIGNATURE[] =
-    "define double @f(i64 %a, i64 %b, i64 %c, i64 %d, i64 %e, i64 %f, i64 %g, i64 %h, i64 %vector,"
-    " double %no, double %yes, double %zero, double %nan, double %huge) { ret double %yes }\n";
+// Every function has this signature, gets the same arguments, and must return `yes`. `vector` is
+// the object's `vector_bits`. On x86-64, this many integers leave the stack aligned to 16 bytes and
+// no more. The source is C89, since the user may ask for that.
+#define IR_PARAMETERS                                                                       \
+    "(i64 %a, i64 %b, i64 %c, i64 %d, i64 %e, i64 %f, i64 %g, i64 %h, i64 %i, i64 %j, i64 " \
+    "%vector,"                                                                              \
+    " double %no, double %yes, double %zero, double %minus_zero, double %nan, double %huge)"
+static const char SIGNATURE[] = "define double @f" IR_PARAMETERS " { ret double %yes }\n";
 static const char PREAMBLE[] =
     "typedef unsigned long U;\n"
     "void loopfuzz_log(long, long);\n"
-    "#define PROBE(name) double probe_##name##_f(U a, U b, U c, U d, U e, U f, U g, U h, U vector,"
-    " double no, double yes, double minus_zero, double nan, double huge)\n"
+    "#define PROBE(name) double probe_##name##_f(U a, U b, U c, U d, U e, U f, U g, U h, U i, U j,"
+    " U vector, double no, double yes, double zero, double minus_zero, double nan, double huge)\n"
     "#define SIX(M, p) M(p##0) M(p##1) M(p##2) M(p##3) M(p##4) M(p##5)\n"
     "#define MANY(M) SIX(M, u) SIX(M, v) SIX(M, w) SIX(M, x) SIX(M, y)\n"
     "#define LOAD(v) register U v = word; register double r##v = real;\n"
@@ -28,7 +31,7 @@ static const char PREAMBLE[] =
     "no;\n"
     "#define BITS(x) (pun.real = (x), pun.bits)\n"
     "typedef union { double real; U bits; } Pun;\n";
-enum { INTEGER_ARGUMENTS = 8 }; // 1 to 8
+enum { INTEGER_ARGUMENTS = 10 }; // 1 to 10
 static const double NO = 2, YES = 5;
 
 static const struct {
@@ -37,7 +40,7 @@ static const struct {
     bool needs_optimizer; // to show; the others must fail in the baseline too
     const char *otherwise;
 } PROBES[] = {
-    {"arguments", "return a == 1 && b == 2 && d == 4 && f == 6 && g == 7 && h == 8 ? yes : no;",
+    {"arguments", "return a == 1 && b == 2 && d == 4 && f == 6 && g == 7 && j == 10 ? yes : no;",
      .otherwise = "its functions do not follow the psABI's calling convention"},
     {"saving",
      "volatile U word = h; volatile double real = yes; MANY(LOAD) MANY(STORE) return yes;",
@@ -47,6 +50,10 @@ static const struct {
      "return yes;",
      .otherwise =
          "its calls keep other registers than the psABI says, or need a runtime of their own"},
+    {"stack",
+     "char room[32] __attribute__((aligned(32))); char *volatile at = room; "
+     "return (U)at % 32 ? no : yes;",
+     .otherwise = "it counts on a stack that is more aligned than the psABI says"},
     {"wrapping",
      "volatile U word = a - b; volatile double real = yes / minus_zero; volatile unsigned char "
      "byte;"
@@ -63,13 +70,15 @@ static const struct {
      .otherwise = "it counts on another vector length than this CPU has (see --qemu-cpu)"},
     {"zeros", "volatile Pun pun; return BITS(minus_zero + 0) == 0 ? yes : no;", true,
      "it ignores the sign of zero"},
+    {"minimum", "volatile Pun pun; return BITS(zero <= minus_zero ? zero : minus_zero) ? no : yes;",
+     true, "it ignores the sign of zero"},
     {"nans", "return nan != nan ? yes : no;", true, "it assumes that no value is NaN"},
     {"infinities", "return __builtin_isinf(huge * huge) ? yes : no;", true,
      "it assumes that no value is infinite"},
-    {"order",
-     "volatile double sum = (yes + huge) - huge, "
-     "near = (yes + (1UL << 60)) + -(double)(1UL << 60); return sum == 0 && near == 0 ? yes : no;",
-     true, "it reorders floating-point arithmetic"},
+    {"precision",
+     "volatile double big = 1UL << 60, kept = (big + yes) - big, cancelled = (yes + huge) - huge, "
+     "folded = (yes + 1e30) + -1e30; return kept == 0 && cancelled == 0 && folded == 0 ? yes : no;",
+     true, "it computes with excess precision, or reorders floating-point arithmetic"},
     {"division",
      "volatile Pun pun; volatile double three = 3; U exact = BITS(yes / three); "
      "return BITS(yes / 3) == exact ? yes : no;",
@@ -81,6 +90,23 @@ static const struct {
      "volatile Pun pun; float tiny = __FLT_MIN__; return BITS(tiny / 4) != 0 ? yes : no;", true,
      "it flushes subnormal numbers to zero"},
 };
+
+// llc gets C without optimization, in which there is no select.
+static const char MINIMUM_IR[] = "define double @probe_minimum_f" IR_PARAMETERS " {\n"
+                                 "  %first = fcmp ole double %zero, %minus_zero\n"
+                                 "  %least = select i1 %first, double %zero, double %minus_zero\n"
+                                 "  %bits = bitcast double %least to i64\n"
+                                 "  %right = icmp eq i64 %bits, 0\n"
+                                 "  %answer = select i1 %right, double %yes, double %no\n"
+                                 "  ret double %answer\n"
+                                 "}\n";
+
+// For a compiler that will not pass a double, as without SSE2, but may still compute with one.
+static const char PRECISION_WITHOUT_ARGUMENTS[] =
+    "void probe_precision_f(void) {\n"
+    "    volatile double big = 1UL << 60, one = 1;\n"
+    "    if ((big + one) - big != 0) __builtin_trap();\n"
+    "}\n";
 
 typedef struct Prober {
     Arena *arena;
@@ -100,7 +126,7 @@ static const char *probe_source(Arena *arena) {
 }
 
 static Input probe_input(Arena *arena, const Unit *unit) {
-    const double reals[] = {NO, YES, -0.0, NAN, 1e300};
+    const double reals[] = {NO, YES, 0.0, -0.0, NAN, 1e300};
     size_t count = INTEGER_ARGUMENTS + 1 + COUNT_OF(reals);
     InputValue *arguments = NEW_ARRAY(arena, InputValue, count), *next = arguments;
     for (uint64_t i = 1; i <= INTEGER_ARGUMENTS; i++)
@@ -111,35 +137,36 @@ static Input probe_input(Arena *arena, const Unit *unit) {
     return (Input){.function = "f", .arguments = {.items = arguments, .count = count}};
 }
 
-static bool went_wrong(const Job *job) {
+static bool went_wrong(const Job *job, bool has_result) {
     const Observation *seen = job->observations[0];
     uint64_t yes = bits_of_double(YES);
-    return seen &&
-           (seen->ending != ENDED_RETURN || memcmp(seen->result.bytes, &yes, sizeof yes) != 0);
+    return seen && (seen->ending != ENDED_RETURN ||
+                    (has_result && memcmp(seen->result.bytes, &yes, sizeof yes) != 0));
+}
+
+static bool build(const Prober *prober, const char *source, bool baseline, CompileResult *result) {
+    CompileRequest request = {.arch = prober->arch,
+                              .source = source,
+                              .source_size = strlen(source),
+                              .is_ir = source == MINIMUM_IR,
+                              .baseline = baseline,
+                              .verify = VERIFY_NOTHING,
+                              .cpu_seconds = COMPILE_SECONDS};
+    return compile(prober->arena, prober->compiler, &request, result, prober->error);
 }
 
 // Sets bit N of `failed` if PROBES[N] runs and goes wrong. What keeps a probe from being built or
 // run does the same to the programs, and is reported there.
-static bool run_probes(const Prober *prober, bool baseline, unsigned *failed) {
-    Arena *arena = prober->arena;
-    const char *source = probe_source(arena);
-    CompileRequest request = {.arch = prober->arch,
-                              .source = source,
-                              .source_size = strlen(source),
-                              .baseline = baseline,
-                              .verify = VERIFY_NOTHING,
-                              .cpu_seconds = COMPILE_SECONDS};
-    CompileResult result;
-    *failed = 0;
-    if (!compile(arena, prober->compiler, &request, &result, prober->error))
-        return false;
-    if (result.status != COMPILE_OK)
+static bool run_built(const Prober *prober, const CompileResult *result, bool has_results,
+                      unsigned *failed) {
+    if (result->status != COMPILE_OK)
         return true;
-    Input input = probe_input(arena, result.unit);
+    Arena *arena = prober->arena;
+    Input input = probe_input(arena, result->unit);
     Job jobs[COUNT_OF(PROBES)];
     for (size_t i = 0; i < COUNT_OF(PROBES); i++)
         jobs[i] = (Job){.module = prober->signature,
-                        .unit = result.unit,
+                        .unit = result->unit,
                         .prefix = arena_printf(arena, "probe_%s_", PROBES[i].name),
                         .inputs = &input,
                         .input_count = 1,
@@ -147,8 +174,23 @@ static bool run_probes(const Prober *prober, bool baseline, unsigned *failed) {
     if (!executor_run(prober->executor, arena, jobs, COUNT_OF(jobs), prober->error))
         return false;
     for (size_t i = 0; i < COUNT_OF(PROBES); i++)
-        *failed |= (unsigned)went_wrong(&jobs[i]) << i;
+        *failed |= (unsigned)went_wrong(&jobs[i], has_results) << i;
     return true;
+}
+
+static bool run_probes(const Prober *prober, bool baseline, unsigned *failed) {
+    CompileResult result;
+    *failed = 0;
+    if (!build(prober, probe_source(prober->arena), baseline, &result))
+        return false;
+    if (result.status == COMPILE_REJECTED || result.status == COMPILE_CRASHED)
+        return build(prober, PRECISION_WITHOUT_ARGUMENTS, baseline, &result) &&
+               run_built(prober, &result, false, failed);
+    if (!run_built(prober, &result, true, failed))
+        return false;
+    return result.status != COMPILE_OK || prober->compiler->family != COMPILER_OPT_LLC ||
+           (build(prober, MINIMUM_IR, baseline, &result) &&
+            run_built(prober, &result, true, failed));
 }
 
 // What is wrong only when optimized is a bug, and is left to be found. llc's baseline has none of

@@ -19,6 +19,10 @@ refused x86_64 'gcc -O2 -fcall-used-rbx' 'keep other registers'
 refused x86_64 'gcc -O2 -fcall-saved-r10' 'keep other registers'
 refused x86_64 'clang -O2 -fsanitize=unsigned-integer-overflow -fsanitize-trap=all' 'traps on'
 refused x86_64 'llc -O2 -mattr=+soft-float' 'calling convention'
+refused x86_64 'llc -O2 -mattr=-sse2' 'excess precision'
+refused x86_64 'clang -O2 -mno-sse2' 'excess precision'
+refused x86_64 'clang -O2 -mstack-alignment=32' 'more aligned'
+refused x86_64 'llc -O2 -enable-no-signed-zeros-fp-math' 'sign of zero'
 refused riscv64 'gcc -O2 -mabi=lp64' 'the ABI lp64,'
 refused riscv64 'clang -O2 -march=rv64imafd_zca_zcmp' 'the extension zcmp'
 refused riscv64 'llc -O2 -mattr=-c,+zcmt' 'the extension zcmt'
@@ -53,3 +57,7 @@ grep -v main tenth.c >function.c
 expect 4 loopfuzz check --target x86_64 --compiler "$single" function.c
 has out 'constants have single precision'
 expect 2 loopfuzz check --target x86_64 --compiler 'gcc -O2 -mfpmath=387' tenth.c
+
+# A kind of section that the linker does not know may hold relocations.
+echo '__asm__(".section .novel, \"\", @0x40000099; .text");' >novel.h
+refused x86_64 "clang -O2 -include $PWD/novel.h" 'unknown type 0x40000099'
