@@ -49,20 +49,26 @@ Timeline *timeline_new(Arena *arena, const RegSet *sets, uint32_t count) {
     return timeline;
 }
 
-static void add(Node *nodes, Segment segment, uint32_t from, uint32_t to, RegSet regs) {
-    if (!overlaps(segment, from, to))
-        return;
-    nodes[segment.node].somewhere |= regs;
-    if (lies_within(segment, from, to)) {
-        nodes[segment.node].everywhere |= regs;
-        return;
-    }
-    add(nodes, first_half(segment), from, to, regs);
-    add(nodes, second_half(segment), from, to, regs);
+static void fill(Node *node, RegSet regs) {
+    node->somewhere |= regs;
+    node->everywhere |= regs;
 }
 
+// Adding and asking are the allocator's inner loop, so they climb from the leaves and do not
+// recurse.
 void timeline_add(Timeline *timeline, uint32_t from, uint32_t to, RegSet regs) {
-    add(timeline->nodes, whole(timeline), from, to, regs);
+    if (from >= to)
+        return;
+    Node *nodes = timeline->nodes;
+    size_t left = timeline->width + from, right = timeline->width + to;
+    for (size_t first = left, last = right - 1; first; first /= 2, last /= 2) {
+        nodes[first].somewhere |= regs;
+        nodes[last].somewhere |= regs;
+    }
+    for (; left < right; left = (left + 1) / 2, right /= 2) {
+        fill(&nodes[left], regs);
+        fill(&nodes[right - 1], regs);
+    }
 }
 
 // This visits only the nodes that earlier additions did, and clears them.
@@ -77,7 +83,7 @@ static void erase(Node *nodes, Segment segment, uint32_t from, uint32_t to, RegS
         return;
     const Segment halves[] = {first_half(segment), second_half(segment)};
     for (const Segment *half = halves; half < halves + COUNT_OF(halves); half++) {
-        add(nodes, *half, half->from, half->to, remaining);
+        fill(&nodes[half->node], remaining);
         erase(nodes, *half, from, to, regs);
         node->somewhere |= nodes[half->node].somewhere;
     }
@@ -87,18 +93,16 @@ void timeline_remove(Timeline *timeline, uint32_t from, uint32_t to, RegSet regs
     erase(timeline->nodes, whole(timeline), from, to, regs);
 }
 
-static RegSet absent(const Node *nodes, Segment segment, uint32_t from, uint32_t to, RegSet regs) {
-    const Node *node = &nodes[segment.node];
-    if (!overlaps(segment, from, to) || !(node->somewhere & regs))
-        return regs;
-    if (lies_within(segment, from, to))
-        return regs & ~node->somewhere;
-    regs = absent(nodes, first_half(segment), from, to, regs & ~node->everywhere);
-    return absent(nodes, second_half(segment), from, to, regs);
-}
-
 RegSet timeline_absent(const Timeline *timeline, uint32_t from, uint32_t to, RegSet regs) {
-    return absent(timeline->nodes, whole(timeline), from, to, regs);
+    if (from >= to)
+        return regs;
+    const Node *nodes = timeline->nodes;
+    size_t left = timeline->width + from, right = timeline->width + to;
+    for (size_t first = left, last = right - 1; first; first /= 2, last /= 2)
+        regs &= ~(nodes[first].everywhere | nodes[last].everywhere);
+    for (; left < right; left = (left + 1) / 2, right /= 2)
+        regs &= ~(nodes[left].somewhere | nodes[right - 1].somewhere);
+    return regs;
 }
 
 static uint32_t find(const Node *nodes, Segment segment, uint32_t from, uint32_t to, RegSet regs) {
