@@ -70,7 +70,7 @@ typedef struct Observation {
     const char *output; // from printf, puts and putchar
     size_t output_size;
     uint64_t steps;       // interpreter only: instructions executed
-    uint64_t setup_steps; // interpreter only: as many as take the time of setting up its memory
+    uint64_t memory_used; // interpreter only: roughly the bytes that the run needed
 } Observation;
 
 // Whether the run ended in a way that other runs can be held to.

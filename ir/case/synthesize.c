@@ -23,6 +23,7 @@ enum {
     // In interpreter steps, for one function.
     MODEST_EFFORT = 6000000,
     GENEROUS_EFFORT = 4 * SYNTHESIS_FUEL,
+    FRESH_BYTES_PER_STEP = 96, // getting this much memory takes about as long as a step
     // The bytes of visible globals that the inputs of one function have compared, in all.
     COMPARED_SIZE_LIMIT = 384 << 20,
 };
@@ -78,7 +79,7 @@ static Trial try_sketch(Search *search, const Sketch *sketch, uint64_t fuel) {
                              .only_globals = &search->sketcher.survey->reached};
     trial.seen = interpret(search->interpreter, trial.input, &options);
     uint64_t *effort = search->generous ? &search->generous_effort : &search->modest_effort;
-    *effort += trial.seen->steps + trial.seen->setup_steps;
+    *effort += trial.seen->steps + trial.seen->memory_used / FRESH_BYTES_PER_STEP;
     for (size_t i = 0; i < trial.input->objects.count; i++)
         *effort += trial.input->objects.items[i].size / 8;
     return trial;

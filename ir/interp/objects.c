@@ -209,6 +209,5 @@ bool objects_initialize(Run *run, const Input *input) {
     for (size_t i = 0; i < input->objects.count; i++)
         if (!store_input_pointers(run, input, i))
             return false;
-    run->setup_steps = run->allocated / BYTES_PER_STEP;
     return true;
 }

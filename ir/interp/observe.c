@@ -153,7 +153,7 @@ Observation *observe(Run *run, const Input *input) {
                           .output = arena_strndup(arena, run->output.data, run->output.length),
                           .output_size = run->output.length,
                           .steps = run->options->fuel - run->fuel,
-                          .setup_steps = run->setup_steps};
+                          .memory_used = run->allocated + run->register_capacity * sizeof(Scalar)};
     if (!observation_is_defined(seen)) {
         seen->detail = describe_stop(run, arena);
         return seen;

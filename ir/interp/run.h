@@ -83,7 +83,6 @@ struct Run {
     Arena text_arena; // for the strings of one call to the runtime
     uint64_t allocated;
     uint64_t fuel;
-    uint64_t setup_steps;
     const Step *step; // the one being executed
     Scalar *transfer; // phi inputs or call arguments in transit
 
