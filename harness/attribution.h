@@ -26,8 +26,4 @@ typedef VEC(Attributed) AttributedVec;
 // In the order of Attribution. `base` may be NULL.
 AttributedVec attribute_findings(Arena *arena, const Verdict *tested, const Verdict *base);
 
-static inline bool verdict_is_reached(const Verdict *verdict) {
-    return verdict->kind == VERDICT_OK || verdict->kind == VERDICT_FINDING;
-}
-
 #endif

@@ -18,6 +18,11 @@ Executor *oracle_executor(Oracle *oracle, Arch arch, bool counting, Error *error
     return *executor;
 }
 
+void oracle_announce(const Oracle *oracle, const char *stage) {
+    if (oracle->options.on_stage)
+        oracle->options.on_stage(stage);
+}
+
 void oracle_release(Oracle *oracle) {
     FOR_EACH_ARCH (arch, ALL_ARCHES) {
         executor_stop(oracle->executors[arch]);
@@ -34,6 +39,8 @@ Exam exam_again(const Exam *exam) {
                   .after = exam->after,
                   .whole = exam->whole,
                   .baseline_run = exam->baseline_run,
+                  .baseline_seconds = exam->baseline_seconds,
+                  .compile_only = exam->compile_only,
                   .arch = exam->arch,
                   .asked = exam->asked,
                   .isolated = exam->isolated,

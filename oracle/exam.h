@@ -14,6 +14,11 @@ struct Oracle {
 };
 
 Executor *oracle_executor(Oracle *oracle, Arch arch, bool counting, Error *error);
+// Says what the oracle turns to now. `stage` is a string literal.
+void oracle_announce(const Oracle *oracle, const char *stage);
+// oracle_judge, without regard to `by_function`. `after` is as in Exam.
+bool judge_trials(Oracle *oracle, Arena *arena, Trial *trials, size_t count, const Module *after,
+                  Error *error);
 // Ends the executors and frees the arenas.
 void oracle_release(Oracle *oracle);
 
@@ -70,6 +75,8 @@ typedef struct Exam {
     // If set, the builds are linked with libc, and an external compiler gets its source.
     const Program *whole;
     const Observation *baseline_run; // of `whole`, once it is known
+    double baseline_seconds;         // of CPU time, for that run
+    bool compile_only;               // `whole` is built with optimization, and not linked or run
     Arch arch;
     unsigned asked;           // the witnesses to call, out of ALL_BUILDS
     bool patient;             // wait much longer before a run or a compilation counts as endless

@@ -2,33 +2,26 @@
 // most a verdict.
 #include "oracle/latitude.h"
 
+#include "oracle/library.h"
+
 #include <ctype.h>
 #include <string.h>
 
 // Each list has a space before and after every word.
-static const struct {
-    const char *words;
-    const char *why;
-} INHERENT[] = {
-    {" setjmp _setjmp sigsetjmp __sigsetjmp __builtin_setjmp ",
-     "locals that are not volatile may have any value after it"},
-    {" fesetround fetestexcept fegetexceptflag feenableexcept fesetenv ",
-     "rounding modes and floating-point exceptions are not tested"},
-    {" pthread_create thrd_create ", "threads are not tested"},
-    {" __builtin_constant_p __builtin_object_size __builtin_dynamic_object_size ",
-     "its result depends on the optimizer"},
-};
-
+static const char ABOUT_THE_BUILD[] = " __builtin_constant_p __builtin_object_size "
+                                      "__builtin_dynamic_object_size __NO_INLINE__ ";
 static const char RESTRICT[] = " restrict __restrict __restrict__ ";
 static const char PROMISING_ATTRIBUTES[] = " const __const__ pure __pure__ malloc __malloc__ ";
 static const char FAST_MATH[] = " fast reassoc contract arcp afn nsz nnan ninf ";
 static const char PROMISING_FLAGS[] =
     " nsw nuw nusw exact disjoint nneg samesign inbounds noalias ";
-static const char PROMISING_METADATA[] = " tbaa noalias range nonnull invariant ";
-// A compiler may fold or rewrite these, and round otherwise than libm does.
-static const char INEXACT[] = " sin cos tan asin acos atan atan2 sinh cosh tanh asinh acosh atanh "
-                              "sincos exp exp2 exp10 expm1 log log2 log10 log1p pow cbrt hypot erf "
-                              "erfc lgamma tgamma j0 j1 jn y0 y1 yn cabs carg cexp cpow fmin fmax ";
+// Those about values. What a function says of its effects is what code motion lives on.
+static const char PROMISING_IR_ATTRIBUTES[] = " nonnull dereferenceable dereferenceable_or_null "
+                                              "range nofpclass returned initializes writable "
+                                              "dead_on_return dead_on_unwind captures nocapture ";
+static const char PROMISING_METADATA[] =
+    " tbaa noalias range nonnull invariant align dereferenceable dereferenceable_or_null nofpclass "
+    "fpmath ";
 
 typedef struct Scan {
     Arena *arena;
@@ -68,15 +61,40 @@ static void note_inexact(Scan *scan, const char *name) {
     scan->latitude.compiler = strict ? strict : compiler;
 }
 
-static void note_call(Scan *scan, const char *name, size_t length) {
-    name = arena_strndup(scan->arena, name, length);
-    for (size_t i = 0; i < COUNT_OF(INHERENT); i++)
-        if (listed(INHERENT[i].words, name, length))
-            scan->latitude.inherent =
-                arena_printf(scan->arena, "it calls %s, and %s", name, INHERENT[i].why);
-    if (listed(INEXACT, name, length) ||
-        (length > 1 && strchr("fl", name[length - 1]) && listed(INEXACT, name, length - 1)))
+static void note_inherent(Scan *scan, const char *clause) {
+    if (!scan->latitude.inherent)
+        scan->latitude.inherent = clause;
+}
+
+static void note_external(Scan *scan, const External *external, Language language,
+                          const char *text) {
+    Arena *arena = scan->arena;
+    const char *name = external->name;
+    Guarantee guarantee = library_guarantee(external);
+    // No switch takes a compiler's knowledge of such a call away.
+    bool is_builtin = strstr(text, arena_printf(arena, "__builtin_%s", name));
+    if (guarantee == GUARANTEE_INEXACT && !is_builtin)
         note_inexact(scan, name);
+    else if (guarantee == GUARANTEE_SIGN && !external->only_sign_used)
+        note_inherent(scan, arena_printf(arena, "it uses more than the sign of %s's result", name));
+    else if (guarantee == GUARANTEE_NONE || guarantee == GUARANTEE_INEXACT ||
+             (guarantee == GUARANTEE_CHOICE && language == LANGUAGE_C))
+        note_inherent(scan, arena_printf(arena,
+                                         "it uses %s%s, which is not known to do the same in every "
+                                         "correct build and run",
+                                         name, external->is_implicit ? " undeclared" : ""));
+}
+
+static void note_survey(Scan *scan, const Survey *survey, Language language, const char *text) {
+    for (size_t i = 0; i < survey->externals.count; i++)
+        note_external(scan, &survey->externals.items[i], language, text);
+    if (survey->miscalled)
+        note_inherent(scan, arena_printf(scan->arena, "it calls %s with another type than it has",
+                                         survey->miscalled));
+    if (survey->has_assembly)
+        note_inherent(scan, "it has inline assembly");
+    if (survey->uses_address)
+        note_inherent(scan, "it computes with an address, which differs from build to build");
 }
 
 // What stands for the word in the strict text; NULL if it stays.
@@ -85,6 +103,9 @@ static const char *strict_c_word(Scan *scan, const char *word, size_t length) {
         scan->in_attribute = true;
         scan->attribute_depth = scan->depth;
     }
+    if (listed(ABOUT_THE_BUILD, word, length))
+        note_inherent(
+            scan, arena_printf(scan->arena, "%.*s depends on the optimizer", (int)length, word));
     // The interpreter checks restrict on parameters, but not on variables and members.
     if (listed(RESTRICT, word, length) && !(scan->interpreted && scan->depth))
         note_removed(scan, "restrict, which no sanitizer checks");
@@ -95,17 +116,39 @@ static const char *strict_c_word(Scan *scan, const char *word, size_t length) {
     return "";
 }
 
-static const char *without_ir_promise(Scan *scan, const char *word, size_t length) {
-    bool is_flag = word[-1] == ' ' && word[length] == ' ' && listed(PROMISING_FLAGS, word, length);
-    if (!is_flag && !(word[-1] == '!' && listed(PROMISING_METADATA, word, length)))
-        return NULL;
-    note_removed(scan, "promises such as nsw, noalias and !tbaa, which no sanitizer checks in IR");
-    // LLVM ignores metadata of a kind that it does not know.
-    return is_flag ? "" : arena_printf(scan->arena, "unchecked.%.*s", (int)length, word);
+// The length of an attribute with its arguments, if it is a promise; otherwise 0.
+static size_t promising_attribute_length(const char *word, size_t length) {
+    // After a comma, it is the alignment of an access or an object.
+    if (listed(" align ", word, length) && word[-2] != ',' && isdigit((unsigned char)word[6]))
+        return length + 1 + strspn(word + length + 1, "0123456789");
+    if (!listed(PROMISING_IR_ATTRIBUTES, word, length))
+        return 0;
+    for (int depth = 0; word[length] && (depth || word[length] == '('); length++)
+        depth += (word[length] == '(') - (word[length] == ')');
+    return length;
 }
 
-static const char *strict_ir_word(Scan *scan, const char *word, size_t length) {
-    const char *strict = scan->interpreted ? NULL : without_ir_promise(scan, word, length);
+// LLVM ignores attributes and metadata that it does not know.
+static const char *without_ir_promise(Scan *scan, const char *word, size_t *length) {
+    const char *strict = NULL;
+    size_t attribute = word[-1] == ' ' ? promising_attribute_length(word, *length) : 0;
+    if (word[-1] == ' ' && word[*length] == ' ' && listed(PROMISING_FLAGS, word, *length)) {
+        strict = "";
+    } else if (word[-1] == '!' && listed(PROMISING_METADATA, word, *length)) {
+        strict = arena_printf(scan->arena, "unchecked.%.*s", (int)*length, word);
+    } else if (attribute) {
+        strict = "\"unchecked\"";
+        *length = attribute;
+    }
+    if (strict)
+        note_removed(scan,
+                     "promises such as nsw, nonnull and !tbaa, which no sanitizer checks in IR");
+    return strict;
+}
+
+static const char *strict_ir_word(Scan *scan, const char *word, size_t *replaced) {
+    size_t length = *replaced;
+    const char *strict = scan->interpreted ? NULL : without_ir_promise(scan, word, replaced);
     if (strict)
         return strict;
     if (word[-1] == ' ' && word[length] == ' ' && listed(FAST_MATH, word, length)) {
@@ -136,29 +179,32 @@ static size_t word_length(const char *text) {
     return length;
 }
 
+// A string or a comment of IR, or else one character.
+static size_t opaque_length(const char *text) {
+    if (*text == ';')
+        return strcspn(text, "\n");
+    const char *end = *text == '"' ? strchr(text + 1, '"') : NULL;
+    return end ? (size_t)(end + 1 - text) : 1;
+}
+
 Latitude latitude_of(Arena *arena, const char *text, Language language, const Compiler *compiler,
-                     bool interpreted) {
+                     const Survey *survey) {
     Scan scan = {.arena = arena,
                  .latitude = {.strict.arena = arena, .compiler = compiler},
-                 .interpreted = interpreted,
+                 .interpreted = !survey,
                  .removed.arena = arena};
-    // In C, the sanitizers' builds put objects elsewhere, which shows if an address is printed.
-    if (language == LANGUAGE_IR && !interpreted)
-        for (const char *at = text; (at = strstr(at, " c\"")); at++)
-            if (memmem(at, strcspn(at, "\n"), "%p", 2))
-                scan.latitude.inherent = "it may print an address";
+    if (survey)
+        note_survey(&scan, survey, language, text);
     for (const char *at = text; *at;) {
         size_t length = word_length(at);
         const char *strict = NULL;
         if (!length) {
-            length = 1;
+            length = language == LANGUAGE_IR ? opaque_length(at) : 1;
             note_punctuation(&scan, *at);
-        } else {
-            if (!interpreted && at[length + strspn(at + length, " ")] == '(')
-                note_call(&scan, at, length);
-            strict = language == LANGUAGE_C ? strict_c_word(&scan, at, length)
-                     : at > text            ? strict_ir_word(&scan, at, length)
-                                            : NULL;
+        } else if (language == LANGUAGE_C) {
+            strict = strict_c_word(&scan, at, length);
+        } else if (at > text + 1) {
+            strict = strict_ir_word(&scan, at, &length);
         }
         strbuf_append(&scan.latitude.strict, strict ? strict : at,
                       strict ? strlen(strict) : length);

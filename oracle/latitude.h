@@ -3,6 +3,7 @@
 #ifndef ORACLE_LATITUDE_H
 #define ORACLE_LATITUDE_H
 
+#include "ir/text/survey.h"
 #include "oracle/program.h"
 #include "runners/compiler.h"
 #include "support/strbuf.h"
@@ -16,8 +17,9 @@ typedef struct Latitude {
     bool changes_meaning; // the interpreter's run does not hold for `strict`
 } Latitude;
 
-// `interpreted` if the interpreter has found the program's run defined, which settles most of it.
+// `survey` is NULL if the interpreter has found the program's run defined, which settles most of
+// it.
 Latitude latitude_of(Arena *arena, const char *text, Language language, const Compiler *compiler,
-                     bool interpreted);
+                     const Survey *survey);
 
 #endif

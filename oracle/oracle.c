@@ -2,7 +2,9 @@
 #include "oracle/oracle.h"
 
 #include "oracle/finding.h"
+#include "oracle/functions.h"
 #include "oracle/pair.h"
+#include "oracle/vet.h"
 #include "oracle/whole.h"
 #include "runners/compile.h"
 
@@ -42,7 +44,9 @@ static void explain_no_input(Arena *arena, const Program *program, const Observa
                       : dropped->ending == ENDED_OUT_OF_FUEL ? "out of fuel"
                       : dropped->ending == ENDED_UNDEFINED   ? "undefined behaviour"
                                                              : "indeterminate";
-    const char *why = dropped ? dropped->detail : program->obstacle;
+    const char *why = dropped ? dropped->detail : NULL;
+    FOR_EACH_ARCH (arch, dropped ? 0 : ALL_ARCHES)
+        why = program->skipped[arch].count ? VEC_LAST(&program->skipped[arch]).obstacle : why;
     verdict->detail = arena_printf(arena, "%s: no defined, terminating run: %s%s%s", program->name,
                                    verdict->reason, why ? ": " : "", why ? why : "");
 }
@@ -96,6 +100,7 @@ static bool consult_interpreter(Arena *arena, Trial *trial, Exam *exam) {
     }
     verdict->witnesses |= 1U << WITNESS_INTERPRETER;
     verdict->inputs = reference->inputs.count;
+    verdict->on[exam->arch].inputs = reference->inputs;
     const Observation *first = reference->expected.items[0];
     verdict->output = arena_strndup(arena, first->output, first->output_size);
     return true;
@@ -113,7 +118,7 @@ static void plan_exams(const Oracle *oracle, Arena *arena, Trial *trial, const M
     bool external = trial->compiler->family != COMPILER_BUILTIN ||
                     (against && against->family != COMPILER_BUILTIN);
     const Program *program = trial->program;
-    bool hosted = external ? program->source != NULL : program->needs_libc;
+    bool hosted = external ? program->is_whole : program->needs_libc;
     Exam exam = {.compiler = trial->compiler,
                  .after = after,
                  .asked = ALL_BUILDS,
@@ -142,9 +147,38 @@ static void plan_exams(const Oracle *oracle, Arena *arena, Trial *trial, const M
     }
 }
 
-static bool conclude(Reporter *reporter, const Exam *exam, Trial *trial, Error *error) {
+// Confirms and blames the exam's failure, if it has one.
+static bool report(Reporter *reporter, const Exam *exam, Verdict *verdict, Error *error) {
+    Verdict here = {.kind = VERDICT_OK};
+    if (exam->failure)
+        oracle_announce(reporter->oracle, "confirming a failure and finding its pass");
+    if (exam->failure && !report_failure(reporter, exam, &here, error))
+        return false;
+    if (!exam->failure && exam->obstacle)
+        report_obstacle(reporter->arena, exam, &here);
+    TargetVerdict *target = &verdict->on[exam->arch];
+    target->kind = here.kind;
+    target->reason = here.reason;
+    target->detail = here.detail;
+    target->program_at_fault = exam->program_at_fault;
+    if (exam->failure && exam->failure->actual && exam->reference)
+        target->function = exam->reference->inputs.items[exam->failure->input].function;
+    verdict_merge(reporter->arena, verdict, &here);
+    return true;
+}
+
+static bool may_be_misread(const Exam *exam) {
+    return exam->failure && exam->failure->kind == FINDING_BASELINE_MISMATCH && exam->whole &&
+           exam->whole->language == LANGUAGE_C && exam->compiler->family != COMPILER_BUILTIN;
+}
+
+static bool conclude(Reporter *reporter, Exam *exam, Trial *trial, Error *error) {
     Arena *arena = reporter->arena;
     Verdict *verdict = &trial->verdict;
+    if (may_be_misread(exam) && !settle_reading(reporter->oracle, arena, exam, error))
+        return false;
+    if (!exam->reference)
+        verdict->witnesses &= ~(1U << WITNESS_INTERPRETER);
     verdict->witnesses |= exam->witnesses;
     verdict->executions += exam->executions;
     verdict->remark_counts[exam->arch] = exam->remark_counts;
@@ -158,20 +192,48 @@ static bool conclude(Reporter *reporter, const Exam *exam, Trial *trial, Error *
         verdict->output =
             arena_strndup(arena, exam->baseline_run->output, exam->baseline_run->output_size);
     }
-    Verdict here = {.kind = VERDICT_OK};
-    if (exam->failure && !report_failure(reporter, exam, &here, error))
+    verdict->on[exam->arch].unoptimized = exam_is_unoptimized(arena, exam);
+    return report(reporter, exam, verdict, error);
+}
+
+// Whether the compiler has yet to optimize the file as it is written. A crash needs neither a run
+// nor an import, and may need what the import drops.
+static bool is_left_to_compile(const Trial *trial, Arch arch) {
+    const Program *program = trial->program;
+    const TargetVerdict *target = &trial->verdict.on[arch];
+    if (trial->cost || target->kind == VERDICT_FINDING || program->foreign_targets >> arch & 1)
         return false;
-    if (!exam->failure && exam->obstacle)
-        report_obstacle(arena, exam, &here);
-    verdict->on[exam->arch] = (TargetVerdict){here.kind, here.reason, here.detail,
-                                              .program_at_fault = exam->program_at_fault,
-                                              .unoptimized = exam_is_unoptimized(arena, exam)};
-    verdict_merge(arena, verdict, &here);
+    if (trial->compiler->family == COMPILER_BUILTIN)
+        return target->program_at_fault && program->cases[arch] &&
+               (program->source || program->case_text);
+    if (trial->compiler->family == COMPILER_GCC && program->language == LANGUAGE_IR)
+        return false;
+    return target->program_at_fault ? program->source || program->case_text
+                                    : program->source && !program->is_whole;
+}
+
+static bool compile_file(Reporter *reporter, Trial *trial, Error *error) {
+    FOR_EACH_ARCH (arch, trial->verdict.tried) {
+        if (!is_left_to_compile(trial, arch))
+            continue;
+        Program *file = arena_copy(reporter->arena, trial->program, sizeof *file);
+        file->source = file->source ? file->source : file->case_text;
+        Exam exam = {.compiler = trial->compiler,
+                     .whole = file,
+                     .compile_only = true,
+                     .arch = arch,
+                     .asked = 1U << WITNESS_OPTIMIZED,
+                     .isolated = trial->isolated};
+        if (!examine(reporter->oracle, reporter->arena, &exam, 1, error) ||
+            (exam.failure && !report(reporter, &exam, &trial->verdict, error)))
+            return false;
+    }
     return true;
 }
 
-static bool judge(Oracle *oracle, Arena *arena, Trial *trials, size_t count, const Module *after,
+bool judge_trials(Oracle *oracle, Arena *arena, Trial *trials, size_t count, const Module *after,
                   Error *error) {
+    oracle_announce(oracle, "interpreting the program");
     ExamVec exams = {0};
     size_t *exams_end = NEW_ARRAY(arena, size_t, count);
     for (size_t t = 0; t < count; t++) {
@@ -179,18 +241,27 @@ static bool judge(Oracle *oracle, Arena *arena, Trial *trials, size_t count, con
         plan_exams(oracle, arena, &trials[t], after, &exams);
         exams_end[t] = exams.count;
     }
+    oracle_announce(oracle, "building and running it");
     if (exams.count && !examine(oracle, arena, exams.items, exams.count, error))
         return false;
     Reporter reporter = {.oracle = oracle, .arena = arena};
-    for (size_t t = 0, e = 0; t < count; t++)
+    for (size_t t = 0, e = 0; t < count; t++) {
         for (; e < exams_end[t]; e++)
             if (!conclude(&reporter, &exams.items[e], &trials[t], error))
                 return false;
+        if (!after && !compile_file(&reporter, &trials[t], error))
+            return false;
+    }
     return true;
 }
 
 bool oracle_judge(Oracle *oracle, Arena *arena, Trial *trials, size_t count, Error *error) {
-    return judge(oracle, arena, trials, count, NULL, error);
+    if (!judge_trials(oracle, arena, trials, count, NULL, error))
+        return false;
+    for (size_t t = 0; t < count; t++)
+        if (trials[t].by_function && !judge_functions(oracle, arena, &trials[t], NULL, error))
+            return false;
+    return true;
 }
 
 // The optimizer may have relied on a promise that the input which shows the difference breaks.
@@ -202,6 +273,12 @@ static void excuse_pair(Arena *arena, const char *promise, Verdict *verdict) {
         "%s; but the inputs ignore %s, which may allow that: remove it from both files to be sure",
         verdict->findings.items[0].summary, promise);
     verdict->findings.count = 0;
+    for (size_t i = 0; i < verdict->functions.count; i++) {
+        FunctionVerdict *function = &verdict->functions.items[i];
+        if (function->kind == VERDICT_FINDING)
+            *function = (FunctionVerdict){function->name, VERDICT_INCONCLUSIVE,
+                                          .reason = verdict->reason, .inputs = function->inputs};
+    }
 }
 
 bool oracle_judge_pair(Oracle *oracle, Arena *arena, const Program *before, const char *after_path,
@@ -211,7 +288,8 @@ bool oracle_judge_pair(Oracle *oracle, Arena *arena, const Program *before, cons
     options.optimize = false;
     Trial trial = {
         .program = before, .compiler = compiler_builtin(arena, &options), .isolated = true};
-    if (!after || !judge(oracle, arena, &trial, 1, after, error))
+    if (!after || !judge_trials(oracle, arena, &trial, 1, after, error) ||
+        !judge_functions(oracle, arena, &trial, after, error))
         return false;
     *verdict = trial.verdict;
     FOR_EACH_ARCH (arch, oracle->options.targets)

@@ -14,6 +14,7 @@ typedef struct OracleOptions {
     unsigned compile_seconds; // of CPU time for one compilation; 0: the default
     // Count an external compiler's remarks from the passes that match, as in "licm|sink"; or NULL.
     const char *remarks;
+    void (*on_stage)(const char *stage); // told what the oracle turns to; may be NULL
 } OracleOptions;
 
 // Owns the executors. It is not to be shared across fork.
@@ -31,7 +32,8 @@ typedef struct Trial {
     // compilations is first tried in a child, so that a crash or a hang becomes a finding. A worker
     // that dies without it should try the same programs again with it.
     bool isolated;
-    bool hash_code; // to tell whether two compilers make the same of the program
+    bool hash_code;   // to tell whether two compilers make the same of the program
+    bool by_function; // go on after a wrong run, until each function has a verdict
     // If set, it is asked in place of correctness. Of trials judged together, all or none have one.
     const CostQuestion *cost;
     Verdict verdict; // the result

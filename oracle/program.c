@@ -2,10 +2,10 @@
 
 #include "ir/case/case_file.h"
 #include "ir/case/models.h"
-#include "ir/case/synthesize.h"
 #include "ir/text/import.h"
-#include "runners/frontend.h"
 #include "runners/includes.h"
+#include "runners/preprocess.h"
+#include "runners/process.h"
 #include "support/file.h"
 
 #include <ctype.h>
@@ -52,31 +52,41 @@ static Input input_for_main(Arena *arena, const Function *entry) {
     return input;
 }
 
-// Gives a freshly read case its models and inputs. Sets `*whole` if it is run through `main`.
-static bool complete_case(Arena *arena, Program *program, Case *test, bool *whole, Error *error) {
-    if (test->inputs.count)
+// Gives a freshly read case its models and inputs.
+static bool complete_case(Arena *arena, Program *program, Case *test, Arch arch, Error *error) {
+    if (test->inputs.count) {
+        program->case_text = program->source;
         return true;
+    }
     const Function *entry = find_main(test->module);
-    *whole = entry;
+    program->has_main = program->is_whole = entry;
     if (!test->models && !case_add_wide_models(test, error))
         return error_prefix(error, "%s", program->name);
     if (entry)
         VEC_PUSH(arena, &test->inputs, input_for_main(arena, entry));
     else
-        case_synthesize_inputs(test, SYNTHESIS_SEED, INPUTS_PER_FUNCTION, &program->obstacle);
+        program->skipped[arch] =
+            case_synthesize_inputs(test, SYNTHESIS_SEED, INPUTS_PER_FUNCTION, NULL);
     return true;
 }
 
-// `path` is the file that the text came from, or NULL.
-static Case *read_case(Arena *arena, const Program *program, const char *path, Arch arch,
+static bool defines_a_function(const ProgramFile *file, const Module *module, Error *error) {
+    return module_instruction_count(module) ||
+           error_set(error, ERROR_UNSUPPORTED, "%s: empty: it defines no function%s", file->name,
+                     file->language == LANGUAGE_C ? ", unused static and inline ones aside" : "");
+}
+
+static Case *read_case(Arena *arena, const Program *program, const ProgramFile *file, Arch arch,
                        Error *error) {
-    if (program->language == LANGUAGE_IR)
-        return case_parse(arena, program->name, program->source, program->source_size, error);
+    const CSource *reading = &program->readings[arch];
     Case *test = NEW(arena, Case);
-    test->module = path ? frontend_import_file(arena, path, arch, error)
-                        : frontend_import_text(arena, program->name, program->source,
-                                               program->source_size, arch, error);
-    return test->module ? test : NULL;
+    if (file->language == LANGUAGE_IR)
+        test = case_parse(arena, file->name, file->text, file->size, error);
+    else if (file->path && !reading->is_preprocessed)
+        test->module = frontend_import_file(arena, file->path, arch, error);
+    else
+        test->module = frontend_import(arena, reading, arch, error);
+    return test && test->module && defines_a_function(file, test->module, error) ? test : NULL;
 }
 
 static bool mentions(const Program *program, const char *text) {
@@ -95,12 +105,11 @@ static bool seems_to_have_main(const Program *program) {
     return false;
 }
 
-// What lies outside our IR can still go through an external compiler, if it has a `main`. So can C
-// that our front end rejects: it may need that compiler's dialect, or its -I and -D flags.
-static bool may_be_whole(const Program *program, const Error *refusal) {
-    return (refusal->kind == ERROR_UNSUPPORTED ||
-            (refusal->kind == ERROR_INPUT && program->language == LANGUAGE_C)) &&
-           seems_to_have_main(program);
+// What lies outside our IR can still go through an external compiler. So can C that our front end
+// rejects: it may be in that compiler's dialect. Invalid IR cannot, since clang takes it on trust.
+static bool suits_other_compilers(const Program *program, const Error *refusal) {
+    return refusal->kind == ERROR_UNSUPPORTED ||
+           (refusal->kind == ERROR_INPUT && program->language == LANGUAGE_C);
 }
 
 static bool links_with_libc(const Module *module) {
@@ -121,7 +130,7 @@ static bool links_with_libc(const Module *module) {
 }
 
 static bool needs_libc(const Program *program, ArchSet targets) {
-    bool needed = program->source && program->language == LANGUAGE_C;
+    bool needed = program->is_whole && program->language == LANGUAGE_C;
     FOR_EACH_ARCH (arch, targets) {
         const Case *test = program->cases[arch];
         needed = needed && test && test->models;
@@ -161,41 +170,61 @@ static void settle_source(Arena *arena, Program *program) {
     program->source_size = text.length;
 }
 
-static const Program *read_program(Arena *arena, Program *program, const char *path,
-                                   ArchSet targets, Error *error) {
+static bool read_c(Arena *arena, Program *program, const Compiler *external, Arch arch,
+                   Error *error) {
+    CSource *reading = &program->readings[arch];
+    *reading =
+        (CSource){.name = program->name, .text = program->source, .size = program->source_size};
+    if (program->folder)
+        WORDS_ADD(arena, &reading->flags, "-iquote", program->folder);
+    return !external || !(external->targets >> arch & 1) ||
+           preprocess(arena, external, arch, program->folder, reading, error);
+}
+
+static bool read_cases(Arena *arena, Program *program, const ProgramFile *file,
+                       const Compiler *external, ArchSet targets, Error *error) {
     Case *test = NULL;
-    bool whole = false;
     FOR_EACH_ARCH (arch, targets) {
-        if (!test || program->language == LANGUAGE_C) {
-            test = read_case(arena, program, path, arch, error);
-            if (!test && may_be_whole(program, error)) {
-                program->obstacle = arena_strdup(arena, error->message);
-                whole = true;
-                continue;
-            }
-            if (!test || !complete_case(arena, program, test, &whole, error))
-                return NULL;
-            if (!find_main(test->module))
-                program->fuel = FUEL_FOR_FUNCTION;
+        if (test && file->language == LANGUAGE_IR) {
+            program->cases[arch] = test;
+            continue;
         }
-        program->cases[arch] = test;
+        if (file->language == LANGUAGE_C && !read_c(arena, program, external, arch, error))
+            return false;
+        test = read_case(arena, program, file, arch, error);
+        if (test && complete_case(arena, program, test, arch, error)) {
+            program->cases[arch] = test;
+            program->fuel = find_main(test->module) ? program->fuel : FUEL_FOR_FUNCTION;
+            // What could not be linked is judged with its models, like a file without `main`.
+            program->is_whole &= !test->models || links_with_libc(test->module);
+            continue;
+        }
+        test = NULL;
+        program->has_main = program->is_whole = seems_to_have_main(program);
+        if (!suits_other_compilers(program, error) || !(external || program->is_whole))
+            return false;
+        program->obstacle = arena_strdup(arena, error->message);
     }
-    // What could not be linked is judged with its models, like a file without `main`.
-    if (whole && (program->obstacle || !test->models || links_with_libc(test->module)))
-        settle_source(arena, program);
-    else
+    return true;
+}
+
+const Program *program_read(Arena *arena, const ProgramFile *file, const Compiler *reader,
+                            ArchSet targets, uint64_t main_fuel, Error *error) {
+    Program *program = NEW(arena, Program);
+    *program = (Program){.name = file->name,
+                         .fuel = main_fuel,
+                         .source = file->text,
+                         .source_size = file->size,
+                         .language = file->language,
+                         .folder = file->path ? dirname(arena_strdup(arena, file->path)) : NULL};
+    settle_source(arena, program);
+    const Compiler *external = reader && reader->family != COMPILER_BUILTIN ? reader : NULL;
+    if (!read_cases(arena, program, file, external, targets, error))
+        return NULL;
+    if (program->case_text)
         program->source = NULL;
     program->needs_libc = needs_libc(program, targets);
     return program;
-}
-
-const Program *program_from_text(Arena *arena, const char *name, const char *text, size_t size,
-                                 Language language, ArchSet targets, uint64_t main_fuel,
-                                 Error *error) {
-    Program *program = NEW(arena, Program);
-    *program = (Program){
-        .name = name, .fuel = main_fuel, .source = text, .source_size = size, .language = language};
-    return read_program(arena, program, NULL, targets, error);
 }
 
 static bool has_extension(const char *path, const char *const *extensions) {
@@ -205,54 +234,41 @@ static bool has_extension(const char *path, const char *const *extensions) {
     return dot && *extensions;
 }
 
-// A program that has only its source so far.
-static Program *open_program(Arena *arena, const char *path, Error *error) {
+bool program_file_open(Arena *arena, const char *path, ProgramFile *file, Error *error) {
     static const char *const c[] = {"c", "h", "i", NULL};
     static const char *const cpp[] = {"cc", "cpp", "cxx", "ii", NULL};
     StrBuf text = {.arena = arena};
-    if (!file_read(strcmp(path, "-") ? path : "/dev/stdin", FILE_SIZE_LIMIT, &text, error))
-        return NULL;
-    if (has_extension(path, cpp)) {
-        error_set(error, ERROR_INPUT, "%s: unsupported: C++; give the IR from clang++ -emit-llvm",
-                  path);
-        return NULL;
-    }
-    Program *program = NEW(arena, Program);
-    *program = (Program){.name = path,
-                         .fuel = FUEL_FOR_MAIN,
-                         .source = strbuf_text(&text),
-                         .source_size = text.length,
-                         .language = has_extension(path, c) ? LANGUAGE_C : LANGUAGE_IR,
-                         .folder = dirname(arena_strdup(arena, path))};
-    return program;
+    bool ok = file_read(strcmp(path, "-") ? path : "/dev/stdin", FILE_SIZE_LIMIT, &text, error);
+    *file = (ProgramFile){path, strbuf_text(&text), text.length,
+                          has_extension(path, c) ? LANGUAGE_C : LANGUAGE_IR, path};
+    return ok && (!has_extension(path, cpp) ||
+                  error_set(error, ERROR_INPUT,
+                            "%s: unsupported: C++; give the IR from clang++ -emit-llvm", path));
 }
 
-static bool defines_a_function(const Program *program, const Module *module, Error *error) {
-    return module_instruction_count(module) ||
-           error_set(error, ERROR_INPUT, "%s: empty: it defines no function%s", program->name,
-                     program->language == LANGUAGE_C ? ", unused static and inline ones aside"
-                                                     : "");
+const Program *program_load(Arena *arena, const char *path, const Compiler *reader, ArchSet targets,
+                            Error *error) {
+    ProgramFile file;
+    return program_file_open(arena, path, &file, error)
+               ? program_read(arena, &file, reader, targets, FUEL_FOR_MAIN, error)
+               : NULL;
 }
 
-const Program *program_load(Arena *arena, const char *path, ArchSet targets, Error *error) {
-    Program *program = open_program(arena, path, error);
-    if (!program || !read_program(arena, program, path, targets, error))
-        return NULL;
-    FOR_EACH_ARCH (arch, targets)
-        if (program->cases[arch] &&
-            !defines_a_function(program, program->cases[arch]->module, error))
-            return NULL;
-    return program;
+const Program *program_from_text(Arena *arena, const char *name, const char *text,
+                                 Language language, const Compiler *reader, ArchSet targets,
+                                 Error *error) {
+    ProgramFile file = {.name = name, .text = text, .size = strlen(text), .language = language};
+    return program_read(arena, &file, reader, targets, FUEL_FOR_MAIN, error);
 }
 
 Module *program_load_module(Arena *arena, const char *path, Arch arch, Error *error) {
-    const Program *program = open_program(arena, path, error);
-    if (!program)
+    ProgramFile file;
+    if (!program_file_open(arena, path, &file, error))
         return NULL;
-    Module *module = program->language == LANGUAGE_C
+    Module *module = file.language == LANGUAGE_C
                          ? frontend_import_file(arena, path, arch, error)
-                         : import_module(arena, path, program->source, program->source_size, error);
+                         : import_module(arena, path, file.text, file.size, error);
     // Data alone is worth compiling.
-    return module && (module->globals.count || defines_a_function(program, module, error)) ? module
-                                                                                           : NULL;
+    return module && (module->globals.count || defines_a_function(&file, module, error)) ? module
+                                                                                         : NULL;
 }

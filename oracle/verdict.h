@@ -74,13 +74,25 @@ typedef struct TargetVerdict {
     const char *detail;
     bool program_at_fault; // it has no defined run, so no compiler could have had a verdict
     bool unoptimized;      // an external compiler's optimized code equals its baseline's
+    InputVec inputs;       // those with a defined run
+    const char *function;  // the one whose run went wrong, even if that did not hold up; or NULL
 } TargetVerdict;
+
+// For an externally visible function, or a whole program's `main`.
+typedef struct FunctionVerdict {
+    const char *name;
+    VerdictKind kind;
+    const Finding *finding; // for VERDICT_FINDING
+    const char *reason;     // if there is no verdict
+    size_t inputs;
+} FunctionVerdict;
 
 typedef struct Verdict {
     VerdictKind kind;
     ArchSet tried;
-    TargetVerdict on[ARCH_COUNT]; // for those in `tried`
-    VEC(Finding) findings;        // more than one if the targets fail in different ways
+    TargetVerdict on[ARCH_COUNT];   // for those in `tried`
+    VEC(Finding) findings;          // more than one if the targets fail in different ways
+    VEC(FunctionVerdict) functions; // if the trial asks for them
     // For the last two kinds: a few words to count by, such as "out of fuel", and a full message.
     const char *reason;
     const char *detail;
@@ -96,6 +108,10 @@ typedef struct Verdict {
     uint64_t code_hash; // of the optimized code on all targets, if the trial asks for it
     const CostComparison *costs[ARCH_COUNT]; // for a question of cost; NULL without a verdict
 } Verdict;
+
+static inline bool verdict_is_reached(const Verdict *verdict) {
+    return verdict->kind == VERDICT_OK || verdict->kind == VERDICT_FINDING;
+}
 
 // Adds the findings and witnesses of a part, such as one target, or its reason for having none. A
 // finding outweighs such a reason.

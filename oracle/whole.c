@@ -12,17 +12,10 @@
 enum { NAN_PADDING_LIMIT = 64 };
 
 enum { COUNTING_SLOWDOWN = 4 };
+// Far fewer of the interpreter's steps than unoptimized code takes in a second under qemu.
+enum { STEPS_PER_SECOND = 10000000 };
 
 bool whole_is_interpretable(const Exam *exam) {
-    // The case was imported without these, and they change what C means.
-    static const char *const dialect_flags[] = {
-        "-D",           "-U",          "-include", "-std",          "-fwrapv",
-        "-fno-strict-", "-funsigned-", "-fshort-", "-fpack-struct", "-fno-delete-null"};
-    const StringVec *flags = &exam->compiler->tools[TOOL_DRIVER].flags;
-    for (size_t f = 0; exam->whole->language == LANGUAGE_C && f < flags->count; f++)
-        for (size_t d = 0; d < COUNT_OF(dialect_flags); d++)
-            if (has_prefix(flags->items[f], dialect_flags[d]))
-                return false;
     if (exam->whole->language == LANGUAGE_C && exam->compiler->dialect)
         return false;
     // With models, the interpreter would not see what libc does.
@@ -36,6 +29,7 @@ static CompileRequest request_for(const Oracle *oracle, const Exam *exam) {
                             .source = program->source,
                             .source_size = program->source_size,
                             .is_ir = program->language == LANGUAGE_IR,
+                            .lenient = true,
                             .folder = program->folder,
                             .cpu_seconds = oracle->options.compile_seconds};
 }
@@ -78,8 +72,20 @@ bool build_whole_unit(Oracle *oracle, Arena *arena, Exam *exam, Error *error) {
 }
 
 // csmith's programs often never end, so they get little.
-unsigned whole_run_seconds(const Exam *exam) {
-    return (exam->whole->fuel >= FUEL_FOR_MAIN ? 20 : 2) * (exam->patient ? 3 : 1);
+static unsigned baseline_limit(const Exam *exam) {
+    unsigned usual = exam->reference
+                         ? 2 + (unsigned)(exam->reference->most_steps / STEPS_PER_SECOND)
+                     : exam->whole->fuel >= FUEL_FOR_MAIN ? 20
+                                                          : 2;
+    return usual * (exam->patient ? 3 : 1);
+}
+
+// qemu can be many times slower on optimized code, if that has vectors.
+static unsigned optimized_limit(const Exam *exam) {
+    if (!exam->baseline_run)
+        return baseline_limit(exam);
+    double seconds = exam->baseline_seconds;
+    return (unsigned)(exam->patient || exam->counting ? 3 + 24 * seconds : 1.5 + 4 * seconds);
 }
 
 Observation *whole_observe(Arena *arena, const ProcessResult *run) {
@@ -107,6 +113,24 @@ static const Observation *observe_build(Arena *arena, const Exam *exam, Witness 
     return seen;
 }
 
+// Macros such as __OPTIMIZE__ must be those of the optimized build. gcc's headers for intrinsics
+// then hold code that it can only compile with optimization; nothing but the source will do there.
+static bool compile_baseline(Arena *arena, const Exam *exam, const CompileRequest *request,
+                             CompileResult *result, Error *error) {
+    const CSource *reading = &exam->whole->readings[exam->arch];
+    if (reading->is_preprocessed) {
+        CompileRequest expanded = *request;
+        expanded.source = reading->text;
+        expanded.source_size = reading->size;
+        expanded.is_preprocessed = true;
+        if (!compile(arena, exam->compiler, &expanded, result, error))
+            return false;
+        if (result->status != COMPILE_REJECTED)
+            return true;
+    }
+    return compile(arena, exam->compiler, request, result, error);
+}
+
 // Leaves `object` empty if the exam gets a failure or an obstacle on the way.
 static bool build_object(Oracle *oracle, Arena *arena, Exam *exam, Witness witness, StrBuf *object,
                          Error *error) {
@@ -120,7 +144,8 @@ static bool build_object(Oracle *oracle, Arena *arena, Exam *exam, Witness witne
     request.baseline = witness == WITNESS_BASELINE;
     request.remarks = request.baseline ? NULL : exam->remarks;
     CompileResult result;
-    if (!compile(arena, exam->compiler, &request, &result, error))
+    if (!(request.baseline ? compile_baseline(arena, exam, &request, &result, error)
+                           : compile(arena, exam->compiler, &request, &result, error)))
         return false;
     if (!exam_takes_result(arena, exam, &request, &result))
         return true;
@@ -137,7 +162,7 @@ static bool build_and_run(Oracle *oracle, Arena *arena, Exam *exam, Witness witn
     StrBuf object = {.arena = arena}, executable = {.arena = arena};
     if (!build_object(oracle, arena, exam, witness, &object, error))
         return false;
-    if (!object.length)
+    if (!object.length || exam->compile_only)
         return true;
     if (!(exam->counting ? hosted_link_counted : hosted_link)(arena, exam->arch, &object,
                                                               &executable, error)) {
@@ -145,7 +170,7 @@ static bool build_and_run(Oracle *oracle, Arena *arena, Exam *exam, Witness witn
         return error->kind != ERROR_ENVIRONMENT;
     }
     ProcessResult run;
-    unsigned seconds = whole_run_seconds(exam) * (witness == WITNESS_BASELINE ? 1 : 2);
+    unsigned seconds = witness == WITNESS_BASELINE ? baseline_limit(exam) : optimized_limit(exam);
     const ExecutorOptions *options = &oracle->options.executor;
     Census *census = exam->counting ? NEW(arena, Census) : NULL;
     if (census ? !hosted_run_counted(arena, exam->arch, options, &executable,
@@ -156,6 +181,8 @@ static bool build_and_run(Oracle *oracle, Arena *arena, Exam *exam, Witness witn
     }
     exam->censuses = census;
     exam->executions++;
+    if (witness == WITNESS_BASELINE)
+        exam->baseline_seconds = run.cpu_seconds;
     // SIGILL under qemu may be an instruction that it lacks.
     if (run.ending == PROCESS_WALL_TIMEOUT ||
         (run.ending == PROCESS_SIGNALED && (run.code == SIGKILL || run.code == SIGILL)))
@@ -240,7 +267,7 @@ bool run_whole(Oracle *oracle, Arena *arena, Exam *exam, Error *error) {
                              : arena_printf(arena,
                                             "the unoptimized build does not end within %u "
                                             "CPU-seconds, or prints too much",
-                                            whole_run_seconds(exam)));
+                                            baseline_limit(exam)));
         else if (baseline)
             compare(arena, exam, WITNESS_BASELINE, interpreted, baseline);
         exam->baseline_run = baseline;

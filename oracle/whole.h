@@ -6,7 +6,7 @@
 #include "oracle/exam.h"
 #include "runners/process.h"
 
-// Whether the program's case means what its source means to the exam's compiler.
+// Whether the program's case shows all that its source does.
 bool whole_is_interpretable(const Exam *exam);
 // Sets the optimized IR, if the exam asks for it and it can be had.
 bool build_whole_ir(Oracle *oracle, Arena *arena, Exam *exam, Error *error);
@@ -17,8 +17,6 @@ bool run_whole(Oracle *oracle, Arena *arena, Exam *exam, Error *error);
 
 // The program's source, with bitcode turned into text. Fails with ERROR_ENVIRONMENT.
 const char *whole_as_text(Arena *arena, const Exam *exam, Error *error);
-// The CPU time that the unoptimized build may run for.
-unsigned whole_run_seconds(const Exam *exam);
 Observation *whole_observe(Arena *arena, const ProcessResult *run);
 // NULL if a process that shows `actual` agrees with `expected`, which may be the interpreter's.
 const char *whole_difference(Arena *arena, const Observation *expected, const Observation *actual);

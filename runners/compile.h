@@ -17,6 +17,7 @@ typedef enum Emit {
     EMIT_IR,       // bitcode, for import_module
     EMIT_IR_TEXT,  // for people
     EMIT_ASSEMBLY, // or MIR, under -stop-before
+    EMIT_PREPROCESSED,
 } Emit;
 
 // LLVM's own verifiers, as far as the tool has them; gcc's -fchecking.
@@ -35,7 +36,9 @@ typedef struct CompileRequest {
     // LLVM IR, as text or bitcode; otherwise C. gcc takes only C. For opt and llc, the clang of the
     // same installation translates C without optimizing.
     bool is_ir;
-    const char *folder; // where #include "..." looks; may be NULL
+    bool is_preprocessed; // C from EMIT_PREPROCESSED
+    bool lenient;         // somebody else's C, which gets C_LENIENT_FLAGS
+    const char *folder;   // where #include "..." looks; may be NULL
     Emit emit;
     bool baseline; // no optimization, and none of the user's switches for LLVM's passes
     bool scalar;   // with the vectorizers off
@@ -70,7 +73,7 @@ typedef struct Remark {
 
 typedef struct CompileResult {
     CompileStatus status;
-    StrBuf output;    // the object or the assembly
+    StrBuf output;    // the object, the assembly or the preprocessed C
     const Unit *unit; // the object, for Job
     StrBuf ir;        // after optimization. Empty for gcc and for llc alone
     VEC(Remark) remarks;

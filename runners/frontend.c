@@ -14,45 +14,60 @@ static bool explain_failure(Arena *arena, const char *name, const ProcessResult 
                             Error *error) {
     if (result->ending == PROCESS_EXITED && result->code == 1) {
         const char *message = diagnostic_first_error(arena, strbuf_text(&result->err));
-        if (has_prefix(message, "<stdin>"))
-            return error_set(error, ERROR_INPUT, "%s%s", name, message + sizeof "<stdin>" - 1);
+        if (has_prefix(message, "<stdin>:") || has_prefix(message, "input.c:"))
+            return error_set(error, ERROR_INPUT, "%s%s", name, strchr(message, ':'));
         if (has_prefix(message, name))
             return error_set(error, ERROR_INPUT, "%s", message);
         return error_set(error, ERROR_INPUT, "%s: %s", name, message);
     }
     bool too_big = result->ending == PROCESS_CPU_TIMEOUT || result->ending == PROCESS_FLOODED;
-    return error_set(error, too_big ? ERROR_INPUT : ERROR_ENVIRONMENT, "%s: %s failed: %s", name,
-                     LLVM_TOOL("clang"), process_describe_ending(arena, result));
+    bool disturbed = result->ending == PROCESS_WALL_TIMEOUT || process_was_killed(result);
+    return error_set(error,
+                     too_big     ? ERROR_INPUT
+                     : disturbed ? ERROR_ENVIRONMENT
+                                 : ERROR_UNSUPPORTED,
+                     "%s: %s failed: %s", name, LLVM_TOOL("clang"),
+                     process_describe_ending(arena, result));
 }
 
-static Module *translate(Arena *arena, const char *name, const char *source, Command command,
-                         Arch arch, Error *error) {
+// Reads the file at `path`, or the source's text if that is "-". A NULL triple means the host.
+static bool translate(Arena *arena, const CSource *source, const char *path, const char *triple,
+                      StrBuf *bitcode, Error *error) {
     StringVec words = {0};
     WORDS_ADD(arena, &words, LLVM_TOOL("clang"));
-    WORDS_ADD(arena, &words, "-target", arch_triple(arch), "-O1", "-Xclang", "-disable-llvm-passes",
-              "-fno-discard-value-names", "-fno-pic", C_DIALECT_FLAGS, "-fno-crash-diagnostics",
-              "-emit-llvm", "-c", "-o", "-", "-x", "c", source);
+    if (triple)
+        WORDS_ADD(arena, &words, "-target", triple);
+    words_append(arena, &words, source->flags.items, source->flags.count);
+    WORDS_ADD(arena, &words, "-O1", "-Xclang", "-disable-llvm-passes", "-fno-discard-value-names",
+              "-fno-pic", C_DIALECT_FLAGS, C_LENIENT_FLAGS, "-fno-crash-diagnostics", "-emit-llvm",
+              "-c", "-o", "-", "-x", "c", path);
     // Otherwise glibc's headers bring their own inline bodies for putchar and the like.
     WORDS_ADD(arena, &words, "-D__NO_INLINE__");
     // __FILE__ is what it is for the compiler under test.
-    WORDS_ADD(arena, &words,
-              arena_printf(arena, "-fmacro-prefix-map=%s=input.c",
-                           strcmp(source, "-") ? source : "<stdin>"));
-    command.argv = words.items;
-    command.limits = FRONTEND_LIMITS;
+    WORDS_ADD(
+        arena, &words,
+        arena_printf(arena, "-fmacro-prefix-map=%s=input.c", strcmp(path, "-") ? path : "<stdin>"));
+    Command command = {.argv = words.items,
+                       .input = source->text,
+                       .input_size = source->size,
+                       .limits = FRONTEND_LIMITS};
     ProcessResult result;
     if (!process_run(arena, &command, &result, error))
-        return NULL;
-    if (!process_succeeded(&result)) {
-        explain_failure(arena, name, &result, error);
-        return NULL;
-    }
-    return import_module(arena, name, result.out.data, result.out.length, error);
+        return false;
+    *bitcode = result.out;
+    return process_succeeded(&result) || explain_failure(arena, source->name, &result, error);
 }
 
-Module *frontend_import_text(Arena *arena, const char *name, const char *text, size_t size,
-                             Arch arch, Error *error) {
-    return translate(arena, name, "-", (Command){.input = text, .input_size = size}, arch, error);
+static Module *import(Arena *arena, const CSource *source, const char *path, Arch arch,
+                      Error *error) {
+    StrBuf bitcode;
+    if (!translate(arena, source, path, arch_triple(arch), &bitcode, error))
+        return NULL;
+    return import_module(arena, source->name, bitcode.data, bitcode.length, error);
+}
+
+Module *frontend_import(Arena *arena, const CSource *source, Arch arch, Error *error) {
+    return import(arena, source, "-", arch, error);
 }
 
 Module *frontend_import_file(Arena *arena, const char *path, Arch arch, Error *error) {
@@ -60,5 +75,10 @@ Module *frontend_import_file(Arena *arena, const char *path, Arch arch, Error *e
     StrBuf text = {.arena = arena};
     if (!file_read(path, FILE_SIZE_LIMIT, &text, error))
         return NULL;
-    return translate(arena, path, path_as_argument(arena, path), (Command){0}, arch, error);
+    return import(arena, &(CSource){.name = path}, path_as_argument(arena, path), arch, error);
+}
+
+bool frontend_translate_for_host(Arena *arena, const CSource *source, StrBuf *bitcode,
+                                 Error *error) {
+    return translate(arena, source, "-", NULL, bitcode, error);
 }

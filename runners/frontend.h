@@ -6,15 +6,33 @@
 #include "ir/core/ir.h"
 #include "ir/target/arch.h"
 #include "support/error.h"
+#include "support/strbuf.h"
 
 // What every compilation of C gets, so that all builds mean the same by it.
 #define C_MEANING_FLAGS "-ffp-contract=off", "-fsigned-char", "-idirafter", "/usr/include/csmith"
 #define C_DIALECT_FLAGS C_MEANING_FLAGS, "-w"
+// What gcc 12 only warns of, and newer compilers refuse. Each ignores the names that it lacks.
+#define C_LENIENT_FLAGS                                                                \
+    "-Wno-implicit-int", "-Wno-implicit-function-declaration", "-Wno-int-conversion",  \
+        "-Wno-incompatible-pointer-types", "-Wno-return-type", "-Wno-return-mismatch", \
+        "-Wno-declaration-missing-parameter-type", "-Wno-invalid-gnu-asm-cast",        \
+        "-Wno-atomic-access"
 
-// Both fail with ERROR_INPUT, quoting clang's first error; with ERROR_UNSUPPORTED as import_module
-// does; or with ERROR_ENVIRONMENT. `name` is for messages.
-Module *frontend_import_text(Arena *arena, const char *name, const char *text, size_t size,
-                             Arch arch, Error *error);
+// A C file, and the flags with which our clang must read it.
+typedef struct CSource {
+    const char *name; // for messages
+    const char *text;
+    size_t size;
+    StringVec flags;
+    bool is_preprocessed;
+} CSource;
+
+// All fail with ERROR_INPUT, quoting clang's first error, or with ERROR_ENVIRONMENT. Those that
+// give a module also fail with ERROR_UNSUPPORTED, as import_module does.
+Module *frontend_import(Arena *arena, const CSource *source, Arch arch, Error *error);
 Module *frontend_import_file(Arena *arena, const char *path, Arch arch, Error *error);
+// Bitcode for the machine that loopfuzz runs on.
+bool frontend_translate_for_host(Arena *arena, const CSource *source, StrBuf *bitcode,
+                                 Error *error);
 
 #endif

@@ -2,23 +2,20 @@
 #ifndef RUNNERS_HOSTED_SANITIZE_H
 #define RUNNERS_HOSTED_SANITIZE_H
 
-#include "runners/compiler.h"
+#include "runners/frontend.h"
 #include "runners/process.h"
 
 typedef enum Sanitizer {
     SANITIZER_ADDRESS_UNDEFINED, // and clang's warning about unsequenced side effects
     SANITIZER_MEMORY,            // uninitialized values
-    SANITIZER_TYPE,              // strict aliasing; it also objects to some valid uses of unions
+    SANITIZER_TYPE,   // strict aliasing, for C only; it also objects to some valid uses of unions
+    SANITIZER_POISON, // our own checks, for IR only: see ir/text/instrument.h
 } Sanitizer;
 
 typedef struct SanitizeRequest {
     Sanitizer sanitizer;
-    const char *source; // C, or the text of LLVM IR
-    size_t source_size;
-    bool is_ir;         // then only addresses and uninitialized values can be checked
-    const char *folder; // where #include "..." looks; may be NULL
-    // May be NULL. Its flags that change what the source means (-D, -I, -std, -fwrapv...) are used.
-    const Compiler *compiler;
+    const CSource *c;     // or else:
+    const StrBuf *ir;     // text or bitcode
     unsigned cpu_seconds; // for the run
 } SanitizeRequest;
 

@@ -51,8 +51,7 @@ static bool base_still_passes(const Plan *plan, Oracle *oracle, Arena *arena,
     Trial trials[2] = {{.isolated = true}, {.isolated = true}};
     const char *commands[] = {example->reduced_command, example->baseline_command};
     trials[0].program = trials[1].program = program_from_text(
-        arena, "the reduced case", example->reduced_source, strlen(example->reduced_source),
-        LANGUAGE_IR, targets, FUEL_FOR_MAIN, error);
+        arena, "the reduced case", example->reduced_source, LANGUAGE_IR, NULL, targets, error);
     for (size_t i = 0; i < COUNT_OF(trials); i++)
         if (!trials[i].program ||
             !(trials[i].compiler = compiler_open(arena, commands[i], targets, error)))

@@ -118,6 +118,7 @@ bool source_draft(const Source *source, Arena *arena, int64_t number, Draft *dra
 const Program *draft_program(Arena *arena, const Draft *draft, ArchSet targets, Error *error) {
     if (draft->test)
         return program_from_case(arena, draft->test, draft->fuel);
-    return program_from_text(arena, draft->name, strbuf_text(&draft->text), draft->text.length,
-                             LANGUAGE_C, targets, draft->fuel, error);
+    ProgramFile file = {draft->name, strbuf_text(&draft->text), draft->text.length, LANGUAGE_C,
+                        .path = NULL};
+    return program_read(arena, &file, NULL, targets, draft->fuel, error);
 }

@@ -48,7 +48,7 @@ typedef struct Draft {
 
 // Fails with ERROR_ENVIRONMENT, or with another kind if only this program cannot be had.
 bool source_draft(const Source *source, Arena *arena, int64_t number, Draft *draft, Error *error);
-// Fails as program_from_text does.
+// Fails as program_read does.
 const Program *draft_program(Arena *arena, const Draft *draft, ArchSet targets, Error *error);
 
 #endif

@@ -1,5 +1,6 @@
 // `check`: one file through the oracle.
 #include "harness/cli/database.h"
+#include "harness/cli/heartbeat.h"
 #include "harness/cli/output.h"
 #include "harness/record.h"
 #include "results/escape.h"
@@ -8,7 +9,7 @@ typedef struct Check {
     Invocation *call;
     OracleOptions oracle;
     ContenderVec contenders;
-    const Program *program;
+    ProgramFile file;
     Trial *trials;       // one for each contender
     size_t tested_count; // all but the base
     const Trial *base;   // NULL without --against
@@ -24,17 +25,28 @@ static bool judge(Check *check) {
     const char *after = call->options[OPTION_AFTER].text;
     size_t count = check->contenders.count;
     check->trials = NEW_ARRAY(call->arena, Trial, count);
+    heartbeat_set_stage("reading the file and looking for inputs");
     for (size_t i = 0; i < count; i++) {
-        check->trials[i].program = check->program;
-        check->trials[i].compiler = check->contenders.items[i].compiler;
-        check->trials[i].isolated = true;
-        check->trials[i].hash_code = base_of(&check->contenders);
+        const Compiler *compiler = check->contenders.items[i].compiler;
+        // IR means the same to all compilers, and looking for its inputs takes time.
+        const Program *read =
+            i && check->file.language == LANGUAGE_IR
+                ? check->trials[0].program
+                : program_read(call->arena, &check->file, compiler, check->oracle.targets,
+                               FUEL_FOR_MAIN, &call->error);
+        if (!read)
+            return false;
+        check->trials[i] = (Trial){.program = read,
+                                   .compiler = compiler,
+                                   .isolated = true,
+                                   .hash_code = base_of(&check->contenders),
+                                   .by_function = true};
     }
     check->base = base_of(&check->contenders) ? &check->trials[count - 1] : NULL;
     check->tested_count = count - (check->base != NULL);
     Oracle *oracle = oracle_start(&check->oracle, &call->error);
     bool judged =
-        oracle && (after ? oracle_judge_pair(oracle, call->arena, check->program, after,
+        oracle && (after ? oracle_judge_pair(oracle, call->arena, check->trials[0].program, after,
                                              &check->trials[0].verdict, &call->error)
                          : oracle_judge(oracle, call->arena, check->trials, count, &call->error));
     oracle_stop(oracle);
@@ -54,12 +66,15 @@ static size_t gravest(const Check *check) {
     return worst;
 }
 
-static const char *verdict_name(const Verdict *verdict) {
+static const char *kind_name(VerdictKind kind, const Finding *finding) {
     static const char *const names[] = {[VERDICT_OK] = "ok",
                                         [VERDICT_INCONCLUSIVE] = "inconclusive",
                                         [VERDICT_UNSUPPORTED] = "unsupported"};
-    return verdict->kind == VERDICT_FINDING ? finding_kind_name(verdict->findings.items[0].kind)
-                                            : names[verdict->kind];
+    return kind == VERDICT_FINDING ? finding_kind_name(finding->kind) : names[kind];
+}
+
+static const char *verdict_name(const Verdict *verdict) {
+    return kind_name(verdict->kind, verdict->findings.items);
 }
 
 static const char *witnesses_text(Arena *arena, unsigned witnesses) {
@@ -92,6 +107,20 @@ static json_t *finding_to_json(Arena *arena, Attributed found) {
         json_object_set_new(object, "attribution",
                             json_string(attribution_name(found.attribution)));
     return object;
+}
+
+static json_t *functions_to_json(const Verdict *verdict) {
+    json_t *all = json_array();
+    for (size_t i = 0; i < verdict->functions.count; i++) {
+        const FunctionVerdict *function = &verdict->functions.items[i];
+        json_array_append_new(
+            all, json_pack("{so ss so sI so}", "name", json_of_text(function->name), "verdict",
+                           kind_name(function->kind, function->finding), "pass",
+                           json_unless_empty(function->finding ? function->finding->pass : NULL),
+                           "inputs", (json_int_t)function->inputs, "reason",
+                           json_unless_empty(function->reason)));
+    }
+    return all;
 }
 
 static bool both_judged(const Check *check) {
@@ -143,6 +172,7 @@ static json_t *trial_to_json(const Check *check, const Trial *trial) {
     json_object_set_new(object, "reason", json_unless_empty(reached ? NULL : verdict->reason));
     json_object_set_new(object, "detail", json_unless_empty(reached ? NULL : verdict->detail));
     json_object_set_new(object, "findings", findings);
+    json_object_set_new(object, "functions", functions_to_json(verdict));
     return object;
 }
 
@@ -170,11 +200,35 @@ static void print_base(const Check *check) {
         print_field(arena, "base's reason", base->detail);
 }
 
+static void print_headline(const Check *check, const Verdict *verdict) {
+    size_t count = verdict->functions.count, tested = 0;
+    for (size_t i = 0; i < count; i++)
+        tested += !verdict->functions.items[i].reason;
+    printf("%s: %s", escape_line(check->call->arena, check->file.name), verdict_name(verdict));
+    if (count > 1)
+        printf(" (%zu of %zu functions tested)", tested, count);
+    putchar('\n');
+}
+
+static void print_functions(Arena *arena, const Verdict *verdict) {
+    StrBuf lines = {.arena = arena};
+    for (size_t i = 0; i < verdict->functions.count; i++) {
+        const FunctionVerdict *function = &verdict->functions.items[i];
+        strbuf_printf(&lines, "%s@%s: %s", i ? "\n" : "", escape_line(arena, function->name),
+                      kind_name(function->kind, function->finding));
+        if (function->finding && *function->finding->pass)
+            strbuf_printf(&lines, " in %s", function->finding->pass);
+        if (function->reason && verdict->functions.count > 1)
+            strbuf_printf(&lines, ": %s", escape_line(arena, function->reason));
+    }
+    print_field(arena, "functions", lines.data);
+}
+
 static void print_trial(const Check *check, const Trial *trial) {
     Arena *arena = check->call->arena;
     const Verdict *verdict = &trial->verdict;
     const char *after = check->call->options[OPTION_AFTER].text;
-    printf("%s: %s\n", escape_line(arena, check->program->name), verdict_name(verdict));
+    print_headline(check, verdict);
     print_field(arena, after ? "after" : "compiler", after ? after : trial->compiler->text);
     print_field(arena, "witnesses", witnesses_text(arena, verdict->witnesses));
     if (verdict->inputs)
@@ -183,6 +237,7 @@ static void print_trial(const Check *check, const Trial *trial) {
         print_field(arena, "targets", targets_text(arena, tried_targets(check, verdict)));
     else if (verdict->kind != VERDICT_FINDING)
         print_field(arena, "reason", verdict->detail);
+    print_functions(arena, verdict);
     if (check->base)
         print_base(check);
     AttributedVec found = findings_of(check, trial);
@@ -207,7 +262,7 @@ static void record_findings(const Check *check, Store *store, int64_t campaign, 
             Hit hit = hit_of_attributed(notices->arena, found.items[k], &check->contenders.items[i],
                                         base_of(&check->contenders), check->base);
             hit.example.campaign = campaign;
-            hit.example.origin = check->program->name;
+            hit.example.origin = check->file.name;
             strbuf_printf(notices, "stored as finding %lld\n",
                           (long long)store_add_hit(store, &hit).finding);
         }
@@ -251,12 +306,13 @@ static Status status_of(const Check *check) {
 }
 
 // A file that we cannot import is bad input after all if the compiler cannot build it either.
-static bool is_usable(const Check *check, const Verdict *verdict) {
-    const Program *program = check->program;
+static bool is_usable(const Check *check, const Trial *trial) {
+    const Program *program = trial->program;
+    const Verdict *verdict = &trial->verdict;
     Error *error = &check->call->error;
     if (verdict->kind == VERDICT_UNSUPPORTED)
         return error_set(error, ERROR_UNSUPPORTED, "%s", verdict->detail);
-    if (verdict->kind == VERDICT_INCONCLUSIVE && program->source && program->obstacle &&
+    if (verdict->kind == VERDICT_INCONCLUSIVE && program->is_whole && program->obstacle &&
         !verdict->executions)
         return error_set(error, ERROR_INPUT, "%s\nand as a whole program, on %s", program->obstacle,
                          verdict->detail);
@@ -271,20 +327,19 @@ static Status run_check(Invocation *call) {
         return command_misused(call, "with --after no compiler is tested, so --compiler, its "
                                      "options, --against and --db do not apply");
     Check check = {.call = call, .oracle = oracle_options(call)};
-    if (!open_contenders(call, &check.contenders) || !open_base(call, &check.contenders) ||
-        !(check.program = program_load(call->arena, call->operands.items[0], check.oracle.targets,
-                                       &call->error)) ||
-        !judge(&check))
+    check.oracle.on_stage = heartbeat_set_stage;
+    heartbeat_start();
+    bool judged =
+        open_contenders(call, &check.contenders) && open_base(call, &check.contenders) &&
+        program_file_open(call->arena, call->operands.items[0], &check.file, &call->error) &&
+        judge(&check);
+    heartbeat_stop();
+    const Trial *trial = judged ? &check.trials[gravest(&check)] : NULL;
+    if (!trial || !is_usable(&check, trial))
         return command_failed(call);
-
-    const Verdict *verdict = &check.trials[gravest(&check)].verdict;
-    if (!is_usable(&check, verdict))
-        return command_failed(call);
-    if (check.program->obstacle && verdict->kind != VERDICT_INCONCLUSIVE)
-        fprintf(stderr, "loopfuzz: warning: %s%s\n",
-                check.program->source ? "the interpreter is left out: "
-                                      : "a function is not tested, for lack of a defined run: ",
-                escape_lines(call->arena, check.program->obstacle));
+    if (trial->program->obstacle && trial->program->is_whole && verdict_is_reached(&trial->verdict))
+        fprintf(stderr, "loopfuzz: warning: the interpreter is left out: %s\n",
+                escape_lines(call->arena, trial->program->obstacle));
     if (options[OPTION_JSON].given)
         print_as_json(&check);
     else

@@ -214,8 +214,8 @@ static Status run_cost(Invocation *call) {
     const Compiler *compiler = NULL;
     if (!open_compilers(&costing, &compiler))
         return command_failed(call);
-    const Program *program =
-        program_load(call->arena, call->operands.items[0], costing.oracle.targets, &call->error);
+    const Program *program = program_load(call->arena, call->operands.items[0], compiler,
+                                          costing.oracle.targets, &call->error);
     return program && judge(&costing, program, compiler) ? report(&costing) : command_failed(call);
 }
 

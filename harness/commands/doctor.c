@@ -65,8 +65,8 @@ static const char *run_probe(Invocation *call, Arch arch, const CostQuestion *co
     options.targets = 1U << arch;
     BuiltinOptions builtin = builtin_default_options();
     Trial trial = {
-        .program = program_from_text(call->arena, "a small loop", probe, strlen(probe), LANGUAGE_IR,
-                                     options.targets, FUEL_FOR_FUNCTION, &call->error),
+        .program = program_from_text(call->arena, "a small loop", probe, LANGUAGE_IR, NULL,
+                                     options.targets, &call->error),
         .compiler = compiler_builtin(call->arena, &builtin),
         .isolated = true,
         .cost = cost,

@@ -165,7 +165,8 @@ static Status reduce_file(Reduction *reduction) {
     ContenderVec contenders = {0};
     Trial trial = {.isolated = true};
     if (!open_contenders(call, &contenders) || !open_base(call, &contenders) ||
-        !(trial.program = program_load(call->arena, path, reduction->oracle.targets, &call->error)))
+        !(trial.program = program_load(call->arena, path, contenders.items[0].compiler,
+                                       reduction->oracle.targets, &call->error)))
         return command_failed(call);
     trial.compiler = contenders.items[0].compiler;
     CostQuestion question = {.against = contenders.count > 1 ? contenders.items[1].compiler : NULL};

@@ -18,10 +18,10 @@ const char *outcome_name(ReplayOutcome outcome) {
     return names[outcome];
 }
 
-const Program *reproducer_program(Arena *arena, const Finding *finding, Error *error) {
-    return program_from_text(arena, "the reproducer", finding->reproducer,
-                             strlen(finding->reproducer), finding->language, finding->targets,
-                             FUEL_FOR_MAIN, error);
+const Program *reproducer_program(Arena *arena, const Finding *finding, const Compiler *compiler,
+                                  Error *error) {
+    return program_from_text(arena, "the reproducer", finding->reproducer, finding->language,
+                             compiler, finding->targets, error);
 }
 
 // Not every version of a compiler says which pass it was running.
@@ -83,7 +83,7 @@ bool retry_finding(Arena *arena, const OracleOptions *options, const Finding *fi
                    const Compiler *compiler, Retrial *retrial, Error *error) {
     if (compiler->family == COMPILER_BUILTIN && strcmp(finding->pass, IMPORT_PASS) == 0)
         return retry_import(arena, finding, retrial, error);
-    Trial trial = {.program = reproducer_program(arena, finding, error),
+    Trial trial = {.program = reproducer_program(arena, finding, compiler, error),
                    .compiler = compiler,
                    .isolated = true};
     if (!trial.program || !cost_question_for(arena, finding, &trial.cost, error)) {
@@ -193,7 +193,7 @@ static StringVec translations(Arena *arena, const Finding *finding, const Progra
 
 const char *translate_reproducer(Arena *arena, const OracleOptions *options, const Finding *finding,
                                  const Compiler *compiler, Error *error) {
-    const Program *program = reproducer_program(arena, finding, error);
+    const Program *program = reproducer_program(arena, finding, compiler, error);
     if (!program)
         return NULL;
     Finding translated = *finding;

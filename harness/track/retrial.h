@@ -33,7 +33,8 @@ bool given_contender(Invocation *call, const Contender **given);
 const char *translate_reproducer(Arena *arena, const OracleOptions *options, const Finding *finding,
                                  const Compiler *compiler, Error *error);
 
-const Program *reproducer_program(Arena *arena, const Finding *finding, Error *error);
+const Program *reproducer_program(Arena *arena, const Finding *finding, const Compiler *compiler,
+                                  Error *error);
 
 static inline Arch first_target(ArchSet targets) {
     return (Arch)__builtin_ctz(targets);

@@ -279,7 +279,7 @@ static bool try_target(Bundle *bundle, const Program *program, Arch arch, bool b
 // The host's target first: it needs the fewest tools.
 static bool try_scripts(Bundle *bundle, Error *error) {
     const Finding *finding = &bundle->finding;
-    const Program *program = reproducer_program(bundle->arena, finding, error);
+    const Program *program = reproducer_program(bundle->arena, finding, bundle->compiler, error);
     if (!program)
         return error->kind != ERROR_ENVIRONMENT;
     // A compiler may also crash in the unoptimized build.

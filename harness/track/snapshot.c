@@ -20,7 +20,8 @@ bool request_for_program(Arena *arena, const Program *program, const Compiler *c
     *request = (CompileRequest){.arch = arch,
                                 .source = program->source,
                                 .source_size = program->source_size,
-                                .is_ir = program->language == LANGUAGE_IR};
+                                .is_ir = program->language == LANGUAGE_IR,
+                                .lenient = program->source};
     if (program->source)
         return true;
     Case *test = case_clone(arena, program->cases[arch]);
@@ -178,7 +179,7 @@ bool take_snapshots(Arena *arena, const Finding *finding, const Compiler *compil
     if (!*finding->pass || compiler->family == COMPILER_GCC ||
         finding->kind == FINDING_COMPILER_HANG || finding_is_cost(finding->kind))
         return true;
-    const Program *program = reproducer_program(arena, finding, error);
+    const Program *program = reproducer_program(arena, finding, compiler, error);
     if (program && compiler->family == COMPILER_BUILTIN) {
         *snapshots = builtin_snapshots(arena, finding, program, compiler->builtin);
         return true;

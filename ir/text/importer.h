@@ -12,6 +12,12 @@
 #include <llvm-c/Core.h>
 #include <setjmp.h>
 
+#define FOR_EACH_LLVM_INSTRUCTION(inst, function)                                 \
+    for (LLVMBasicBlockRef in_block = LLVMGetFirstBasicBlock(function); in_block; \
+         in_block = LLVMGetNextBasicBlock(in_block))                              \
+        for (LLVMValueRef inst = LLVMGetFirstInstruction(in_block); inst;         \
+             (inst) = LLVMGetNextInstruction(inst))
+
 typedef struct Piece {
     const Type *type;
     uint64_t offset;

@@ -327,6 +327,7 @@ static bool run_unoptimized(Round *round, Exam *exam) {
         return false;
     exam->executions += plain.executions;
     exam->baseline_run = plain.baseline_run;
+    exam->baseline_seconds = plain.baseline_seconds;
     if (plain.failure)
         exam_give_up(exam, WRONG_BUILD, plain.failure->cause);
     else if (plain.obstacle)

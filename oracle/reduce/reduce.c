@@ -101,8 +101,8 @@ bool reduce_finding(Oracle *oracle, Arena *arena, const Finding *finding,
     if (!compiler)
         return false;
     const Program *program =
-        program_from_text(arena, "the reproducer", finding->reproducer, strlen(finding->reproducer),
-                          finding->language, finding->targets, FUEL_FOR_MAIN, error);
+        program_from_text(arena, "the reproducer", finding->reproducer, finding->language, compiler,
+                          finding->targets, error);
     Goal goal = {.oracle = oracle,
                  .jobs = options->jobs ? options->jobs : 1,
                  .exam = {.compiler = compiler, .asked = ALL_BUILDS, .isolated = true}};

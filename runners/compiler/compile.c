@@ -93,7 +93,13 @@ static void take_output(Compilation *compilation, const CompileStep *step, bool 
         set_failure(result, COMPILE_GARBAGE, "it wrote no output");
     } else if (step->gives_ir && !has_prefix(output->data, "BC") && *output->data != ';') {
         set_failure(result, COMPILE_GARBAGE, "its output is neither bitcode nor LLVM IR");
-    } else if (!step->gives_ir && request->emit != EMIT_ASSEMBLY) {
+    } else if (request->emit == EMIT_PREPROCESSED) {
+        const char *text =
+            diagnostic_without(compilation->arena, output->data,
+                               scratch_path(compilation->arena, &compilation->scratch, ""));
+        *output = (StrBuf){.arena = compilation->arena};
+        strbuf_puts(output, text);
+    } else if (!step->gives_ir && request->emit <= EMIT_OBJECT_AND_IR) {
         result->unit =
             unit_from_elf(compilation->arena, request->arch, output->data, output->length, &error);
         if (!result->unit)
@@ -104,7 +110,7 @@ static void take_output(Compilation *compilation, const CompileStep *step, bool 
 
 static const char *input_name(const CompileRequest *request) {
     if (!request->is_ir)
-        return "input.c";
+        return request->is_preprocessed ? "input.i" : "input.c";
     bool is_bitcode = request->source_size >= 4 && memcmp(request->source, "BC\xc0\xde", 4) == 0;
     return is_bitcode ? "input.bc" : "input.ll";
 }

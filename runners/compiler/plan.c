@@ -27,6 +27,8 @@ static const struct {
     [EMIT_IR] = {".opt.bc", {"-c", "-emit-llvm"}},
     [EMIT_IR_TEXT] = {".opt.ll", {"-S", "-emit-llvm"}},
     [EMIT_ASSEMBLY] = {".s", {"-S"}},
+    // Without the macro, glibc's headers bring inline bodies for putchar and the like.
+    [EMIT_PREPROCESSED] = {".i", {"-E", "-D__NO_INLINE__"}},
 };
 
 typedef struct Planner {
@@ -105,6 +107,8 @@ static void add_user_flags(Planner *planner) {
 
 static void add_c_flags(Planner *planner) {
     ADD(planner, C_DIALECT_FLAGS, "-fno-stack-protector");
+    if (planner->request->lenient)
+        ADD(planner, C_LENIENT_FLAGS);
     if (planner->request->folder)
         ADD(planner, "-iquote", planner->request->folder);
     // __FILE__ must be the same in all builds.
@@ -112,6 +116,11 @@ static void add_c_flags(Planner *planner) {
     if (slash)
         ADD_FORMAT(planner, "-ffile-prefix-map=%.*s/=", (int)(slash - planner->input),
                    planner->input);
+}
+
+static void add_output_flags(Planner *planner, Emit emit) {
+    words_append(planner->arena, &planner->step->words, OUTPUTS[emit].driver_flags,
+                 OUTPUTS[emit].driver_flags[1] ? 2 : 1);
 }
 
 static void add_driver_flags(Planner *planner, Emit emit) {
@@ -125,8 +134,7 @@ static void add_driver_flags(Planner *planner, Emit emit) {
     }
     add_c_flags(planner);
     ADD(planner, "-ffunction-sections", "-fdata-sections");
-    words_append(planner->arena, &planner->step->words, OUTPUTS[emit].driver_flags,
-                 OUTPUTS[emit].driver_flags[1] ? 2 : 1);
+    add_output_flags(planner, emit);
 }
 
 static void plan_gcc(Planner *planner, Emit emit) {
@@ -158,11 +166,12 @@ static void plan_clang(Planner *planner, Emit emit, bool already_optimized) {
     end_step(planner);
 }
 
-static void plan_frontend(Planner *planner) {
-    begin_step(planner, TOOL_DRIVER, planner->compiler->installation->frontend, ".front.bc");
+static void plan_frontend(Planner *planner, Emit emit) {
+    begin_step(planner, TOOL_DRIVER, planner->compiler->installation->frontend,
+               emit == EMIT_IR ? ".front.bc" : OUTPUTS[emit].suffix);
     ADD_FORMAT(planner, "--target=%s", arch_triple(planner->request->arch));
-    ADD(planner, "-O1", "-Xclang", "-disable-llvm-passes", "-fno-crash-diagnostics", "-c",
-        "-emit-llvm");
+    ADD(planner, "-O1", "-Xclang", "-disable-llvm-passes", "-fno-crash-diagnostics");
+    add_output_flags(planner, emit);
     add_c_flags(planner);
     end_step(planner);
 }
@@ -188,7 +197,9 @@ static void plan_pipeline(Planner *planner, Emit emit) {
     if (is_ir(emit) && !runs_opt)
         return;
     if (!request->is_ir)
-        plan_frontend(planner);
+        plan_frontend(planner, emit == EMIT_PREPROCESSED ? emit : EMIT_IR);
+    if (emit == EMIT_PREPROCESSED)
+        return;
     if (runs_opt) {
         begin_llvm_tool(planner, TOOL_OPT, is_ir(emit) ? emit : EMIT_IR);
         if (emit == EMIT_IR_TEXT)

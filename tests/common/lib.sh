@@ -29,3 +29,13 @@ has() { grep -qF -- "$2" "$1" || fail "'$2' is missing from $1:"$'\n'"$(cat "$1"
 lacks() { ! grep -qF -- "$2" "$1" || fail "'$2' should not be in $1:"$'\n'"$(cat "$1")"; }
 
 same() { [[ $1 == "$2" ]] || fail "got '$1', wanted '$2'"; }
+
+# faulty NAME COMPILER: writes ./NAME, a stand-in that miscompiles whatever is under #ifdef WRONG.
+faulty() {
+    cat >"$1" <<END
+#!/bin/bash
+[[ " \$* " == *" -O0 "* || " \$* " == *" -E "* ]] || set -- "\$@" -DWRONG
+exec $2 "\$@"
+END
+    chmod +x "$1"
+}

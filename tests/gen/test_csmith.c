@@ -28,8 +28,9 @@ TEST(the_importable_dialect_imports) {
     for (uint64_t seed = 1; seed <= 2; seed++) {
         const char *text = program(arena, seed, CSMITH_IMPORTABLE);
         Error error;
-        const Module *module =
-            frontend_import_text(arena, "csmith.c", text, strlen(text), ARCH_RISCV64, &error);
+        const Module *module = frontend_import(
+            arena, &(CSource){.name = "csmith.c", .text = text, .size = strlen(text)}, ARCH_RISCV64,
+            &error);
         if (!module)
             fail_msg("%s", error.message);
         assert_non_null(module_find_function(module, "main"));

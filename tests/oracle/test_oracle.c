@@ -42,8 +42,8 @@ static void judge_all(Arena *arena, Trial *trials, size_t count, const char *com
 
 static Verdict judge(Arena *arena, const char *text, const char *compiler) {
     Error error;
-    Trial trial = {.program = program_from_text(arena, "test.ll", text, strlen(text), LANGUAGE_IR,
-                                                ALL_ARCHES, 10000, &error)};
+    ProgramFile file = {"test.ll", text, strlen(text), LANGUAGE_IR, .path = NULL};
+    Trial trial = {.program = program_read(arena, &file, NULL, ALL_ARCHES, 10000, &error)};
     if (!trial.program)
         fail_msg("%s", error.message);
     judge_all(arena, &trial, 1, compiler);

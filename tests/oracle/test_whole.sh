@@ -37,16 +37,17 @@ program 'printf("%p\n", (void *)cells);' >address.c
 expect 4 check address.c --compiler 'clang-22 -O2'
 has out indeterminate
 
-# A stand-in for a miscompile: a defined program that knows how it was built.
+faulty wrong-gcc gcc
+faulty wrong-clang clang-22
 cat >differs.c <<'END'
 #include <stdlib.h>
 int main(void) {
-#ifdef __OPTIMIZE__
+#ifdef WRONG
     return atoi("3");
 #endif
 }
 END
-expect 1 check differs.c --compiler 'gcc -O2'
+expect 1 check differs.c --compiler './wrong-gcc -O2'
 same "$(jq -r .verdict out)" miscompile
 has out 'exit status 3 instead of exit status 0'
 has out sanitizers
@@ -104,12 +105,7 @@ int n, atoi(const char *);
 __attribute__((const, noinline)) int f(int x) { return x + n++; }
 int main(void) { int s = atoi("0"); for (int i = 0; i < 5; i++) s += f(1); return s; }
 END
-allowed order.c 'gcc -O2' 'order of evaluation' <<'END'
-int printf(const char *, ...), n;
-int next(void) { return ++n; }
-int main(void) { printf("%d %d\n", next(), next()); }
-END
-allowed jump.c 'gcc -O2' 'calls setjmp' <<'END'
+allowed jump.c 'gcc -O2' setjmp <<'END'
 #include <setjmp.h>
 jmp_buf back;
 int main(void) { int n = 0; if (setjmp(back)) return n; n = 5; longjmp(back, 1); }
@@ -186,12 +182,12 @@ cat >source/main.c <<'END'
 _Static_assert(__LINE__ == 4, "");
 int atoi(const char *restrict);
 int main(void) {
-#ifdef __OPTIMIZE__
+#ifdef WRONG
     return atoi("1") * twice * B;
 #endif
 }
 END
-expect 1 check source/main.c --compiler 'clang-22 -O1' --db stored.db
+expect 1 check source/main.c --compiler './wrong-clang -O1' --db stored.db
 llvm-as-22 "$TESTS/cases/known/loopsink-writeonly-call.ll" -o source/sink.bc
 expect 1 check source/sink.bc --compiler 'opt-22 -passes=loop-sink' --db stored.db
 rm -r source

@@ -13,13 +13,15 @@
 TEST(the_front_end_keeps_names_and_quotes_errors) {
     static const char good[] = "int twice(char count) { return count * 2; }";
     Error error;
-    Module *module = frontend_import_text(arena, "a.c", good, strlen(good), ARCH_RISCV64, &error);
+    Module *module = frontend_import(
+        arena, &(CSource){.name = "a.c", .text = good, .size = strlen(good)}, ARCH_RISCV64, &error);
     require(module, &error);
     const Param *param = &module_find_function(module, "twice")->params[0];
     assert_string_equal(param->value.name, "count");
     assert_int_equal(param->extension, EXTEND_SIGN);
 
-    assert_null(frontend_import_text(arena, "b.c", "int x = y;", 10, ARCH_X86_64, &error));
+    assert_null(frontend_import(arena, &(CSource){.name = "b.c", .text = "int x = y;", .size = 10},
+                                ARCH_X86_64, &error));
     assert_int_equal(error.kind, ERROR_INPUT);
     assert_true(has_prefix(error.message, "b.c:1:9: error: "));
     assert_null(frontend_import_file(arena, "absent.c", ARCH_X86_64, &error));
@@ -100,8 +102,7 @@ TEST(sanitizers_find_undefined_behaviour) {
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         const char *source = arena_printf(arena, "int main(int n, char **v) { %s }", cases[i].body);
         SanitizeRequest request = {.sanitizer = cases[i].sanitizer,
-                                   .source = source,
-                                   .source_size = strlen(source),
+                                   .c = &(CSource){.text = source, .size = strlen(source)},
                                    .cpu_seconds = 20};
         SanitizeResult result;
         Error error;

@@ -1,0 +1,56 @@
+#!/usr/bin/env bash
+# `check` always compiles the file, and gives each function a verdict.
+# shellcheck source=tests/common/lib.sh
+source common/lib.sh
+
+check() { loopfuzz check --target x86_64 "$@"; }
+functions() { jq -r '[.functions[] | "\(.name) \(.verdict)"] | join(", ")' out; }
+
+cat >mixed.c <<'END'
+int first(int n, int d) { int s = 0; for (int i = 0; i < (n & 7); i++) s += d ? 99 / d : i; return s; }
+int never(void) { return *(volatile int *)0; }
+int fine(int x) { return x & 3; }
+int last(int n, int d) { int s = 0; for (int i = 0; i < (n & 7); i++) s ^= d ? 77 % d : i; return s; }
+END
+expect 0 check mixed.c
+same "$(head -1 out)" 'mixed.c: ok (3 of 4 functions tested)'
+has out '@never: inconclusive: no input gives a defined run'
+expect 1 check mixed.c --inject hoist-division --json
+same "$(functions)" 'first miscompile, never inconclusive, fine ok, last miscompile'
+same "$(jq -c '[.functions[].inputs > 0]' out)" '[true,false,true,true]'
+
+# This compiler dies of any file that has the word, when it optimizes.
+cat >fragile <<'END'
+#!/bin/bash
+for word; do
+    [[ $word != */input.* || " $* " == *" -O0 "* || " $* " == *" -E "* ]] ||
+        ! grep -q fatal "$word" || kill -SEGV $$
+done
+exec clang-22 "$@"
+END
+chmod +x fragile
+crashes() {
+    cat >"$1"
+    rm -f crash.db
+    expect 1 check "$1" --compiler './fragile -O1' --json --db crash.db
+    same "$(jq -r .verdict out)" compiler-crash
+    expect 1 loopfuzz replay 1 --db crash.db
+}
+crashes undefined.c <<<'int fatal(void) { return *(volatile int *)0; }'
+crashes traps.c <<<'int fatal, atoi(const char *); int main(void) { return 1 / atoi("0"); }'
+crashes outside.c <<<'long double fatal(long double x) { return x * x; }'
+crashes dropped.c <<<'int f(int x) { return x; } static void fatal(void) {}'
+crashes data.c <<<'int fatal = 1;'
+crashes outside.ll <<<'define void @fatal(ptr %f) { call void asm "nop", ""()  ret void }'
+expect 0 loopfuzz export 1 exported --db crash.db
+expect 1 exported/reproduce.sh
+# Without a crash, there is still no verdict.
+expect 2 check outside.c --compiler 'clang-22 -O1'
+expect 4 check undefined.c --compiler 'clang-22 -O1'
+
+# A wrong build that spins gets a few times the baseline's time, and the user hears of it.
+faulty wrong-clang clang-22
+printf 'int atoi(const char *);\nint main(void) {\n#ifdef WRONG\nfor (;;);\n#endif\nreturn atoi("0"); }\n' >spins.c
+expect 1 check spins.c --compiler './wrong-clang -O1'
+has out 'no end instead of exit status 0'
+has err 'loopfuzz: still'
