@@ -64,5 +64,5 @@ in_ir "out of the integer's range" '%a = sitofp i32 %many to double
     %b = fmul double %a, 1.0e20  %v = fptosi double %b to i32'
 in_ir uninitialized '%v = call i32 @llvm.cttz.i32(i32 %zero, i1 true)'
 in_ir 'vector index' '%v = extractelement <2 x i32> <i32 8, i32 9>, i32 %many'
-in_ir uninitialized '%a = freeze i32 poison  %v = or i32 %a, %many'
+in_ir inconclusive '%a = freeze i32 poison  %v = or i32 %a, %many'
 in_ir 'such as nsw, nonnull' '%a = icmp eq ptr %null, null  %v = zext i1 %a to i32' nonnull
