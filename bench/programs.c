@@ -2,10 +2,10 @@
 // Prints a line for each of the first COUNT generated programs of seed 1: its instructions, its
 // inputs, its loops, and how many of those some input enters. With FOLDER, it writes each program
 // there as N.c, and what the interpreter expects that to print as N.expected.
-#include "gen/generate.h"
+#include "gen/loops/generate.h"
 #include "ir/analysis/cfg.h"
+#include "ir/c/print.h"
 #include "ir/interp/interp.h"
-#include "ir/text/print_c.h"
 #include "support/file.h"
 #include "support/map.h"
 

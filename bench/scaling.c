@@ -1,8 +1,9 @@
 // Compiles generated functions of 1, 10 and 100 times the usual size with the built-in compiler,
 // verifiers and checker included, and prints time and memory for each instruction.
-#include "gen/generate.h"
-#include "ir/machine/codegen.h"
-#include "ir/passes/optimize.h"
+#include "gen/loops/generate.h"
+#include "ir/compiler/codegen.h"
+#include "ir/compiler/passes/optimize.h"
+#include "runners/platform/arch.h"
 
 #include <malloc.h>
 #include <stdio.h>
@@ -27,7 +28,7 @@ static bool measure(Module *module, Cost *cost, Error *error) {
     clock_t start = clock();
     bool ok = optimize_module(&context, module, error);
     FOR_EACH_ARCH (arch, ALL_ARCHES)
-        ok = ok && codegen_module(&code, &context, module, arch,
+        ok = ok && codegen_module(&code, &context, module, target_for(arch),
                                   &(CodegenOutputs){.object = &(Object){0}}, error);
     cost->seconds += (double)(clock() - start) / CLOCKS_PER_SEC;
     cost->bytes += heap_bytes() - bytes;

@@ -4,6 +4,7 @@
 
 #include "harness/cli/command.h"
 #include "oracle/oracle.h"
+#include "runners/platform/arch.h"
 
 typedef struct Contender {
     const Compiler *compiler;

@@ -6,6 +6,7 @@
 #include "harness/contenders.h"
 #include "results/campaigns.h"
 #include "results/findings.h"
+#include "runners/platform/arch.h"
 
 // The caller fills in the example's campaign, program and origin.
 Hit hit_of_finding(Arena *arena, const Finding *finding, const Contender *contender);

@@ -1,7 +1,7 @@
 #include "oracle/build_builtin.h"
 
-#include "ir/machine/codegen.h"
-#include "ir/passes/optimize.h"
+#include "ir/compiler/codegen.h"
+#include "ir/compiler/passes/optimize.h"
 #include "oracle/isolate.h"
 #include "oracle/signature.h"
 
@@ -22,7 +22,7 @@ static const Object *generate_code(Oracle *oracle, Arena *arena, Exam *exam, Pas
     Object object = {0};
     Error objection;
     arena_reset(&oracle->machine_ir);
-    if (codegen_module(&oracle->machine_ir, context, module, exam->arch,
+    if (codegen_module(&oracle->machine_ir, context, module, target_for(exam->arch),
                        &(CodegenOutputs){.object = &object}, &objection))
         return object_clone(arena, &object);
     if (objection.kind == ERROR_UNSUPPORTED)

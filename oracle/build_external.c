@@ -1,8 +1,8 @@
 #include "oracle/build_external.h"
 
-#include "ir/text/import.h"
-#include "ir/text/print.h"
-#include "ir/text/print_c.h"
+#include "ir/c/print.h"
+#include "ir/llvm/import.h"
+#include "ir/llvm/print.h"
 #include "runners/diagnostic.h"
 
 #include <string.h>

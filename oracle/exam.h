@@ -5,6 +5,7 @@
 
 #include "oracle/oracle.h"
 #include "oracle/reference.h"
+#include "runners/platform/arch.h"
 
 struct Oracle {
     OracleOptions options;

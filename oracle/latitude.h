@@ -3,7 +3,7 @@
 #ifndef ORACLE_LATITUDE_H
 #define ORACLE_LATITUDE_H
 
-#include "ir/text/survey.h"
+#include "ir/llvm/survey.h"
 #include "oracle/program.h"
 #include "runners/compiler.h"
 #include "support/strbuf.h"

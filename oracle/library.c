@@ -31,7 +31,7 @@ static const char INEXACT_MATH[] =
     "expm1 "
     "log log2 log10 log1p pow cbrt hypot erf erfc lgamma tgamma j0 j1 jn y0 y1 yn cabs carg cexp "
     "cpow fmin fmax ";
-// The first word after "llvm.". ir/text/instrument.c checks where these give poison.
+// The first word after "llvm.". ir/llvm/instrument.c checks where these give poison.
 static const char EXACT_INTRINSICS[] =
     " memcpy memmove memset lifetime va_start va_end va_copy stacksave stackrestore threadlocal "
     "expect assume prefetch trap donothing sideeffect abs smax smin umax umin scmp ucmp bswap "

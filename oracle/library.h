@@ -3,7 +3,7 @@
 #ifndef ORACLE_LIBRARY_H
 #define ORACLE_LIBRARY_H
 
-#include "ir/text/survey.h"
+#include "ir/llvm/survey.h"
 
 typedef enum Guarantee {
     GUARANTEE_NONE,    // the clock, the environment, and all that is not listed

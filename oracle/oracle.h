@@ -7,6 +7,7 @@
 #include "oracle/verdict.h"
 #include "runners/compiler.h"
 #include "runners/executor.h"
+#include "runners/platform/arch.h"
 
 typedef struct OracleOptions {
     ArchSet targets;

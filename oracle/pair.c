@@ -1,6 +1,6 @@
 #include "oracle/pair.h"
 
-#include "ir/text/import.h"
+#include "ir/llvm/import.h"
 #include "support/file.h"
 
 static bool same_signature(const Function *a, const Function *b) {

@@ -1,8 +1,8 @@
 #include "oracle/program.h"
 
+#include "gen/models/models.h"
 #include "ir/case/case_file.h"
-#include "ir/case/models.h"
-#include "ir/text/import.h"
+#include "ir/llvm/import.h"
 #include "runners/includes.h"
 #include "runners/preprocess.h"
 #include "runners/process.h"

@@ -2,9 +2,10 @@
 #ifndef ORACLE_PROGRAM_H
 #define ORACLE_PROGRAM_H
 
-#include "ir/case/synthesize.h"
+#include "gen/inputs/synthesize.h"
 #include "runners/compiler.h"
 #include "runners/frontend.h"
+#include "runners/platform/arch.h"
 
 typedef enum Language { LANGUAGE_IR, LANGUAGE_C } Language;
 

@@ -2,9 +2,10 @@
 #ifndef ORACLE_VERDICT_H
 #define ORACLE_VERDICT_H
 
-#include "ir/pipeline/tables.h"
+#include "ir/compiler/tables.h"
 #include "oracle/cost/cost.h"
 #include "oracle/program.h"
+#include "runners/platform/arch.h"
 
 typedef enum FindingKind {
     FINDING_MISCOMPILE,

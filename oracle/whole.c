@@ -1,6 +1,6 @@
 #include "oracle/whole.h"
 
-#include "ir/text/import.h"
+#include "ir/llvm/import.h"
 #include "oracle/build_external.h"
 #include "runners/hosted_count.h"
 #include "support/file.h"

@@ -8,6 +8,7 @@
 
 #include "runners/compiler.h"
 #include "runners/link/unit.h"
+#include "runners/platform/arch.h"
 
 typedef enum Emit {
     EMIT_OBJECT,

@@ -3,9 +3,9 @@
 #ifndef RUNNERS_COMPILER_H
 #define RUNNERS_COMPILER_H
 
-#include "ir/pipeline/options.h"
-#include "ir/target/arch.h"
+#include "ir/compiler/options.h"
 #include "runners/executor.h"
+#include "runners/platform/arch.h"
 #include "support/vec.h"
 
 typedef enum CompilerFamily {

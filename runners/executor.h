@@ -6,6 +6,7 @@
 #include "ir/case/observation.h"
 #include "runners/census.h"
 #include "runners/link/unit.h"
+#include "runners/platform/arch.h"
 
 typedef struct ExecutorOptions {
     const char *qemu_dir; // NULL: search PATH

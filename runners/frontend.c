@@ -1,7 +1,7 @@
 // Runs clang's front end alone and imports the bitcode that it writes.
 #include "runners/frontend.h"
 
-#include "ir/text/import.h"
+#include "ir/llvm/import.h"
 #include "runners/diagnostic.h"
 #include "runners/process.h"
 #include "support/file.h"

@@ -4,7 +4,7 @@
 #define RUNNERS_FRONTEND_H
 
 #include "ir/core/ir.h"
-#include "ir/target/arch.h"
+#include "runners/platform/arch.h"
 #include "support/error.h"
 #include "support/strbuf.h"
 

@@ -4,6 +4,7 @@
 #define RUNNERS_HOSTED_H
 
 #include "runners/executor.h"
+#include "runners/platform/arch.h"
 #include "runners/process.h"
 
 // Links an ELF object statically with libc and libm, and appends the result to `executable`. Fails

@@ -5,6 +5,7 @@
 
 #include "runners/census.h"
 #include "runners/hosted.h"
+#include "runners/platform/arch.h"
 
 // As hosted_link, with the program's code, constants and stack where the plugin looks for them.
 bool hosted_link_counted(Arena *arena, Arch arch, const StrBuf *object, StrBuf *executable,

@@ -1,6 +1,6 @@
 #include "runners/hosted_sanitize.h"
 
-#include "ir/text/instrument.h"
+#include "ir/llvm/instrument.h"
 #include "runners/diagnostic.h"
 #include "runners/hosted.h"
 

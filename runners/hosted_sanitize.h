@@ -9,7 +9,7 @@ typedef enum Sanitizer {
     SANITIZER_ADDRESS_UNDEFINED, // and clang's warning about unsequenced side effects
     SANITIZER_MEMORY,            // uninitialized values
     SANITIZER_TYPE,   // strict aliasing, for C only; it also objects to some valid uses of unions
-    SANITIZER_POISON, // our own checks, for IR only: see ir/text/instrument.h
+    SANITIZER_POISON, // our own checks, for IR only: see ir/llvm/instrument.h
 } Sanitizer;
 
 typedef struct SanitizeRequest {

@@ -1,6 +1,6 @@
 #include "runners/includes.h"
 
-#include "ir/text/import.h"
+#include "ir/llvm/import.h"
 #include "support/file.h"
 
 #include <libgen.h>

@@ -6,6 +6,7 @@
 
 #include "runners/compiler.h"
 #include "runners/frontend.h"
+#include "runners/platform/arch.h"
 
 // Replaces the source's text by its expansion, and adds the flags that make our clang read that as
 // the compiler does. `folder` is where #include "..." looks, or NULL. If the compiler breaks down,

@@ -293,7 +293,7 @@ static bool tests_builtin(const Plan *plan) {
 // Zeros are kept, so that a rule that nothing exercises shows in the database.
 static void count_rules(const Batch *batch) {
     for (Rule rule = 0; rule < RULE_COUNT; rule++)
-        FOR_EACH_ARCH (arch, rule_table[rule].targets & batch->plan->oracle.targets)
+        FOR_EACH_ARCH (arch, arches_with(rule_table[rule].needs) & batch->plan->oracle.targets)
             tally_count(batch->tally, (Counter){SECTION_RULE, rule_table[rule].name,
                                                 arch_name(arch), batch->rule_counts[arch][rule]});
 }

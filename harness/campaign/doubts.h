@@ -6,6 +6,7 @@
 
 #include "harness/campaign/plan.h"
 #include "harness/campaign/tally.h"
+#include "runners/platform/arch.h"
 
 #include <jansson.h>
 

@@ -1,10 +1,10 @@
 // The generators behind one interface.
 #include "harness/campaign/source.h"
 
-#include "gen/csmith.h"
-#include "gen/mutate.h"
+#include "gen/csmith/csmith.h"
+#include "gen/inputs/synthesize.h"
+#include "gen/mutate/mutate.h"
 #include "ir/case/case_file.h"
-#include "ir/case/synthesize.h"
 #include "results/escape.h"
 
 #include <inttypes.h>

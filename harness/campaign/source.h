@@ -2,10 +2,11 @@
 #ifndef HARNESS_CAMPAIGN_SOURCE_H
 #define HARNESS_CAMPAIGN_SOURCE_H
 
-#include "gen/corpus.h"
-#include "gen/generate.h"
+#include "gen/loops/generate.h"
+#include "gen/mutate/corpus.h"
 #include "harness/cli/command.h"
 #include "oracle/program.h"
+#include "runners/platform/arch.h"
 
 // In the order of --gen's choices.
 typedef enum Generator {

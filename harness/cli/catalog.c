@@ -1,7 +1,7 @@
 // The tables of commands.def and options.def, in the form that popt takes.
 #include "harness/cli/catalog.h"
 
-#include "ir/pipeline/options.h"
+#include "ir/compiler/options.h"
 
 const Subcommand *const subcommands[] = {
 #define COMMAND(name) &name##_command,

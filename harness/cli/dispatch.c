@@ -5,7 +5,7 @@
 #include "harness/cli/destination.h"
 #include "harness/cli/manual.h"
 #include "harness/version.h"
-#include "ir/pipeline/options.h"
+#include "ir/compiler/options.h"
 
 #include <errno.h>
 #include <stdio.h>

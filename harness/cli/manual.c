@@ -3,7 +3,7 @@
 
 #include "harness/cli/catalog.h"
 #include "harness/version.h"
-#include "ir/pipeline/options.h"
+#include "ir/compiler/options.h"
 
 #include <stdio.h>
 

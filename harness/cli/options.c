@@ -1,7 +1,7 @@
 // Checking an option's value against its type, so that commands see only good ones.
 #include "harness/cli/options.h"
 
-#include "ir/target/arch.h"
+#include "runners/platform/arch.h"
 
 #include <errno.h>
 #include <stdlib.h>

@@ -2,6 +2,7 @@
 #ifndef HARNESS_CLI_OPTIONS_H
 #define HARNESS_CLI_OPTIONS_H
 
+#include "runners/platform/arch.h"
 #include "support/error.h"
 #include "support/vec.h"
 

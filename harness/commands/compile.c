@@ -1,9 +1,9 @@
 // `opt` and `compile`: the two halves of the built-in compiler, on one file.
 #include "harness/cli/output.h"
 #include "harness/contenders.h"
-#include "ir/machine/codegen.h"
-#include "ir/passes/optimize.h"
-#include "ir/text/print.h"
+#include "ir/compiler/codegen.h"
+#include "ir/compiler/passes/optimize.h"
+#include "ir/llvm/print.h"
 #include "oracle/program.h"
 #include "support/file.h"
 
@@ -107,9 +107,9 @@ static Status run_compile(Invocation *call) {
     CodegenOutputs outputs = {.object = emit == EMIT_OBJECT ? &object : NULL,
                               .assembly = emit == EMIT_ASSEMBLY ? &bytes : NULL,
                               .mir = emit == EMIT_MIR ? &bytes : NULL};
-    bool ok =
-        begin(&job, call) && optimize_module(&job.context, job.module, &call->error) &&
-        codegen_module(call->arena, &job.context, job.module, job.arch, &outputs, &call->error);
+    bool ok = begin(&job, call) && optimize_module(&job.context, job.module, &call->error) &&
+              codegen_module(call->arena, &job.context, job.module, target_for(job.arch), &outputs,
+                             &call->error);
     if (ok && emit == EMIT_OBJECT)
         object_write_elf(&bytes, &object);
     return finish(&job, ok, &bytes);

@@ -1,7 +1,7 @@
 // `faults`: the seeded bugs that --inject switches on.
 #include "harness/cli/output.h"
 #include "harness/contenders.h"
-#include "ir/pipeline/tables.h"
+#include "ir/compiler/tables.h"
 
 #include <string.h>
 
@@ -16,7 +16,7 @@ static Status run_faults(Invocation *call) {
             text_cell(info->name),
             text_cell(pass_table[info->pass].name),
             text_cell(fault_class_name(info->class)),
-            {.kind = CELL_LIST, .text = targets_text(call->arena, info->targets)},
+            {.kind = CELL_LIST, .text = targets_text(call->arena, arches_with(info->needs))},
             text_cell(info->description),
         };
         VEC_PUSH(call->arena, &table.rows, arena_copy(call->arena, row, sizeof row));

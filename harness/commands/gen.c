@@ -1,7 +1,7 @@
 // `gen`: one program of a campaign, as text.
 #include "harness/campaign/source.h"
 #include "harness/cli/output.h"
-#include "ir/text/print_c.h"
+#include "ir/c/print.h"
 
 static Status run_gen(Invocation *call) {
     Source source;

@@ -2,7 +2,7 @@
 #include "harness/cli/database.h"
 #include "harness/cli/output.h"
 #include "harness/version.h"
-#include "ir/pipeline/tables.h"
+#include "ir/compiler/tables.h"
 #include "results/html.h"
 
 static Status run_report(Invocation *call) {

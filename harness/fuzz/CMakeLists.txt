@@ -1,9 +1,9 @@
 # The code that guides libFuzzer is compiled a second time, with instrumentation. Its objects take
 # the place of those in the libraries; the rest is linked as it is built for loopfuzz itself.
 set(ir ${PROJECT_SOURCE_DIR}/ir)
-file(GLOB_RECURSE guiding CONFIGURE_DEPENDS
-     ${ir}/analysis/*.c ${ir}/passes/*.c ${ir}/machine/*.c ${ir}/target/*.c)
-file(GLOB importer CONFIGURE_DEPENDS ${ir}/text/import*.c ${ir}/text/expand.c)
+file(GLOB_RECURSE guiding CONFIGURE_DEPENDS ${ir}/analysis/*.c ${ir}/compiler/*.c)
+list(FILTER guiding EXCLUDE REGEX "/compiler/(object/|(context|options|tables)\\.c$)")
+file(GLOB importer CONFIGURE_DEPENDS ${ir}/llvm/import/*.c)
 file(GLOB worker CONFIGURE_DEPENDS worker/*.c)
 # Under AddressSanitizer, one marks its free space and the other sets no limit on address space.
 set(sanitizer_aware ${PROJECT_SOURCE_DIR}/support/arena.c ${PROJECT_SOURCE_DIR}/oracle/isolate.c)

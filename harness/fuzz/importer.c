@@ -2,8 +2,8 @@
 #include "harness/fuzz/importer.h"
 
 #include "ir/analysis/verify.h"
-#include "ir/text/import.h"
-#include "ir/text/print.h"
+#include "ir/llvm/import.h"
+#include "ir/llvm/print.h"
 #include "oracle/isolate.h"
 #include "oracle/signature.h"
 #include "runners/compile.h"

@@ -1,9 +1,9 @@
 // From bytes to a case and options.
 #include "harness/fuzz/input.h"
 
-#include "gen/generate.h"
-#include "gen/mutate.h"
-#include "ir/case/synthesize.h"
+#include "gen/inputs/synthesize.h"
+#include "gen/loops/generate.h"
+#include "gen/mutate/mutate.h"
 
 #include <string.h>
 

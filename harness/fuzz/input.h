@@ -3,8 +3,8 @@
 #ifndef HARNESS_FUZZ_INPUT_H
 #define HARNESS_FUZZ_INPUT_H
 
-#include "gen/corpus.h"
-#include "ir/pipeline/options.h"
+#include "gen/mutate/corpus.h"
+#include "ir/compiler/options.h"
 #include "oracle/program.h"
 
 enum { FUZZ_INPUT_LIMIT = 4096, MOST_IR_MUTATIONS = 3 };

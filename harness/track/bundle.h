@@ -6,6 +6,7 @@
 #include "harness/track/stored.h"
 #include "results/table.h"
 #include "results/tracking.h"
+#include "runners/platform/arch.h"
 
 #define SCRIPT_NAME "reproduce.sh"
 #define REPORT_NAME "report.md"

@@ -2,8 +2,8 @@
 #include "harness/track/retrial.h"
 
 #include "harness/fuzz/importer.h"
+#include "ir/c/print.h"
 #include "ir/case/case_file.h"
-#include "ir/text/print_c.h"
 #include "oracle/reduce/reduce.h"
 #include "oracle/reduce/spelling.h"
 #include "support/file.h"

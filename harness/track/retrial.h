@@ -4,6 +4,7 @@
 
 #include "harness/contenders.h"
 #include "harness/track/stored.h"
+#include "runners/platform/arch.h"
 
 typedef struct Retrial {
     // It fails if the kind and the blamed pass are the same. With any other failure it could not

@@ -5,7 +5,7 @@
 #include "harness/track/plain.h"
 #include "harness/track/retrial.h"
 #include "harness/track/shell.h"
-#include "ir/text/print_c.h"
+#include "ir/c/print.h"
 #include "runners/scratch.h"
 
 #include <inttypes.h>

@@ -3,10 +3,10 @@
 #include "harness/track/snapshot.h"
 
 #include "harness/track/retrial.h"
-#include "ir/machine/codegen.h"
-#include "ir/passes/optimize.h"
-#include "ir/text/print.h"
-#include "ir/text/print_c.h"
+#include "ir/c/print.h"
+#include "ir/compiler/codegen.h"
+#include "ir/compiler/passes/optimize.h"
+#include "ir/llvm/print.h"
 #include "support/file.h"
 
 #include <stdlib.h>
@@ -57,7 +57,7 @@ static const char *builtin_snapshot(Arena *arena, const Module *original, Arch a
     if (optimized && pass < PASS_SELECT)
         print_module(&text, module, &(PrintOptions){0});
     else if (optimized)
-        codegen_module(arena, &context, module, arch, &(CodegenOutputs){0}, &objection);
+        codegen_module(arena, &context, module, target_for(arch), &(CodegenOutputs){0}, &objection);
     arena_free(&scratch);
     return text.data;
 }

@@ -4,6 +4,7 @@
 
 #include "oracle/oracle.h"
 #include "runners/compile.h"
+#include "runners/platform/arch.h"
 
 // Exported code has this before its symbols, which keeps them apart from the C library's.
 #define EXPORT_PREFIX "bug_"

@@ -1,7 +1,7 @@
 // A footprint is worked out once for an instruction, so that comparing two needs no walk.
 #include "ir/analysis/alias.h"
 
-#include "ir/analysis/effects.h"
+#include "ir/compiler/analysis/effects.h"
 #include "support/map.h"
 
 struct AliasAnalysis {

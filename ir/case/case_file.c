@@ -1,6 +1,6 @@
 // Writing a case file. case_parse.c reads one.
 #include "ir/case/case_file.h"
-#include "ir/text/print.h"
+#include "ir/llvm/print.h"
 #include "support/bits.h"
 
 #include <inttypes.h>

@@ -1,7 +1,7 @@
 // Reading a case file: the module through the importer, then the marked comments line by line.
 // Each line is checked against the module as it is read, so that a message can name it.
 #include "ir/case/case_file.h"
-#include "ir/text/import.h"
+#include "ir/llvm/import.h"
 #include "support/bits.h"
 #include "support/file.h"
 

@@ -1,6 +1,6 @@
 // Turns the final state of a run into an observation.
 #include "ir/interp/run.h"
-#include "ir/text/print.h"
+#include "ir/llvm/print.h"
 
 enum { NOT_OBSERVED = -1 };
 

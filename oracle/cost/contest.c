@@ -103,7 +103,7 @@ static bool take_result(Round *round, Contest *contest, Entrant *entrant, const 
     }
     Disassembler **disassembler = &round->disassemblers[exam->arch];
     if (!*disassembler)
-        *disassembler = disassembler_open(exam->arch);
+        *disassembler = disassembler_for(exam->arch);
     if (!*disassembler)
         return error_set(round->error, ERROR_ENVIRONMENT, "libLLVM has no disassembler for %s",
                          arch_name(exam->arch));

@@ -5,6 +5,7 @@
 #include "ir/analysis/loops.h"
 #include "oracle/cost/operation.h"
 #include "runners/census.h"
+#include "runners/platform/arch.h"
 
 // What is the same in every run.
 typedef struct Listing {

@@ -2,9 +2,10 @@
 #ifndef ORACLE_COST_MEASURE_H
 #define ORACLE_COST_MEASURE_H
 
-#include "ir/text/disassemble.h"
+#include "ir/llvm/disassemble.h"
 #include "oracle/cost/cost.h"
 #include "runners/census.h"
+#include "runners/platform/arch.h"
 
 // One cost for each census, all of one build. Missed hoists are looked for only if `thorough`.
 Cost *measure_runs(Arena *arena, Disassembler *disassembler, Arch arch, const Census *censuses,

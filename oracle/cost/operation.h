@@ -3,7 +3,8 @@
 #ifndef ORACLE_COST_OPERATION_H
 #define ORACLE_COST_OPERATION_H
 
-#include "ir/text/disassemble.h"
+#include "ir/llvm/disassemble.h"
+#include "runners/platform/arch.h"
 
 // Bit N is integer register N, and bit FIRST_FLOAT_REGISTER + N is floating-point register N.
 typedef uint64_t RegisterMask;

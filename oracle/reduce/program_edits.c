@@ -1,8 +1,8 @@
 // Edits that take a whole program down to the one function that matters.
 #include "oracle/reduce/edits.h"
 
+#include "ir/compiler/passes/optimize.h"
 #include "ir/core/build.h"
-#include "ir/passes/optimize.h"
 
 // The harness sees what is stored in a visible global, so the code that prints it can go.
 static void expose_global(Draft *draft, const Site *site, unsigned variant) {

@@ -3,7 +3,7 @@
 // to find are not taken for the effects of a flag.
 #include "runners/compiler/installation.h"
 
-#include "ir/text/import.h"
+#include "ir/llvm/import.h"
 #include "support/bits.h"
 
 #include <math.h>

@@ -3,8 +3,8 @@
 #define RUNNERS_EXECUTOR_ABI_H
 
 #include "ir/core/ir.h"
-#include "ir/target/arch.h"
 #include "runners/guest/protocol.h"
+#include "runners/platform/arch.h"
 
 // Puts the arguments in the call's registers and in `stack`, which has room for all of them.
 // Returns the number of stack words. Bits that the callee may not rely on are junk. See Job for

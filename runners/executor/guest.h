@@ -6,6 +6,7 @@
 #include "runners/executor/counter.h"
 #include "runners/guest/protocol.h"
 #include "runners/link/link.h"
+#include "runners/platform/arch.h"
 #include "runners/process.h"
 #include "runners/scratch.h"
 

@@ -3,7 +3,7 @@
 #ifndef RUNNERS_EXECUTOR_IMAGE_H
 #define RUNNERS_EXECUTOR_IMAGE_H
 
-#include "ir/target/arch.h"
+#include "runners/platform/arch.h"
 
 #include <stddef.h>
 

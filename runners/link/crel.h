@@ -2,7 +2,7 @@
 #ifndef RUNNERS_LINK_CREL_H
 #define RUNNERS_LINK_CREL_H
 
-#include "ir/object/object.h"
+#include "ir/compiler/object/object.h"
 
 bool crel_has_addends(const uint8_t *bytes, size_t size);
 // For a section with addends. Any bytes are safe; returns false if they end too soon.

@@ -17,15 +17,15 @@ typedef struct Member {
 } Member;
 
 // `offset` bytes into a piece, or an absolute address if there is no piece.
-typedef struct Target {
+typedef struct Referent {
     const Placement *placement;
     uint64_t offset;
-} Target;
+} Referent;
 
 struct Placement {
     Member *member;
     const Piece *piece;
-    Target *targets; // for each relocation
+    Referent *targets; // for each relocation
     uint64_t address;
     uint8_t *bytes;
 };
@@ -57,8 +57,8 @@ static Member member_new(Arena *arena, const Unit *unit) {
 }
 
 static bool need_definition(Linker *linker, Member *member, const UnitSymbol *symbol,
-                            Target *target) {
-    *target = (Target){.offset = symbol->offset};
+                            Referent *target) {
+    *target = (Referent){.offset = symbol->offset};
     if (symbol->piece == SYMBOL_ABSOLUTE)
         return true;
     const Piece *piece = &member->unit->pieces.items[symbol->piece];
@@ -75,7 +75,7 @@ static bool need_definition(Linker *linker, Member *member, const UnitSymbol *sy
     return true;
 }
 
-static bool need_name(Linker *linker, const char *name, Target *target) {
+static bool need_name(Linker *linker, const char *name, Referent *target) {
     const char *prefix = linker->inputs->prefix;
     Member *members[] = {&linker->program, &linker->models, &linker->runtime};
     for (size_t i = 0; i < COUNT_OF(members); i++) {
@@ -89,7 +89,7 @@ static bool need_name(Linker *linker, const char *name, Target *target) {
     return error_set(linker->error, ERROR_UNSUPPORTED, "undefined symbol '%s'", name);
 }
 
-static bool need_symbol(Linker *linker, Member *member, const UnitSymbol *symbol, Target *target) {
+static bool need_symbol(Linker *linker, Member *member, const UnitSymbol *symbol, Referent *target) {
     if (symbol->piece != SYMBOL_UNDEFINED)
         return need_definition(linker, member, symbol, target);
     const char *prefix = linker->inputs->prefix;
@@ -106,7 +106,7 @@ static bool need_symbol(Linker *linker, Member *member, const UnitSymbol *symbol
 static bool need_references(Linker *linker, Placement *placement) {
     const Piece *piece = placement->piece;
     const Unit *unit = placement->member->unit;
-    placement->targets = NEW_ARRAY(linker->arena, Target, piece->relocation_count);
+    placement->targets = NEW_ARRAY(linker->arena, Referent, piece->relocation_count);
     for (size_t i = 0; i < piece->relocation_count; i++) {
         const Relocation *relocation = &piece->relocations[i];
         RelocationRule rule = relocation_rule(unit->arch, relocation->type);
@@ -154,7 +154,7 @@ static bool place_data(Linker *linker, Linked *linked) {
     return true;
 }
 
-static uint64_t address_of(Target target) {
+static uint64_t address_of(Referent target) {
     return (target.placement ? target.placement->address : 0) + target.offset;
 }
 
@@ -241,7 +241,7 @@ bool link_program(Arena *arena, const LinkInputs *inputs, const StringVec *wante
                      .got = {.arena = arena},
                      .upper_bits = {.arena = arena},
                      .error = error};
-    Target *roots = NEW_ARRAY(arena, Target, wanted->count);
+    Referent *roots = NEW_ARRAY(arena, Referent, wanted->count);
     for (size_t i = 0; i < wanted->count; i++)
         if (!need_name(&linker, wanted->items[i], &roots[i]))
             return false;

@@ -2,7 +2,7 @@
 #ifndef RUNNERS_LINK_RELOCATE_H
 #define RUNNERS_LINK_RELOCATE_H
 
-#include "ir/target/arch.h"
+#include "runners/platform/arch.h"
 
 #include <stdbool.h>
 #include <stdint.h>

@@ -27,7 +27,7 @@ Unit *unit_from_object(Arena *arena, const Object *object) {
                                                    [SECTION_RELRO] = PIECE_CONSTANT,
                                                    [SECTION_DATA] = PIECE_DATA};
     Unit *unit = NEW(arena, Unit);
-    *unit = (Unit){.arch = object->arch,
+    *unit = (Unit){.arch = object->elf.machine == EM_RISCV ? ARCH_RISCV64 : ARCH_X86_64,
                    .symbols = NEW_ARRAY(arena, UnitSymbol, object->symbols.count),
                    .symbol_count = object->symbols.count,
                    .exports = {.arena = arena}};

@@ -2,7 +2,8 @@
 #ifndef RUNNERS_LINK_UNIT_H
 #define RUNNERS_LINK_UNIT_H
 
-#include "ir/object/object.h"
+#include "ir/compiler/object/object.h"
+#include "runners/platform/arch.h"
 #include "support/map.h"
 
 typedef enum PieceKind {

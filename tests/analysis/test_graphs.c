@@ -1,5 +1,5 @@
 // Dominators, frontiers and loops against their definitions on random graphs, and frequencies.
-#include "ir/analysis/frequency.h"
+#include "ir/compiler/analysis/frequency.h"
 #include "support/rng.h"
 #include "tests/common/test.h"
 

@@ -1,4 +1,4 @@
-#include "ir/text/import.h"
+#include "ir/llvm/import.h"
 #include "tests/common/test.h"
 
 #include <string.h>

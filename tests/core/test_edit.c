@@ -1,6 +1,6 @@
 #include "ir/analysis/verify.h"
 #include "ir/core/build.h"
-#include "ir/text/print.h"
+#include "ir/llvm/print.h"
 #include "tests/common/test.h"
 
 static const char diamond[] = "define i32 @f(i32 %x) {\n"

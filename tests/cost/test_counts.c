@@ -2,6 +2,7 @@
 #include "ir/case/case_file.h"
 #include "oracle/cost/measure.h"
 #include "runners/executor.h"
+#include "runners/platform/arch.h"
 #include "runners/process.h"
 #include "tests/common/test.h"
 
@@ -43,7 +44,7 @@ static const Cost *cost_of(Arena *arena, Arch arch, const char *body) {
     assert_null(job.problem);
     assert_int_equal(job.observations[1]->ending, ENDED_RETURN);
 
-    Disassembler *disassembler = disassembler_open(arch);
+    Disassembler *disassembler = disassembler_for(arch);
     const Cost *costs = measure_runs(arena, disassembler, arch, job.censuses, 2, true);
     disassembler_close(disassembler);
     assert_memory_equal(&costs[0].counts, &costs[1].counts, sizeof(Counts));

@@ -4,8 +4,8 @@
 #include "ir/analysis/verify.h"
 #include "ir/case/case_file.h"
 #include "ir/interp/interp.h"
-#include "ir/text/import.h"
-#include "ir/text/print.h"
+#include "ir/llvm/import.h"
+#include "ir/llvm/print.h"
 #include "tests/common/test.h"
 
 const char *case_text(Arena *arena, const Case *test) {

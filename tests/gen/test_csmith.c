@@ -1,5 +1,5 @@
 // The csmith driver.
-#include "gen/csmith.h"
+#include "gen/csmith/csmith.h"
 #include "runners/frontend.h"
 #include "tests/common/test.h"
 

@@ -1,5 +1,5 @@
 // Properties of generated programs, over fixed ranges of seeds.
-#include "gen/generate.h"
+#include "gen/loops/generate.h"
 #include "ir/analysis/cfg.h"
 #include "ir/interp/interp.h"
 #include "tests/common/test.h"

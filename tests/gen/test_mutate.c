@@ -1,8 +1,8 @@
 // The corpus reader and the mutator.
-#include "gen/corpus.h"
-#include "gen/generate.h"
-#include "gen/mutate.h"
-#include "ir/case/synthesize.h"
+#include "gen/inputs/synthesize.h"
+#include "gen/loops/generate.h"
+#include "gen/mutate/corpus.h"
+#include "gen/mutate/mutate.h"
 #include "runners/scratch.h"
 #include "support/file.h"
 #include "tests/common/test.h"

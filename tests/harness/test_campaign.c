@@ -4,6 +4,7 @@
 #include "harness/campaign/switches.h"
 #include "harness/campaign/tally.h"
 #include "harness/cli/options.h"
+#include "runners/platform/arch.h"
 #include "support/rng.h"
 #include "tests/common/test.h"
 

@@ -1,6 +1,6 @@
 #include "tests/interp/sections.h"
 
-#include "ir/case/models.h"
+#include "gen/models/models.h"
 #include "tests/common/test.h"
 
 #include <string.h>

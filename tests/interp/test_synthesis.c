@@ -1,5 +1,5 @@
 // Synthesized inputs must expose every wrong transformation and no right one, whatever the seed.
-#include "ir/case/synthesize.h"
+#include "gen/inputs/synthesize.h"
 #include "ir/interp/interp.h"
 #include "support/file.h"
 #include "tests/common/test.h"

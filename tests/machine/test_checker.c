@@ -1,5 +1,5 @@
 // The checker against allocations made by hand, right and wrong.
-#include "ir/machine/regalloc/checker.h"
+#include "ir/compiler/regalloc/checker.h"
 #include "tests/machine/toy.h"
 
 typedef struct Allocation {

@@ -1,10 +1,11 @@
 // The whole back end on both targets: generated programs under qemu against the interpreter, the
 // driver's dumps and bisection, and functions of unusual size.
-#include "gen/generate.h"
+#include "gen/loops/generate.h"
+#include "ir/compiler/codegen.h"
+#include "ir/compiler/passes/optimize.h"
 #include "ir/interp/interp.h"
-#include "ir/machine/codegen.h"
-#include "ir/passes/optimize.h"
 #include "runners/executor.h"
+#include "runners/platform/arch.h"
 #include "tests/machine/toy.h"
 
 #include <string.h>
@@ -14,7 +15,7 @@ static Object *compile(Arena *arena, PassContext *context, const Module *module,
     Module *copy = module_clone(arena, module);
     CodegenOutputs outputs = {.object = NEW(arena, Object)};
     bool ok = optimize_module(context, copy, error) &&
-              codegen_module(arena, context, copy, arch, &outputs, error);
+              codegen_module(arena, context, copy, target_for(arch), &outputs, error);
     return ok ? outputs.object : NULL;
 }
 
@@ -98,7 +99,7 @@ TEST(every_seeded_fault_shows) {
         for (Fault fault = 0; fault < FAULT_COUNT; fault++) {
             const FaultInfo *info = &fault_table[fault];
             if (info->pass >= PASS_COALESCE && info->pass != PASS_POST_RA_LICM &&
-                info->targets >> arch & 1 && !shows(arena, executor, arch, fault))
+                arches_with(info->needs) >> arch & 1 && !shows(arena, executor, arch, fault))
                 fail_msg("%s never shows on %s", info->name, arch_name(arch));
         }
         executor_stop(executor);

@@ -1,9 +1,9 @@
 // The verifier, liveness, edge editing, clean-up, printing and layout.
-#include "ir/machine/layout.h"
-#include "ir/machine/liveness.h"
-#include "ir/machine/print.h"
-#include "ir/machine/simplify.h"
-#include "ir/machine/verify.h"
+#include "ir/compiler/machine/layout.h"
+#include "ir/compiler/machine/liveness.h"
+#include "ir/compiler/machine/print.h"
+#include "ir/compiler/machine/simplify.h"
+#include "ir/compiler/machine/verify.h"
 #include "tests/machine/toy.h"
 
 static const char *verdict(MFunction *function) {

@@ -1,8 +1,8 @@
 // Each rule of the machine passes that move code, on the toy target: where it fires, and where
 // another decides. test_placement.sh has the rules that need a real target or alias analysis.
-#include "ir/machine/liveness.h"
-#include "ir/machine/motion/motion.h"
-#include "ir/machine/verify.h"
+#include "ir/compiler/machine/liveness.h"
+#include "ir/compiler/machine/motion/motion.h"
+#include "ir/compiler/machine/verify.h"
 #include "tests/machine/toy.h"
 
 #include <string.h>

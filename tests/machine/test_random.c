@@ -1,11 +1,11 @@
 // Random machine IR, with any shape of control flow, must survive all machine passes under the
 // checker and the verifier; and the checker must notice each seeded fault of the allocator.
-#include "ir/machine/cfg.h"
-#include "ir/machine/layout.h"
-#include "ir/machine/liveness.h"
-#include "ir/machine/motion/motion.h"
-#include "ir/machine/regalloc/regalloc.h"
-#include "ir/machine/verify.h"
+#include "ir/compiler/machine/cfg.h"
+#include "ir/compiler/machine/layout.h"
+#include "ir/compiler/machine/liveness.h"
+#include "ir/compiler/machine/motion/motion.h"
+#include "ir/compiler/machine/verify.h"
+#include "ir/compiler/regalloc/regalloc.h"
 #include "tests/machine/toy.h"
 
 #include <string.h>

@@ -1,7 +1,7 @@
 // Each rule of coalescing, splitting, spilling and rematerialization, where it fires and where it
 // must not. Only caller-saved registers are allocatable here, so a call evicts everything.
-#include "ir/machine/regalloc/regalloc.h"
-#include "ir/machine/verify.h"
+#include "ir/compiler/machine/verify.h"
+#include "ir/compiler/regalloc/regalloc.h"
 #include "tests/machine/toy.h"
 
 typedef struct Result {

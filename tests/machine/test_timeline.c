@@ -1,5 +1,5 @@
 // The allocator's timeline against a plain array.
-#include "ir/machine/regalloc/timeline.h"
+#include "ir/compiler/regalloc/timeline.h"
 #include "support/rng.h"
 #include "tests/common/test.h"
 

@@ -1,7 +1,7 @@
 // The toy target and its parser.
 #include "tests/machine/toy.h"
 
-#include "ir/machine/liveness.h"
+#include "ir/compiler/machine/liveness.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -39,7 +39,7 @@ static bool invert_branch(MInst *branch) {
 enum { ARGUMENTS = 0xf << TOY_R0 | 0xf << TOY_F0 };
 
 static const Target toy_target = {
-    .arch = ARCH_X86_64,
+    .name = "toy",
     .reg_names = reg_names,
     .classes = {{0x3f << TOY_R0 | REG_BIT(TOY_SP), int_order, COUNT_OF(int_order)},
                 {0xf << TOY_F0, float_order, COUNT_OF(float_order)}},

@@ -5,8 +5,8 @@
 #ifndef TESTS_MACHINE_TOY_H
 #define TESTS_MACHINE_TOY_H
 
-#include "ir/machine/edit.h"
-#include "ir/target/target.h"
+#include "ir/compiler/machine/edit.h"
+#include "ir/compiler/target/target.h"
 #include "tests/common/test.h"
 
 enum { TOY_R0 = 0, TOY_R4 = 4, TOY_F0 = 6, TOY_SP = 10, TOY_FLAGS };

@@ -1,4 +1,4 @@
-#include "gen/generate.h"
+#include "gen/loops/generate.h"
 #include "oracle/isolate.h"
 #include "oracle/oracle.h"
 #include "tests/common/test.h"

@@ -2,7 +2,7 @@
 #ifndef TESTS_PASSES_FIXTURE_H
 #define TESTS_PASSES_FIXTURE_H
 
-#include "ir/passes/optimize.h"
+#include "ir/compiler/passes/optimize.h"
 #include "tests/common/test.h"
 
 // A context with remarks and dumps. The options must outlive it.

@@ -1,7 +1,7 @@
 // `; EXPECT PASS depth N: REGEX` holds when, after the pass, some instruction matches, and all that
 // do are N loops deep.
 #include "ir/analysis/cfg.h"
-#include "ir/text/print.h"
+#include "ir/llvm/print.h"
 #include "tests/passes/fixture.h"
 
 #include <regex.h>

@@ -1,6 +1,6 @@
 // On generated programs the optimized IR refines the original, and each seeded fault breaks that.
 // An argument sets the number of programs, for a longer run by hand.
-#include "gen/generate.h"
+#include "gen/loops/generate.h"
 #include "ir/case/case_file.h"
 #include "ir/interp/interp.h"
 #include "tests/passes/fixture.h"
@@ -11,7 +11,7 @@ enum { SEED = 1, PROGRAMS = 1000, MAX_PROGRAMS_FOR_A_FAULT = 20000 };
 
 static const Fault ir_faults[] = {
 #define FAULT(id, name, pass, class, targets, description) FAULT_##id,
-#include "ir/passes/faults.def"
+#include "ir/compiler/passes/faults.def"
 #undef FAULT
 };
 

@@ -3,7 +3,7 @@
 //   +RULE  -RULE              the rule fires, or does not
 //   has "TEXT"  lacks "TEXT"  the function, printed afterwards, contains the text, or does not
 #include "ir/core/edit.h"
-#include "ir/text/print.h"
+#include "ir/llvm/print.h"
 #include "support/file.h"
 #include "tests/passes/fixture.h"
 
@@ -17,7 +17,7 @@ typedef struct Coverage {
 static const Rule ir_rules[] = {
 #define MOVE(id, name, targets, remark) RULE_##id,
 #define STAY MOVE
-#include "ir/passes/rules.def"
+#include "ir/compiler/passes/rules.def"
 #undef MOVE
 #undef STAY
 };

@@ -1,6 +1,7 @@
 #include "tests/runners/fixture.h"
 
 #include "runners/frontend.h"
+#include "runners/platform/arch.h"
 #include "runners/process.h"
 
 #include <string.h>

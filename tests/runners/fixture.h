@@ -4,6 +4,7 @@
 
 #include "runners/compile.h"
 #include "runners/executor.h"
+#include "runners/platform/arch.h"
 #include "tests/common/test.h"
 
 // Fails the test with the message unless `ok`.

@@ -2,6 +2,7 @@
 
 #include "runners/compile.h"
 #include "runners/link/link.h"
+#include "runners/platform/arch.h"
 #include "runners/process.h"
 #include "support/file.h"
 #include "tests/runners/fixture.h"

@@ -1,6 +1,7 @@
 // The executor, on clang's code: under each qemu, and natively where that is possible.
-#include "ir/machine/codegen.h"
+#include "ir/compiler/codegen.h"
 #include "runners/guest/protocol.h"
+#include "runners/platform/arch.h"
 #include "support/bits.h"
 #include "tests/runners/fixture.h"
 
@@ -227,7 +228,7 @@ static const Object *compile_plainly(Arena *arena, const Module *module, bool pi
     CodegenOutputs outputs = {.object = NEW(arena, Object)};
     Error error;
     require(codegen_module(arena, &(PassContext){.options = &options, .scratch = &scratch}, module,
-                           setting.arch, &outputs, &error),
+                           target_for(setting.arch), &outputs, &error),
             &error);
     arena_free(&scratch);
     return outputs.object;

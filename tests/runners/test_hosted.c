@@ -2,6 +2,7 @@
 #include "runners/frontend.h"
 #include "runners/hosted.h"
 #include "runners/hosted_sanitize.h"
+#include "runners/platform/arch.h"
 #include "runners/scratch.h"
 #include "support/file.h"
 #include "tests/runners/fixture.h"

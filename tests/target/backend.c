@@ -3,10 +3,12 @@
 
 #include "ir/interp/interp.h"
 #include "runners/executor.h"
+#include "runners/platform/arch.h"
 #include "runners/process.h"
 #include "runners/scratch.h"
 #include "support/file.h"
 
+#include <elf.h>
 #include <string.h>
 
 enum { FUEL = 10000000, CPU_MILLISECONDS = 5000 };
@@ -26,7 +28,7 @@ static void generate_code(Arena *arena, const Module *module, Arch arch,
     Arena scratch = {0};
     PassContext context = {.options = options, .scratch = &scratch};
     Error error = {0};
-    require(codegen_module(arena, &context, module, arch, outputs, &error), &error);
+    require(codegen_module(arena, &context, module, target_for(arch), outputs, &error), &error);
     arena_free(&scratch);
 }
 
@@ -82,7 +84,7 @@ void assert_assemblers_agree(Arena *arena, const Compiled *compiled) {
         "SECTIONS { . = 0x10000; .text : { *(.text) } . = ALIGN(4096); .rodata : { *(.rodata) }"
         " .data.rel.ro : { *(.data.rel.ro) } .got : { *(.got) } .data : { *(.data) BYTE(1) }"
         " /DISCARD/ : { *(.got.plt) } }";
-    Arch arch = compiled->object.arch;
+    Arch arch = compiled->object.elf.machine == EM_RISCV ? ARCH_RISCV64 : ARCH_X86_64;
     bool riscv = arch == ARCH_RISCV64;
     Scratch scratch;
     Error error = {0};

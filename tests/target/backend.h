@@ -3,7 +3,8 @@
 #define TESTS_TARGET_BACKEND_H
 
 #include "ir/case/case.h"
-#include "ir/machine/codegen.h"
+#include "ir/compiler/codegen.h"
+#include "runners/platform/arch.h"
 #include "tests/common/test.h"
 
 typedef struct Compiled {

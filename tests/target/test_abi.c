@@ -1,4 +1,5 @@
 // Objects link with gcc's code, call it and are called by it. The two halves are in abi/.
+#include "runners/platform/arch.h"
 #include "tests/target/backend.h"
 
 #include "runners/scratch.h"

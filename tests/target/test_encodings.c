@@ -1,9 +1,10 @@
 // Every row of both instruction tables is encoded with a spread of operands and held against two
 // assemblers. The rows are enumerated, so a new one is covered, or fails here if its form is new.
+#include "runners/platform/arch.h"
 #include "tests/target/backend.h"
 
-#include "ir/target/riscv64/riscv64.h"
-#include "ir/target/x86_64/x86_64.h"
+#include "ir/compiler/riscv64/riscv64.h"
+#include "ir/compiler/x86_64/x86_64.h"
 #include "support/bits.h"
 #include "support/rng.h"
 

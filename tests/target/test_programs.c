@@ -1,7 +1,8 @@
 // Switches, addresses, frames and whole generated programs, run against the interpreter.
+#include "runners/platform/arch.h"
 #include "tests/target/backend.h"
 
-#include "gen/generate.h"
+#include "gen/loops/generate.h"
 #include "ir/core/build.h"
 #include "support/bits.h"
 
@@ -98,7 +99,8 @@ TEST(an_oversized_frame_is_refused) {
         Arena scratch = {0};
         PassContext context = {.options = &options, .scratch = &scratch};
         Error error = {0};
-        assert_false(codegen_module(arena, &context, module, arch, &(CodegenOutputs){0}, &error));
+        assert_false(codegen_module(arena, &context, module, target_for(arch), &(CodegenOutputs){0},
+                                    &error));
         assert_int_equal(error.kind, ERROR_UNSUPPORTED);
         assert_contains(error.message, "@f: unsupported: a stack frame of more than 1024 MiB");
         arena_free(&scratch);

@@ -3,7 +3,7 @@
 #include "ir/analysis/verify.h"
 #include "ir/case/case_file.h"
 #include "ir/interp/interp.h"
-#include "ir/text/print.h"
+#include "ir/llvm/print.h"
 
 #include <string.h>
 

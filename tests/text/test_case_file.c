@@ -1,5 +1,5 @@
 // Case files: the stored format, round trips, and malformed data.
-#include "gen/generate.h"
+#include "gen/loops/generate.h"
 #include "ir/case/case_file.h"
 #include "ir/interp/interp.h"
 #include "tests/text/fixture.h"

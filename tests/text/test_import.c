@@ -1,5 +1,5 @@
 // What the importer refuses, drops and rewrites.
-#include "ir/text/import.h"
+#include "ir/llvm/import.h"
 #include "support/rng.h"
 #include "tests/text/fixture.h"
 

@@ -1,8 +1,8 @@
 // The LLVM printer, and round trips through it.
-#include "gen/generate.h"
+#include "gen/loops/generate.h"
 #include "ir/core/build.h"
-#include "ir/text/import.h"
-#include "ir/text/print.h"
+#include "ir/llvm/import.h"
+#include "ir/llvm/print.h"
 #include "tests/text/fixture.h"
 
 #include <string.h>

@@ -1,8 +1,8 @@
 // The C printer. Its programs must print what the interpreter predicts, under the sanitizers and
 // with optimization. C_PROGRAMS in the environment sets how many generated programs are tried.
-#include "gen/generate.h"
+#include "gen/loops/generate.h"
+#include "ir/c/print.h"
 #include "ir/core/build.h"
-#include "ir/text/print_c.h"
 #include "runners/scratch.h"
 #include "support/bits.h"
 #include "support/file.h"

@@ -65,7 +65,7 @@ static void await_lease(FuzzWorker *worker) {
 static void end_lease(FuzzWorker *worker) {
     Tally *tally = &worker->tally;
     for (Rule rule = 0; worker->subject == FUZZ_COMPILER && rule < RULE_COUNT; rule++)
-        FOR_EACH_ARCH (arch, rule_table[rule].targets & worker->plan.oracle.targets)
+        FOR_EACH_ARCH (arch, arches_with(rule_table[rule].needs) & worker->plan.oracle.targets)
             tally_count(tally, (Counter){SECTION_RULE, rule_table[rule].name, arch_name(arch),
                                          worker->rule_counts[arch][rule]});
     Range range = worker->lease.range;

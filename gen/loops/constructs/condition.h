@@ -1,0 +1,25 @@
+// Conditions for branches and selects.
+#ifndef GEN_LOOPS_CONSTRUCTS_CONDITION_H
+#define GEN_LOOPS_CONSTRUCTS_CONDITION_H
+
+#include "gen/loops/flow.h"
+
+// An i1 that may go either way.
+Value *gen_test(Generator *g, unsigned level);
+// A new comparison of small integers, which mostly changes from one iteration to the next.
+Value *gen_counter_test(Generator *g);
+
+// The rest need the generator's secrets.
+
+// True on few iterations, if any.
+Condition gen_rare(Generator *g);
+// False on every input, though the compiler cannot tell.
+Condition gen_never(Generator *g);
+// True only on inputs whose `valid` is not zero.
+Condition gen_valid(Generator *g);
+// Any kind that the features allow.
+Condition gen_condition(Generator *g);
+// True when `condition` is false.
+Condition negate(Generator *g, Condition condition);
+
+#endif

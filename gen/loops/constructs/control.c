@@ -1,0 +1,290 @@
+// Branches inside a loop body. Only a tangle jumps backward, and it pays for each such jump from
+// a budget, so it ends.
+#include "gen/loops/constructs/control.h"
+
+#include "gen/loops/constructs/condition.h"
+#include "gen/loops/constructs/expression.h"
+#include "gen/loops/constructs/statement.h"
+#include "gen/loops/scope.h"
+
+enum { MAX_ARM_SIZE = 10, MAX_CASES = 6, MAX_KNOTS = 5 };
+
+static void branch_either_way(Generator *g, Condition condition, Label *if_true, Label *if_false) {
+    if (chance(g, 30))
+        branch_to(g, negate(g, condition), if_false, if_true);
+    else
+        branch_to(g, condition, if_true, if_false);
+}
+
+static void gen_arm(Generator *g, size_t size) {
+    Variable *variable = chance(g, 10) ? pick_variable(g, NULL) : g->variables;
+    if (variable != g->variables) {
+        // An empty block, which only picks a phi's input.
+        variable->value = gen_operand(g, variable->value->type, current_level(g), 0);
+        return;
+    }
+    if (g->loop && sometimes(g, WITH(EARLY_VALUES), 70))
+        use_reserved(g, g->loop->depth - 1);
+    g->branch_depth++;
+    gen_statements(g, between(g, 1, size < MAX_ARM_SIZE ? (unsigned)size + 1 : MAX_ARM_SIZE));
+    g->branch_depth--;
+}
+
+// Ends an arm that never runs in a way that a compiler may exploit.
+static void end_dead_arm(Generator *g, Label *join) {
+    Variable *variable = pick_variable(g, NULL);
+    const Type *type = variable->value->type;
+    if (chance(g, 25)) {
+        build_inst(&g->at, OP_UNREACHABLE, type_void(), NULL, 0);
+        return;
+    }
+    Module *module = g->program->module;
+    variable->value = chance(g, 50) ? undef_new(module, type) : poison_new(module, type);
+    jump_to(g, join);
+}
+
+static bool can_repeat_outside(const Inst *inst) {
+    bool is_total = (inst->op >= OP_ADD && inst->op <= OP_MUL) || inst->op == OP_OR ||
+                    inst->op == OP_TRUNC || inst->op == OP_ZEXT || inst->op == OP_ICMP ||
+                    inst->op == OP_ABS;
+    for (size_t i = 0; is_total && i < inst->operand_count; i++) {
+        const Inst *source = as_inst(inst_operand(inst, i));
+        if (source && source->block == inst->block)
+            return false;
+    }
+    return is_total;
+}
+
+static void repeat_without_flags(Generator *g, const Inst *inst) {
+    Inst *twin = inst_clone(g->function, inst);
+    twin->flags = 0;
+    inst_append(twin, g->at.block);
+    consume(g, remember(g, &twin->value, current_level(g))->value);
+}
+
+// What speculation leaves ahead of a dead arm: arithmetic that may well be poison.
+static Inst *speculate(Generator *g) {
+    unsigned level = pick_level(g);
+    Value *left = gen_value(g, pick_int_type(g), level, 0);
+    Value *right = gen_other_operand(g, left, level, 0);
+    Inst *inst = as_inst(build_binary(&g->at, (Opcode)between(g, OP_ADD, OP_MUL), left, right));
+    inst->flags = chance(g, 50) ? FLAG_NSW : FLAG_NSW | FLAG_NUW;
+    return inst;
+}
+
+// Repeats some of an arm's first block. The arm's copies will carry flags that hold only there.
+static void repeat_outside(Generator *g, const Block *arm) {
+    FOR_EACH_INST (inst, arm) {
+        if (can_repeat_outside(inst) && chance(g, 60))
+            repeat_without_flags(g, inst);
+    }
+}
+
+bool gen_if(Generator *g, size_t size) {
+    Value *early = sometimes(g, WITH(EARLY_VALUES), 30) ? reserve_value(g, current_level(g)) : NULL;
+    if (early && chance(g, 40)) {
+        g->branch_depth++;
+        gen_statements(g, 1);
+        g->branch_depth--;
+    }
+    Condition condition = gen_condition(g);
+    Inst *speculated =
+        condition.if_true == REACH_NEVER && sometimes(g, WITH(TWINS), 40) ? speculate(g) : NULL;
+    Label *then = label_new(g, condition.if_true == REACH_NEVER ? "dead" : "then");
+    Label *join = label_new(g, "join");
+    Label *otherwise = chance(g, 25) ? label_new(g, "else") : join;
+    branch_either_way(g, condition, then, otherwise);
+
+    place_label(g, then);
+    const Block *first = g->at.block;
+    if (early)
+        consume(g, early);
+    if (speculated)
+        consume(g, &speculated->value);
+    size_t start = written(g);
+    if (condition.if_true != REACH_ANY)
+        exploit_guard(g);
+    // An invalid operation moves most easily when it is alone.
+    if (written(g) == start || chance(g, 40))
+        gen_arm(g, size);
+    if (condition.if_true == REACH_NEVER && sometimes(g, WITH(POISON), 30))
+        end_dead_arm(g, join);
+    else
+        jump_to(g, join);
+    if (otherwise != join) {
+        place_label(g, otherwise);
+        gen_arm(g, size);
+        jump_to(g, join);
+    }
+    place_label(g, join);
+    if (has(g, WITH(TWINS)))
+        repeat_outside(g, first);
+    if (speculated)
+        repeat_without_flags(g, speculated);
+    return true;
+}
+
+void gen_rare_use(Generator *g) {
+    Label *rare = label_new(g, "rare"), *join = label_new(g, "join");
+    branch_either_way(g, gen_rare(g), rare, join);
+    place_label(g, rare);
+    use_reserved(g, g->loop->depth - 1);
+    jump_to(g, join);
+    place_label(g, join);
+}
+
+// Where a break or continue may go, or NULL.
+static Label *pick_escape(Generator *g) {
+    const LoopFrame *loop = g->loop;
+    while (loop && loop->parent && chance(g, 25))
+        loop = loop->parent;
+    if (!loop)
+        return NULL;
+    if (loop->next && sometimes(g, WITH(CONTINUES), has(g, WITH(EXITS)) ? 50 : 100))
+        return loop->next;
+    return has(g, WITH(EXITS)) ? loop->exit : NULL;
+}
+
+bool gen_leave(Generator *g, size_t size) {
+    bool returns = g->leave && sometimes(g, WITH(EXITS), 8);
+    Label *target = returns ? g->leave : pick_escape(g);
+    if (!target)
+        return false;
+    Reach before = g->reach;
+    Label *stay = label_new(g, "stay");
+    Label *away = chance(g, 60) ? label_new(g, "away") : target;
+    if (!returns && sometimes(g, WITH(VALID_GUARDS), 45))
+        branch_either_way(g, gen_valid(g), stay, away);
+    else if (!returns && sometimes(g, WITH(DEAD_GUARDS), 8))
+        branch_either_way(g, gen_never(g), stay, away);
+    else if (returns || chance(g, 70))
+        branch_either_way(g, gen_rare(g), away, stay);
+    else
+        branch_either_way(g, (Condition){.value = gen_test(g, current_level(g))}, away, stay);
+
+    if (away != target) {
+        place_label(g, away);
+        use_reserved(g, current_level(g));
+        if (chance(g, 40))
+            gen_arm(g, size / 2);
+        jump_to(g, target);
+    }
+    place_label(g, stay);
+    if (g->reach != before)
+        exploit_guard(g);
+    return true;
+}
+
+bool gen_switch(Generator *g, size_t size) {
+    uint64_t cases[MAX_CASES];
+    Label *targets[MAX_CASES], *arms[MAX_CASES], *join = label_new(g, "join");
+    unsigned count = between(g, 3, MAX_CASES), stride = chance(g, 80) ? 1 : 3;
+    size_t arm_count = 0;
+    Value *value = gen_below(g, 8, chance(g, 75) ? current_level(g) : pick_level(g));
+    for (unsigned i = 0; i < count; i++) {
+        cases[i] = (uint64_t)(i - 1) * stride;
+        Label *escape = i > 1 && chance(g, 20) ? pick_escape(g) : NULL;
+        if (escape)
+            targets[i] = escape;
+        else if (i == 0 && chance(g, 60))
+            targets[i] = join;
+        else if (arm_count && chance(g, 20))
+            targets[i] = arms[below(g, arm_count)];
+        else
+            targets[i] = arms[arm_count++] = label_new(g, "case");
+    }
+    switch_to(g, value, cases, targets, count);
+    for (size_t i = 0; i < arm_count; i++) {
+        place_label(g, arms[i]);
+        gen_arm(g, size / count);
+        jump_to(g, i + 1 < arm_count && chance(g, 20) ? arms[i + 1] : join);
+    }
+    place_label(g, join);
+    return true;
+}
+
+// The blocks of a tangle, in order. A guarded one is entered only through its guard.
+typedef struct Tangle {
+    Label *knots[MAX_KNOTS + 1]; // and then where it ends
+    Reach guards[MAX_KNOTS + 1];
+    unsigned count;
+    size_t budget; // the index of that variable
+} Tangle;
+
+static Label *unguarded_knot(Generator *g, const Tangle *tangle, unsigned first, unsigned last) {
+    unsigned index = between(g, first, last);
+    return tangle->knots[tangle->guards[index] == REACH_ANY ? index : index + 1];
+}
+
+static Condition gen_guard(Generator *g, Reach reach) {
+    if (reach == REACH_ANY)
+        return (Condition){.value = gen_test(g, current_level(g))};
+    return reach == REACH_NEVER ? gen_never(g) : gen_valid(g);
+}
+
+static Condition spend_budget(Generator *g, const Tangle *tangle, Reach guard) {
+    Variable *budget = &g->variables[tangle->budget];
+    const Type *type = budget->value->type;
+    Value *again = build_compare(&g->at, ICMP_SGT, budget->value, number(g, type, 0));
+    budget->value =
+        named(build_binary(&g->at, OP_SUB, budget->value, number(g, type, 1)), "budget");
+    if (guard != REACH_ANY || chance(g, 30))
+        again = build_binary(&g->at, OP_AND, again, gen_guard(g, guard).value);
+    return (Condition){.value = again};
+}
+
+static void end_knot(Generator *g, const Tangle *tangle, unsigned index) {
+    Label *next = tangle->knots[index + 1];
+    Reach guard = tangle->guards[index + 1];
+    if (guard != REACH_ANY) {
+        branch_either_way(g, gen_guard(g, guard), next, tangle->knots[index + 2]);
+    } else if (index + 1 == tangle->count || chance(g, 30)) {
+        unsigned back = below(g, index + 1 == tangle->count ? index : index + 1);
+        branch_either_way(g, spend_budget(g, tangle, tangle->guards[back]), tangle->knots[back],
+                          next);
+    } else if (index + 2 <= tangle->count && chance(g, 40)) {
+        Label *ahead = unguarded_knot(g, tangle, index + 2, tangle->count);
+        branch_either_way(g, gen_guard(g, REACH_ANY), ahead, next);
+    } else {
+        jump_to(g, next);
+    }
+}
+
+void gen_tangle_to(Generator *g, size_t size, Label *onward) {
+    Tangle tangle = {.count = between(g, 2, MAX_KNOTS), .budget = g->variable_count};
+    variable_new(g, "budget", g->secrets.few)->steers = true;
+    for (unsigned i = 0; i < tangle.count; i++) {
+        tangle.knots[i] = label_new(g, "knot");
+        if (i == 0 || i + 1 == tangle.count || tangle.guards[i - 1] != REACH_ANY)
+            continue;
+        if (sometimes(g, WITH(DEAD_GUARDS), 60))
+            tangle.guards[i] = REACH_NEVER;
+        else if (sometimes(g, WITH(VALID_GUARDS), 60))
+            tangle.guards[i] = REACH_VALID;
+    }
+    tangle.knots[tangle.count] = onward;
+
+    unsigned side = between(g, 1, tangle.count - 1);
+    branch_to(g, gen_guard(g, tangle.guards[side]), tangle.knots[side], tangle.knots[0]);
+    const Known *scope = g->scope;
+    Reach reach = g->reach;
+    for (unsigned i = 0; i < tangle.count; i++) {
+        place_cycle_label(g, tangle.knots[i]);
+        g->scope = scope;
+        g->reach = tangle.guards[i] > reach ? tangle.guards[i] : reach;
+        g->branch_depth++;
+        if (tangle.guards[i] != REACH_ANY || chance(g, 30))
+            exploit_guard(g);
+        if (chance(g, 65))
+            gen_arm(g, size / tangle.count);
+        g->branch_depth--;
+        end_knot(g, &tangle, i);
+    }
+}
+
+bool gen_tangle(Generator *g, size_t size) {
+    Label *after = label_new(g, "after");
+    gen_tangle_to(g, size, after);
+    place_label(g, after);
+    return true;
+}

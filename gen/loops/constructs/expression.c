@@ -1,0 +1,325 @@
+// Expressions are written from the root down, so that everything computed is used. Operands often
+// drop to a lower level, which is what gives a loop its invariants.
+#include "gen/loops/constructs/expression.h"
+
+#include "gen/loops/constructs/call.h"
+#include "gen/loops/constructs/condition.h"
+#include "gen/loops/constructs/memory.h"
+#include "gen/loops/scope.h"
+#include "support/bits.h"
+
+const Type *pick_type(Generator *g) {
+    if (chance(g, 55))
+        return g->usual_type;
+    const Type *type = g->program->types[below(g, g->program->type_count)];
+    return type->kind == TYPE_INT || has(g, WITH(FLOATS)) ? type : g->program->types[0];
+}
+
+const Type *pick_int_type(Generator *g) {
+    const Type *type = pick_type(g);
+    return type->kind == TYPE_INT ? type : g->program->types[0];
+}
+
+unsigned pick_level(Generator *g) {
+    unsigned level = current_level(g);
+    return level && chance(g, 60) ? below(g, level) : level;
+}
+
+static Value *real(Generator *g, const Type *type, double value) {
+    return constant_real(g->program->module, type, value);
+}
+
+Value *gen_constant(Generator *g, const Type *type) {
+    if (sometimes(g, WITH(BIG_CONSTANTS), 60)) {
+        uint64_t big = RNG_PICK(g->rng, g->program->big_constants);
+        if (type->kind == TYPE_FLOAT)
+            return real(g, type, (double)(big % 4093 + 1) / 1021);
+        return number(g, type, chance(g, 70) ? big : random_bits(g->rng, type));
+    }
+    int64_t small = rng_between(g->rng, -4, 20);
+    if (type->kind == TYPE_FLOAT)
+        return real(g, type, (double)small / 4);
+    return number(g, type, (uint64_t)small);
+}
+
+static Value *resize(Generator *g, Value *value, const Type *type) {
+    if (value->type == type)
+        return value;
+    Opcode op = value->type->bits > type->bits ? OP_TRUNC : chance(g, 50) ? OP_SEXT : OP_ZEXT;
+    return build_cast(&g->at, op, value, type);
+}
+
+// A NaN has no agreed bits and a large number no integer, so both are replaced first.
+static Value *float_to_int(Generator *g, Value *value, const Type *type) {
+    const Type *from = value->type;
+    if (g->reach == REACH_NEVER)
+        return build_cast(&g->at, OP_FPTOSI, value, type);
+    if (chance(g, 50)) {
+        Value *ordered = build_compare(&g->at, FCMP_ORD, value, value);
+        value = build_select(&g->at, ordered, value, real(g, from, 1));
+        return resize(g, build_cast(&g->at, OP_BITCAST, value, type_int(from->bits)), type);
+    }
+    Value *size = build_unary(&g->at, OP_FABS, value);
+    Value *fits = build_compare(&g->at, FCMP_OLT, size, real(g, from, 1 << 30));
+    bool is_signed = chance(g, 65);
+    value = build_select(&g->at, fits, is_signed ? value : size, real(g, from, 1));
+    const Type *whole = type->bits >= 32 ? type : type_int(32);
+    return resize(g, build_cast(&g->at, is_signed ? OP_FPTOSI : OP_FPTOUI, value, whole), type);
+}
+
+Value *convert(Generator *g, Value *value, const Type *type) {
+    const Type *from = value->type;
+    if (from == type)
+        return value;
+    if (from->kind == TYPE_INT && type->kind == TYPE_INT)
+        return resize(g, value, type);
+    if (type->kind == TYPE_INT)
+        return float_to_int(g, value, type);
+    if (from->kind == TYPE_FLOAT)
+        return build_cast(&g->at, from->bits < type->bits ? OP_FPEXT : OP_FPTRUNC, value, type);
+    // A huge term would swallow all others in a sum.
+    if (from->bits > 16 && chance(g, 60))
+        value = resize(g, value, type_int(16));
+    return build_cast(&g->at, chance(g, 70) ? OP_SITOFP : OP_UITOFP, value, type);
+}
+
+Value *combine(Generator *g, Value *left, Value *right) {
+    static const Opcode int_ops[] = {OP_ADD, OP_ADD, OP_ADD, OP_SUB, OP_XOR};
+    static const Opcode float_ops[] = {OP_FADD, OP_FADD, OP_FSUB};
+    Opcode op =
+        left->type->kind == TYPE_INT ? RNG_PICK(g->rng, int_ops) : RNG_PICK(g->rng, float_ops);
+    return build_binary(&g->at, op, left, right);
+}
+
+void consume(Generator *g, Value *value) {
+    Variable *variable = pick_variable(g, value->type);
+    if (value->type->kind == TYPE_FLOAT && variable->value->type != value->type)
+        variable = pick_variable(g, value->type->bits == 32 ? type_double() : type_float());
+    value = convert(g, value, variable->value->type);
+    variable->value = named(combine(g, variable->value, value), variable->name);
+}
+
+static Value *gen_leaf(Generator *g, const Type *type, unsigned level) {
+    if (level == current_level(g) && chance(g, 25)) {
+        const Variable *variable = pick_variable(g, type);
+        if (variable->value->type == type && !as_constant(variable->value))
+            return variable->value;
+    }
+    const Known *known = chance(g, 88) ? pick_number(g, level, type) : NULL;
+    if (known)
+        return known->value;
+    known = type->kind == TYPE_INT && chance(g, 90) ? pick_integer(g, level)
+                                                    : pick_number(g, level, NULL);
+    if (!known)
+        return gen_constant(g, type);
+    if (known->value->type == type)
+        return known->value;
+    return remember(g, convert(g, known->value, type), level)->value;
+}
+
+Value *gen_operand(Generator *g, const Type *type, unsigned level, unsigned depth) {
+    if (chance(g, has(g, WITH(FEW_CONSTANTS)) ? 2 : 28))
+        return gen_constant(g, type);
+    if (level && chance(g, 45))
+        level = below(g, level);
+    return gen_value(g, type, level, below(g, depth + 1));
+}
+
+Value *gen_other_operand(Generator *g, Value *first, unsigned level, unsigned depth) {
+    Value *second = gen_operand(g, first->type, level, depth);
+    if (second == first)
+        second = gen_value(g, first->type, level, 0);
+    return second == first ? gen_constant(g, first->type) : second;
+}
+
+Value *gen_below(Generator *g, unsigned bound, unsigned level) {
+    const Known *known = chance(g, 70) ? pick_bounded(g, level, bound) : NULL;
+    if (known)
+        return known->value;
+    known = chance(g, 60) ? pick_bounded(g, level, UINT64_MAX) : NULL;
+    Value *value = known ? known->value : gen_leaf(g, type_int(chance(g, 50) ? 32 : 64), level);
+    if (g->secrets.few && bound > 1 && value->type == g->secrets.few->type && chance(g, 30)) {
+        // The compiler cannot tell how small this mask is.
+        Value *mask = bound > MAX_FEW && chance(g, 60) ? g->secrets.few : g->secrets.zero;
+        return build_binary(&g->at, OP_AND, value, mask);
+    }
+    if (is_power_of_two(bound))
+        return build_binary(&g->at, OP_AND, value, number(g, value->type, bound - 1));
+    return build_binary(&g->at, OP_UREM, value, number(g, value->type, bound));
+}
+
+// A form of expression. It may return NULL, having written nothing that matters.
+typedef Value *Form(Generator *g, const Type *type, unsigned level, unsigned depth);
+
+static Value *binary(Generator *g, Opcode op, const Type *type, unsigned level, unsigned depth) {
+    Value *left = gen_value(g, type, level, depth);
+    Value *right = gen_other_operand(g, left, level, depth);
+    return chance(g, 85) ? build_binary(&g->at, op, left, right)
+                         : build_binary(&g->at, op, right, left);
+}
+
+static Opcode pick_arithmetic(Generator *g, const Type *type) {
+    static const Opcode int_ops[] = {OP_ADD, OP_ADD, OP_ADD, OP_SUB, OP_SUB, OP_MUL,
+                                     OP_MUL, OP_XOR, OP_XOR, OP_AND, OP_OR};
+    static const Opcode float_ops[] = {OP_FADD, OP_FSUB, OP_FMUL};
+    return type->kind == TYPE_INT ? RNG_PICK(g->rng, int_ops) : RNG_PICK(g->rng, float_ops);
+}
+
+static Value *form_arithmetic(Generator *g, const Type *type, unsigned level, unsigned depth) {
+    if (type->kind == TYPE_FLOAT && chance(g, 12)) {
+        Value *operand = gen_value(g, type, level, depth);
+        return build_unary(&g->at, chance(g, 60) ? OP_FNEG : OP_FABS, operand);
+    }
+    return binary(g, pick_arithmetic(g, type), type, level, depth);
+}
+
+// (varying op invariant) op invariant
+static Value *form_regroupable(Generator *g, const Type *type, unsigned level, unsigned depth) {
+    Opcode op = pick_arithmetic(g, type);
+    Value *value = gen_value(g, type, level, depth);
+    for (unsigned terms = between(g, 2, 3); terms > 0; terms--) {
+        Value *invariant = gen_operand(g, type, level ? level - 1 : 0, 0);
+        value = chance(g, 75) ? build_binary(&g->at, op, value, invariant)
+                              : build_binary(&g->at, op, invariant, value);
+        if (chance(g, 15))
+            op = pick_arithmetic(g, type);
+    }
+    return value;
+}
+
+// Positive wherever this point is reached, and if possible zero elsewhere.
+static Value *gen_divisor(Generator *g, const Type *type, unsigned level, unsigned depth) {
+    const Secrets *secrets = &g->secrets;
+    if (secrets->few && chance(g, g->reach == REACH_ANY ? 40 : 85)) {
+        Value *by_reach[] = {secrets->few, secrets->valid, secrets->zero};
+        return resize(g, by_reach[g->reach], type);
+    }
+    if (chance(g, 50))
+        return number(g, type, between(g, 1, 100));
+    Value *value = gen_value(g, type, level, depth);
+    value = build_binary(&g->at, OP_AND, value, number(g, type, 127));
+    return build_binary(&g->at, chance(g, 50) ? OP_OR : OP_ADD, value, number(g, type, 1));
+}
+
+static Value *form_division(Generator *g, const Type *type, unsigned level, unsigned depth) {
+    static const Opcode ops[] = {OP_UDIV, OP_SDIV, OP_UREM, OP_SREM};
+    if (type->kind == TYPE_FLOAT) {
+        Value *dividend = gen_value(g, type, level, depth);
+        Value *divisor = convert(g, gen_divisor(g, type_int(16), level, 0), type);
+        return build_binary(&g->at, OP_FDIV, dividend, divisor);
+    }
+    if (type->bits < 8)
+        return NULL;
+    Opcode op = RNG_PICK(g->rng, ops);
+    if (g->reach != REACH_ANY && g->secrets.valid && chance(g, 20)) {
+        // The most negative number, by -1, on the inputs that do not come here.
+        Value *offset = g->reach == REACH_NEVER ? g->secrets.zero : g->secrets.valid;
+        Value *lowest = number(g, type, UINT64_C(1) << (type->bits - 1));
+        Value *dividend = build_binary(&g->at, OP_XOR, resize(g, offset, type), lowest);
+        return build_binary(&g->at, op, dividend, number(g, type, UINT64_MAX));
+    }
+    Value *dividend = gen_value(g, type, level, depth);
+    return build_binary(&g->at, op, dividend, gen_divisor(g, type, level, depth));
+}
+
+static Value *form_shift(Generator *g, const Type *type, unsigned level, unsigned depth) {
+    static const Opcode ops[] = {OP_SHL, OP_LSHR, OP_ASHR};
+    if (type->kind != TYPE_INT || type->bits < 2)
+        return NULL;
+    Opcode op = RNG_PICK(g->rng, ops);
+    Value *value = gen_value(g, type, level, depth);
+    if (chance(g, 50))
+        return build_binary(&g->at, op, value, number(g, type, between(g, 1, type->bits - 1)));
+    if (g->reach == REACH_NEVER)
+        return build_binary(&g->at, op, value, gen_leaf(g, type, level));
+    if (sometimes(g, WITH(POISON), 60)) {
+        Value *amount = gen_leaf(g, type, level);
+        Value *fits = build_compare(&g->at, ICMP_ULT, amount, number(g, type, type->bits));
+        return build_select(&g->at, fits, build_binary(&g->at, op, value, amount), value);
+    }
+    return build_binary(&g->at, op, value, resize(g, gen_below(g, type->bits, level), type));
+}
+
+static Value *form_intrinsic(Generator *g, const Type *type, unsigned level, unsigned depth) {
+    static const Opcode ops[] = {OP_SMIN, OP_SMAX, OP_UMIN, OP_UMAX, OP_ABS, OP_FSHL, OP_FSHR};
+    if (type->kind != TYPE_INT)
+        return NULL;
+    Opcode op = RNG_PICK(g->rng, ops);
+    Value *operands[3] = {gen_value(g, type, level, depth)};
+    size_t count = (size_t)opcode_table[op].operand_count;
+    for (size_t i = 1; i < count; i++)
+        operands[i] = gen_other_operand(g, operands[0], level, 0);
+    return &build_inst(&g->at, op, type, operands, count)->value;
+}
+
+static Value *form_select(Generator *g, const Type *type, unsigned level, unsigned depth) {
+    if (chance(g, 15))
+        return convert(g, gen_test(g, level), type);
+    Value *if_true = gen_value(g, type, level, depth);
+    Value *if_false = gen_other_operand(g, if_true, level, depth);
+    return build_select(&g->at, gen_test(g, level), if_true, if_false);
+}
+
+static Value *form_conversion(Generator *g, const Type *type, unsigned level, unsigned depth) {
+    const Type *from = pick_type(g);
+    return from == type ? NULL : convert(g, gen_value(g, from, level, depth), type);
+}
+
+static Value *form_freeze(Generator *g, const Type *type, unsigned level, unsigned depth) {
+    return build_unary(&g->at, OP_FREEZE, gen_value(g, type, level, depth));
+}
+
+static Value *form_load(Generator *g, const Type *type, unsigned level, unsigned depth) {
+    (void)depth;
+    Place place;
+    if (!gen_place(g, level, ACCESS_READ, &place))
+        return NULL;
+    return convert(g, load_from(g, &place), type);
+}
+
+static Value *form_call(Generator *g, const Type *type, unsigned level, unsigned depth) {
+    Value *result = depth <= 1 ? gen_call(g, level, true) : NULL;
+    return result ? convert(g, result, type) : NULL;
+}
+
+Value *gen_hazard(Generator *g) {
+    unsigned level = g->loop ? below(g, g->loop->depth) : 0;
+    Place place;
+    if (chance(g, has(g, WITH(DIVISION)) ? 40 : 70) && has_hazardous_pointer(g, level) &&
+        gen_place(g, level, ACCESS_READ, &place))
+        return load_from(g, &place);
+    const Type *type = pick_int_type(g);
+    return form_division(g, type->bits < 8 ? type_int(32) : type, level, 0);
+}
+
+static const struct {
+    Form *write;
+    Features needs;
+    unsigned weight;
+    unsigned guarded_weight; // where some inputs do not come, which is the place for hazards
+} forms[] = {
+    {form_arithmetic, 0, 20, 12},
+    {form_conversion, 0, 3, 2},
+    {form_regroupable, WITH(REASSOCIATION), 5, 5},
+    {form_division, WITH(DIVISION), 6, 20},
+    {form_shift, WITH(SHIFTS), 6, 6},
+    {form_intrinsic, WITH(INTRINSICS), 6, 4},
+    {form_select, WITH(SELECTS), 5, 3},
+    {form_freeze, WITH(POISON), 2, 2},
+    {form_load, WITH(LOADS), 12, 24},
+    {form_call, WITH(CALLS) | WITH(HELPERS), 1, 3},
+};
+
+Value *gen_value(Generator *g, const Type *type, unsigned level, unsigned depth) {
+    if (depth == 0)
+        return gen_leaf(g, type, level);
+    unsigned weights[COUNT_OF(forms)];
+    for (size_t i = 0; i < COUNT_OF(forms); i++)
+        weights[i] = weight_of(g, forms[i].needs,
+                               g->reach == REACH_ANY ? forms[i].weight : forms[i].guarded_weight);
+    Form *form = forms[rng_weighted(g->rng, weights, COUNT_OF(forms))].write;
+    Value *value = form(g, type, level, depth - 1);
+    if (!value)
+        value = form_arithmetic(g, type, level, depth - 1);
+    return remember(g, value, level)->value;
+}

@@ -1,0 +1,32 @@
+// Expressions. Each is written at the point of writing, is defined wherever that can be reached,
+// and varies at most in the outermost `level` loops, provided the memory that it reads does not.
+#ifndef GEN_LOOPS_CONSTRUCTS_EXPRESSION_H
+#define GEN_LOOPS_CONSTRUCTS_EXPRESSION_H
+
+#include "gen/loops/generator.h"
+
+// One of the program's types that this nest has the features for.
+const Type *pick_type(Generator *g);
+const Type *pick_int_type(Generator *g);
+// The current level or, more often, a lower one.
+unsigned pick_level(Generator *g);
+
+Value *gen_constant(Generator *g, const Type *type);
+// A tree of at most `depth` operations; at depth 0, a value that exists already.
+Value *gen_value(Generator *g, const Type *type, unsigned level, unsigned depth);
+// The same, or a constant.
+Value *gen_operand(Generator *g, const Type *type, unsigned level, unsigned depth);
+// An operand to go with `first`: of its type, but not the same value.
+Value *gen_other_operand(Generator *g, Value *first, unsigned level, unsigned depth);
+// An integer below `bound`, which is at most 64.
+Value *gen_below(Generator *g, unsigned bound, unsigned level);
+// An invariant load or division that is likely invalid on the inputs that do not come here.
+Value *gen_hazard(Generator *g);
+// From any numeric type to any other.
+Value *convert(Generator *g, Value *value, const Type *type);
+// An operation that keeps a change in either operand visible.
+Value *combine(Generator *g, Value *left, Value *right);
+// Makes a number flow into the function's result.
+void consume(Generator *g, Value *value);
+
+#endif

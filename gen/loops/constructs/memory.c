@@ -1,0 +1,303 @@
+// An address is made by picking a pointer and narrowing it, one getelementptr at a time, to a
+// scalar. An access that runs has its object's true type tag or none.
+#include "gen/loops/constructs/memory.h"
+
+#include "gen/loops/constructs/expression.h"
+#include "gen/loops/objects.h"
+#include "gen/loops/scope.h"
+#include "support/bits.h"
+
+typedef struct Need {
+    Access access;
+    uint64_t size;
+    Reach reach;
+    bool hazardous; // only pointers that are invalid on the inputs that do not come here
+} Need;
+
+static bool pointee_meets(const Pointee *pointee, const Need *need) {
+    Reach demanded = need->access & ACCESS_WRITE ? pointee->writable : pointee->readable;
+    return pointee_size(pointee) >= need->size &&
+           (need->hazardous ? demanded == need->reach : demanded <= need->reach);
+}
+
+static bool meets_need(const Known *known, const void *need) {
+    const Pointee *pointee = known->pointee;
+    return pointee && pointee_meets(pointee->target ? pointee->target : pointee, need);
+}
+
+// Starting over from a whole object gives its parts new names.
+static bool is_whole_and_meets_need(const Known *known, const void *need) {
+    return meets_need(known, need) && (!as_op(known->value, OP_GEP) || known->pointee->count > 1);
+}
+
+const Known *pick_whole_object(Generator *g) {
+    Need need = {ACCESS_READ_WRITE, 1, g->reach, .hazardous = false};
+    const Known *known = pick_known(g, 0, is_whole_and_meets_need, &need);
+    // An array has more ways to name one cell than a scalar has.
+    if (known && known->pointee->count == 1)
+        known = pick_known(g, 0, is_whole_and_meets_need, &need);
+    return known && !known->pointee->target ? known : NULL;
+}
+
+static const Known *pick_pointer_variable(Generator *g, const Need *need) {
+    for (size_t i = g->variable_count; i-- > 0;) {
+        const Variable *variable = &g->variables[i];
+        if (variable->pointee && pointee_meets(variable->pointee, need))
+            return remember_pointer(g, variable->value, current_level(g), *variable->pointee);
+    }
+    return NULL;
+}
+
+bool has_hazardous_pointer(Generator *g, unsigned level) {
+    return pick_known(g, level, meets_need, &(Need){ACCESS_READ, 1, g->reach, .hazardous = true});
+}
+
+const Known *gen_pointer(Generator *g, unsigned level, Access access, uint64_t size) {
+    Need need = {access, size, g->reach, .hazardous = false};
+    if (g->focus && pointee_meets(g->focus->pointee, &need))
+        return g->focus;
+    need.hazardous = true;
+    const Known *known =
+        g->reach != REACH_ANY && chance(g, 55) ? pick_known(g, level, meets_need, &need) : NULL;
+    need.hazardous = false;
+    if (!known && level == current_level(g) && sometimes(g, WITH(POINTER_CHOICE), 40))
+        known = pick_pointer_variable(g, &need);
+    if (!known && chance(g, 35))
+        known = pick_known(g, level, is_whole_and_meets_need, &need);
+    if (!known)
+        known = pick_known(g, level, meets_need, &need);
+    if (!known)
+        return NULL;
+    if (known->pointee->target) {
+        Place slot = place_of(g, known);
+        return remember_pointer(g, load_from(g, &slot), level, *known->pointee->target);
+    }
+    if (sometimes(g, WITH(ADDRESS_CASTS), 15)) {
+        Value *address = build_cast(&g->at, OP_PTRTOINT, known->value, type_int(64));
+        Pointee pointee = *known->pointee;
+        pointee.origins |= ORIGIN_ARGUMENT | ORIGIN_GLOBAL;
+        return remember_pointer(g, build_cast(&g->at, OP_INTTOPTR, address, type_ptr()),
+                                known_level(known), pointee);
+    }
+    return known;
+}
+
+static bool is_pointer_like(const Known *known, const void *context) {
+    const Root *other = context;
+    const Pointee *have = known->pointee, *wanted = other->pointee;
+    return have && known->value != other->address && have->shape == wanted->shape &&
+           have->count >= wanted->count && have->readable <= wanted->readable &&
+           have->writable <= wanted->writable && !(have->origins & ~wanted->origins);
+}
+
+Value *pick_other_pointer(Generator *g, const Pointee *wanted, Value *except) {
+    const Known *known = pick_known(g, current_level(g), is_pointer_like, &(Root){except, wanted});
+    return known ? known->value : NULL;
+}
+
+static Value *offset_by(Generator *g, const Type *type, Value *base, Value *index) {
+    return build_gep(&g->at, type, base, &index, 1);
+}
+
+static Value *offset_bytes(Generator *g, Value *base, uint64_t offset) {
+    return offset ? offset_by(g, type_int(8), base, number(g, type_int(64), offset)) : base;
+}
+
+const Known *element_at(Generator *g, const Known *pointer, Value *index, unsigned level) {
+    Pointee element = *pointer->pointee;
+    const Type *type = element.shape->type;
+    const Constant *constant = as_constant(index);
+    Value *address;
+    if (constant && chance(g, constant->bits ? 30 : 80)) {
+        address = offset_bytes(g, pointer->value, constant->bits * type->size);
+    } else if (element.count > 1 && chance(g, 25)) {
+        Value *indices[] = {number(g, type_int(64), 0), index};
+        address = build_gep(&g->at, type_array(g->arena, type, element.count), pointer->value,
+                            indices, 2);
+    } else {
+        address = offset_by(g, type, pointer->value, index);
+    }
+    element.count = 1;
+    unsigned base_level = known_level(pointer);
+    return remember_pointer(g, address, level > base_level ? level : base_level, element);
+}
+
+const Known *field_at(Generator *g, const Known *pointer, size_t index) {
+    Pointee field = *pointer->pointee;
+    const Type *type = field.shape->type;
+    Value *indices[] = {number(g, type_int(32), 0), number(g, type_int(32), index)};
+    Value *address = chance(g, 70) ? build_gep(&g->at, type, pointer->value, indices, 2)
+                                   : offset_bytes(g, pointer->value, type->offsets[index]);
+    if (!field.outer || chance(g, 30)) {
+        field.outer = field.shape;
+        field.outer_offset = 0;
+    }
+    field.outer_offset += type->offsets[index];
+    field.shape = field.shape->fields[index];
+    return remember_pointer(g, address, known_level(pointer), field);
+}
+
+static Value *gen_index(Generator *g, unsigned bound, unsigned level) {
+    Value *index = gen_below(g, bound, level);
+    return chance(g, 80) ? convert(g, index, type_int(64)) : index;
+}
+
+// (base + varying) + invariant, where the invariant alone may lead out of the object.
+static const Known *element_in_two_steps(Generator *g, const Known *pointer, unsigned level) {
+    Pointee element = *pointer->pointee;
+    Value *first = convert(g, gen_below(g, element.count / 2, level), type_int(64));
+    Value *second = convert(g, gen_below(g, element.count / 2, 0), type_int(64));
+    if (chance(g, 40)) {
+        first = build_binary(&g->at, OP_ADD, first, second);
+        second = build_binary(&g->at, OP_SUB, number(g, type_int(64), 0), second);
+    }
+    Value *middle = offset_by(g, element.shape->type, pointer->value, first);
+    element.count = 1;
+    return remember_pointer(g, offset_by(g, element.shape->type, middle, second), level, element);
+}
+
+static const Known *gen_element(Generator *g, const Known *pointer, unsigned level) {
+    unsigned count = pointer->pointee->count;
+    if (g->reach == REACH_NEVER && pointer != g->focus && chance(g, 15)) {
+        Value *beyond = chance(g, 50) ? number(g, type_int(64), count + below(g, 2))
+                                      : gen_value(g, type_int(64), level, 0);
+        return element_at(g, pointer, beyond, level);
+    }
+    bool crowded = pointer == g->focus && g->reach != REACH_NEVER;
+    if (!sometimes(g, WITH(INDEXING), level ? 75 : crowded ? 55 : 25)) {
+        // Low indexes are those that counters reach.
+        unsigned index = pointer == g->focus ? chance(g, 20) : below(g, between(g, 1, count));
+        return element_at(g, pointer, number(g, type_int(64), index), 0);
+    }
+    if (count >= 4 && sometimes(g, WITH(REASSOCIATION), 40))
+        return element_in_two_steps(g, pointer, level);
+    return element_at(g, pointer, gen_index(g, count, level), level);
+}
+
+const Known *gen_scalar_pointer(Generator *g, const Known *pointer, unsigned level) {
+    if (pointer->pointee->count > 1)
+        pointer = gen_element(g, pointer, level);
+    while (pointer->pointee->shape->field_count)
+        pointer = field_at(g, pointer, below(g, pointer->pointee->shape->field_count));
+    return pointer;
+}
+
+static const TypeTag *tag_new(Generator *g, const Shape *base, const Shape *access,
+                              uint64_t offset) {
+    return arena_copy(g->arena, &(TypeTag){base->tag, access->tag, offset}, sizeof(TypeTag));
+}
+
+Place place_of(Generator *g, const Known *pointer) {
+    const Pointee *pointee = pointer->pointee;
+    const Shape *shape = pointee->shape;
+    Place place = {pointer->value, pointee, shape->type, .align = (unsigned)shape->type->align};
+    if (sometimes(g, WITH(TYPE_TAGS), 92))
+        place.tag = pointee->outer && chance(g, 80)
+                        ? tag_new(g, pointee->outer, shape, pointee->outer_offset)
+                        : tag_new(g, shape, shape, 0);
+    return place;
+}
+
+// Any bytes behind the pointer, as any type that fits.
+static Place punned_place(Generator *g, const Known *pointer) {
+    static const unsigned widths[] = {8, 16, 32, 64, 24, 40, 48, 56};
+    uint64_t room = pointee_size(pointer->pointee);
+    const Type *type = type_int(widths[below(g, has(g, WITH(ODD_WIDTHS)) ? 8 : 4)]);
+    if (sometimes(g, WITH(FLOATS), 20))
+        type = chance(g, 50) ? type_float() : type_double();
+    if (type_store_size(type) > room)
+        type = type_int(8);
+    uint64_t offset = below(g, (room < 16 ? room : 16) - type_store_size(type) + 1);
+    if (chance(g, 80))
+        offset -= offset % type->align;
+    uint64_t alignments = offset | type->align | pointer->pointee->shape->type->align;
+    return (Place){offset_bytes(g, pointer->value, offset), pointer->pointee, type,
+                   .align = (unsigned)(alignments & -alignments)};
+}
+
+// Gives a tagged place another type, which is undefined if it ever runs.
+static void mistype(Generator *g, Place *place) {
+    const Shapes *shapes = &g->program->shapes;
+    const Shape *wrong = shapes->scalars[between(g, 1, SCALAR_SHAPE_COUNT - 1)];
+    if (place->type->size >= 4 && chance(g, 65))
+        wrong = shape_of_type(shapes, place->type->kind != TYPE_INT ? type_int(place->type->bits)
+                                      : place->type->bits == 32     ? type_float()
+                                                                    : type_double());
+    place->tag = tag_new(g, wrong, wrong, 0);
+    // As after a pass has changed the type of an access, but not its tag.
+    if (chance(g, 30))
+        return;
+    place->type = wrong->type;
+    if (wrong->type->align < place->align)
+        place->align = (unsigned)wrong->type->align;
+}
+
+bool gen_place(Generator *g, unsigned level, Access access, Place *place) {
+    const Known *pointer = gen_pointer(g, level, access, 1);
+    if (!pointer)
+        return false;
+    if (sometimes(g, WITH(PUNNING), 45)) {
+        *place = punned_place(g, pointer);
+        return true;
+    }
+    *place = place_of(g, gen_scalar_pointer(g, pointer, level));
+    if (place->tag && g->reach == REACH_NEVER && chance(g, 75)) {
+        mistype(g, place);
+        return true;
+    }
+    place->is_volatile = sometimes(g, WITH(VOLATILE), 35);
+    place->atomic = place->type->kind == TYPE_INT && sometimes(g, WITH(ATOMICS), 35);
+    return true;
+}
+
+void note_access(Generator *g, unsigned origins, Access access) {
+    if (origins & ORIGIN_ARGUMENT)
+        g->effects.argument |= access;
+    if (origins & ORIGIN_GLOBAL)
+        g->effects.other |= access;
+}
+
+static void describe_access(Generator *g, Inst *inst, const Place *place, Ordering one_way) {
+    const Ordering orderings[] = {ORDER_UNORDERED, ORDER_UNORDERED, ORDER_MONOTONIC, one_way,
+                                  ORDER_SEQ_CST};
+    inst->tag = place->tag;
+    inst->align = place->align;
+    if (place->is_volatile)
+        inst->flags |= FLAG_VOLATILE;
+    if (place->atomic)
+        inst->ordering = RNG_PICK(g->rng, orderings);
+    g->opaque |= place->is_volatile || place->atomic;
+    note_access(g, place->pointee->origins, inst->op == OP_LOAD ? ACCESS_READ : ACCESS_WRITE);
+}
+
+Value *load_from(Generator *g, const Place *place) {
+    Inst *load = as_inst(build_load(&g->at, place->type, place->address));
+    describe_access(g, load, place, ORDER_ACQUIRE);
+    if (place->pointee->unchanging && !place->is_volatile && !place->atomic &&
+        sometimes(g, WITH(ATTRIBUTES), 50))
+        load->flags |= FLAG_INVARIANT;
+    return &load->value;
+}
+
+void store_to(Generator *g, const Place *place, Value *value) {
+    describe_access(g, build_store(&g->at, value, place->address), place, ORDER_RELEASE);
+}
+
+void write_block(Generator *g, Opcode op, Value *destination, Value *source, Value *size) {
+    build_inst(&g->at, op, type_void(), (Value *[]){destination, source, size}, 3);
+}
+
+Value *load_zero(Generator *g) {
+    enum { ZERO_COUNT = 8 };
+    // A declared function may write any global that it can see.
+    if (g->program->features & WITH(CALLS) || !g->leave)
+        return g->secrets.zero;
+    const Shape *shape = shape_of_type(&g->program->shapes, type_int(32));
+    if (!g->program->zeros)
+        g->program->zeros = add_global(g, "zeros", shape, ZERO_COUNT);
+    Value *index = gen_index(g, ZERO_COUNT, current_level(g));
+    Pointee pointee = {shape, 1, .origins = ORIGIN_GLOBAL};
+    Known cell = {offset_by(g, shape->type, &g->program->zeros->value, index), .pointee = &pointee};
+    Place place = place_of(g, &cell);
+    return load_from(g, &place);
+}

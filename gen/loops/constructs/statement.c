@@ -1,0 +1,333 @@
+// The statements that write no branches, and the table of all statements.
+#include "gen/loops/constructs/statement.h"
+
+#include "gen/loops/constructs/bulk.h"
+#include "gen/loops/constructs/call.h"
+#include "gen/loops/constructs/condition.h"
+#include "gen/loops/constructs/control.h"
+#include "gen/loops/constructs/expression.h"
+#include "gen/loops/constructs/loop.h"
+#include "gen/loops/constructs/memory.h"
+#include "gen/loops/objects.h"
+#include "gen/loops/scope.h"
+
+enum { MAX_BRANCH_DEPTH = 2 };
+
+static Value *gen_any_value(Generator *g, const Type *type) {
+    unsigned level = chance(g, 60) ? current_level(g) : pick_level(g);
+    return gen_value(g, type, level, between(g, 1, 3));
+}
+
+Value *reserve_value(Generator *g, unsigned level) {
+    const Known *scope = g->scope;
+    const Type *type = pick_type(g);
+    Value *value = sometimes(g, WITH(CALLS) | WITH(HELPERS), 45)
+                       ? gen_call(g, level, true)
+                       : gen_value(g, type, level, between(g, 1, 2));
+    g->scope = scope;
+    remember(g, value, level)->reserved = true;
+    return value;
+}
+
+static bool is_reserved(const Known *known, const void *unused) {
+    (void)unused;
+    return known->reserved;
+}
+
+void use_reserved(Generator *g, unsigned level) {
+    const Known *known = pick_known(g, level, is_reserved, NULL);
+    if (known)
+        consume(g, known->value);
+}
+
+static bool accumulate(Generator *g, size_t size) {
+    (void)size;
+    const Type *type = pick_type(g);
+    consume(g, gen_any_value(g, type));
+    return true;
+}
+
+// Makes the order of what is accumulated matter.
+static bool scramble(Generator *g, size_t size) {
+    (void)size;
+    Variable *variable = pick_variable(g, NULL);
+    const Type *type = variable->value->type;
+    if (type->kind != TYPE_INT || as_constant(variable->value))
+        return false;
+    Value *factor = number(g, type, 2 * between(g, 1, 20) + 1);
+    variable->value = named(build_binary(&g->at, OP_MUL, variable->value, factor), variable->name);
+    return true;
+}
+
+// Never to the first variable, which holds all that earlier loops computed.
+static bool overwrite(Generator *g, size_t size) {
+    (void)size;
+    Variable *variable = pick_variable(g, NULL);
+    if (variable == g->variables)
+        return false;
+    const Type *type = variable->value->type;
+    variable->value =
+        chance(g, 30) ? gen_operand(g, type, pick_level(g), 0) : gen_any_value(g, type);
+    return true;
+}
+
+static bool compute_for_exit(Generator *g, size_t size) {
+    (void)size;
+    return g->loop && reserve_value(g, current_level(g));
+}
+
+static bool store(Generator *g, size_t size) {
+    (void)size;
+    Place place;
+    unsigned level = pick_level(g);
+    if (!gen_place(g, level, ACCESS_WRITE, &place))
+        return false;
+    store_to(g, &place, gen_operand(g, place.type, chance(g, 50) ? level : current_level(g), 2));
+    return true;
+}
+
+static bool update_at(Generator *g, unsigned level) {
+    Place place;
+    if (!gen_place(g, level, ACCESS_READ_WRITE, &place))
+        return false;
+    Place source = place;
+    bool has_own_type = place.type == place.pointee->shape->type;
+    if (place.tag && chance(g, g->reach == REACH_NEVER && has_own_type ? 40 : 3))
+        (chance(g, 75) ? &source : &place)->tag = NULL;
+    Value *old = remember(g, load_from(g, &source), current_level(g))->value;
+    store_to(g, &place, combine(g, old, gen_operand(g, place.type, current_level(g), 1)));
+    return true;
+}
+
+static bool update(Generator *g, size_t size) {
+    (void)size;
+    return update_at(g, pick_level(g));
+}
+
+static bool load(Generator *g, size_t size) {
+    (void)size;
+    Place place;
+    if (!gen_place(g, pick_level(g), ACCESS_READ, &place))
+        return false;
+    consume(g, load_from(g, &place));
+    return true;
+}
+
+const Known *reserve_old_contents(Generator *g) {
+    const Known *object = pick_whole_object(g);
+    if (!object)
+        return NULL;
+    const Known *cell = gen_scalar_pointer(g, object, 0);
+    Place place = place_of(g, cell);
+    remember(g, load_from(g, &place), current_level(g))->reserved = true;
+    return chance(g, 70) ? cell : object;
+}
+
+// A few accesses to one object, each under its own name, and some under guards.
+static bool crowd_object(Generator *g, size_t size) {
+    static bool (*const accesses[])(Generator *, size_t) = {load, store, update, update};
+    if (g->focus || !(g->focus = pick_whole_object(g)))
+        return false;
+    for (unsigned count = between(g, 2, 4); count > 0; count--) {
+        if (sometimes(g, WITH(DEAD_GUARDS) | WITH(VALID_GUARDS) | WITH(BRANCHES), 40))
+            gen_if(g, 0);
+        else
+            RNG_PICK(g->rng, accesses)(g, size);
+    }
+    g->focus = NULL;
+    return true;
+}
+
+static bool copy_block(Generator *g, size_t size) {
+    (void)size;
+    unsigned level = pick_level(g);
+    const Known *to = gen_pointer(g, level, ACCESS_WRITE, 1);
+    if (!to)
+        return false;
+    uint64_t unit = to->pointee->shape->type->size;
+    uint64_t bytes = unit * between(g, 1, to->pointee->count);
+    const Known *from = chance(g, 60) ? gen_pointer(g, level, ACCESS_READ, bytes) : NULL;
+    Value *length = bytes >= MAX_FEW && chance(g, 25) ? convert(g, g->secrets.few, type_int(64))
+                                                      : number(g, type_int(64), bytes);
+    note_access(g, to->pointee->origins, ACCESS_WRITE);
+    if (!from) {
+        Value *byte = chance(g, 50) ? convert(g, gen_below(g, 64, level), type_int(8))
+                                    : number(g, type_int(8), below(g, 64));
+        write_block(g, OP_MEMSET, to->value, byte, length);
+        return true;
+    }
+    bool is_apart = from->pointee->unchanging || !(from->pointee->origins & ORIGIN_LOCAL) !=
+                                                     !(to->pointee->origins & ORIGIN_LOCAL);
+    bool is_blurred = (from->pointee->origins | to->pointee->origins) & ORIGIN_ARGUMENT;
+    note_access(g, from->pointee->origins, ACCESS_READ);
+    write_block(g, is_apart && !is_blurred ? OP_MEMCPY : OP_MEMMOVE, to->value, from->value,
+                length);
+    return true;
+}
+
+static bool fence(Generator *g, size_t size) {
+    (void)size;
+    build_inst(&g->at, OP_FENCE, type_void(), NULL, 0)->ordering =
+        (Ordering)between(g, ORDER_ACQUIRE, ORDER_SEQ_CST);
+    g->opaque = true;
+    return true;
+}
+
+static bool retarget(Generator *g, size_t size) {
+    (void)size;
+    return retarget_pointer(g);
+}
+
+static bool use_short_lived_local(Generator *g, size_t size) {
+    const Known *scope = g->scope;
+    Root root = gen_local(g, ORIGIN_LOCAL | ORIGIN_SHORT_LIVED);
+    build_inst(&g->at, OP_LIFETIME_START, type_void(), &root.address, 1);
+    initialize_object(g, root);
+    remember(g, root.address, 0)->pointee = root.pointee;
+    g->branch_depth++;
+    gen_statements(g, size / 2);
+    g->branch_depth--;
+    reveal_object(g, root);
+    build_inst(&g->at, OP_LIFETIME_END, type_void(), &root.address, 1);
+    g->scope = scope;
+    return true;
+}
+
+static bool call(Generator *g, size_t size) {
+    (void)size;
+    Value *result = gen_call(g, pick_level(g), false);
+    if (result->type != type_void())
+        consume(g, result);
+    return true;
+}
+
+static bool call_that_may_exit(Generator *g, size_t size) {
+    (void)size;
+    if (!has(g, WITH(CALLS)) || g->reach != REACH_ANY)
+        return false;
+    gen_exiting_call(g);
+    exploit_guard(g);
+    return true;
+}
+
+// On x86-64 the flags stay live from the first of these to the last, across blocks if one is a
+// floating-point select.
+static bool select_several(Generator *g, size_t size) {
+    (void)size;
+    Value *values[4], *others[4];
+    size_t count = between(g, 2, COUNT_OF(values));
+    for (size_t i = 0; i < count; i++) {
+        const Type *last = g->program->types[g->program->type_count - 1];
+        const Type *type = sometimes(g, WITH(FLOATS), i ? 20 : 70) ? last
+                           : chance(g, 30)                         ? pick_passable_type(g)
+                                                                   : g->program->types[0];
+        values[i] = gen_value(g, type, pick_level(g), chance(g, 15));
+        others[i] = gen_other_operand(g, values[i], pick_level(g), 0);
+    }
+    Value *test = chance(g, 60) ? gen_counter_test(g) : gen_test(g, current_level(g));
+    for (size_t i = 0; i < count; i++)
+        values[i] = build_select(&g->at, test, values[i], others[i]);
+    if (sometimes(g, WITH(CALLS) | WITH(HELPERS), 70)) {
+        Value *result = gen_call_passing(g, values, count);
+        if (result->type != type_void())
+            consume(g, result);
+        return true;
+    }
+    for (size_t i = 0; i < count; i++)
+        consume(g, values[i]);
+    return true;
+}
+
+static bool assume(Generator *g, size_t size) {
+    (void)size;
+    Value *nonzero = g->reach == REACH_ANY ? g->secrets.few : g->secrets.valid;
+    Value *holds = build_compare(&g->at, ICMP_NE, nonzero, number(g, nonzero->type, 0));
+    build_inst(&g->at, OP_ASSUME, type_void(), &holds, 1);
+    g->opaque = true;
+    return true;
+}
+
+void exploit_guard(Generator *g) {
+    if (g->reach == REACH_ANY)
+        return;
+    bool writes = g->focus || sometimes(g, WITH(UPDATES) | WITH(STORES) | WITH(CONSTANTS), 50);
+    if (writes && update_at(g, 0))
+        return;
+    if (sometimes(g, WITH(POISON), 25))
+        assume(g, 0);
+    else if (chance(g, has(g, WITH(STORES) | WITH(UPDATES)) ? 30 : 65))
+        consume(g, gen_hazard(g));
+}
+
+static bool sibling_loop(Generator *g, size_t size) {
+    if (!g->loop || g->loop->depth >= g->max_depth || size < 8)
+        return false;
+    gen_loop(g, size);
+    return true;
+}
+
+typedef enum Standing {
+    ANYWHERE,
+    SHALLOW, // holds statements or ends blocks, so neither deep in branches nor in dead code
+    BULKY,   // once in a nest, in an innermost loop
+} Standing;
+
+static const struct {
+    bool (*write)(Generator *g, size_t size); // false if it does not fit here
+    Features needs;
+    unsigned weight;
+    Standing standing;
+} statements[] = {
+    {accumulate, 0, 14, ANYWHERE},
+    {scramble, 0, 2, ANYWHERE},
+    {overwrite, 0, 2, ANYWHERE},
+    {compute_for_exit, WITH(LIVE_OUTS), 3, ANYWHERE},
+    {store, WITH(STORES), 12, ANYWHERE},
+    {update, WITH(UPDATES), 14, ANYWHERE},
+    {copy_block, WITH(BLOCK_COPIES), 6, ANYWHERE},
+    {fence, WITH(ATOMICS), 2, ANYWHERE},
+    {retarget, WITH(POINTER_CHOICE) | WITH(POINTER_SLOTS), 5, ANYWHERE},
+    {call, WITH(CALLS) | WITH(HELPERS), 9, ANYWHERE},
+    {call_that_may_exit, WITH(VALID_GUARDS), 5, ANYWHERE},
+    {select_several, WITH(SHARED_CONDITIONS), 8, ANYWHERE},
+    {assume, WITH(POISON), 1, ANYWHERE},
+    {crowd_object, WITH(UPDATES) | WITH(STORES), 8, SHALLOW},
+    {use_short_lived_local, WITH(LIFETIMES), 6, SHALLOW},
+    {gen_if, WITH(BRANCHES), 8, SHALLOW},
+    {gen_if, WITH(DEAD_GUARDS) | WITH(VALID_GUARDS), 10, SHALLOW},
+    {gen_leave, WITH(EXITS) | WITH(CONTINUES), 8, SHALLOW},
+    {gen_switch, WITH(SWITCHES), 6, SHALLOW},
+    {gen_tangle, WITH(TANGLES), 4, SHALLOW},
+    {sibling_loop, WITH(NESTS), 2, SHALLOW},
+    {gen_many_invariants, WITH(MANY_INVARIANTS), 40, BULKY},
+    {gen_update_all, WITH(MANY_VARIABLES), 40, BULKY},
+    {gen_cold_arms, WITH(COLD_ARMS), 40, BULKY},
+    {gen_chain, WITH(CHAINS), 40, BULKY},
+    {gen_unrolled, WITH(UNROLLED), 40, BULKY},
+    {gen_tallies, WITH(TALLIES), 120, BULKY},
+};
+
+static void gen_statement(Generator *g, size_t size) {
+    const bool allowed[] = {
+        [ANYWHERE] = true,
+        [SHALLOW] = g->branch_depth < MAX_BRANCH_DEPTH && g->reach != REACH_NEVER,
+        [BULKY] = g->branch_depth == 0 && current_level(g) >= g->max_depth,
+    };
+    unsigned weights[COUNT_OF(statements)];
+    for (size_t i = 0; i < COUNT_OF(statements); i++)
+        weights[i] = allowed[statements[i].standing]
+                         ? weight_of(g, statements[i].needs, statements[i].weight)
+                         : 0;
+    size_t chosen = rng_weighted(g->rng, weights, COUNT_OF(weights));
+    if (statements[chosen].standing == BULKY)
+        g->features &= ~statements[chosen].needs;
+    if (!statements[chosen].write(g, size))
+        accumulate(g, size);
+}
+
+void gen_statements(Generator *g, size_t size) {
+    size_t end = written(g) + size;
+    // Counting statements as well ends the loop even if they write nothing.
+    for (size_t left = size; gen_statement(g, left), left > 1 && written(g) < end;)
+        left = end - written(g) < left ? end - written(g) : left - 1;
+}

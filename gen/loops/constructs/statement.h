@@ -1,0 +1,18 @@
+// Statements. A `size` is a number of instructions to aim for.
+#ifndef GEN_LOOPS_CONSTRUCTS_STATEMENT_H
+#define GEN_LOOPS_CONSTRUCTS_STATEMENT_H
+
+#include "gen/loops/generator.h"
+
+// At least one statement.
+void gen_statements(Generator *g, size_t size);
+// For just after a guard: may write something that is valid only because of it.
+void exploit_guard(Generator *g);
+// Computes a value that ordinary code will not use, and returns it.
+Value *reserve_value(Generator *g, unsigned level);
+// Reserves what a writable cell holds now. Returns a pointer to it or its object, or NULL.
+const Known *reserve_old_contents(Generator *g);
+// Uses a reserved value of at most `level`, if there is one.
+void use_reserved(Generator *g, unsigned level);
+
+#endif

@@ -1,0 +1,98 @@
+// Draws features, writes kernels, and has the interpreter vet their inputs. Construction rules out
+// nearly all undefined behaviour; what is left, such as branching on the bits of a NaN, costs an
+// input or a fresh start.
+#include "gen/loops/generate.h"
+
+#include "gen/loops/kernel.h"
+#include "gen/loops/promises.h"
+#include "gen/loops/tidy.h"
+#include "gen/models/models.h"
+
+enum {
+    INPUTS_PER_KERNEL = 4,
+    SPARE_INPUTS = 4,
+    USUAL_SIZE = 150,
+    MAX_KERNELS = 2,
+    // Per input. Long runs are slow, and find nothing that short ones miss.
+    STEP_LIMIT = 20000,
+};
+
+_Static_assert((int)STEP_LIMIT <= (int)GENERATED_FUEL, "generated inputs fit the promised fuel");
+
+// In a function of hundreds of nests, one of these would spoil nearly every input.
+static const Features fragile_features = WITH(FLOATS) | WITH(PUNNING) | WITH(BLOCK_COPIES);
+
+static size_t pick_size(Rng *rng) {
+    return (size_t)(rng_percent(rng, 15) ? rng_between(rng, 8, 80) : rng_between(rng, 100, 175));
+}
+
+static bool add_inputs(Generator *g, Case *test, const Kernel *kernel, Interpreter *interpreter,
+                       const InterpOptions *options) {
+    unsigned spare = SPARE_INPUTS;
+    for (unsigned index = 0; index < INPUTS_PER_KERNEL;) {
+        Input input = gen_input(g, kernel, index);
+        ArenaMark mark = arena_mark(g->arena);
+        bool is_defined = observation_is_defined(interpret(interpreter, &input, options));
+        arena_rewind(g->arena, mark);
+        if (is_defined) {
+            VEC_PUSH(g->arena, &test->inputs, input);
+            index++;
+        } else if (spare-- == 0) {
+            return false;
+        }
+    }
+    return true;
+}
+
+// `scale` is 0 for an ordinary case.
+static Case *attempt_case(Arena *arena, Rng *rng, const Profile *profile, unsigned scale) {
+    static const char *const names[MAX_KERNELS] = {"kernel", "second"};
+    Program program = {.module = module_new(arena), .profile = profile};
+    program.features = profile_draw_features(profile, rng) & ~(scale ? fragile_features : 0);
+    Generator base = begin_program(arena, rng, &program);
+    size_t size = scale ? (size_t)scale * USUAL_SIZE : pick_size(rng);
+    size_t kernel_count = !scale && size > 140 && rng_percent(rng, 15) ? MAX_KERNELS : 1;
+    const Kernel *kernels[MAX_KERNELS];
+    for (size_t i = 0; i < kernel_count; i++)
+        kernels[i] = gen_kernel(&base, names[i], size / kernel_count);
+    for (size_t i = 0; i < program.module->functions.count; i++)
+        if (program.module->functions.items[i]->first)
+            tidy_function(program.module->functions.items[i], has(&base, WITH(ONE_INPUT_PHIS)));
+
+    Case *test = NEW(arena, Case);
+    test->module = program.module;
+    Error error;
+    if (!case_add_models(test, &error))
+        return NULL;
+    Breaches *breaches = has(&base, WITH(FLAGS)) ? breaches_new(arena, test->module) : NULL;
+    InterpOptions options = {.fuel = (uint64_t)STEP_LIMIT * (scale ? scale : 1),
+                             .on_execute = breaches ? breaches_record : NULL,
+                             .context = breaches};
+    Interpreter *interpreter = interpreter_new(arena, test->module, test->models);
+    for (size_t i = 0; i < kernel_count; i++)
+        if (!add_inputs(&base, test, kernels[i], interpreter, &options))
+            return NULL;
+    if (breaches)
+        add_unbroken_flags(test->module, breaches, rng, rng_percent(rng, 60) ? 100 : 50);
+    return test;
+}
+
+static Case *generate(Arena *arena, Rng *rng, const Profile *profile, unsigned scale) {
+    if (!profile)
+        profile = profile_draw(rng);
+    for (;;) {
+        ArenaMark mark = arena_mark(arena);
+        Case *test = attempt_case(arena, rng, profile, scale);
+        if (test)
+            return test;
+        arena_rewind(arena, mark);
+    }
+}
+
+Case *generate_case(Arena *arena, Rng *rng, const Profile *profile) {
+    return generate(arena, rng, profile, 0);
+}
+
+Case *generate_scaled_case(Arena *arena, Rng *rng, const Profile *profile, unsigned scale) {
+    return generate(arena, rng, profile, scale ? scale : 1);
+}

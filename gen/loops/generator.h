@@ -1,0 +1,186 @@
+// The state that the parts of the generator share, and the choices that all of them make.
+//
+// Code is written once, front to back, straight into SSA form. It is defined by construction:
+// the generator knows facts about the inputs that the compiler cannot know (this parameter is
+// always zero, that pointer is valid only when `valid` is not), and it knows on which inputs the
+// point where it is writing can be reached.
+//
+// C leaves the order of a call's arguments open, so no call here has two that make random choices.
+#ifndef GEN_LOOPS_GENERATOR_H
+#define GEN_LOOPS_GENERATOR_H
+
+#include "gen/loops/profile.h"
+#include "gen/loops/shape.h"
+#include "ir/core/build.h"
+
+enum { MAX_LOOP_DEPTH = 4, MAX_VARIABLES = 48, MAX_PALETTE = 8 };
+
+// The inputs on which a point may run. Each allows all that the one before it does.
+typedef enum Reach {
+    REACH_ANY,
+    REACH_VALID, // only those whose `valid` is not zero
+    REACH_NEVER, // none, so anything goes
+} Reach;
+
+enum { ORIGIN_ARGUMENT = 1, ORIGIN_GLOBAL = 2, ORIGIN_LOCAL = 4, ORIGIN_SHORT_LIVED = 8 };
+
+// What a pointer points at: `count` elements of one shape.
+typedef struct Pointee Pointee;
+struct Pointee {
+    const Shape *shape;
+    unsigned count;
+    Reach readable, writable; // from where
+    unsigned origins;
+    bool unchanging;       // nothing writes it under any name
+    const Shape *outer;    // for a field, the outermost struct on its access path
+    uint64_t outer_offset; // and where it lies in that
+    const Pointee *target; // for a cell that holds a pointer, what that points at
+};
+
+typedef struct Label Label;
+
+typedef struct LoopFrame LoopFrame;
+struct LoopFrame {
+    LoopFrame *parent;
+    unsigned depth; // 1 for an outermost loop
+    bool finished;
+    Label *exit;
+    Label *next; // where `continue` goes; NULL where that would skip the test or the step
+};
+
+// A value that dominates the point of writing. The list from one of these back to the start of
+// the function is a scope; scopes share their tails.
+typedef struct Known Known;
+struct Known {
+    Value *value;
+    const Known *earlier;
+    unsigned position;      // how many are earlier
+    bool reserved;          // kept for an arm or an exit, so that ordinary code does not use it
+    uint64_t bound;         // if not 0, the value is below it, for reasons the compiler cannot see
+    const LoopFrame *loop;  // the innermost loop in which it may vary
+    const Pointee *pointee; // for a pointer
+};
+
+// Something that statements assign; phis carry it across joins.
+typedef struct Variable {
+    const char *name;
+    Value *value;
+    bool steers;            // a loop's counter, which only that loop may assign
+    const Pointee *pointee; // for a pointer
+} Variable;
+
+// Integers of one type, at least 32 bits wide, whose values on the inputs are planned.
+typedef struct Secrets {
+    Value *trips; // from 0 to max_trips, and seldom 0
+    Value *few;   // from 1 to MAX_FEW
+    Value *zero;
+    Value *valid; // from 0 to MAX_FEW. Where it is 0, flawed pointers are invalid
+} Secrets;
+
+enum { MAX_FEW = 3 };
+
+// An object that a loop nest can work on.
+typedef struct Root {
+    Value *address;
+    const Pointee *pointee;
+} Root;
+
+typedef VEC(Root) RootVec;
+
+typedef struct Callee {
+    Function *function;
+    MemoryEffects effects; // true even where the function does not declare them
+    const Shape *shape;    // what a helper's pointer parameter points at
+} Callee;
+
+// What all functions of one module share.
+typedef struct Program {
+    Module *module;
+    const Profile *profile;
+    Features features;
+    unsigned max_trips;
+    const Type *types[MAX_PALETTE]; // of values; the first is an integer
+    size_t type_count;
+    Shapes shapes;
+    uint64_t big_constants[4]; // few, so that equal ones meet
+    RootVec globals;
+    Global *zeros; // an array that stays zero, or NULL
+    VEC(Callee) callees;
+    unsigned symbol_count;
+    bool extends_module; // that has names of its own
+} Program;
+
+// The state of writing one function.
+typedef struct Generator {
+    Arena *arena;
+    Rng *rng;
+    Program *program;
+    Function *function;
+    Features features; // of the loop nest being written
+    const Type *usual_type;
+    Secrets secrets;   // all NULL in a helper
+    RootVec arguments; // the pointer parameters
+    Label *leave;      // the function's end; NULL if no statement may go there
+    MemoryEffects effects;
+    bool opaque; // it has effects that `effects` cannot express, or may not return
+
+    Builder at;
+    Reach reach;
+    const Known *scope;
+    const Known *focus; // if not NULL, the pointer that accesses start from where they can
+    Variable variables[MAX_VARIABLES];
+    size_t variable_count;
+    LoopFrame *loop;
+    unsigned max_depth;    // of loops in this nest
+    unsigned branch_depth; // of the statements around the point of writing
+    size_t phi_count;
+} Generator;
+
+// Whether any of the features is on.
+static inline bool has(const Generator *g, Features features) {
+    return g->features & features;
+}
+
+static inline bool chance(Generator *g, unsigned percent) {
+    return rng_percent(g->rng, percent);
+}
+
+static inline bool sometimes(Generator *g, Features features, unsigned percent) {
+    return has(g, features) && chance(g, percent);
+}
+
+static inline unsigned below(Generator *g, uint64_t bound) {
+    return (unsigned)rng_below(g->rng, bound);
+}
+
+static inline unsigned between(Generator *g, unsigned low, unsigned high) {
+    return low + below(g, high - low + 1);
+}
+
+// The weight of a choice that needs any of `needs`, or nothing if that is 0.
+static inline unsigned weight_of(const Generator *g, Features needs, unsigned weight) {
+    if (needs && !has(g, needs))
+        return 0;
+    return needs & g->program->profile->always ? 2 * weight : weight;
+}
+
+// A value of level N varies at most in the outermost N of the loops around the point of writing.
+static inline unsigned current_level(const Generator *g) {
+    return g->loop ? g->loop->depth : 0;
+}
+
+// Instructions written so far, without phis, most of which do not stay.
+static inline size_t written(const Generator *g) {
+    return g->function->value_id_limit - g->phi_count;
+}
+
+static inline Value *number(Generator *g, const Type *type, uint64_t bits) {
+    return build_constant(&g->at, type, bits);
+}
+
+static inline Value *named(Value *value, const char *name) {
+    value->name = name;
+    return value;
+}
+
+#endif

@@ -1,0 +1,145 @@
+// Inputs keep what the kernel's code relies on, and are otherwise as awkward as they may be:
+// pointers overlap, objects end at guard pages, and what need not be valid is not.
+#include "gen/loops/kernel.h"
+
+#include "gen/loops/constructs/memory.h"
+#include "support/bits.h"
+
+#include <math.h>
+
+// An object that shared pointers may point into.
+typedef struct Host {
+    const Shape *shape;
+    unsigned count;
+    const char *global;
+    bool in_input;
+    uint32_t object;
+} Host;
+
+typedef struct Draft {
+    Input input;
+    VEC(Host) hosts;
+    unsigned valid;
+} Draft;
+
+static uint32_t add_object(Generator *g, Draft *draft, InputObject object) {
+    VEC_PUSH(g->arena, &draft->input.objects, object);
+    return (uint32_t)draft->input.objects.count - 1;
+}
+
+// Where a `part` lies in a `whole`, by any path.
+static bool find_part(Generator *g, const Shape *whole, const Shape *part, uint64_t *offset) {
+    if (whole == part)
+        return true;
+    size_t first = whole->field_count ? below(g, whole->field_count) : 0;
+    for (size_t i = 0; i < whole->field_count; i++) {
+        size_t field = (first + i) % whole->field_count;
+        if (find_part(g, whole->fields[field], part, offset)) {
+            *offset += whole->type->offsets[field];
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool fits_in(Generator *g, const Host *host, const Pointee *pointee, uint64_t *offset) {
+    const Type *element = host->shape->type;
+    *offset = 0;
+    if (host->count >= pointee->count && (host->shape == pointee->shape || pointee->count == 1) &&
+        find_part(g, host->shape, pointee->shape, offset)) {
+        *offset += element->size * below(g, between(g, 1, host->count - pointee->count + 1));
+        return true;
+    }
+    // Without tags, any bytes will do.
+    return !has(g, WITH(TYPE_TAGS)) && element->align >= pointee->shape->type->align &&
+           element->size * host->count >= pointee_size(pointee);
+}
+
+static bool overlap(Generator *g, Draft *draft, const Pointee *pointee, InputValue *value) {
+    size_t count = draft->hosts.count, first = count ? below(g, count) : 0;
+    for (size_t i = 0; i < count; i++) {
+        Host *host = &draft->hosts.items[(first + i) % count];
+        if (!fits_in(g, host, pointee, &value->bits))
+            continue;
+        if (!host->in_input) {
+            InputObject global = {host->global, .size = host->count * host->shape->type->size};
+            host->object = add_object(g, draft, global);
+            host->in_input = true;
+        }
+        value->object = host->object;
+        return true;
+    }
+    return false;
+}
+
+static InputValue gen_pointer_value(Generator *g, Draft *draft, const Parameter *parameter) {
+    const Pointee *pointee = &parameter->pointee;
+    InputValue value = {.points = true};
+    if (parameter->shared && chance(g, 75) && overlap(g, draft, pointee, &value))
+        return value;
+    Flaw flaw = pointee->writable == REACH_NEVER || !draft->valid ? parameter->flaw : FLAW_NONE;
+    if (flaw == FLAW_NULL)
+        return (InputValue){0};
+    // Slack lets a later pointer overlap this one without being equal to it.
+    unsigned count = pointee->count + (parameter->shared ? below(g, 3) : 0);
+    InputObject object = {.size = count * pointee->shape->type->size};
+    object.ends_at_guard = flaw == FLAW_SHORT || chance(g, 25);
+    if (flaw == FLAW_SHORT && short_size(parameter))
+        object.size = short_size(parameter);
+    else if (flaw == FLAW_SHORT || flaw == FLAW_UNMAPPED)
+        object.protection = MEMORY_UNMAPPED;
+    else if (flaw == FLAW_READ_ONLY)
+        object.protection = MEMORY_READ_ONLY;
+    if (object.protection != MEMORY_UNMAPPED)
+        object.bytes = random_contents(g->arena, g->rng, pointee->shape, count);
+    value = (InputValue){true, add_object(g, draft, object), 0};
+    if (parameter->shared)
+        VEC_PUSH(g->arena, &draft->hosts, (Host){pointee->shape, count, NULL, true, value.object});
+    return value;
+}
+
+static uint64_t gen_data(Generator *g, const Type *type) {
+    static const double specials[] = {-0.0, 1e-40, 3e38, INFINITY, NAN};
+    if (type->kind != TYPE_FLOAT || !chance(g, 4))
+        return random_bits(g->rng, type);
+    double special = RNG_PICK(g->rng, specials);
+    return type->bits == 32 ? bits_of_float((float)special) : bits_of_double(special);
+}
+
+// The first input runs everything, the second is the invalid one, and the third may skip loops.
+static uint64_t gen_number(Generator *g, const Draft *draft, const Parameter *parameter,
+                           unsigned index) {
+    unsigned most = g->program->max_trips;
+    switch (parameter->role) {
+    case ROLE_TRIPS:
+        return index == 0 ? most : index == 2 ? below(g, 2) : between(g, 2, most);
+    case ROLE_FEW:
+        return index == 0 ? MAX_FEW : between(g, 1, MAX_FEW);
+    case ROLE_VALID:
+        return draft->valid;
+    case ROLE_DATA:
+        return gen_data(g, parameter->type);
+    default:
+        return 0;
+    }
+}
+
+Input gen_input(Generator *g, const Kernel *kernel, unsigned index) {
+    Draft draft = {.input.function = kernel->function->name};
+    draft.valid = index == 1 ? 0 : index == 0 ? MAX_FEW : between(g, 1, MAX_FEW);
+    for (size_t i = 0; i < g->program->globals.count; i++) {
+        Root root = g->program->globals.items[i];
+        if (!as_global(root.address)->internal)
+            VEC_PUSH(
+                g->arena, &draft.hosts,
+                (Host){root.pointee->shape, root.pointee->count, .global = root.address->name});
+    }
+    for (size_t i = 0; i < kernel->count; i++) {
+        const Parameter *parameter = &kernel->parameters[i];
+        InputValue value = parameter->role == ROLE_POINTER
+                               ? gen_pointer_value(g, &draft, parameter)
+                               : (InputValue){.bits = gen_number(g, &draft, parameter, index)};
+        VEC_PUSH(g->arena, &draft.input.arguments, value);
+    }
+    return draft.input;
+}

@@ -1,0 +1,290 @@
+// A loop nest works on one to three objects, mostly of one shape, so that its accesses meet.
+#include "gen/loops/objects.h"
+
+#include "gen/loops/constructs/condition.h"
+#include "gen/loops/constructs/expression.h"
+#include "gen/loops/constructs/memory.h"
+#include "gen/loops/scope.h"
+
+enum { ANY_LASTING_ORIGIN = ORIGIN_ARGUMENT | ORIGIN_GLOBAL | ORIGIN_LOCAL, FEW_ELEMENTS = 4 };
+
+const char *symbol_name(Generator *g, const char *stem) {
+    const Module *module = g->program->module;
+    const char *name;
+    do
+        name = arena_printf(g->arena, "%s%u", stem, g->program->symbol_count++);
+    while (g->program->extends_module &&
+           (module_find_global(module, name) || module_find_function(module, name)));
+    return name;
+}
+
+static const Type *object_type(Generator *g, const Shape *shape, unsigned count) {
+    return count == 1 ? shape->type : type_array(g->arena, shape->type, count);
+}
+
+Global *add_global(Generator *g, const char *stem, const Shape *shape, unsigned count) {
+    return global_new(g->program->module, symbol_name(g, stem), object_type(g, shape, count));
+}
+
+Pointee gen_pointee(Generator *g, unsigned origin) {
+    static const unsigned counts[] = {1, 1, 1, 2, 2, 4, 8, 8, 8};
+    const Shapes *shapes = &g->program->shapes;
+    if (sometimes(g, WITH(STRUCTS), 50)) {
+        const Shape *shape = chance(g, 50) ? shapes->inner : shapes->outer;
+        return (Pointee){shape, chance(g, 65) ? 1 : 4, .origins = origin};
+    }
+    const Shape *shape = chance(g, 25) ? shape_of_type(shapes, pick_type(g)) : NULL;
+    unsigned count = sometimes(g, WITH(UNROLLED), 80) ? 32 : RNG_PICK(g->rng, counts);
+    return (Pointee){shape ? shape : shapes->usual, count, .origins = origin};
+}
+
+static Root root_new(Generator *g, Value *address, Pointee pointee) {
+    return (Root){address, arena_copy(g->arena, &pointee, sizeof pointee)};
+}
+
+static Global *filled_global(Generator *g, const char *stem, const Pointee *pointee) {
+    Global *global = add_global(g, stem, pointee->shape, pointee->count);
+    global->bytes = random_contents(g->arena, g->rng, pointee->shape, pointee->count);
+    return global;
+}
+
+void gen_global(Generator *g) {
+    Pointee pointee = gen_pointee(g, ORIGIN_GLOBAL);
+    Global *global = filled_global(g, "g", &pointee);
+    global->internal = chance(g, 20);
+    VEC_PUSH(g->arena, &g->program->globals, root_new(g, &global->value, pointee));
+}
+
+static Root gen_constant_global(Generator *g) {
+    Pointee pointee = gen_pointee(g, ORIGIN_GLOBAL);
+    bool is_string = chance(g, 40);
+    if (is_string) {
+        pointee.shape = shape_of_type(&g->program->shapes, type_int(8));
+        pointee.count = chance(g, 50) ? 4 : 8;
+    }
+    pointee.writable = REACH_NEVER;
+    pointee.unchanging = true;
+    Global *global = filled_global(g, is_string ? ".str." : "table", &pointee);
+    global->constant = true;
+    global->internal = is_string || chance(g, 50);
+    for (unsigned i = 0; is_string && i < pointee.count; i++)
+        global->bytes[i] = i + 1 < pointee.count ? 'a' + global->bytes[i] % 26 : 0;
+    return root_new(g, &global->value, pointee);
+}
+
+static Root local_new(Generator *g, Pointee pointee) {
+    Value *local = build_alloca(g->function, object_type(g, pointee.shape, pointee.count));
+    return root_new(g, named(local, "local"), pointee);
+}
+
+Root gen_local(Generator *g, unsigned origins) {
+    return local_new(g, gen_pointee(g, origins));
+}
+
+static Value *size_of(Generator *g, Root root) {
+    return number(g, type_int(64), pointee_size(root.pointee));
+}
+
+static bool is_few_scalars(Root root) {
+    return root.pointee->count <= FEW_ELEMENTS && root.pointee->shape->field_count == 0;
+}
+
+// Leaves the scope as it is: the address is not for others to use.
+static Place place_of_element(Generator *g, Root root, unsigned index) {
+    const Known *scope = g->scope;
+    const Known whole = {root.address, .pointee = root.pointee};
+    Place place = place_of(g, element_at(g, &whole, number(g, type_int(64), index), 0));
+    g->scope = scope;
+    return place;
+}
+
+void initialize_object(Generator *g, Root root) {
+    if (is_few_scalars(root)) {
+        for (unsigned i = 0; i < root.pointee->count; i++) {
+            Place place = place_of_element(g, root, i);
+            store_to(g, &place, gen_operand(g, place.type, current_level(g), 0));
+        }
+    } else if (chance(g, 30)) {
+        Value *byte = number(g, type_int(8), below(g, 64));
+        write_block(g, OP_MEMSET, root.address, byte, size_of(g, root));
+    } else {
+        Global *contents = filled_global(g, "init", root.pointee);
+        contents->constant = contents->internal = true;
+        note_access(g, ORIGIN_GLOBAL, ACCESS_READ);
+        write_block(g, OP_MEMCPY, root.address, &contents->value, size_of(g, root));
+    }
+}
+
+void reveal_object(Generator *g, Root root) {
+    if (is_few_scalars(root)) {
+        for (unsigned i = 0; i < root.pointee->count; i++) {
+            Place place = place_of_element(g, root, i);
+            consume(g, load_from(g, &place));
+        }
+        return;
+    }
+    Global *copy = add_global(g, "out", root.pointee->shape, root.pointee->count);
+    note_access(g, ORIGIN_GLOBAL, ACCESS_READ_WRITE);
+    write_block(g, OP_MEMCPY, &copy->value, root.address, size_of(g, root));
+}
+
+static void bring_into_scope(Generator *g, Root root) {
+    remember(g, root.address, 0)->pointee = root.pointee;
+}
+
+static void open_local(Generator *g, RootVec *hidden) {
+    Root root = gen_local(g, ORIGIN_LOCAL);
+    if (sometimes(g, WITH(DEAD_GUARDS), 6)) {
+        Pointee uninitialized = *root.pointee;
+        uninitialized.readable = uninitialized.writable = REACH_NEVER;
+        root = root_new(g, root.address, uninitialized);
+    } else {
+        initialize_object(g, root);
+        VEC_PUSH(g->arena, hidden, root);
+    }
+    bring_into_scope(g, root);
+}
+
+static void open_global(Generator *g, RootVec *hidden) {
+    const RootVec *globals = &g->program->globals;
+    if (globals->count == 0)
+        gen_global(g);
+    Root root = globals->items[below(g, globals->count)];
+    if (as_global(root.address)->internal)
+        VEC_PUSH(g->arena, hidden, root);
+    bring_into_scope(g, root);
+}
+
+static void open_object(Generator *g, RootVec *hidden) {
+    enum { GLOBAL, ARGUMENT, LOCAL, CONSTANT };
+    const unsigned weights[] = {
+        [GLOBAL] = 1 + weight_of(g, WITH(GLOBALS), 20),
+        [ARGUMENT] = g->arguments.count ? weight_of(g, WITH(ARGUMENTS), 30) : 0,
+        [LOCAL] = weight_of(g, WITH(LOCALS), 20),
+        [CONSTANT] = weight_of(g, WITH(CONSTANTS), 14),
+    };
+    switch (rng_weighted(g->rng, weights, COUNT_OF(weights))) {
+    case GLOBAL:
+        open_global(g, hidden);
+        break;
+    case ARGUMENT:
+        bring_into_scope(g, g->arguments.items[below(g, g->arguments.count)]);
+        break;
+    case LOCAL:
+        open_local(g, hidden);
+        break;
+    default:
+        bring_into_scope(g, gen_constant_global(g));
+    }
+}
+
+// What is still known of a pointer that may have come from anywhere.
+static Pointee blurred(const Pointee *pointee) {
+    return (Pointee){pointee->shape, pointee->count, pointee->readable, pointee->writable,
+                     .origins = ANY_LASTING_ORIGIN};
+}
+
+static const Known *gen_part(Generator *g) {
+    const Known *pointer = gen_pointer(g, current_level(g), ACCESS_READ, 1);
+    return pointer && chance(g, 50) ? gen_scalar_pointer(g, pointer, 0) : pointer;
+}
+
+// A pointer, and in scope another object that could take its place.
+static const Known *gen_part_with_rival(Generator *g, RootVec *hidden) {
+    const Known *part = gen_part(g);
+    if (!part || chance(g, 35))
+        return part;
+    Pointee pointee = {part->pointee->shape, part->pointee->count, .origins = ORIGIN_GLOBAL};
+    if (!sometimes(g, WITH(LOCALS), 60)) {
+        bring_into_scope(g, root_new(g, &filled_global(g, "g", &pointee)->value, pointee));
+        return part;
+    }
+    pointee.origins = ORIGIN_LOCAL;
+    Root local = local_new(g, pointee);
+    initialize_object(g, local);
+    VEC_PUSH(g->arena, hidden, local);
+    bring_into_scope(g, local);
+    return part;
+}
+
+static void open_choice(Generator *g, RootVec *hidden) {
+    const Known *first = gen_part_with_rival(g, hidden);
+    if (!first)
+        return;
+    Root root = root_new(g, first->value, blurred(first->pointee));
+    if (chance(g, 50)) {
+        variable_new(g, "p", first->value)->pointee = root.pointee;
+        return;
+    }
+    Value *second = pick_other_pointer(g, root.pointee, first->value);
+    if (second) {
+        root.address = named(build_select(&g->at, gen_test(g, 0), first->value, second), "p");
+        bring_into_scope(g, root);
+    }
+}
+
+static void open_slot(Generator *g, RootVec *hidden) {
+    const Known *first = gen_part_with_rival(g, hidden);
+    if (!first)
+        return;
+    bool is_local = chance(g, 50);
+    Pointee cell = {g->program->shapes.pointer, 1,
+                    .origins = is_local ? ORIGIN_LOCAL : ORIGIN_GLOBAL,
+                    .target = root_new(g, NULL, blurred(first->pointee)).pointee};
+    Value *slot;
+    if (is_local) {
+        slot = named(build_alloca(g->function, type_ptr()), "slot");
+    } else {
+        // Internal, because it may be left pointing at a local.
+        slot = &add_global(g, "slot", cell.shape, 1)->value;
+        as_global(slot)->internal = true;
+    }
+    Place place = place_of(g, remember_pointer(g, slot, 0, cell));
+    Value *other = chance(g, 50) ? pick_other_pointer(g, cell.target, first->value) : NULL;
+    store_to(g, &place, other ? other : first->value);
+}
+
+RootVec open_objects(Generator *g) {
+    RootVec hidden = {0};
+    if (!has(g, WITH(LOADS) | WITH(STORES) | WITH(UPDATES) | WITH(BLOCK_COPIES) | WITH(CALLS) |
+                    WITH(CONSTANTS)))
+        return hidden;
+    for (size_t i = 0; i < g->arguments.count; i++)
+        if (g->arguments.items[i].pointee->writable != REACH_ANY &&
+            sometimes(g, WITH(DEAD_GUARDS) | WITH(VALID_GUARDS), 60))
+            bring_into_scope(g, g->arguments.items[i]);
+    if (has(g, WITH(DEAD_GUARDS)) && sometimes(g, WITH(CONSTANTS), 50))
+        bring_into_scope(g, gen_constant_global(g));
+    for (unsigned count = between(g, 1, between(g, 2, 3)); count > 0; count--)
+        open_object(g, &hidden);
+    if (has(g, WITH(POINTER_CHOICE)))
+        open_choice(g, &hidden);
+    if (has(g, WITH(POINTER_SLOTS)))
+        open_slot(g, &hidden);
+    return hidden;
+}
+
+static bool is_slot(const Known *known, const void *unused) {
+    (void)unused;
+    return known->pointee && known->pointee->target;
+}
+
+bool retarget_pointer(Generator *g) {
+    gen_part(g);
+    const Known *slot = pick_known(g, current_level(g), is_slot, NULL);
+    Value *target = slot ? pick_other_pointer(g, slot->pointee->target, NULL) : NULL;
+    if (target) {
+        Place place = place_of(g, slot);
+        store_to(g, &place, target);
+        return true;
+    }
+    for (size_t i = g->variable_count; i-- > 0;) {
+        Variable *variable = &g->variables[i];
+        if (variable->pointee &&
+            (target = pick_other_pointer(g, variable->pointee, variable->value))) {
+            variable->value = target;
+            return true;
+        }
+    }
+    return false;
+}

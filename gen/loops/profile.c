@@ -1,0 +1,146 @@
+// The table of profiles, and how features are drawn from one.
+#include "gen/loops/profile.h"
+
+#include <string.h>
+
+_Static_assert(FEATURE_COUNT <= 64, "a set of features is one word");
+
+enum { OFTEN_PERCENT = 65, RARELY_DIVISOR = 6, KEPT_IN_NEST_PERCENT = 75 };
+
+#define ORDERED (WITH(VOLATILE) | WITH(ATOMICS))
+#define ANY_CALL (WITH(CALLS) | WITH(HELPERS))
+#define WRITES (WITH(STORES) | WITH(UPDATES) | WITH(BLOCK_COPIES))
+#define BARRIERS (ORDERED | ANY_CALL | WITH(BLOCK_COPIES))
+#define GUARDS (WITH(DEAD_GUARDS) | WITH(VALID_GUARDS))
+#define JUMPS (WITH(EXITS) | WITH(CONTINUES) | WITH(SWITCHES) | WITH(TANGLES))
+#define BULK                                                                           \
+    (WITH(MANY_INVARIANTS) | WITH(MANY_VARIABLES) | WITH(COLD_ARMS) | WITH(UNROLLED) | \
+     WITH(CHAINS) | WITH(TALLIES))
+// What would make a comparison of costs say little.
+#define NOISE (GUARDS | JUMPS | ORDERED | WITH(ODD_WIDTHS) | WITH(WEIGHTS) | WITH(NESTS))
+
+static const Profile profiles[] = {
+    {"mixed", "every feature at its usual rate", .share = 12},
+    {"memory", "loads and stores of every kind of object", .share = 8, .always = WITH(LOADS),
+     .often = WITH(STORES) | WITH(GLOBALS) | WITH(LOCALS) | WITH(CONSTANTS) | WITH(STRUCTS),
+     .rarely = ANY_CALL | BULK},
+    {"promotion", "cells that are updated in a loop, often under a guard", .share = 12,
+     .always = WITH(UPDATES),
+     .often = WITH(DEAD_GUARDS) | WITH(LOCALS) | WITH(EXITS) | WITH(TYPE_TAGS),
+     .rarely = BARRIERS | BULK},
+    {"tallies", "many cells that are promoted in one loop", .share = 7, .always = WITH(TALLIES),
+     .often = WITH(LIVE_OUTS) | WITH(TYPE_TAGS) | WITH(TINY_BODIES),
+     .rarely = BARRIERS | BULK | WITH(OVERLAP)},
+    {"aliasing", "several names and types for the same bytes", .share = 9,
+     .always = WITH(LOADS) | WITH(STORES) | WITH(OVERLAP),
+     .often = WITH(ARGUMENTS) | WITH(UPDATES) | WITH(PUNNING) | WITH(POINTER_CHOICE) |
+              WITH(POINTER_SLOTS) | WITH(LOCALS) | WITH(STRUCTS) | WITH(TYPE_TAGS) | WITH(INDEXING),
+     .rarely = BARRIERS | BULK},
+    {"type-tags", "typed accesses, and mistyped ones that never run", .share = 8,
+     .always = WITH(TYPE_TAGS) | WITH(UPDATES) | WITH(INDEXING) | WITH(DEAD_GUARDS) | WITH(LOCALS),
+     .often = WITH(STRUCTS) | WITH(TINY_BODIES), .rarely = BARRIERS | BULK | WITH(PUNNING)},
+    {"guards", "invalid operations behind guards that stay false", .share = 9, .always = GUARDS,
+     .often = WITH(DIVISION) | WITH(LOADS) | WITH(CONSTANTS) | WITH(ARGUMENTS) | WITH(TWINS),
+     .rarely = ORDERED | BULK},
+    {"calls", "calls with every combination of attributes, in and before loops", .share = 9,
+     .always = WITH(CALLS),
+     .often =
+         WITH(VALID_GUARDS) | WITH(LOCALS) | WITH(EARLY_VALUES) | WITH(GLOBALS) | WITH(ARGUMENTS),
+     .rarely = ORDERED | BULK | WITH(UPDATES)},
+    {"ordering", "volatile and atomic accesses and fences among plain ones", .share = 3,
+     .always = WITH(LOADS), .often = ORDERED, .rarely = BULK},
+    {"control", "irreducible cycles, switches and several latches", .share = 8,
+     .always = WITH(TANGLES), .often = GUARDS | WITH(DIVISION) | WITH(LOADS) | WITH(ARGUMENTS),
+     .rarely = ORDERED | ANY_CALL | BULK | WRITES},
+    {"exits", "several exits, with values that live past them", .share = 7,
+     .always = WITH(EXITS) | WITH(LIVE_OUTS), .often = WITH(ONE_INPUT_PHIS) | WITH(NESTS),
+     .rarely = BARRIERS | BULK},
+    {"nests", "deep nests with invariants at every level", .share = 7,
+     .always = WITH(NESTS) | WITH(LIVE_OUTS), .often = WITH(ONE_INPUT_PHIS) | WITH(EXITS),
+     .rarely = BARRIERS | BULK},
+    {"arithmetic", "integers of every width, at their limits", .share = 5,
+     .always = WITH(FLAGS) | WITH(REASSOCIATION),
+     .often = WITH(NARROW) | WITH(ODD_WIDTHS) | WITH(DIVISION) | WITH(SHIFTS) | WITH(INTRINSICS) |
+              WITH(TWINS) | WITH(BRANCHES) | WITH(BIG_CONSTANTS),
+     .rarely = ORDERED | ANY_CALL | WRITES},
+    {"floats", "floating-point arithmetic, comparisons and conversions", .share = 3,
+     .always = WITH(FLOATS), .often = WITH(SELECTS) | WITH(BIG_CONSTANTS) | WITH(DIVISION)},
+    {"selects", "comparisons whose flags stay live across other work", .share = 8,
+     .always = WITH(SELECTS) | WITH(SHARED_CONDITIONS),
+     .often = WITH(FLOATS) | ANY_CALL | WITH(FEW_CONSTANTS) | WITH(TINY_BODIES),
+     .rarely = JUMPS | WRITES | GUARDS | WITH(ODD_WIDTHS) | WITH(NESTS)},
+    {"weights", "skewed branch weights, with values that only cold blocks use", .share = 5,
+     .always = WITH(WEIGHTS) | WITH(EARLY_VALUES) | WITH(BRANCHES),
+     .often = ANY_CALL | WITH(TINY_BODIES) | WITH(LOADS) | WITH(GLOBALS), .rarely = BULK},
+    {"pressure", "more live values than registers", .share = 4, .always = WITH(MANY_VARIABLES),
+     .often = WITH(MANY_INVARIANTS) | WITH(BIG_CONSTANTS) | WITH(CONSTANTS) | ANY_CALL |
+              WITH(SHARED_CONDITIONS),
+     .rarely = JUMPS},
+    {"invariants", "more invariants than registers", .share = 3, .always = WITH(MANY_INVARIANTS),
+     .often = WITH(BIG_CONSTANTS) | WITH(LONG_LOOPS) | WITH(CONSTANTS), .rarely = NOISE},
+    {"cold-arms", "wide switches whose arms each have their own invariant", .share = 1,
+     .always = WITH(COLD_ARMS), .often = WITH(SHORT_LOOPS) | ANY_CALL, .rarely = NOISE},
+    {"short-loops", "loops that end before hoisting pays", .share = 1,
+     .always = WITH(SHORT_LOOPS) | WITH(BRANCHES),
+     .often = WITH(MANY_INVARIANTS) | WITH(BIG_CONSTANTS), .rarely = NOISE},
+    {"chains", "long dependent chains next to constants", .share = 1,
+     .always = WITH(CHAINS) | WITH(BIG_CONSTANTS) | WITH(LONG_LOOPS),
+     .often = WITH(FLOATS) | WITH(BRANCHES), .rarely = NOISE | ANY_CALL},
+    {"unrolled", "unrolled bodies that read many invariant elements", .share = 1,
+     .always = WITH(UNROLLED) | WITH(LOADS) | WITH(GLOBALS),
+     .often = WITH(STORES) | WITH(LONG_LOOPS) | WITH(CONSTANTS), .rarely = NOISE | ANY_CALL},
+};
+
+static const unsigned usual_percent[FEATURE_COUNT] = {
+#define FEATURE(id, percent) percent,
+#include "gen/loops/features.def"
+#undef FEATURE
+};
+
+const Profile *profile_at(size_t index) {
+    return index < COUNT_OF(profiles) ? &profiles[index] : NULL;
+}
+
+const Profile *profile_by_name(const char *name) {
+    for (size_t i = 0; i < COUNT_OF(profiles); i++)
+        if (strcmp(profiles[i].name, name) == 0)
+            return &profiles[i];
+    return NULL;
+}
+
+const char *profile_name(const Profile *profile) {
+    return profile->name;
+}
+
+const char *profile_description(const Profile *profile) {
+    return profile->description;
+}
+
+const Profile *profile_draw(Rng *rng) {
+    unsigned shares[COUNT_OF(profiles)];
+    for (size_t i = 0; i < COUNT_OF(profiles); i++)
+        shares[i] = profiles[i].share;
+    return &profiles[rng_weighted(rng, shares, COUNT_OF(shares))];
+}
+
+Features profile_draw_features(const Profile *profile, Rng *rng) {
+    Features features = profile->always;
+    for (unsigned i = 0; i < FEATURE_COUNT; i++) {
+        Features feature = UINT64_C(1) << i;
+        unsigned percent = profile->often & feature    ? OFTEN_PERCENT
+                           : profile->rarely & feature ? usual_percent[i] / RARELY_DIVISOR
+                                                       : usual_percent[i];
+        if (rng_percent(rng, percent))
+            features |= feature;
+    }
+    return features;
+}
+
+Features profile_thin_features(const Profile *profile, Features features, Rng *rng) {
+    for (unsigned i = 0; i < FEATURE_COUNT; i++) {
+        Features feature = UINT64_C(1) << i;
+        if (features & feature & ~profile->always && !rng_percent(rng, KEPT_IN_NEST_PERCENT))
+            features &= ~feature;
+    }
+    return features;
+}

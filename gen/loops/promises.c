@@ -1,0 +1,40 @@
+// Watches runs of the interpreter, and then promises what they bore out.
+#include "gen/loops/promises.h"
+
+struct Breaches {
+    uint8_t **broken; // by function, then by instruction
+};
+
+_Static_assert(POISON_FLAGS <= UINT8_MAX, "poison flags fit a byte");
+
+Breaches *breaches_new(Arena *arena, const Module *module) {
+    Breaches *breaches = NEW(arena, Breaches);
+    breaches->broken = NEW_ARRAY(arena, uint8_t *, module->functions.count);
+    for (size_t i = 0; i < module->functions.count; i++)
+        breaches->broken[i] = NEW_ARRAY(arena, uint8_t, module->functions.items[i]->value_id_limit);
+    return breaches;
+}
+
+void breaches_record(void *breaches, const Execution *execution) {
+    const Inst *inst = execution->inst;
+    // A result that differs between correct builds may break a flag in one of them.
+    unsigned broken =
+        execution->unknown && inst->op != OP_GEP ? POISON_FLAGS : execution->broken_flags;
+    if (broken)
+        ((Breaches *)breaches)->broken[inst->block->function->id][inst->value.id] |= broken;
+}
+
+void add_unbroken_flags(Module *module, const Breaches *breaches, Rng *rng, unsigned percent) {
+    for (size_t i = 0; i < module->functions.count; i++)
+        FOR_EACH_BLOCK (block, module->functions.items[i])
+            FOR_EACH_INST (inst, block) {
+                unsigned flags = opcode_table[inst->op].allowed_flags & POISON_FLAGS &
+                                 ~breaches->broken[i][inst->value.id];
+                if (!flags || !rng_percent(rng, percent))
+                    continue;
+                // One flag alone often lets a compiler go further wrong than all of them do.
+                if (flags & FLAG_NSW && flags & FLAG_NUW && rng_percent(rng, 40))
+                    flags &= rng_percent(rng, 70) ? ~FLAG_NUW : ~FLAG_NSW;
+                inst->flags |= flags;
+            }
+}

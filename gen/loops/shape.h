@@ -1,0 +1,37 @@
+// The types of objects in memory, each with its node in the type-tag graph, and their contents.
+// No shape has padding, so every byte of an object has a value.
+#ifndef GEN_LOOPS_SHAPE_H
+#define GEN_LOOPS_SHAPE_H
+
+#include "ir/core/type.h"
+#include "support/rng.h"
+
+enum { MAX_FIELDS = 4, SCALAR_SHAPE_COUNT = 6 };
+
+typedef struct Shape Shape;
+struct Shape {
+    const Type *type;
+    const TagType *tag;
+    const Shape *fields[MAX_FIELDS];
+    size_t field_count; // 0 for a scalar
+};
+
+// The shapes of one program.
+typedef struct Shapes {
+    const Shape *scalars[SCALAR_SHAPE_COUNT]; // char, short, int, long, float, double
+    const Shape *pointer;
+    const Shape *inner, *outer; // a struct, and one that contains it
+    const Shape *usual;         // the scalar that most objects and some fields are made of
+} Shapes;
+
+// `usual` is the type of one of the scalars. Fields are floating-point only if `floats` is set.
+Shapes shapes_new(Arena *arena, Rng *rng, const Type *usual, bool floats);
+// NULL if no scalar has that type.
+const Shape *shape_of_type(const Shapes *shapes, const Type *type);
+
+// A number of an integer or floating-point type: small, at a limit, or arbitrary. Never a NaN.
+uint64_t random_bits(Rng *rng, const Type *type);
+// The bytes of `count` elements.
+uint8_t *random_contents(Arena *arena, Rng *rng, const Shape *shape, size_t count);
+
+#endif

@@ -1,0 +1,11 @@
+// The last touches to a function that has just been written.
+#ifndef GEN_LOOPS_TIDY_H
+#define GEN_LOOPS_TIDY_H
+
+#include "ir/core/ir.h"
+
+// Removes needless phis and what nothing uses, names the rest, and renumbers. It shares no code
+// with the optimizer, whose bugs must not shape its own tests.
+void tidy_function(Function *function, bool keep_one_input_phis);
+
+#endif

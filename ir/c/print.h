@@ -1,0 +1,40 @@
+// Printing a case as GNU C, for clang 13 and gcc 11 or newer. docs/ir.md has the mapping.
+//
+// The text has no undefined behaviour on those inputs of the case on which the IR has none. The
+// printer interprets them to learn where plain C is safe; without inputs it takes no such risk.
+// Compile with -ffp-contract=off, and with -fno-builtin if there is no prefix.
+#ifndef IR_C_PRINT_H
+#define IR_C_PRINT_H
+
+#include "ir/case/case.h"
+#include "support/error.h"
+#include "support/strbuf.h"
+
+// Zeroed options keep the names.
+typedef struct COptions {
+    // Comes before every name at file scope, except the symbols of the runtime's functions. It is
+    // an identifier. Texts with different prefixes can be concatenated into one translation unit.
+    const char *prefix;
+    uint64_t fuel; // for each input; 0 for a generous default
+} COptions;
+
+// The module alone, with the ABI of the IR and no #include. Fails with ERROR_UNSUPPORTED, and adds
+// nothing, if C cannot express it: a volatile memcpy, or an i24 in an external signature.
+bool print_c(StrBuf *out, const Case *test, const COptions *options, Error *error);
+
+// C extends every narrow argument and result, where IR may leave that open. This gives the external
+// functions of the module and the models the extensions that their C prototypes imply. A case
+// needs it before C from print_c is linked with code compiled from its IR.
+void case_adopt_c_abi(Case *test);
+
+// The rest of a program for Linux: the models, and a `main` that runs each input with a defined run
+// in a process of its own, and prints the result and the memory. Link it with the module, compiled
+// apart from C or from IR with the same prefix. If `expected` is not NULL, it gets what a correct
+// build prints. Fails as print_c does.
+bool print_c_driver(StrBuf *out, StrBuf *expected, const Case *test, const COptions *options,
+                    Error *error);
+// The module and its driver in one file.
+bool print_c_program(StrBuf *out, StrBuf *expected, const Case *test, const COptions *options,
+                     Error *error);
+
+#endif

@@ -1,0 +1,21 @@
+// How often each node of a flow graph runs, estimated from its edge weights. Where a node has no
+// weights, its edges are equally likely, except that leaving a loop is rare.
+#ifndef IR_COMPILER_ANALYSIS_FREQUENCY_H
+#define IR_COMPILER_ANALYSIS_FREQUENCY_H
+
+#include "ir/analysis/loops.h"
+
+// The trips of a loop with one exit and no weights.
+enum { ASSUMED_TRIPS = 16 };
+
+// For each node, its runs for one run of the entry: finite, and 0 only if it is unreachable.
+double *estimate_frequencies(Arena *arena, const LoopForest *forest);
+// The node's frequency, as far as it should be trusted when deciding to do its work at `ahead`,
+// before its loops. Many loops are far shorter than is assumed, and then work for a node that most
+// trips skip is wasted, whereas leaving it there costs a long loop little.
+double wary_frequency(const LoopForest *forest, const double *frequencies, uint32_t node,
+                      uint32_t ahead);
+// The share of the runs of `from`, a reachable node, that go on to `to`.
+double edge_probability(const LoopForest *forest, uint32_t from, uint32_t to);
+
+#endif

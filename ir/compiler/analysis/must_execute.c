@@ -1,0 +1,88 @@
+// The walk keeps count of the edges that leave the blocks walked so far. If control cannot stay in
+// those blocks forever, and all such edges lead to the next block, that block must run.
+#include "ir/compiler/analysis/must_execute.h"
+
+#include "ir/compiler/analysis/effects.h"
+#include "ir/compiler/analysis/trip_count.h"
+
+enum { NOT_ASKED, COUNTED, NOT_COUNTED };
+
+Certainty certainty_new(const PassContext *context, const Cfg *cfg) {
+    return (Certainty){
+        .context = context,
+        .cfg = cfg,
+        .arrivals = NEW_ARRAY(context->scratch, uint32_t, cfg->graph->node_count),
+        .counted = NEW_ARRAY(context->scratch, uint8_t, cfg->forest->loop_count),
+    };
+}
+
+void certainty_begin(Certainty *walk, const Loop *loop) {
+    for (uint32_t i = 0; i < loop->nodes.count; i++)
+        walk->arrivals[loop->nodes.items[i]] = 0;
+    walk->loop = loop;
+    walk->spoiled = false;
+    walk->open_edges = walk->arrivals[loop->header] = 1;
+}
+
+static bool enters_irreducible_cycle(const Cfg *cfg, const Block *block) {
+    for (size_t i = 0; i < block->preds.count; i++)
+        if (edge_is_irreducible(cfg->dominators, block->preds.items[i]->id, block->id))
+            return true;
+    return false;
+}
+
+void certainty_enter(Certainty *walk, const Block *block) {
+    walk->reached = walk->arrivals[block->id] > 0;
+    walk->open_edges -= walk->arrivals[block->id];
+    walk->certain = !walk->spoiled && walk->reached && walk->open_edges == 0;
+    if (fault_on(walk->context, FAULT_CERTAIN_IN_IRREDUCIBLE_CYCLE))
+        walk->certain |= !walk->spoiled && enters_irreducible_cycle(walk->cfg, block);
+}
+
+static bool first_trip_avoids(const Certainty *walk, const Inst *terminator, const Block *target) {
+    if (terminator->op == OP_BRANCH && as_constant(inst_operand(terminator, 0)))
+        return target != terminator->blocks[!as_constant(inst_operand(terminator, 0))->bits];
+    if (loop_has_block(walk->cfg, walk->loop, target))
+        return false;
+    if (fault_on(walk->context, FAULT_CERTAIN_PAST_EXIT))
+        return true;
+    const Block *taken = first_trip_successor(walk->cfg, walk->loop, terminator);
+    return taken && taken != target;
+}
+
+// `from` to `to` is an edge that closes a cycle.
+static bool closes_finite_inner_loop(Certainty *walk, const Block *from, const Block *to) {
+    const Loop *inner = block_loop(walk->cfg, to);
+    if (inner == walk->loop || !block_dominates(walk->cfg, to, from))
+        return false;
+    if (walk->counted[inner->index] == NOT_ASKED)
+        walk->counted[inner->index] = loop_is_counted(walk->cfg, inner) ? COUNTED : NOT_COUNTED;
+    return walk->counted[inner->index] == COUNTED;
+}
+
+static void follow_edges(Certainty *walk, const Inst *terminator) {
+    for (size_t i = 0; i < terminator->block_count; i++) {
+        const Block *target = terminator->blocks[i];
+        if (first_trip_avoids(walk, terminator, target))
+            continue;
+        if (!loop_has_block(walk->cfg, walk->loop, target)) {
+            walk->spoiled = true;
+        } else if (flow_edge_retreats(walk->cfg->graph, terminator->block->id, target->id)) {
+            walk->spoiled |= !closes_finite_inner_loop(walk, terminator->block, target);
+        } else {
+            walk->arrivals[target->id]++;
+            walk->open_edges++;
+        }
+    }
+}
+
+void certainty_pass(Certainty *walk, const Inst *inst) {
+    if (walk->spoiled || !walk->reached)
+        return;
+    if (opcode_has(inst->op, TRAIT_TERMINATOR)) {
+        follow_edges(walk, inst);
+    } else if (!inst_always_continues(inst) && !fault_on(walk->context, FAULT_CERTAIN_PAST_CALL)) {
+        walk->spoiled = true;
+        walk->certain = false;
+    }
+}

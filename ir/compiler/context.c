@@ -1,0 +1,46 @@
+#include "ir/compiler/context.h"
+
+#include <stdio.h>
+
+static void describe(StrBuf *out, const PassContext *context, Rule rule, Subject subject) {
+    strbuf_printf(out, "@%s: ", context->function ? context->function : "");
+    if (subject.print) {
+        subject.print(out, subject.object);
+        strbuf_puts(out, ": ");
+    }
+    strbuf_printf(out, "%s [%s]", rule_table[rule].remark, rule_table[rule].name);
+}
+
+static void record(PassContext *context, Rule rule, Subject subject) {
+    context->rule_counts[rule]++;
+    if (!context->remarks)
+        return;
+    strbuf_printf(context->remarks, "%s: ", pass_table[context->pass].name);
+    describe(context->remarks, context, rule, subject);
+    if (rule_table[rule].moves)
+        strbuf_printf(context->remarks, " #%d", context->transformations);
+    strbuf_putc(context->remarks, '\n');
+}
+
+bool pass_transforms(PassContext *context, Rule rule, Subject subject) {
+    int limit = context->options->bisect_limit;
+    if (limit != NO_BISECT_LIMIT && context->transformations >= limit)
+        return false;
+    context->transformations++;
+    record(context, rule, subject);
+    if (context->transformations == limit) {
+        Arena arena = {0};
+        StrBuf remark = {.arena = &arena};
+        describe(&remark, context, rule, subject);
+        snprintf(context->last_remark, sizeof context->last_remark, "%s", remark.data);
+        context->last_pass = context->pass;
+        context->last_rule = rule;
+        arena_free(&arena);
+    }
+    return true;
+}
+
+bool pass_refuses(PassContext *context, Rule rule, Subject subject) {
+    record(context, rule, subject);
+    return false;
+}

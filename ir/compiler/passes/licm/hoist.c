@@ -1,0 +1,104 @@
+// Hoisting moves invariant instructions to the preheader. The walk meets a definition before its
+// uses, so a whole chain leaves at once. Register pressure is the machine passes' concern.
+#include "ir/compiler/passes/licm/licm.h"
+
+static bool operands_are_invariant(const Licm *licm, const Inst *inst) {
+    for (size_t i = 0; i < inst->operand_count; i++)
+        if (!is_invariant(licm, inst_operand(inst, i)))
+            return refuses(licm->context, RULE_OPERAND_VARIES, inst);
+    return true;
+}
+
+static bool is_safe_to_speculate(const PassContext *context, const Inst *inst) {
+    if (fault_on(context, FAULT_HOIST_DIVISION) && opcode_has(inst->op, TRAIT_DIVIDES))
+        return true;
+    if (fault_on(context, FAULT_HOIST_GUARDED_LOAD) && inst->op == OP_LOAD)
+        return as_param(address_split(access_address(inst)).base);
+    if (fault_on(context, FAULT_HOIST_ASSUME) && inst->op == OP_ASSUME)
+        return true;
+    return inst_is_safe_to_speculate(inst);
+}
+
+static bool may_run_before_loop(const Licm *licm, const Inst *inst) {
+    return licm->walk.certain || is_safe_to_speculate(licm->context, inst) ||
+           refuses(licm->context, RULE_MAY_NOT_RUN, inst);
+}
+
+// `write` is certain to run, so only the accesses that the walk met earlier can run before it.
+static bool nothing_conflicts_with_write(const Licm *licm, const Inst *write) {
+    PassContext *context = licm->context;
+    Footprint written = licm_footprint(licm, write);
+    bool earlier = true;
+    for (size_t i = 0; i < licm->accesses.count; i++) {
+        const LoopAccess *other = &licm->accesses.items[i];
+        earlier &= other->inst != write;
+        if (other->inst == write || !access_remains(licm, other))
+            continue;
+        if (inst_is_ordered(other->inst))
+            return refuses(context, RULE_WRITE_AMONG_ORDERED, write);
+        if (written.escaped || written.inaccessible)
+            return refuses(context, RULE_WRITE_IS_UNBOUNDED, write);
+        if ((earlier || !fault_on(context, FAULT_HOIST_WRITE_OVER_WRITE)) &&
+            footprint_clobbers(&written, &other->footprint, ACCESS_WRITE))
+            return refuses(context, RULE_WRITE_IS_OVERWRITTEN, write);
+        if (earlier && !fault_on(context, FAULT_HOIST_WRITE_OVER_READ) &&
+            footprint_clobbers(&written, &other->footprint, ACCESS_READ))
+            return refuses(context, RULE_WRITE_IS_READ_FIRST, write);
+    }
+    return true;
+}
+
+static bool memory_allows_hoisting(const Licm *licm, const Inst *inst) {
+    switch (inst_memory_access(inst)) {
+    case ACCESS_READ_WRITE:
+        return refuses(licm->context, RULE_READS_AND_WRITES, inst);
+    case ACCESS_WRITE:
+        return is_within_access_cap(licm, inst) && nothing_conflicts_with_write(licm, inst);
+    default:
+        return nothing_writes_what_it_reads(licm, inst);
+    }
+}
+
+static Rule hoisting_rule(const Licm *licm, const Inst *inst) {
+    switch (inst_memory_access(inst)) {
+    case ACCESS_WRITE:
+        return inst->op == OP_STORE ? RULE_HOIST_STORE : RULE_HOIST_WRITE_ONLY_CALL;
+    case ACCESS_READ:
+        if (inst->op == OP_CALL)
+            return RULE_HOIST_READ_ONLY_CALL;
+        return licm->walk.certain ? RULE_HOIST_LOAD : RULE_HOIST_LOAD_SPECULATED;
+    default:
+        return is_safe_to_speculate(licm->context, inst) ? RULE_HOIST_SPECULATED
+                                                         : RULE_HOIST_CERTAIN;
+    }
+}
+
+static void drop_promises(Inst *inst) {
+    inst->flags &= ~(POISON_FLAGS | FLAG_INVARIANT);
+    inst->tag = NULL;
+}
+
+static bool hoist(Licm *licm, Inst *inst) {
+    // An assumption that is certain to run holds before the loop too.
+    bool pinned = opcode_has(inst->op, TRAIT_PINNED) && inst->op != OP_ASSUME;
+    if (pinned || !operands_are_invariant(licm, inst) || !may_change_place(licm, inst) ||
+        !may_run_before_loop(licm, inst) || !memory_allows_hoisting(licm, inst) ||
+        !transforms(licm->context, hoisting_rule(licm, inst), inst))
+        return false;
+    if (!licm->walk.certain)
+        drop_promises(inst);
+    inst_insert_before(inst, licm->preheader->last);
+    return true;
+}
+
+void hoist_invariants(Licm *licm) {
+    certainty_begin(&licm->walk, licm->loop);
+    for (uint32_t i = 0; i < licm->loop->nodes.count; i++) {
+        Block *block = cfg_block(licm->cfg, &licm->loop->nodes, i);
+        bool movable = moves_code_of(licm, block);
+        certainty_enter(&licm->walk, block);
+        FOR_EACH_INST_SAFE (inst, block)
+            if (!movable || !hoist(licm, inst))
+                certainty_pass(&licm->walk, inst);
+    }
+}

@@ -1,0 +1,49 @@
+// Small helpers that several passes share.
+#include "ir/compiler/passes/pass.h"
+
+#include "ir/llvm/print.h"
+#include "support/file.h"
+
+static void print_subject(StrBuf *out, const void *inst) {
+    print_inst(out, inst);
+}
+
+bool transforms(PassContext *context, Rule rule, const Inst *inst) {
+    return pass_transforms(context, rule, (Subject){print_subject, inst});
+}
+
+bool refuses(PassContext *context, Rule rule, const Inst *inst) {
+    return pass_refuses(context, rule, (Subject){print_subject, inst});
+}
+
+Cfg *reachable_cfg(PassContext *context, Function *function) {
+    function_erase_unreachable(function);
+    return cfg_with_loops(context->scratch, function);
+}
+
+void inst_replace(Inst *inst, Value *replacement) {
+    Module *module = inst->block->function->module;
+    inst_erase(inst);
+    if (inst->value.uses)
+        value_replace_uses(&inst->value,
+                           replacement ? replacement : poison_new(module, inst->value.type));
+}
+
+Value *phi_only_value(const Inst *phi) {
+    Value *only = NULL;
+    for (size_t i = 0; i < phi->operand_count; i++) {
+        Value *input = inst_operand(phi, i);
+        if (input == &phi->value)
+            continue;
+        if (only && !value_same(only, input))
+            return NULL;
+        only = input;
+    }
+    return only;
+}
+
+const char *derived_name(const Function *function, const char *name, const char *suffix) {
+    if (!name || has_suffix(name, suffix))
+        return name;
+    return arena_printf(function->module->arena, "%s.%s", name, suffix);
+}

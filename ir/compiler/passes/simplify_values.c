@@ -1,0 +1,87 @@
+// One walk down the dominator tree folds each instruction or looks up its twin in a hash table. An
+// entry that does not dominate the current block dominates no later one, so it is overwritten.
+#include "ir/compiler/analysis/effects.h"
+#include "ir/compiler/passes/cleanup.h"
+#include "ir/compiler/passes/fold.h"
+#include "support/map.h"
+
+static bool depends_only_on_operands(const Inst *inst) {
+    return !opcode_has(inst->op, TRAIT_PINNED) && inst_memory_access(inst) == ACCESS_NONE &&
+           !inst_has_side_effects(inst) && !call_has(inst, ATTR_CONVERGENT);
+}
+
+static uint64_t hash_inst(const Inst *inst) {
+    uint64_t operands = 0;
+    for (size_t i = 0; i < inst->operand_count; i++) {
+        uint64_t position = opcode_has(inst->op, TRAIT_COMMUTATIVE) ? 0 : i;
+        operands += hash_mix(hash_value(inst_operand(inst, i)), position);
+    }
+    uint64_t detail = inst->op == OP_CALL  ? inst->callee->id
+                      : inst->op == OP_GEP ? inst->memory_type->size
+                                           : inst->predicate;
+    return hash_mix(hash_mix(hash_mix(operands, inst->op), inst->value.type->bits), detail);
+}
+
+static bool have_same_operands(const Inst *a, const Inst *b) {
+    if (opcode_has(a->op, TRAIT_COMMUTATIVE) &&
+        value_same(inst_operand(a, 0), inst_operand(b, 1)) &&
+        value_same(inst_operand(a, 1), inst_operand(b, 0)))
+        return true;
+    for (size_t i = 0; i < a->operand_count; i++)
+        if (!value_same(inst_operand(a, i), inst_operand(b, i)))
+            return false;
+    return true;
+}
+
+// Twins give the same result, unless a promise that only one of them makes is broken.
+static bool are_twins(const Inst *a, const Inst *b) {
+    return a->op == b->op && a->value.type == b->value.type && a->predicate == b->predicate &&
+           a->callee == b->callee && a->operand_count == b->operand_count &&
+           (a->op != OP_GEP || type_equal(a->memory_type, b->memory_type)) &&
+           have_same_operands(a, b);
+}
+
+// A twin in a loop does not serve what follows the loop: that would undo sinking.
+static bool is_at_hand(const Cfg *cfg, const Inst *twin, const Block *block) {
+    const Loop *loop = block_loop(cfg, twin->block);
+    return block_dominates(cfg, twin->block, block) && (!loop || loop_has_block(cfg, loop, block));
+}
+
+static void reuse_twin(PassContext *context, const Cfg *cfg, Map *table, Inst *inst) {
+    uint64_t hash = hash_inst(inst);
+    Inst *twin = map_get(table, hash);
+    if (!twin || !is_at_hand(cfg, twin, inst->block) || !are_twins(twin, inst)) {
+        map_set(table, hash, inst);
+    } else if (transforms(context, RULE_REUSE_TWIN, inst)) {
+        if (!fault_on(context, FAULT_CSE_KEEPS_FLAGS))
+            twin->flags &= inst->flags;
+        inst_replace(inst, &twin->value);
+    }
+}
+
+static bool fold(PassContext *context, Inst *inst) {
+    Value *value = fold_inst(inst);
+    if (!value ||
+        !transforms(context, as_constant(value) ? RULE_FOLD_CONSTANT : RULE_FOLD_IDENTITY, inst))
+        return false;
+    inst_replace(inst, value);
+    return true;
+}
+
+void simplify_values(PassContext *context, const Cfg *cfg) {
+    const NodeList *order = &cfg->dominators->preorder;
+    Map table = {.arena = context->scratch};
+    for (uint32_t i = 0; i < order->count; i++)
+        FOR_EACH_INST_SAFE (inst, cfg_block(cfg, order, i))
+            if (!fold(context, inst) && depends_only_on_operands(inst))
+                reuse_twin(context, cfg, &table, inst);
+
+    // What comes around a back edge was not yet folded when its phi was visited.
+    for (uint32_t i = cfg->forest->loop_count; i-- > 0;) {
+        FOR_EACH_INST_SAFE (phi, cfg->blocks[cfg->forest->loops[i]->header]) {
+            if (phi->op != OP_PHI)
+                break;
+            fold(context, phi);
+        }
+    }
+}

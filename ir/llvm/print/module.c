@@ -1,0 +1,208 @@
+// The LLVM printer: modules and functions. The body of a module is printed first, because it
+// decides which struct types must be defined above it.
+#include "ir/llvm/print/printer.h"
+
+#include <inttypes.h>
+#include <limits.h>
+#include <string.h>
+
+static Printer printer_new(Arena *scratch, StrBuf *out, unsigned llvm_version) {
+    return (Printer){
+        .scratch = scratch,
+        .out = out,
+        .prefix = "",
+        .llvm_version = llvm_version ? llvm_version : UINT_MAX,
+        .struct_spellings = {.arena = scratch},
+        .structs_by_name = {.arena = scratch},
+        .struct_definitions = {.arena = scratch},
+        .declared = {.arena = scratch},
+        .intrinsic_declarations = {.arena = scratch},
+        .tag_nodes = {.arena = scratch},
+        .nodes_by_text = {.arena = scratch},
+        .node_definitions = {.arena = scratch},
+    };
+}
+
+static void print_param(Printer *printer, const Param *param, bool with_name) {
+    StrBuf *out = printer->out;
+    strbuf_puts(out, spell_type(printer, param->value.type));
+    if (param->extension != EXTEND_NONE)
+        strbuf_puts(out, param->extension == EXTEND_SIGN ? " signext" : " zeroext");
+    if (param->noalias)
+        strbuf_puts(out, " noalias");
+    if (param->nonnull)
+        strbuf_puts(out, " nonnull");
+    if (param->denied)
+        strbuf_puts(out, param->denied == ACCESS_WRITE  ? " readonly"
+                         : param->denied == ACCESS_READ ? " writeonly"
+                                                        : " readnone");
+    if (param->align)
+        strbuf_printf(out, " align %u", param->align);
+    if (param->dereferenceable)
+        strbuf_printf(out, " dereferenceable(%" PRIu64 ")", param->dereferenceable);
+    if (with_name) {
+        strbuf_putc(out, ' ');
+        print_local(printer, &param->value);
+    }
+}
+
+static void print_memory_effects(StrBuf *out, MemoryEffects memory) {
+    static const char *const names[] = {[ACCESS_NONE] = "none",
+                                        [ACCESS_READ] = "read",
+                                        [ACCESS_WRITE] = "write",
+                                        [ACCESS_READ_WRITE] = "readwrite"};
+    bool uniform = memory.argument == memory.other && memory.inaccessible == memory.other;
+    if (uniform && memory.other == ACCESS_READ_WRITE)
+        return;
+    const char *separator = "";
+    strbuf_puts(out, " memory(");
+    if (uniform || memory.other != ACCESS_NONE) {
+        strbuf_puts(out, names[memory.other]);
+        separator = ", ";
+    }
+    if (memory.argument != memory.other) {
+        strbuf_printf(out, "%sargmem: %s", separator, names[memory.argument]);
+        separator = ", ";
+    }
+    if (memory.inaccessible != memory.other)
+        strbuf_printf(out, "%sinaccessiblemem: %s", separator, names[memory.inaccessible]);
+    strbuf_putc(out, ')');
+}
+
+static void print_signature(Printer *printer, const Function *function) {
+    StrBuf *out = printer->out;
+    const char *opening = !function->first     ? "declare"
+                          : function->internal ? "define internal"
+                                               : "define dso_local";
+    strbuf_printf(out, "%s %s%s @%s(", opening, spell_extension(function->return_extension),
+                  spell_type(printer, function->return_type), spell_function(printer, function));
+    for (size_t i = 0; i < function->param_count; i++) {
+        strbuf_puts(out, i ? ", " : "");
+        print_param(printer, &function->params[i], function->first);
+    }
+    if (function->variadic)
+        strbuf_puts(out, function->param_count ? ", ..." : "...");
+    strbuf_putc(out, ')');
+#define ATTRIBUTE(flag, name)          \
+    if (function->attributes & (flag)) \
+        strbuf_puts(out, " " name);
+#include "ir/llvm/attributes.def"
+#undef ATTRIBUTE
+    print_memory_effects(out, function->memory);
+}
+
+static void print_body(Printer *printer, const Function *function) {
+    StrBuf *out = printer->out;
+    if (function->entry_count) {
+        const char *count = arena_printf(
+            printer->scratch, "!\"function_entry_count\", i64 %" PRIu64, function->entry_count);
+        strbuf_printf(out, " !prof %s", metadata_node(printer, count));
+    }
+    strbuf_puts(out, " {");
+    FOR_EACH_BLOCK (block, function) {
+        strbuf_printf(out, "\n%s:\n", spell_block(printer, block));
+        FOR_EACH_INST (inst, block) {
+            strbuf_puts(out, "  ");
+            print_llvm_inst(printer, inst);
+            print_attachments(printer, inst);
+            strbuf_putc(out, '\n');
+        }
+    }
+    strbuf_putc(out, '}');
+}
+
+static void print_whole_function(Printer *printer, const Function *function) {
+    printer->locals = (LocalNames){.function = function};
+    if (function->first)
+        name_locals(printer, true);
+    print_signature(printer, function);
+    if (function->first)
+        print_body(printer, function);
+    strbuf_putc(printer->out, '\n');
+}
+
+// Older versions of opt do not derive the layout from the triple, and LLVM's default layout puts
+// an i64 field at a multiple of four.
+static const char *data_layout(const Printer *printer, const char *triple) {
+    if (triple && strstr(triple, "riscv64"))
+        return "e-m:e-p:64:64-i64:64-i128:128-n32:64-S128";
+    if (triple && strstr(triple, "x86_64"))
+        return printer->llvm_version >= 18
+                   ? "e-m:e-p270:32:32-p271:32:32-p272:64:64-i64:64-i128:128-f80:128-n8:16:32:64-"
+                     "S128"
+                   : "e-m:e-p270:32:32-p271:32:32-p272:64:64-i64:64-f80:128-n8:16:32:64-S128";
+    return printer->uses_structs ? PORTABLE_DATA_LAYOUT : NULL;
+}
+
+// Sections are set apart by one empty line.
+static void print_section(StrBuf *out, size_t start, const StrBuf *section) {
+    if (!section->length)
+        return;
+    if (out->length > start)
+        strbuf_putc(out, '\n');
+    strbuf_append(out, section->data, section->length);
+}
+
+static void print_symbols(Printer *printer, const Module *module) {
+    StrBuf *out = printer->out;
+    strbuf_puts(out, out->length && module->globals.count ? "\n" : "");
+    for (size_t i = 0; i < module->globals.count; i++)
+        print_llvm_global(printer, module->globals.items[i]);
+    for (size_t i = 0; i < module->functions.count; i++) {
+        const Function *function = module->functions.items[i];
+        const char *symbol = spell_function(printer, function);
+        if (map_get_string(&printer->declared, symbol))
+            continue;
+        if (!function->first)
+            map_set_string(&printer->declared, symbol, function);
+        strbuf_puts(out, out->length ? "\n" : "");
+        print_whole_function(printer, function);
+    }
+}
+
+void print_unit(StrBuf *out, const Module *const *modules, const char *const *prefixes,
+                size_t count, const PrintOptions *options) {
+    Arena scratch = {0};
+    StrBuf body = {.arena = &scratch};
+    Printer printer = printer_new(&scratch, &body, options->llvm_version);
+    for (size_t i = 0; i < count; i++) {
+        printer.prefix = prefixes[i];
+        print_symbols(&printer, modules[i]);
+    }
+
+    StrBuf target = {.arena = &scratch};
+    const char *layout = data_layout(&printer, options->triple);
+    if (layout)
+        strbuf_printf(&target, "target datalayout = \"%s\"\n", layout);
+    if (options->triple)
+        strbuf_printf(&target, "target triple = \"%s\"\n", options->triple);
+
+    size_t start = out->length;
+    print_section(out, start, &target);
+    print_section(out, start, &printer.struct_definitions);
+    print_section(out, start, &body);
+    print_section(out, start, &printer.intrinsic_declarations);
+    print_section(out, start, &printer.node_definitions);
+    arena_free(&scratch);
+}
+
+void print_module(StrBuf *out, const Module *module, const PrintOptions *options) {
+    const char *prefix = "";
+    print_unit(out, &module, &prefix, 1, options);
+}
+
+void print_function(StrBuf *out, const Function *function) {
+    Arena scratch = {0};
+    Printer printer = printer_new(&scratch, out, 0);
+    print_whole_function(&printer, function);
+    arena_free(&scratch);
+}
+
+void print_inst(StrBuf *out, const Inst *inst) {
+    Arena scratch = {0};
+    Printer printer = printer_new(&scratch, out, 0);
+    printer.one_line = true;
+    printer.locals.function = inst->block ? inst->block->function : NULL;
+    print_llvm_inst(&printer, inst);
+    arena_free(&scratch);
+}
