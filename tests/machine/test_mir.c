@@ -108,7 +108,7 @@ TEST(clean_up_forwards_copies_and_erases_dead_cycles) {
     mir_forward_copies(arena, function, true);
     mir_erase_dead_code(arena, function);
     assert_string_equal(verdict(function), "ok");
-    assert_string_equal(printed(function), "function @f for x86_64 {\n"
+    assert_string_equal(printed(function), "function @f for toy {\n"
                                            "entry.0:\n"
                                            "  %0 = li 1\n"
                                            "  %2 = li 2\n"
