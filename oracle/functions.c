@@ -35,7 +35,7 @@ static void count_inputs(const Program *program, Verdict *verdict, const Map *by
         for (size_t i = 0; i < program->skipped[arch].count; i++) {
             const SkippedFunction *skipped = &program->skipped[arch].items[i];
             FunctionVerdict *function = map_get_string(by_name, skipped->function->name);
-            function->reason = skipped->obstacle;
+            function->reason = skipped->skip_reason;
         }
     }
 }

@@ -46,7 +46,7 @@ static void explain_no_input(Arena *arena, const Program *program, const Observa
                                                              : "indeterminate";
     const char *why = dropped ? dropped->detail : NULL;
     FOR_EACH_ARCH (arch, dropped ? 0 : ALL_ARCHES)
-        why = program->skipped[arch].count ? VEC_LAST(&program->skipped[arch]).obstacle : why;
+        why = program->skipped[arch].count ? VEC_LAST(&program->skipped[arch]).skip_reason : why;
     verdict->detail = arena_printf(arena, "%s: no defined, terminating run: %s%s%s", program->name,
                                    verdict->reason, why ? ": " : "", why ? why : "");
 }
@@ -293,7 +293,7 @@ bool oracle_judge_pair(Oracle *oracle, Arena *arena, const Program *before, cons
         return false;
     *verdict = trial.verdict;
     FOR_EACH_ARCH (arch, oracle->options.targets)
-        if (verdict->kind == VERDICT_FINDING && before->cases[arch]->module->dropped_promise)
-            excuse_pair(arena, before->cases[arch]->module->dropped_promise, verdict);
+        if (verdict->kind == VERDICT_FINDING && before->cases[arch]->module->dropped_attribute)
+            excuse_pair(arena, before->cases[arch]->module->dropped_attribute, verdict);
     return true;
 }

@@ -1,14 +1,14 @@
-// Fits a sketch's regions to what a run demands of them.
-#include "gen/inputs/sketch.h"
+// Fits a spec's regions to what a run demands of them.
+#include "gen/inputs/spec.h"
 
 // How far beyond its ends hardening extends a region, so that an address is in bounds.
 enum { REGION_REACH = 4 << 10 };
 
-bool sketch_grow(Sketch *sketch, const Demand *demands, uint64_t limit) {
+bool spec_grow(InputSpec *spec, const Demand *demands, uint64_t limit) {
     int64_t most = (int64_t)limit;
     bool changed = false;
-    for (size_t i = 0; i < sketch->regions.count; i++) {
-        Region *region = &sketch->regions.items[i];
+    for (size_t i = 0; i < spec->regions.count; i++) {
+        InputRegion *region = &spec->regions.items[i];
         const Demand *demand = &demands[i];
         int64_t size = region->high - region->low;
         if (region->global || !demand->spanned || (demand->low >= 0 && demand->high <= size) ||
@@ -24,8 +24,8 @@ bool sketch_grow(Sketch *sketch, const Demand *demands, uint64_t limit) {
 }
 
 // Every pointer into a region stays inside it, or just past it.
-static void cover(Sketch *sketch, const InputValue *pointer) {
-    Region *region = pointer->points ? &sketch->regions.items[pointer->object] : NULL;
+static void cover(InputSpec *spec, const InputValue *pointer) {
+    InputRegion *region = pointer->points ? &spec->regions.items[pointer->object] : NULL;
     int64_t offset = (int64_t)pointer->bits;
     if (region && offset < region->low)
         region->low = offset & -(int64_t)INPUT_OBJECT_ALIGN;
@@ -33,15 +33,15 @@ static void cover(Sketch *sketch, const InputValue *pointer) {
         region->high = offset;
 }
 
-static void cover_pointers(Sketch *sketch, size_t argument_count) {
+static void cover_pointers(InputSpec *spec, size_t argument_count) {
     for (size_t i = 0; i < argument_count; i++)
-        cover(sketch, &sketch->arguments[i]);
-    for (size_t i = 0; i < sketch->regions.count; i++)
-        for (size_t j = 0; j < sketch->regions.items[i].patches.count; j++)
-            cover(sketch, &sketch->regions.items[i].patches.items[j].value);
+        cover(spec, &spec->arguments[i]);
+    for (size_t i = 0; i < spec->regions.count; i++)
+        for (size_t j = 0; j < spec->regions.items[i].patches.count; j++)
+            cover(spec, &spec->regions.items[i].patches.items[j].value);
 }
 
-static void harden_region(Rng *rng, Region *region, const Demand *demand, bool may_move) {
+static void harden_region(Rng *rng, InputRegion *region, const Demand *demand, bool may_move) {
     if (!demand->read && !demand->written && rng_percent(rng, 60))
         region->protection = MEMORY_UNMAPPED;
     else if (!demand->written && rng_percent(rng, 75))
@@ -61,14 +61,14 @@ static void harden_region(Rng *rng, Region *region, const Demand *demand, bool m
         region->low &= -(int64_t)INPUT_OBJECT_ALIGN;
 }
 
-bool sketch_harden(Sketcher *sketcher, Sketch *sketch, const Demand *demands, bool may_move) {
+bool spec_harden(Sampler *sampler, InputSpec *spec, const Demand *demands, bool may_move) {
     bool changed = false;
-    for (size_t i = 0; i < sketch->regions.count; i++) {
-        if (sketch->regions.items[i].global)
+    for (size_t i = 0; i < spec->regions.count; i++) {
+        if (spec->regions.items[i].global)
             continue;
-        harden_region(&sketcher->rng, &sketch->regions.items[i], &demands[i], may_move);
+        harden_region(&sampler->rng, &spec->regions.items[i], &demands[i], may_move);
         changed = true;
     }
-    cover_pointers(sketch, sketcher->survey->function->param_count);
+    cover_pointers(spec, sampler->summary->function->param_count);
     return changed;
 }

@@ -1,9 +1,9 @@
-// A small coverage-guided search. Sketches are drawn, or derived from earlier ones, and repaired
+// A small coverage-guided search. Specs are drawn, or derived from earlier ones, and repaired
 // until the interpreter finds their runs defined. Of these candidates, the few that together cover
 // the most features become inputs.
 #include "gen/inputs/synthesize.h"
 
-#include "gen/inputs/steer.h"
+#include "gen/inputs/solve.h"
 #include "support/bits.h"
 
 #include <string.h>
@@ -15,9 +15,9 @@ enum {
     REPAIR_LIMIT = 48,
     MODEST_ATTEMPTS = 24,
     MODEST_FUEL = 5000,
-    STEERED_FUEL = 100000,
+    SOLVER_FUEL = 100000,
     SWEEP_LIMIT = 512,
-    STEERING_LIMIT = 66,
+    SOLVER_LIMIT = 66,
     MODEST_SIZE = 2 << 10,
     GENEROUS_SIZE = 1 << 20,
     // In interpreter steps, for one function.
@@ -29,24 +29,24 @@ enum {
 };
 
 typedef struct Candidate {
-    Sketch loose; // with room to spare, to derive others from
-    Sketch sketch;
+    InputSpec loose; // with room to spare, to derive others from
+    InputSpec spec;
     uint64_t steps;
     FeatureVec features;
 } Candidate;
 
-typedef struct Obstacle {
+typedef struct SkipReason {
     const char *text;
     size_t count;
-} Obstacle;
+} SkipReason;
 
-typedef struct Search {
-    Sketcher sketcher;
+typedef struct InputSearch {
+    Sampler sampler;
     Interpreter *interpreter;
     Arena *runs; // the interpreter's, rewound to `idle` before each run
     ArenaMark idle;
     size_t attempts, attempt_limit;
-    bool generous; // the sketch at hand is past the modest limits
+    bool generous; // the spec at hand is past the modest limits
     uint64_t modest_effort, generous_effort;
     VEC(Candidate) candidates;
     VEC(size_t) pioneers;  // the candidates that were first to show a valuable feature
@@ -54,29 +54,29 @@ typedef struct Search {
     uint64_t usual_size;   // to which any region may grow: a candidate has needed as much
     BitSet covered;
     Map tried; // hashes of the candidates' inputs
-    VEC(Obstacle) obstacles;
-} Search;
+    VEC(SkipReason) skip_reasons;
+} InputSearch;
 
-// One run of one sketch. It lasts until the next.
-typedef struct Trial {
+// One run of one spec. It lasts until the next.
+typedef struct CandidateRun {
     Input *input;
     Trace *trace;
     Demand *demands;
     const Observation *seen;
-} Trial;
+} CandidateRun;
 
-static Trial try_sketch(Search *search, const Sketch *sketch, uint64_t fuel) {
+static CandidateRun try_spec(InputSearch *search, const InputSpec *spec, uint64_t fuel) {
     Arena *arena = search->runs;
     arena_rewind(arena, search->idle);
-    Trial trial = {.input = NEW(arena, Input),
-                   .demands = NEW_ARRAY(arena, Demand, sketch->regions.count)};
-    *trial.input = sketch_build(arena, search->sketcher.survey, sketch);
+    CandidateRun trial = {.input = NEW(arena, Input),
+                          .demands = NEW_ARRAY(arena, Demand, spec->regions.count)};
+    *trial.input = spec_build(arena, search->sampler.summary, spec);
     trial.trace = trace_new(arena, trial.input);
     InterpOptions options = {.fuel = fuel < SYNTHESIS_FUEL ? fuel : SYNTHESIS_FUEL,
                              .on_execute = trace_execution,
                              .context = trial.trace,
                              .demands = trial.demands,
-                             .only_globals = &search->sketcher.survey->reached};
+                             .only_globals = &search->sampler.summary->reached};
     trial.seen = interpret(search->interpreter, trial.input, &options);
     uint64_t *effort = search->generous ? &search->generous_effort : &search->modest_effort;
     *effort += trial.seen->steps + trial.seen->memory_used / FRESH_BYTES_PER_STEP;
@@ -89,7 +89,8 @@ static FeatureKind kind_of(uint32_t feature) {
     return feature / FEATURES_PER_KIND;
 }
 
-static bool has_new_feature(const Search *search, const Trace *trace, FeatureKind least_valuable) {
+static bool has_new_feature(const InputSearch *search, const Trace *trace,
+                            FeatureKind least_valuable) {
     for (size_t i = 0; i < trace->features.count; i++) {
         uint32_t feature = trace->features.items[i];
         if (kind_of(feature) <= least_valuable && !bitset_has(&search->covered, feature))
@@ -98,19 +99,19 @@ static bool has_new_feature(const Search *search, const Trace *trace, FeatureKin
     return false;
 }
 
-static void note_obstacle(Search *search, const Observation *seen) {
-    for (size_t i = 0; i < search->obstacles.count; i++)
-        if (strcmp(search->obstacles.items[i].text, seen->detail) == 0) {
-            search->obstacles.items[i].count++;
+static void note_skip_reason(InputSearch *search, const Observation *seen) {
+    for (size_t i = 0; i < search->skip_reasons.count; i++)
+        if (strcmp(search->skip_reasons.items[i].text, seen->detail) == 0) {
+            search->skip_reasons.items[i].count++;
             return;
         }
-    Arena *arena = search->sketcher.arena;
-    VEC_PUSH(arena, &search->obstacles, (Obstacle){arena_strdup(arena, seen->detail), 1});
+    Arena *arena = search->sampler.arena;
+    VEC_PUSH(arena, &search->skip_reasons, (SkipReason){arena_strdup(arena, seen->detail), 1});
 }
 
-// A sketch gets the generous limits only if it reaches code that no candidate does, and only after
+// A spec gets the generous limits only if it reaches code that no candidate does, and only after
 // modest ones have had their chance.
-static bool deserves_more(const Search *search, const Trace *trace) {
+static bool deserves_more(const InputSearch *search, const Trace *trace) {
     if (search->generous_effort >= GENEROUS_EFFORT)
         return false;
     if (!search->candidates.count)
@@ -119,26 +120,26 @@ static bool deserves_more(const Search *search, const Trace *trace) {
            has_new_feature(search, trace, FEATURE_EDGE);
 }
 
-// Changes the sketch until its run is defined, if it can. The trial is the last run.
-static bool repair(Search *search, Sketch *sketch, uint64_t fuel, Trial *trial) {
+// Changes the spec until its run is defined, if it can. The trial is the last run.
+static bool repair(InputSearch *search, InputSpec *spec, uint64_t fuel, CandidateRun *trial) {
     for (unsigned round = 0; round < REPAIR_LIMIT; round++) {
-        *trial = try_sketch(search, sketch, fuel);
-        if (sketch_adapt(&search->sketcher, sketch, trial->trace))
+        *trial = try_spec(search, spec, fuel);
+        if (spec_adapt(&search->sampler, spec, trial->trace))
             continue;
         if (observation_is_defined(trial->seen))
             return true;
-        if (sketch_grow(sketch, trial->demands, search->usual_size))
+        if (spec_grow(spec, trial->demands, search->usual_size))
             continue;
         if (!deserves_more(search, trial->trace))
             break;
         if (trial->seen->ending == ENDED_OUT_OF_FUEL && fuel < SYNTHESIS_FUEL)
             fuel *= 16;
-        else if (!sketch_grow(sketch, trial->demands, GENEROUS_SIZE))
+        else if (!spec_grow(spec, trial->demands, GENEROUS_SIZE))
             break;
         search->generous = true;
     }
     if (!search->candidates.count && trial->seen->detail)
-        note_obstacle(search, trial->seen);
+        note_skip_reason(search, trial->seen);
     return false;
 }
 
@@ -161,14 +162,14 @@ static uint64_t hash_input(const Input *input) {
     return hash;
 }
 
-static void add_candidate(Search *search, const Sketch *loose, const Sketch *sketch,
-                          const Trial *trial) {
-    Arena *arena = search->sketcher.arena;
+static void add_candidate(InputSearch *search, const InputSpec *loose, const InputSpec *spec,
+                          const CandidateRun *trial) {
+    Arena *arena = search->sampler.arena;
     uint64_t hash = hash_input(trial->input);
     if (map_get(&search->tried, hash))
         return;
     map_set(&search->tried, hash, search);
-    trace_finish(trial->trace, search->sketcher.survey->function, trial->seen);
+    trace_finish(trial->trace, search->sampler.summary->function, trial->seen);
     if (has_new_feature(search, trial->trace, FEATURE_OUTCOME))
         VEC_PUSH(arena, &search->pioneers, search->candidates.count);
     if (has_new_feature(search, trial->trace, FEATURE_EDGE))
@@ -180,20 +181,20 @@ static void add_candidate(Search *search, const Sketch *loose, const Sketch *ske
     FeatureVec features = trial->trace->features;
     features.items = arena_copy(arena, features.items, features.count * sizeof *features.items);
     features.capacity = features.count;
-    VEC_PUSH(arena, &search->candidates,
-             (Candidate){*loose, *sketch, trial->seen->steps, features});
+    VEC_PUSH(arena, &search->candidates, (Candidate){*loose, *spec, trial->seen->steps, features});
 }
 
-// Adds the harshest form of a defined sketch that is still defined.
-static void harden_and_add(Search *search, const Sketch *loose, const Trial *defined) {
-    Sketcher *sketcher = &search->sketcher;
+// Adds the harshest form of a defined spec that is still defined.
+static void harden_and_add(InputSearch *search, const InputSpec *loose,
+                           const CandidateRun *defined) {
+    Sampler *sampler = &search->sampler;
     uint64_t fuel = defined->seen->steps + MODEST_FUEL;
     const Demand *demands =
-        arena_copy(sketcher->arena, defined->demands, loose->regions.count * sizeof(Demand));
+        arena_copy(sampler->arena, defined->demands, loose->regions.count * sizeof(Demand));
     for (int may_move = 1; may_move >= 0; may_move--) {
-        Sketch harsh = sketch_copy(sketcher, loose);
-        bool changed = sketch_harden(sketcher, &harsh, demands, may_move);
-        Trial trial = changed ? try_sketch(search, &harsh, fuel) : *defined;
+        InputSpec harsh = spec_copy(sampler, loose);
+        bool changed = spec_harden(sampler, &harsh, demands, may_move);
+        CandidateRun trial = changed ? try_spec(search, &harsh, fuel) : *defined;
         if (observation_is_defined(trial.seen)) {
             add_candidate(search, loose, &harsh, &trial);
             return;
@@ -201,32 +202,32 @@ static void harden_and_add(Search *search, const Sketch *loose, const Trial *def
     }
 }
 
-static void consider(Search *search, Sketch *sketch, uint64_t fuel) {
-    Trial trial;
-    if (repair(search, sketch, fuel, &trial))
-        harden_and_add(search, sketch, &trial);
+static void consider(InputSearch *search, InputSpec *spec, uint64_t fuel) {
+    CandidateRun trial;
+    if (repair(search, spec, fuel, &trial))
+        harden_and_add(search, spec, &trial);
 }
 
-// Returns the fuel that the steered sketch deserves: a counter may have far to go.
-static uint64_t steer(Search *search, Sketch *sketch, uint64_t fuel) {
-    Sketcher *sketcher = &search->sketcher;
-    Steering steering = {0};
-    if (!steer_begin(sketcher, sketch, try_sketch(search, sketch, fuel).trace, &search->covered,
-                     &steering) ||
-        !steering.unreached || search->generous_effort >= GENEROUS_EFFORT / 8)
+// Returns the fuel that the solved spec deserves: a counter may have far to go.
+static uint64_t solve(InputSearch *search, InputSpec *spec, uint64_t fuel) {
+    Sampler *sampler = &search->sampler;
+    CompareSolver solver = {0};
+    if (!solve_begin(sampler, spec, try_spec(search, spec, fuel).trace, &search->covered,
+                     &solver) ||
+        !solver.unreached || search->generous_effort >= GENEROUS_EFFORT / 8)
         return fuel;
     search->generous = true;
-    for (unsigned round = 0; round < STEERING_LIMIT; round++)
-        if (!steer_again(sketcher, sketch, try_sketch(search, sketch, fuel).trace, &steering))
+    for (unsigned round = 0; round < SOLVER_LIMIT; round++)
+        if (!solve_next_bit(sampler, spec, try_spec(search, spec, fuel).trace, &solver))
             break;
-    return fuel + STEERED_FUEL;
+    return fuel + SOLVER_FUEL;
 }
 
-static void attempt(Search *search) {
-    Sketcher *sketcher = &search->sketcher;
-    Rng *rng = &sketcher->rng;
+static void attempt(InputSearch *search) {
+    Sampler *sampler = &search->sampler;
+    Rng *rng = &sampler->rng;
     uint64_t fuel = MODEST_FUEL;
-    Sketch sketch;
+    InputSpec spec;
     search->generous = false;
     if (search->pioneers.count && search->attempts > MODEST_ATTEMPTS && rng_percent(rng, 75)) {
         // The later a pioneer came, the harder it was to find.
@@ -234,25 +235,25 @@ static void attempt(Search *search) {
         rank += rng_percent(rng, 50) ? rng_below(rng, search->pioneers.count - rank) : 0;
         const Candidate *parent = &search->candidates.items[search->pioneers.items[rank]];
         fuel += parent->steps;
-        sketch = sketch_copy(sketcher, &parent->loose);
+        spec = spec_copy(sampler, &parent->loose);
         uint64_t choice = rng_below(rng, 100);
         if (choice < 30)
-            fuel = steer(search, &sketch, fuel);
+            fuel = solve(search, &spec, fuel);
         else if (choice < 45)
-            steer_into_collision(sketcher, &sketch, try_sketch(search, &sketch, fuel).trace);
+            force_aliasing(sampler, &spec, try_spec(search, &spec, fuel).trace);
         else
-            sketch_mutate(sketcher, &sketch);
+            spec_mutate(sampler, &spec);
     } else {
-        sketch = sketch_draw(sketcher);
+        spec = spec_draw(sampler);
     }
-    consider(search, &sketch, fuel);
+    consider(search, &spec, fuel);
 }
 
 // Whatever a path skips may be harmful for a boundary value, and whatever it runs may touch the
 // same bytes, so both are tried on each path.
-static void sweep(Search *search, Candidate explorer) {
-    Sketcher *sketcher = &search->sketcher;
-    const Function *function = sketcher->survey->function;
+static void sweep(InputSearch *search, Candidate explorer) {
+    Sampler *sampler = &search->sampler;
+    const Function *function = sampler->summary->function;
     uint64_t fuel = MODEST_FUEL + explorer.steps;
     for (size_t i = 0; i < function->param_count; i++) {
         const Type *type = function->params[i].value.type;
@@ -262,12 +263,12 @@ static void sweep(Search *search, Candidate explorer) {
             if (search->modest_effort >= 2 * MODEST_EFFORT)
                 return;
             search->generous = false;
-            Sketch sketch = sketch_copy(sketcher, &explorer.loose);
+            InputSpec spec = spec_copy(sampler, &explorer.loose);
             if (type == type_ptr() && j > 0)
-                steer_into_collision(sketcher, &sketch, try_sketch(search, &sketch, fuel).trace);
+                force_aliasing(sampler, &spec, try_spec(search, &spec, fuel).trace);
             else
-                sketch.arguments[i] = (InputValue){.bits = boundaries[j]};
-            consider(search, &sketch, fuel);
+                spec.arguments[i] = (InputValue){.bits = boundaries[j]};
+            consider(search, &spec, fuel);
         }
     }
 }
@@ -288,8 +289,8 @@ static uint64_t worth(const Candidate *candidate, const uint8_t *times_shown) {
     return sum;
 }
 
-static void choose_inputs(Search *search, Case *test, size_t count) {
-    uint8_t *times_shown = NEW_ARRAY(search->sketcher.arena, uint8_t, FEATURE_LIMIT);
+static void choose_inputs(InputSearch *search, Case *test, size_t count) {
+    uint8_t *times_shown = NEW_ARRAY(search->sampler.arena, uint8_t, FEATURE_LIMIT);
     Arena *arena = test->module->arena;
     for (; count > 0 && search->candidates.count; count--) {
         Candidate *best = NULL;
@@ -304,23 +305,23 @@ static void choose_inputs(Search *search, Case *test, size_t count) {
         for (size_t i = 0; i < best->features.count; i++)
             times_shown[best->features.items[i]] +=
                 times_shown[best->features.items[i]] < UINT8_MAX;
-        VEC_PUSH(arena, &test->inputs, sketch_build(arena, search->sketcher.survey, &best->sketch));
+        VEC_PUSH(arena, &test->inputs, spec_build(arena, search->sampler.summary, &best->spec));
         *best = VEC_POP(&search->candidates);
     }
 }
 
-static const char *commonest_obstacle(const Search *search) {
-    Obstacle commonest = {"no input of a bounded size is enough", 0};
-    for (size_t i = 0; i < search->obstacles.count; i++)
-        if (search->obstacles.items[i].count > commonest.count)
-            commonest = search->obstacles.items[i];
+static const char *commonest_skip_reason(const InputSearch *search) {
+    SkipReason commonest = {"no input of a bounded size is enough", 0};
+    for (size_t i = 0; i < search->skip_reasons.count; i++)
+        if (search->skip_reasons.items[i].count > commonest.count)
+            commonest = search->skip_reasons.items[i];
     return commonest.text;
 }
 
-static void search_candidates(Search *search, size_t wanted) {
-    const Survey *survey = search->sketcher.survey;
+static void search_candidates(InputSearch *search, size_t wanted) {
+    const FunctionSummary *summary = search->sampler.summary;
     search->attempt_limit = LEAST_ATTEMPTS + ATTEMPTS_PER_INPUT * wanted;
-    if (!survey->function->param_count && !survey->globals.count && !survey->countdown) {
+    if (!summary->function->param_count && !summary->globals.count && !summary->countdown) {
         // There is only one input.
         search->attempts = MODEST_ATTEMPTS;
         search->attempt_limit = MODEST_ATTEMPTS + 1;
@@ -328,7 +329,7 @@ static void search_candidates(Search *search, size_t wanted) {
     while (search->attempts++ < search->attempt_limit && search->modest_effort < MODEST_EFFORT)
         attempt(search);
     for (size_t i = search->explorers.count, swept = 0; i > 0 && swept < SWEEP_LIMIT;
-         swept += survey->function->param_count)
+         swept += summary->function->param_count)
         sweep(search, search->candidates.items[search->explorers.items[--i]]);
 }
 
@@ -344,7 +345,7 @@ static size_t affordable_inputs(const Module *module, size_t wanted) {
 }
 
 SkippedFunctionVec case_synthesize_inputs(Case *test, uint64_t seed, size_t per_function,
-                                          const char **obstacle) {
+                                          const char **skip_reason) {
     Arena *arena = test->module->arena;
     SkippedFunctionVec skipped = {0};
     size_t count = affordable_inputs(test->module, per_function);
@@ -356,23 +357,24 @@ SkippedFunctionVec case_synthesize_inputs(Case *test, uint64_t seed, size_t per_
         if (!function->first || function->internal)
             continue;
         arena_reset(&scratch);
-        Survey survey = survey_function(&scratch, test, function);
-        Search search = {.sketcher = {&scratch, rng_new(seed, i), &survey},
-                         .interpreter = interpreter,
-                         .runs = &runs,
-                         .idle = idle,
-                         .usual_size = MODEST_SIZE,
-                         .covered = bitset_new(&scratch, FEATURE_LIMIT),
-                         .tried.arena = &scratch};
+        FunctionSummary summary = summarize_function(&scratch, test, function);
+        InputSearch search = {.sampler = {&scratch, rng_new(seed, i), &summary},
+                              .interpreter = interpreter,
+                              .runs = &runs,
+                              .idle = idle,
+                              .usual_size = MODEST_SIZE,
+                              .covered = bitset_new(&scratch, FEATURE_LIMIT),
+                              .tried.arena = &scratch};
         search_candidates(&search, per_function);
         if (!search.candidates.count)
-            VEC_PUSH(arena, &skipped,
-                     (SkippedFunction){function, arena_strdup(arena, commonest_obstacle(&search))});
+            VEC_PUSH(
+                arena, &skipped,
+                (SkippedFunction){function, arena_strdup(arena, commonest_skip_reason(&search))});
         choose_inputs(&search, test, count);
     }
     arena_free(&scratch);
     arena_free(&runs);
-    if (skipped.count && obstacle)
-        *obstacle = skipped.items[skipped.count - 1].obstacle;
+    if (skipped.count && skip_reason)
+        *skip_reason = skipped.items[skipped.count - 1].skip_reason;
     return skipped;
 }

@@ -9,15 +9,15 @@ enum { SYNTHESIS_FUEL = 4000000 };
 
 typedef struct SkippedFunction {
     const Function *function;
-    const char *obstacle; // what stood in the way most often
+    const char *skip_reason; // what stood in the way most often
 } SkippedFunction;
 
 typedef VEC(SkippedFunction) SkippedFunctionVec;
 
 // Adds up to `per_function` inputs for each externally visible function, each with a defined,
 // terminating run. The case must have its models. Returns the functions that got no input, in the
-// module's order and arena. If there are any, `*obstacle` (which may be NULL) is the last one's.
+// module's order and arena. If there are any, `*skip_reason` (which may be NULL) is the last one's.
 SkippedFunctionVec case_synthesize_inputs(Case *test, uint64_t seed, size_t per_function,
-                                          const char **obstacle);
+                                          const char **skip_reason);
 
 #endif

@@ -175,8 +175,8 @@ static void add_model_switch(Trace *trace, const InputObject *object) {
     uint64_t setting = 0;
     if (object->bytes && strcmp(object->global, MODEL_KEEPING_GLOBAL) == 0)
         setting = object->bytes[0] % 8;
-    else if (object->pointers.count && strcmp(object->global, MODEL_DETOUR_GLOBAL) == 0)
-        setting = VEC_LAST(&object->pointers).offset == MODEL_DETOUR_OFFSET;
+    else if (object->pointers.count && strcmp(object->global, MODEL_REDIRECT_GLOBAL) == 0)
+        setting = VEC_LAST(&object->pointers).offset == MODEL_REDIRECT_OFFSET;
     if (!setting)
         return;
     add_feature(trace, FEATURE_EDGE, classify_object(object), setting);

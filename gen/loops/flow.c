@@ -4,22 +4,22 @@
 
 #include "gen/loops/scope.h"
 
-typedef struct Edge {
+typedef struct IncomingEdge {
     Block *from;
     Value **values; // of the variables
-} Edge;
+} IncomingEdge;
 
 struct Label {
     const char *name;
     Block *block; // NULL until it is used
     size_t variable_count;
-    VEC(Edge) edges;
+    VEC(IncomingEdge) edges;
     const Known *scope;
-    Reach reach;
+    Reachability reach;
     Inst **phis; // once placed on a cycle
 };
 
-Label *label_new(Generator *g, const char *name) {
+Label *label_new(FunctionGen *g, const char *name) {
     Label *label = NEW(g->arena, Label);
     label->name = name;
     label->variable_count = g->variable_count;
@@ -30,7 +30,7 @@ bool label_is_used(const Label *label) {
     return label->block;
 }
 
-static Block *add_edge(Generator *g, Label *label, Reach reach) {
+static Block *add_edge(FunctionGen *g, Label *label, Reachability reach) {
     if (reach < g->reach)
         reach = g->reach;
     if (!label->block) {
@@ -44,7 +44,7 @@ static Block *add_edge(Generator *g, Label *label, Reach reach) {
     if (label->edges.count && VEC_LAST(&label->edges).from == g->at.block)
         return label->block;
 
-    Edge edge = {g->at.block, NEW_ARRAY(g->arena, Value *, label->variable_count)};
+    IncomingEdge edge = {g->at.block, NEW_ARRAY(g->arena, Value *, label->variable_count)};
     for (size_t i = 0; i < label->variable_count; i++) {
         edge.values[i] = g->variables[i].value;
         if (label->phis)
@@ -54,7 +54,7 @@ static Block *add_edge(Generator *g, Label *label, Reach reach) {
     return label->block;
 }
 
-static void enter(Generator *g, const Label *label) {
+static void enter(FunctionGen *g, const Label *label) {
     block_move_after(label->block, g->at.block);
     g->at = builder_at_end(label->block);
     g->scope = label->scope;
@@ -62,7 +62,7 @@ static void enter(Generator *g, const Label *label) {
     g->variable_count = label->variable_count;
 }
 
-static Inst *merge_variable(Generator *g, const Label *label, size_t index) {
+static Inst *merge_variable(FunctionGen *g, const Label *label, size_t index) {
     Inst *phi = build_phi(label->block, g->variables[index].value->type);
     for (size_t i = 0; i < label->edges.count; i++)
         phi_add(phi, label->edges.items[i].values[index], label->edges.items[i].from);
@@ -76,7 +76,7 @@ static bool is_computed_number(const Known *known, const void *reserved) {
 }
 
 // Passes a value through a one-input phi, as loop-closed form and half-done clean-ups do.
-static void forward_value(Generator *g, Block *pred) {
+static void forward_value(FunctionGen *g, Block *pred) {
     bool reserved = chance(g, 80);
     const Known *known = pick_known(g, current_level(g), is_computed_number, &reserved);
     if (!known)
@@ -86,9 +86,9 @@ static void forward_value(Generator *g, Block *pred) {
     remember(g, named(&phi->value, "fwd"), current_level(g))->reserved = reserved;
 }
 
-void place_label(Generator *g, Label *label) {
+void place_label(FunctionGen *g, Label *label) {
     enter(g, label);
-    const Edge *edges = label->edges.items;
+    const IncomingEdge *edges = label->edges.items;
     bool forwards = label->edges.count == 1 && sometimes(g, WITH(ONE_INPUT_PHIS), 60);
     for (size_t index = 0; index < label->variable_count; index++) {
         bool differs = false;
@@ -103,36 +103,36 @@ void place_label(Generator *g, Label *label) {
         forward_value(g, edges[0].from);
 }
 
-void place_cycle_label(Generator *g, Label *label) {
+void place_cycle_label(FunctionGen *g, Label *label) {
     enter(g, label);
     label->phis = NEW_ARRAY(g->arena, Inst *, label->variable_count);
     for (size_t index = 0; index < label->variable_count; index++)
         label->phis[index] = merge_variable(g, label, index);
 }
 
-void add_random_weights(Generator *g, Inst *terminator) {
+void add_random_weights(FunctionGen *g, Inst *terminator) {
     static const uint32_t weights[] = {1, 1, 1, 3, 7, 50, 2000, 100000};
     terminator->weights = NEW_ARRAY(g->arena, uint32_t, terminator->block_count);
     for (size_t i = 0; i < terminator->block_count; i++)
         terminator->weights[i] = RNG_PICK(g->rng, weights);
 }
 
-static void add_weights(Generator *g, Inst *terminator) {
+static void add_weights(FunctionGen *g, Inst *terminator) {
     if (sometimes(g, WITH(WEIGHTS), 85))
         add_random_weights(g, terminator);
 }
 
-void jump_to(Generator *g, Label *target) {
+void jump_to(FunctionGen *g, Label *target) {
     build_jump(&g->at, add_edge(g, target, REACH_ANY));
 }
 
-void branch_to(Generator *g, Condition condition, Label *if_true, Label *if_false) {
+void branch_to(FunctionGen *g, Condition condition, Label *if_true, Label *if_false) {
     Block *true_block = add_edge(g, if_true, condition.if_true);
     Block *false_block = add_edge(g, if_false, condition.if_false);
     add_weights(g, build_branch(&g->at, condition.value, true_block, false_block));
 }
 
-void switch_to(Generator *g, Value *value, const uint64_t *cases, Label *const *targets,
+void switch_to(FunctionGen *g, Value *value, const uint64_t *cases, Label *const *targets,
                size_t count) {
     Inst *terminator = build_switch(&g->at, value, add_edge(g, targets[0], REACH_ANY));
     for (size_t i = 1; i < count; i++)

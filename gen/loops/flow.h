@@ -7,26 +7,26 @@
 // An i1, and what each outcome says about the input.
 typedef struct Condition {
     Value *value;
-    Reach if_true, if_false;
+    Reachability if_true, if_false;
 } Condition;
 
 // A label carries the variables that exist when it is made.
-Label *label_new(Generator *g, const char *name);
+Label *label_new(FunctionGen *g, const char *name);
 // Whether anything jumps to it yet.
 bool label_is_used(const Label *label);
 // Goes on writing at a label that is used and will get no more jumps.
-void place_label(Generator *g, Label *label);
+void place_label(FunctionGen *g, Label *label);
 // The same for one that will. Later jumps must come from where the resulting scope holds.
-void place_cycle_label(Generator *g, Label *label);
+void place_cycle_label(FunctionGen *g, Label *label);
 
 // Each of these ends the block; place a label next.
-void jump_to(Generator *g, Label *target);
-void branch_to(Generator *g, Condition condition, Label *if_true, Label *if_false);
+void jump_to(FunctionGen *g, Label *target);
+void branch_to(FunctionGen *g, Condition condition, Label *if_true, Label *if_false);
 // `targets[0]` is the default; `targets[i]` is for `cases[i]`.
-void switch_to(Generator *g, Value *value, const uint64_t *cases, Label *const *targets,
+void switch_to(FunctionGen *g, Value *value, const uint64_t *cases, Label *const *targets,
                size_t count);
 
 // Weights are hints, so they need not be true.
-void add_random_weights(Generator *g, Inst *terminator);
+void add_random_weights(FunctionGen *g, Inst *terminator);
 
 #endif

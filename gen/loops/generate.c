@@ -4,7 +4,7 @@
 #include "gen/loops/generate.h"
 
 #include "gen/loops/kernel.h"
-#include "gen/loops/promises.h"
+#include "gen/loops/poison_flags.h"
 #include "gen/loops/tidy.h"
 #include "gen/models/models.h"
 
@@ -26,7 +26,7 @@ static size_t pick_size(Rng *rng) {
     return (size_t)(rng_percent(rng, 15) ? rng_between(rng, 8, 80) : rng_between(rng, 100, 175));
 }
 
-static bool add_inputs(Generator *g, Case *test, const Kernel *kernel, Interpreter *interpreter,
+static bool add_inputs(FunctionGen *g, Case *test, const Kernel *kernel, Interpreter *interpreter,
                        const InterpOptions *options) {
     unsigned spare = SPARE_INPUTS;
     for (unsigned index = 0; index < INPUTS_PER_KERNEL;) {
@@ -47,9 +47,9 @@ static bool add_inputs(Generator *g, Case *test, const Kernel *kernel, Interpret
 // `scale` is 0 for an ordinary case.
 static Case *attempt_case(Arena *arena, Rng *rng, const Profile *profile, unsigned scale) {
     static const char *const names[MAX_KERNELS] = {"kernel", "second"};
-    Program program = {.module = module_new(arena), .profile = profile};
+    ModuleGen program = {.module = module_new(arena), .profile = profile};
     program.features = profile_draw_features(profile, rng) & ~(scale ? fragile_features : 0);
-    Generator base = begin_program(arena, rng, &program);
+    FunctionGen base = begin_program(arena, rng, &program);
     size_t size = scale ? (size_t)scale * USUAL_SIZE : pick_size(rng);
     size_t kernel_count = !scale && size > 140 && rng_percent(rng, 15) ? MAX_KERNELS : 1;
     const Kernel *kernels[MAX_KERNELS];
@@ -64,16 +64,17 @@ static Case *attempt_case(Arena *arena, Rng *rng, const Profile *profile, unsign
     Error error;
     if (!case_add_models(test, &error))
         return NULL;
-    Breaches *breaches = has(&base, WITH(FLAGS)) ? breaches_new(arena, test->module) : NULL;
+    BrokenFlags *broken_flags =
+        has(&base, WITH(FLAGS)) ? broken_flags_new(arena, test->module) : NULL;
     InterpOptions options = {.fuel = (uint64_t)STEP_LIMIT * (scale ? scale : 1),
-                             .on_execute = breaches ? breaches_record : NULL,
-                             .context = breaches};
+                             .on_execute = broken_flags ? broken_flags_record : NULL,
+                             .context = broken_flags};
     Interpreter *interpreter = interpreter_new(arena, test->module, test->models);
     for (size_t i = 0; i < kernel_count; i++)
         if (!add_inputs(&base, test, kernels[i], interpreter, &options))
             return NULL;
-    if (breaches)
-        add_unbroken_flags(test->module, breaches, rng, rng_percent(rng, 60) ? 100 : 50);
+    if (broken_flags)
+        add_unbroken_flags(test->module, broken_flags, rng, rng_percent(rng, 60) ? 100 : 50);
     return test;
 }
 

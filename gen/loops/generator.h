@@ -16,11 +16,11 @@
 enum { MAX_LOOP_DEPTH = 4, MAX_VARIABLES = 48, MAX_PALETTE = 8 };
 
 // The inputs on which a point may run. Each allows all that the one before it does.
-typedef enum Reach {
+typedef enum Reachability {
     REACH_ANY,
     REACH_VALID, // only those whose `valid` is not zero
     REACH_NEVER, // none, so anything goes
-} Reach;
+} Reachability;
 
 enum { ORIGIN_ARGUMENT = 1, ORIGIN_GLOBAL = 2, ORIGIN_LOCAL = 4, ORIGIN_SHORT_LIVED = 8 };
 
@@ -29,7 +29,7 @@ typedef struct Pointee Pointee;
 struct Pointee {
     const Shape *shape;
     unsigned count;
-    Reach readable, writable; // from where
+    Reachability readable, writable; // from where
     unsigned origins;
     bool unchanging;       // nothing writes it under any name
     const Shape *outer;    // for a field, the outermost struct on its access path
@@ -94,7 +94,7 @@ typedef struct Callee {
 } Callee;
 
 // What all functions of one module share.
-typedef struct Program {
+typedef struct ModuleGen {
     Module *module;
     const Profile *profile;
     Features features;
@@ -108,13 +108,13 @@ typedef struct Program {
     VEC(Callee) callees;
     unsigned symbol_count;
     bool extends_module; // that has names of its own
-} Program;
+} ModuleGen;
 
 // The state of writing one function.
-typedef struct Generator {
+typedef struct FunctionGen {
     Arena *arena;
     Rng *rng;
-    Program *program;
+    ModuleGen *program;
     Function *function;
     Features features; // of the loop nest being written
     const Type *usual_type;
@@ -125,7 +125,7 @@ typedef struct Generator {
     bool opaque; // it has effects that `effects` cannot express, or may not return
 
     Builder at;
-    Reach reach;
+    Reachability reach;
     const Known *scope;
     const Known *focus; // if not NULL, the pointer that accesses start from where they can
     Variable variables[MAX_VARIABLES];
@@ -134,47 +134,47 @@ typedef struct Generator {
     unsigned max_depth;    // of loops in this nest
     unsigned branch_depth; // of the statements around the point of writing
     size_t phi_count;
-} Generator;
+} FunctionGen;
 
 // Whether any of the features is on.
-static inline bool has(const Generator *g, Features features) {
+static inline bool has(const FunctionGen *g, Features features) {
     return g->features & features;
 }
 
-static inline bool chance(Generator *g, unsigned percent) {
+static inline bool chance(FunctionGen *g, unsigned percent) {
     return rng_percent(g->rng, percent);
 }
 
-static inline bool sometimes(Generator *g, Features features, unsigned percent) {
+static inline bool sometimes(FunctionGen *g, Features features, unsigned percent) {
     return has(g, features) && chance(g, percent);
 }
 
-static inline unsigned below(Generator *g, uint64_t bound) {
+static inline unsigned below(FunctionGen *g, uint64_t bound) {
     return (unsigned)rng_below(g->rng, bound);
 }
 
-static inline unsigned between(Generator *g, unsigned low, unsigned high) {
+static inline unsigned between(FunctionGen *g, unsigned low, unsigned high) {
     return low + below(g, high - low + 1);
 }
 
 // The weight of a choice that needs any of `needs`, or nothing if that is 0.
-static inline unsigned weight_of(const Generator *g, Features needs, unsigned weight) {
+static inline unsigned weight_of(const FunctionGen *g, Features needs, unsigned weight) {
     if (needs && !has(g, needs))
         return 0;
     return needs & g->program->profile->always ? 2 * weight : weight;
 }
 
 // A value of level N varies at most in the outermost N of the loops around the point of writing.
-static inline unsigned current_level(const Generator *g) {
+static inline unsigned current_level(const FunctionGen *g) {
     return g->loop ? g->loop->depth : 0;
 }
 
 // Instructions written so far, without phis, most of which do not stay.
-static inline size_t written(const Generator *g) {
+static inline size_t written(const FunctionGen *g) {
     return g->function->value_id_limit - g->phi_count;
 }
 
-static inline Value *number(Generator *g, const Type *type, uint64_t bits) {
+static inline Value *number(FunctionGen *g, const Type *type, uint64_t bits) {
     return build_constant(&g->at, type, bits);
 }
 

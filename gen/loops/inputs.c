@@ -16,19 +16,19 @@ typedef struct Host {
     uint32_t object;
 } Host;
 
-typedef struct Draft {
+typedef struct InputDraft {
     Input input;
     VEC(Host) hosts;
     unsigned valid;
-} Draft;
+} InputDraft;
 
-static uint32_t add_object(Generator *g, Draft *draft, InputObject object) {
+static uint32_t add_object(FunctionGen *g, InputDraft *draft, InputObject object) {
     VEC_PUSH(g->arena, &draft->input.objects, object);
     return (uint32_t)draft->input.objects.count - 1;
 }
 
 // Where a `part` lies in a `whole`, by any path.
-static bool find_part(Generator *g, const Shape *whole, const Shape *part, uint64_t *offset) {
+static bool find_part(FunctionGen *g, const Shape *whole, const Shape *part, uint64_t *offset) {
     if (whole == part)
         return true;
     size_t first = whole->field_count ? below(g, whole->field_count) : 0;
@@ -42,7 +42,7 @@ static bool find_part(Generator *g, const Shape *whole, const Shape *part, uint6
     return false;
 }
 
-static bool fits_in(Generator *g, const Host *host, const Pointee *pointee, uint64_t *offset) {
+static bool fits_in(FunctionGen *g, const Host *host, const Pointee *pointee, uint64_t *offset) {
     const Type *element = host->shape->type;
     *offset = 0;
     if (host->count >= pointee->count && (host->shape == pointee->shape || pointee->count == 1) &&
@@ -55,7 +55,7 @@ static bool fits_in(Generator *g, const Host *host, const Pointee *pointee, uint
            element->size * host->count >= pointee_size(pointee);
 }
 
-static bool overlap(Generator *g, Draft *draft, const Pointee *pointee, InputValue *value) {
+static bool overlap(FunctionGen *g, InputDraft *draft, const Pointee *pointee, InputValue *value) {
     size_t count = draft->hosts.count, first = count ? below(g, count) : 0;
     for (size_t i = 0; i < count; i++) {
         Host *host = &draft->hosts.items[(first + i) % count];
@@ -72,7 +72,7 @@ static bool overlap(Generator *g, Draft *draft, const Pointee *pointee, InputVal
     return false;
 }
 
-static InputValue gen_pointer_value(Generator *g, Draft *draft, const Parameter *parameter) {
+static InputValue gen_pointer_value(FunctionGen *g, InputDraft *draft, const Parameter *parameter) {
     const Pointee *pointee = &parameter->pointee;
     InputValue value = {.points = true};
     if (parameter->shared && chance(g, 75) && overlap(g, draft, pointee, &value))
@@ -98,7 +98,7 @@ static InputValue gen_pointer_value(Generator *g, Draft *draft, const Parameter 
     return value;
 }
 
-static uint64_t gen_data(Generator *g, const Type *type) {
+static uint64_t gen_data(FunctionGen *g, const Type *type) {
     static const double specials[] = {-0.0, 1e-40, 3e38, INFINITY, NAN};
     if (type->kind != TYPE_FLOAT || !chance(g, 4))
         return random_bits(g->rng, type);
@@ -107,7 +107,7 @@ static uint64_t gen_data(Generator *g, const Type *type) {
 }
 
 // The first input runs everything, the second is the invalid one, and the third may skip loops.
-static uint64_t gen_number(Generator *g, const Draft *draft, const Parameter *parameter,
+static uint64_t gen_number(FunctionGen *g, const InputDraft *draft, const Parameter *parameter,
                            unsigned index) {
     unsigned most = g->program->max_trips;
     switch (parameter->role) {
@@ -124,8 +124,8 @@ static uint64_t gen_number(Generator *g, const Draft *draft, const Parameter *pa
     }
 }
 
-Input gen_input(Generator *g, const Kernel *kernel, unsigned index) {
-    Draft draft = {.input.function = kernel->function->name};
+Input gen_input(FunctionGen *g, const Kernel *kernel, unsigned index) {
+    InputDraft draft = {.input.function = kernel->function->name};
     draft.valid = index == 1 ? 0 : index == 0 ? MAX_FEW : between(g, 1, MAX_FEW);
     for (size_t i = 0; i < g->program->globals.count; i++) {
         Root root = g->program->globals.items[i];

@@ -10,8 +10,8 @@
 #include "gen/loops/objects.h"
 #include "gen/loops/scope.h"
 
-static void draw_types(Generator *g) {
-    Program *program = g->program;
+static void draw_types(FunctionGen *g) {
+    ModuleGen *program = g->program;
     const Type **types = program->types;
     size_t count = 0;
     bool is_wide = chance(g, 50);
@@ -33,9 +33,9 @@ static void draw_types(Generator *g) {
     program->type_count = count;
 }
 
-Generator begin_program(Arena *arena, Rng *rng, Program *program) {
-    Generator base = {.arena = arena, .rng = rng, .program = program};
-    Generator *g = &base;
+FunctionGen begin_program(Arena *arena, Rng *rng, ModuleGen *program) {
+    FunctionGen base = {.arena = arena, .rng = rng, .program = program};
+    FunctionGen *g = &base;
     g->features = program->features;
     draw_types(g);
     g->usual_type = program->types[0];
@@ -53,12 +53,12 @@ Generator begin_program(Arena *arena, Rng *rng, Program *program) {
     return base;
 }
 
-static Parameter plan_pointer(Generator *g) {
+static Parameter plan_pointer(FunctionGen *g) {
     Parameter parameter = {ROLE_POINTER, type_ptr(), .pointee = gen_pointee(g, ORIGIN_ARGUMENT)};
     Pointee *pointee = &parameter.pointee;
-    Reach guard = sometimes(g, WITH(VALID_GUARDS), 35)  ? REACH_VALID
-                  : sometimes(g, WITH(DEAD_GUARDS), 30) ? REACH_NEVER
-                                                        : REACH_ANY;
+    Reachability guard = sometimes(g, WITH(VALID_GUARDS), 35)  ? REACH_VALID
+                         : sometimes(g, WITH(DEAD_GUARDS), 30) ? REACH_NEVER
+                                                               : REACH_ANY;
     if (guard != REACH_ANY) {
         parameter.flaw = (Flaw)between(g, FLAW_NULL, FLAW_READ_ONLY);
         pointee->writable = guard;
@@ -73,7 +73,7 @@ static Parameter plan_pointer(Generator *g) {
     return parameter;
 }
 
-static void plan_parameters(Generator *g, Kernel *kernel) {
+static void plan_parameters(FunctionGen *g, Kernel *kernel) {
     Parameter *parameters = kernel->parameters;
     const Type *secret = g->usual_type->bits >= 32 ? g->usual_type : type_int(32);
     for (Role role = ROLE_TRIPS; role <= ROLE_VALID; role++)
@@ -95,7 +95,7 @@ static void plan_parameters(Generator *g, Kernel *kernel) {
     }
 }
 
-static void promise_pointer(Generator *g, Param *param, const Parameter *plan) {
+static void add_pointer_attributes(FunctionGen *g, Param *param, const Parameter *plan) {
     const Type *element = plan->pointee.shape->type;
     bool is_mapped = plan->flaw != FLAW_NULL && plan->flaw != FLAW_UNMAPPED;
     param->noalias = !plan->shared && chance(g, 70);
@@ -108,7 +108,7 @@ static void promise_pointer(Generator *g, Param *param, const Parameter *plan) {
             plan->flaw == FLAW_SHORT ? short_size(plan) : pointee_size(&plan->pointee);
 }
 
-static void bind_parameter(Generator *g, Param *param, const Parameter *plan) {
+static void bind_parameter(FunctionGen *g, Param *param, const Parameter *plan) {
     static const char *const names[] = {"n", "few", "zero", "valid", "x", "p"};
     Value *value = named(&param->value, names[plan->role]);
     Value **secrets[] = {&g->secrets.trips, &g->secrets.few, &g->secrets.zero, &g->secrets.valid};
@@ -119,16 +119,16 @@ static void bind_parameter(Generator *g, Param *param, const Parameter *plan) {
     } else {
         VEC_PUSH(g->arena, &g->arguments, (Root){value, &plan->pointee});
         if (has(g, WITH(ATTRIBUTES)))
-            promise_pointer(g, param, plan);
+            add_pointer_attributes(g, param, plan);
     }
 }
 
-static size_t pick_nest_size(Generator *g) {
+static size_t pick_nest_size(FunctionGen *g) {
     return chance(g, 60) ? between(g, 4, 20) : between(g, 20, 60);
 }
 
-Kernel *gen_kernel(const Generator *base, const char *name, size_t size) {
-    Generator state = *base, *g = &state;
+Kernel *gen_kernel(const FunctionGen *base, const char *name, size_t size) {
+    FunctionGen state = *base, *g = &state;
     Kernel *kernel = NEW(g->arena, Kernel);
     plan_parameters(g, kernel);
     const Type *types[MAX_KERNEL_PARAMS];

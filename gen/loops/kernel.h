@@ -32,10 +32,10 @@ typedef struct Kernel {
 
 // Draws the types, shapes and globals of a program whose module, profile and features are set, and
 // returns a generator that is in no function yet.
-Generator begin_program(Arena *arena, Rng *rng, Program *program);
+FunctionGen begin_program(Arena *arena, Rng *rng, ModuleGen *program);
 // `base` is what begin_program returned.
-Kernel *gen_kernel(const Generator *base, const char *name, size_t size);
+Kernel *gen_kernel(const FunctionGen *base, const char *name, size_t size);
 // Input number `index` of a kernel. The first few differ in the ways that matter most.
-Input gen_input(Generator *g, const Kernel *kernel, unsigned index);
+Input gen_input(FunctionGen *g, const Kernel *kernel, unsigned index);
 
 #endif

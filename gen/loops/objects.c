@@ -8,7 +8,7 @@
 
 enum { ANY_LASTING_ORIGIN = ORIGIN_ARGUMENT | ORIGIN_GLOBAL | ORIGIN_LOCAL, FEW_ELEMENTS = 4 };
 
-const char *symbol_name(Generator *g, const char *stem) {
+const char *symbol_name(FunctionGen *g, const char *stem) {
     const Module *module = g->program->module;
     const char *name;
     do
@@ -18,15 +18,15 @@ const char *symbol_name(Generator *g, const char *stem) {
     return name;
 }
 
-static const Type *object_type(Generator *g, const Shape *shape, unsigned count) {
+static const Type *object_type(FunctionGen *g, const Shape *shape, unsigned count) {
     return count == 1 ? shape->type : type_array(g->arena, shape->type, count);
 }
 
-Global *add_global(Generator *g, const char *stem, const Shape *shape, unsigned count) {
+Global *add_global(FunctionGen *g, const char *stem, const Shape *shape, unsigned count) {
     return global_new(g->program->module, symbol_name(g, stem), object_type(g, shape, count));
 }
 
-Pointee gen_pointee(Generator *g, unsigned origin) {
+Pointee gen_pointee(FunctionGen *g, unsigned origin) {
     static const unsigned counts[] = {1, 1, 1, 2, 2, 4, 8, 8, 8};
     const Shapes *shapes = &g->program->shapes;
     if (sometimes(g, WITH(STRUCTS), 50)) {
@@ -38,24 +38,24 @@ Pointee gen_pointee(Generator *g, unsigned origin) {
     return (Pointee){shape ? shape : shapes->usual, count, .origins = origin};
 }
 
-static Root root_new(Generator *g, Value *address, Pointee pointee) {
+static Root root_new(FunctionGen *g, Value *address, Pointee pointee) {
     return (Root){address, arena_copy(g->arena, &pointee, sizeof pointee)};
 }
 
-static Global *filled_global(Generator *g, const char *stem, const Pointee *pointee) {
+static Global *filled_global(FunctionGen *g, const char *stem, const Pointee *pointee) {
     Global *global = add_global(g, stem, pointee->shape, pointee->count);
     global->bytes = random_contents(g->arena, g->rng, pointee->shape, pointee->count);
     return global;
 }
 
-void gen_global(Generator *g) {
+void gen_global(FunctionGen *g) {
     Pointee pointee = gen_pointee(g, ORIGIN_GLOBAL);
     Global *global = filled_global(g, "g", &pointee);
     global->internal = chance(g, 20);
     VEC_PUSH(g->arena, &g->program->globals, root_new(g, &global->value, pointee));
 }
 
-static Root gen_constant_global(Generator *g) {
+static Root gen_constant_global(FunctionGen *g) {
     Pointee pointee = gen_pointee(g, ORIGIN_GLOBAL);
     bool is_string = chance(g, 40);
     if (is_string) {
@@ -72,16 +72,16 @@ static Root gen_constant_global(Generator *g) {
     return root_new(g, &global->value, pointee);
 }
 
-static Root local_new(Generator *g, Pointee pointee) {
+static Root local_new(FunctionGen *g, Pointee pointee) {
     Value *local = build_alloca(g->function, object_type(g, pointee.shape, pointee.count));
     return root_new(g, named(local, "local"), pointee);
 }
 
-Root gen_local(Generator *g, unsigned origins) {
+Root gen_local(FunctionGen *g, unsigned origins) {
     return local_new(g, gen_pointee(g, origins));
 }
 
-static Value *size_of(Generator *g, Root root) {
+static Value *size_of(FunctionGen *g, Root root) {
     return number(g, type_int(64), pointee_size(root.pointee));
 }
 
@@ -90,7 +90,7 @@ static bool is_few_scalars(Root root) {
 }
 
 // Leaves the scope as it is: the address is not for others to use.
-static Place place_of_element(Generator *g, Root root, unsigned index) {
+static Place place_of_element(FunctionGen *g, Root root, unsigned index) {
     const Known *scope = g->scope;
     const Known whole = {root.address, .pointee = root.pointee};
     Place place = place_of(g, element_at(g, &whole, number(g, type_int(64), index), 0));
@@ -98,7 +98,7 @@ static Place place_of_element(Generator *g, Root root, unsigned index) {
     return place;
 }
 
-void initialize_object(Generator *g, Root root) {
+void initialize_object(FunctionGen *g, Root root) {
     if (is_few_scalars(root)) {
         for (unsigned i = 0; i < root.pointee->count; i++) {
             Place place = place_of_element(g, root, i);
@@ -115,7 +115,7 @@ void initialize_object(Generator *g, Root root) {
     }
 }
 
-void reveal_object(Generator *g, Root root) {
+void reveal_object(FunctionGen *g, Root root) {
     if (is_few_scalars(root)) {
         for (unsigned i = 0; i < root.pointee->count; i++) {
             Place place = place_of_element(g, root, i);
@@ -128,11 +128,11 @@ void reveal_object(Generator *g, Root root) {
     write_block(g, OP_MEMCPY, &copy->value, root.address, size_of(g, root));
 }
 
-static void bring_into_scope(Generator *g, Root root) {
+static void bring_into_scope(FunctionGen *g, Root root) {
     remember(g, root.address, 0)->pointee = root.pointee;
 }
 
-static void open_local(Generator *g, RootVec *hidden) {
+static void open_local(FunctionGen *g, RootVec *hidden) {
     Root root = gen_local(g, ORIGIN_LOCAL);
     if (sometimes(g, WITH(DEAD_GUARDS), 6)) {
         Pointee uninitialized = *root.pointee;
@@ -145,7 +145,7 @@ static void open_local(Generator *g, RootVec *hidden) {
     bring_into_scope(g, root);
 }
 
-static void open_global(Generator *g, RootVec *hidden) {
+static void open_global(FunctionGen *g, RootVec *hidden) {
     const RootVec *globals = &g->program->globals;
     if (globals->count == 0)
         gen_global(g);
@@ -155,7 +155,7 @@ static void open_global(Generator *g, RootVec *hidden) {
     bring_into_scope(g, root);
 }
 
-static void open_object(Generator *g, RootVec *hidden) {
+static void open_object(FunctionGen *g, RootVec *hidden) {
     enum { GLOBAL, ARGUMENT, LOCAL, CONSTANT };
     const unsigned weights[] = {
         [GLOBAL] = 1 + weight_of(g, WITH(GLOBALS), 20),
@@ -184,13 +184,13 @@ static Pointee blurred(const Pointee *pointee) {
                      .origins = ANY_LASTING_ORIGIN};
 }
 
-static const Known *gen_part(Generator *g) {
+static const Known *gen_part(FunctionGen *g) {
     const Known *pointer = gen_pointer(g, current_level(g), ACCESS_READ, 1);
     return pointer && chance(g, 50) ? gen_scalar_pointer(g, pointer, 0) : pointer;
 }
 
 // A pointer, and in scope another object that could take its place.
-static const Known *gen_part_with_rival(Generator *g, RootVec *hidden) {
+static const Known *gen_part_with_rival(FunctionGen *g, RootVec *hidden) {
     const Known *part = gen_part(g);
     if (!part || chance(g, 35))
         return part;
@@ -207,7 +207,7 @@ static const Known *gen_part_with_rival(Generator *g, RootVec *hidden) {
     return part;
 }
 
-static void open_choice(Generator *g, RootVec *hidden) {
+static void open_choice(FunctionGen *g, RootVec *hidden) {
     const Known *first = gen_part_with_rival(g, hidden);
     if (!first)
         return;
@@ -223,7 +223,7 @@ static void open_choice(Generator *g, RootVec *hidden) {
     }
 }
 
-static void open_slot(Generator *g, RootVec *hidden) {
+static void open_slot(FunctionGen *g, RootVec *hidden) {
     const Known *first = gen_part_with_rival(g, hidden);
     if (!first)
         return;
@@ -244,7 +244,7 @@ static void open_slot(Generator *g, RootVec *hidden) {
     store_to(g, &place, other ? other : first->value);
 }
 
-RootVec open_objects(Generator *g) {
+RootVec open_objects(FunctionGen *g) {
     RootVec hidden = {0};
     if (!has(g, WITH(LOADS) | WITH(STORES) | WITH(UPDATES) | WITH(BLOCK_COPIES) | WITH(CALLS) |
                     WITH(CONSTANTS)))
@@ -269,7 +269,7 @@ static bool is_slot(const Known *known, const void *unused) {
     return known->pointee && known->pointee->target;
 }
 
-bool retarget_pointer(Generator *g) {
+bool retarget_pointer(FunctionGen *g) {
     gen_part(g);
     const Known *slot = pick_known(g, current_level(g), is_slot, NULL);
     Value *target = slot ? pick_other_pointer(g, slot->pointee->target, NULL) : NULL;

@@ -5,23 +5,23 @@
 #include "gen/loops/generator.h"
 
 // A name that the module does not have yet.
-const char *symbol_name(Generator *g, const char *stem);
+const char *symbol_name(FunctionGen *g, const char *stem);
 // An externally visible global that starts as zero.
-Global *add_global(Generator *g, const char *stem, const Shape *shape, unsigned count);
+Global *add_global(FunctionGen *g, const char *stem, const Shape *shape, unsigned count);
 // A shape and a count, of those that the program's objects have.
-Pointee gen_pointee(Generator *g, unsigned origin);
+Pointee gen_pointee(FunctionGen *g, unsigned origin);
 // Adds a writable global to the program's.
-void gen_global(Generator *g);
+void gen_global(FunctionGen *g);
 
 // A local, not yet initialized.
-Root gen_local(Generator *g, unsigned origins);
-void initialize_object(Generator *g, Root root);
+Root gen_local(FunctionGen *g, unsigned origins);
+void initialize_object(FunctionGen *g, Root root);
 // Makes the contents of an object that a caller cannot see flow into what it can.
-void reveal_object(Generator *g, Root root);
+void reveal_object(FunctionGen *g, Root root);
 
 // Brings a few objects into scope, with other names for them. Returns those to reveal later.
-RootVec open_objects(Generator *g);
+RootVec open_objects(FunctionGen *g);
 // Points a pointer variable or a pointer in memory elsewhere. Says whether there was one.
-bool retarget_pointer(Generator *g);
+bool retarget_pointer(FunctionGen *g);
 
 #endif

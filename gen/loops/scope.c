@@ -6,7 +6,7 @@
 
 enum { MAX_CANDIDATES = 24 };
 
-Known *remember(Generator *g, Value *value, unsigned level) {
+Known *remember(FunctionGen *g, Value *value, unsigned level) {
     const LoopFrame *loop = g->loop;
     while (loop && loop->depth > level)
         loop = loop->parent;
@@ -19,7 +19,7 @@ Known *remember(Generator *g, Value *value, unsigned level) {
     return known;
 }
 
-Known *remember_pointer(Generator *g, Value *value, unsigned level, Pointee pointee) {
+Known *remember_pointer(FunctionGen *g, Value *value, unsigned level, Pointee pointee) {
     Known *known = remember(g, value, level);
     known->pointee = arena_copy(g->arena, &pointee, sizeof pointee);
     return known;
@@ -42,7 +42,7 @@ unsigned known_level(const Known *known) {
     return loop ? loop->depth : 0;
 }
 
-const Known *pick_known(Generator *g, unsigned level, KnownFilter *filter, const void *wanted) {
+const Known *pick_known(FunctionGen *g, unsigned level, KnownFilter *filter, const void *wanted) {
     const Known *candidates[MAX_CANDIDATES];
     size_t count = 0, limit = chance(g, 35) ? 3 : MAX_CANDIDATES;
     for (const Known *known = g->scope; known && count < limit; known = known->earlier)
@@ -64,7 +64,7 @@ static bool is_number(const Known *known, const void *type) {
     return type ? known->value->type == type : known->value->type->bits > 1;
 }
 
-const Known *pick_number(Generator *g, unsigned level, const Type *type) {
+const Known *pick_number(FunctionGen *g, unsigned level, const Type *type) {
     return pick_known(g, level, is_number, type);
 }
 
@@ -72,7 +72,7 @@ static bool is_integer(const Known *known, const void *unused) {
     return is_number(known, unused) && known->value->type->kind == TYPE_INT;
 }
 
-const Known *pick_integer(Generator *g, unsigned level) {
+const Known *pick_integer(FunctionGen *g, unsigned level) {
     return pick_known(g, level, is_integer, NULL);
 }
 
@@ -80,17 +80,17 @@ static bool is_bounded(const Known *known, const void *bound) {
     return known->bound && known->bound <= *(const uint64_t *)bound;
 }
 
-const Known *pick_bounded(Generator *g, unsigned level, uint64_t bound) {
+const Known *pick_bounded(FunctionGen *g, unsigned level, uint64_t bound) {
     return pick_known(g, level, is_bounded, &bound);
 }
 
-Variable *variable_new(Generator *g, const char *name, Value *initial) {
+Variable *variable_new(FunctionGen *g, const char *name, Value *initial) {
     assert(g->variable_count < MAX_VARIABLES);
     g->variables[g->variable_count] = (Variable){.name = name, .value = initial};
     return &g->variables[g->variable_count++];
 }
 
-Variable *pick_variable(Generator *g, const Type *type) {
+Variable *pick_variable(FunctionGen *g, const Type *type) {
     Variable *candidates[MAX_VARIABLES];
     size_t count = 0;
     for (size_t i = 0; i < g->variable_count; i++) {

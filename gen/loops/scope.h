@@ -5,23 +5,23 @@
 #include "gen/loops/generator.h"
 
 // Adds a value to the scope; the caller fills in what else it knows.
-Known *remember(Generator *g, Value *value, unsigned level);
-Known *remember_pointer(Generator *g, Value *value, unsigned level, Pointee pointee);
+Known *remember(FunctionGen *g, Value *value, unsigned level);
+Known *remember_pointer(FunctionGen *g, Value *value, unsigned level, Pointee pointee);
 unsigned known_level(const Known *known);
 // What both scopes hold.
 const Known *scope_common(const Known *a, const Known *b);
 
 typedef bool KnownFilter(const Known *known, const void *wanted);
 // A random value of at most `level` that the filter accepts, more often a recent one, or NULL.
-const Known *pick_known(Generator *g, unsigned level, KnownFilter *filter, const void *wanted);
+const Known *pick_known(FunctionGen *g, unsigned level, KnownFilter *filter, const void *wanted);
 // An unreserved number, of `type` unless that is NULL.
-const Known *pick_number(Generator *g, unsigned level, const Type *type);
-const Known *pick_integer(Generator *g, unsigned level);
+const Known *pick_number(FunctionGen *g, unsigned level, const Type *type);
+const Known *pick_integer(FunctionGen *g, unsigned level);
 // A number known to be below `bound`.
-const Known *pick_bounded(Generator *g, unsigned level, uint64_t bound);
+const Known *pick_bounded(FunctionGen *g, unsigned level, uint64_t bound);
 
-Variable *variable_new(Generator *g, const char *name, Value *initial);
+Variable *variable_new(FunctionGen *g, const char *name, Value *initial);
 // A numeric variable that statements may assign, of `type` if there is one. Never NULL.
-Variable *pick_variable(Generator *g, const Type *type);
+Variable *pick_variable(FunctionGen *g, const Type *type);
 
 #endif

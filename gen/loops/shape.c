@@ -3,13 +3,13 @@
 
 #include "support/bits.h"
 
-static const TagType *scalar_tag(Arena *arena, const char *name, const TagType *parent) {
+static const TbaaType *scalar_tag(Arena *arena, const char *name, const TbaaType *parent) {
     TagMember member = {.type = parent};
-    TagType tag = {name, arena_copy(arena, &member, sizeof member), parent ? 1 : 0};
+    TbaaType tag = {name, arena_copy(arena, &member, sizeof member), parent ? 1 : 0};
     return arena_copy(arena, &tag, sizeof tag);
 }
 
-static const Shape *scalar_shape(Arena *arena, const Type *type, const TagType *tag) {
+static const Shape *scalar_shape(Arena *arena, const Type *type, const TbaaType *tag) {
     return arena_copy(arena, &(Shape){.type = type, .tag = tag}, sizeof(Shape));
 }
 
@@ -26,7 +26,7 @@ static const Shape *struct_shape(Arena *arena, const char *type_name, const Shap
     TagMember *members = NEW_ARRAY(arena, TagMember, count);
     for (size_t i = 0; i < count; i++)
         members[i] = (TagMember){fields[i]->tag, shape->type->offsets[i]};
-    TagType tag = {type_name + strlen("struct."), members, count};
+    TbaaType tag = {type_name + strlen("struct."), members, count};
     shape->tag = arena_copy(arena, &tag, sizeof tag);
     return shape;
 }
@@ -38,8 +38,8 @@ static const Shape *shape_of_size(const Shapes *shapes, Rng *rng, uint64_t size,
 }
 
 Shapes shapes_new(Arena *arena, Rng *rng, const Type *usual, bool floats) {
-    const TagType *root = scalar_tag(arena, "Simple C/C++ TBAA", NULL);
-    const TagType *any = scalar_tag(arena, "omnipotent char", root);
+    const TbaaType *root = scalar_tag(arena, "Simple C/C++ TBAA", NULL);
+    const TbaaType *any = scalar_tag(arena, "omnipotent char", root);
     Shapes shapes = {
         .scalars = {scalar_shape(arena, type_int(8), any),
                     scalar_shape(arena, type_int(16), scalar_tag(arena, "short", any)),

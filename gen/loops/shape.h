@@ -1,4 +1,4 @@
-// The types of objects in memory, each with its node in the type-tag graph, and their contents.
+// The types of objects in memory, each with its node in the TBAA graph, and their contents.
 // No shape has padding, so every byte of an object has a value.
 #ifndef GEN_LOOPS_SHAPE_H
 #define GEN_LOOPS_SHAPE_H
@@ -11,7 +11,7 @@ enum { MAX_FIELDS = 4, SCALAR_SHAPE_COUNT = 6 };
 typedef struct Shape Shape;
 struct Shape {
     const Type *type;
-    const TagType *tag;
+    const TbaaType *tag;
     const Shape *fields[MAX_FIELDS];
     size_t field_count; // 0 for a scalar
 };

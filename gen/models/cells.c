@@ -67,7 +67,7 @@ void add_cell(Modeller *modeller, CellVec *cells, Value *address, uint64_t room,
     if (is_speculatable(modeller->declaration))
         access &= ACCESS_READ;
     if (size && access)
-        VEC_PUSH(modeller->arena, cells, (Cell){address, size, access, false});
+        VEC_PUSH(modeller->arena, cells, (ModelCell){address, size, access, false});
 }
 
 Value *offset_address(Modeller *modeller, Value *base, uint64_t offset) {
@@ -79,13 +79,13 @@ Value *offset_address(Modeller *modeller, Value *base, uint64_t offset) {
 static void add_field_cells(Modeller *modeller, CellVec *cells, Value *base, FieldVec fields,
                             uint64_t start, uint64_t end, Access access) {
     for (size_t i = 0; i < fields.count && cells->count < WIDE_MODEL_CELL_LIMIT; i++) {
-        Field field = fields.items[i];
+        AccessedField field = fields.items[i];
         Access allowed = access & (field.local ? ACCESS_WRITE : ACCESS_READ_WRITE) &
                          (is_speculatable(modeller->declaration) ? ACCESS_READ : ACCESS_READ_WRITE);
         if (!allowed || field.offset < start || field.offset + field.size > end)
             continue;
         Value *address = offset_address(modeller, base, field.offset);
-        VEC_PUSH(modeller->arena, cells, (Cell){address, field.size, allowed, true});
+        VEC_PUSH(modeller->arena, cells, (ModelCell){address, field.size, allowed, true});
     }
 }
 

@@ -25,7 +25,7 @@ static bool covers(FieldVec list, uint64_t offset, unsigned size) {
     return false;
 }
 
-static void add_field(Arena *arena, FieldVec *list, Field field) {
+static void add_field(Arena *arena, FieldVec *list, AccessedField field) {
     if (list->count < FIELD_LIMIT && !covers(*list, field.offset, field.size))
         VEC_PUSH(arena, list, field);
 }
@@ -47,11 +47,11 @@ static const void *key_of(const Value *base) {
     return variable ? (const void *)&variable->memory_type : base;
 }
 
-static void note_access(Fields *fields, const Inst *inst) {
+static void note_access(AccessedFields *fields, const Inst *inst) {
     bool loads = inst->op == OP_LOAD;
     const Type *type = loads ? inst->value.type : inst_operand(inst, 0)->type;
     Address address = address_split(inst_operand(inst, loads ? 0 : 1));
-    Field field = {address.offset, type_store_size(type), as_op(address.base, OP_ALLOCA)};
+    AccessedField field = {address.offset, type_store_size(type), as_op(address.base, OP_ALLOCA)};
     const Type *object = object_type(address.base);
     fields->follows_pointers |= loads && type == type_ptr() && !object;
     if (type == type_ptr())
@@ -65,14 +65,14 @@ static void note_access(Fields *fields, const Inst *inst) {
 static void offer(const Map *by_base, Map *by_param, const Param *param, Address argument) {
     FieldVec known = look_up(by_base, key_of(argument.base));
     for (size_t i = 0; i < known.count; i++) {
-        Field field = known.items[i];
+        AccessedField field = known.items[i];
         field.offset -= argument.offset;
         if (field.offset < DISTANCE_LIMIT)
             add_field(by_param->arena, entry_for(by_param, param), field);
     }
 }
 
-static void offer_fields(Fields *fields, const Param *param, Address argument) {
+static void offer_fields(AccessedFields *fields, const Param *param, Address argument) {
     offer(&fields->by_base, &fields->by_param, param, argument);
     offer(&fields->pointers, &fields->pointers_by_param, param, argument);
 }
@@ -82,18 +82,18 @@ static bool is_private(const Value *object) {
            (as_param(object) && as_param(object)->noalias);
 }
 
-static void note_escape(Fields *fields, const Param *param, Address argument) {
+static void note_escape(AccessedFields *fields, const Param *param, Address argument) {
     const Value *origins[MAX_ORIGINS];
     for (size_t i = pointer_origins(argument.base, origins); i-- > 0;)
         if (is_private(origins[i]))
             map_set_pointer(&fields->escapes, param, param);
 }
 
-static void keep_shared_fields(Fields *fields, const Param *param, Address argument) {
+static void keep_shared_fields(AccessedFields *fields, const Param *param, Address argument) {
     FieldVec *list = entry_for(&fields->by_param, param);
     const Type *object = object_type(argument.base);
     for (size_t i = list->count; i-- > 0;) {
-        Field *field = &list->items[i];
+        AccessedField *field = &list->items[i];
         uint64_t offset = argument.offset + field->offset;
         field->local |= as_op(argument.base, OP_ALLOCA) != NULL;
         if (object ? !fits(object, offset, field->size)
@@ -102,7 +102,7 @@ static void keep_shared_fields(Fields *fields, const Param *param, Address argum
     }
 }
 
-static void deny_harm(Fields *fields, const Param *param, Address argument) {
+static void deny_harm(AccessedFields *fields, const Param *param, Address argument) {
     Access denied = fields_denied_access(fields, param);
     if (covers(look_up(&fields->pointers, key_of(argument.base)), argument.offset, 1))
         denied = ACCESS_READ_WRITE;
@@ -112,7 +112,7 @@ static void deny_harm(Fields *fields, const Param *param, Address argument) {
                     arena_copy(fields->denied.arena, &denied, sizeof denied));
 }
 
-static void note_writes(Fields *fields, const Inst *inst) {
+static void note_writes(AccessedFields *fields, const Inst *inst) {
     bool writes = inst->op == OP_STORE || inst->op == OP_CALL || inst->op == OP_MEMSET ||
                   inst->op == OP_MEMCPY || inst->op == OP_MEMMOVE;
     for (size_t i = inst->op == OP_STORE; writes && i < inst->operand_count; i++) {
@@ -122,17 +122,18 @@ static void note_writes(Fields *fields, const Inst *inst) {
     }
 }
 
-static void visit_arguments(Fields *fields, const Inst *inst,
-                            void (*visit)(Fields *fields, const Param *param, Address argument)) {
+static void visit_arguments(AccessedFields *fields, const Inst *inst,
+                            void (*visit)(AccessedFields *fields, const Param *param,
+                                          Address argument)) {
     const Function *callee = inst->op == OP_CALL ? inst->callee : NULL;
     for (size_t i = 0; callee && !callee->first && i < callee->param_count; i++)
         if (callee->params[i].value.type == type_ptr())
             visit(fields, &callee->params[i], address_split(inst_operand(inst, i)));
 }
 
-Fields fields_find(Arena *arena, const Module *module) {
+AccessedFields fields_find(Arena *arena, const Module *module) {
     Map empty = {.arena = arena};
-    Fields fields = {empty, empty, empty, empty, empty, empty, empty, false};
+    AccessedFields fields = {empty, empty, empty, empty, empty, empty, empty, false};
     InstVec all = {0};
     for (size_t f = 0; f < module->functions.count; f++)
         FOR_EACH_BLOCK (block, module->functions.items[f])
@@ -152,27 +153,27 @@ Fields fields_find(Arena *arena, const Module *module) {
     return fields;
 }
 
-Access fields_denied_access(const Fields *fields, const Param *param) {
+Access fields_denied_access(const AccessedFields *fields, const Param *param) {
     const Access *denied = fields->denied.count ? map_get_pointer(&fields->denied, param) : NULL;
     return denied ? *denied : ACCESS_NONE;
 }
 
-FieldVec fields_of_global(const Fields *fields, const Global *global) {
+FieldVec fields_of_global(const AccessedFields *fields, const Global *global) {
     return look_up(&fields->by_base, &global->value);
 }
 
-FieldVec fields_of_param(const Fields *fields, const Param *param) {
+FieldVec fields_of_param(const AccessedFields *fields, const Param *param) {
     return look_up(&fields->by_param, param);
 }
 
-FieldVec fields_pointers_of_global(const Fields *fields, const Global *global) {
+FieldVec fields_pointers_of_global(const AccessedFields *fields, const Global *global) {
     return look_up(&fields->pointers, &global->value);
 }
 
-FieldVec fields_pointers_of_param(const Fields *fields, const Param *param) {
+FieldVec fields_pointers_of_param(const AccessedFields *fields, const Param *param) {
     return look_up(&fields->pointers_by_param, param);
 }
 
-bool fields_is_escape(const Fields *fields, const Param *param) {
+bool fields_is_escape(const AccessedFields *fields, const Param *param) {
     return fields->escapes.count && map_get_pointer(&fields->escapes, param);
 }

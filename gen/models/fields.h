@@ -7,15 +7,15 @@
 #include "ir/core/ir.h"
 #include "support/map.h"
 
-typedef struct Field {
+typedef struct AccessedField {
     uint64_t offset;
     unsigned size; // 1, 2, 4 or 8
     bool local;    // in an alloca, so perhaps not initialized
-} Field;
+} AccessedField;
 
-typedef VEC(Field) FieldVec;
+typedef VEC(AccessedField) FieldVec;
 
-typedef struct Fields {
+typedef struct AccessedFields {
     Map by_base;           // FieldVec
     Map by_param;          // FieldVec, for the pointer parameters of declarations
     Map pointers;          // FieldVec by base: the places that hold pointers
@@ -24,20 +24,20 @@ typedef struct Fields {
     Map written; // the allocas that an instruction so far may have written
     Map denied;  // Access, by parameter
     bool follows_pointers; // it loads a pointer from an object that it does not know
-} Fields;
+} AccessedFields;
 
 // Zeroed Fields have none.
-Fields fields_find(Arena *arena, const Module *module);
+AccessedFields fields_find(Arena *arena, const Module *module);
 // Each gives a few at most, all inside the object as far as the module shows.
-FieldVec fields_of_global(const Fields *fields, const Global *global);
+FieldVec fields_of_global(const AccessedFields *fields, const Global *global);
 // Those that lie behind this parameter's argument in every call.
-FieldVec fields_of_param(const Fields *fields, const Param *param);
+FieldVec fields_of_param(const AccessedFields *fields, const Param *param);
 // What a model must not do with the first bytes behind this parameter.
-Access fields_denied_access(const Fields *fields, const Param *param);
+Access fields_denied_access(const AccessedFields *fields, const Param *param);
 // The places that hold pointers: in a global, and behind this parameter's argument in some call.
-FieldVec fields_pointers_of_global(const Fields *fields, const Global *global);
-FieldVec fields_pointers_of_param(const Fields *fields, const Param *param);
+FieldVec fields_pointers_of_global(const AccessedFields *fields, const Global *global);
+FieldVec fields_pointers_of_param(const AccessedFields *fields, const Param *param);
 // Whether a call passes a local, an internal global or a noalias pointer in this parameter.
-bool fields_is_escape(const Fields *fields, const Param *param);
+bool fields_is_escape(const AccessedFields *fields, const Param *param);
 
 #endif

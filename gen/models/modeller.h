@@ -10,14 +10,14 @@
 #define KEPT_GLOBAL "loopfuzz_kept"
 
 // A few bytes that a model reads or writes.
-typedef struct Cell {
+typedef struct ModelCell {
     Value *address;
     unsigned size;
     Access access;
     bool small; // it may be an index or a count, so it gets a small number
-} Cell;
+} ModelCell;
 
-typedef VEC(Cell) CellVec;
+typedef VEC(ModelCell) CellVec;
 
 // What all calls allow a model to do with one pointer parameter.
 typedef struct Allowance {
@@ -31,7 +31,7 @@ typedef struct Modeller {
     Module *models;
     Allowance **allowances; // by function id and parameter
     size_t global_limit;
-    Fields fields; // none, unless the models are wide
+    AccessedFields fields; // none, unless the models are wide
     bool keeps_state;
     uint64_t kept_size; // the bytes behind any pointer that a model keeps; 0 if none does
     // For the model at hand.

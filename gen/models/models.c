@@ -60,7 +60,7 @@ static void hash_and_store(Modeller *modeller) {
     for (size_t i = 0; i < modeller->model->param_count; i++)
         if (modeller->model->params[i].value.type != type_ptr())
             absorb(modeller, &modeller->model->params[i].value);
-    for (const Cell *cell = cells.items; cell && cell < cells.items + cells.count; cell++)
+    for (const ModelCell *cell = cells.items; cell && cell < cells.items + cells.count; cell++)
         if (cell->access & ACCESS_READ) {
             Value *loaded = build_load(at, type_int(8 * cell->size), cell->address);
             as_inst(loaded)->align = 1;
@@ -70,7 +70,7 @@ static void hash_and_store(Modeller *modeller) {
     if (as_inst(modeller->hash))
         modeller->hash = build_binary(at, OP_XOR, modeller->hash,
                                       apply(modeller, OP_LSHR, modeller->hash, HASH_FOLD));
-    for (const Cell *cell = cells.items; cell && cell < cells.items + cells.count; cell++)
+    for (const ModelCell *cell = cells.items; cell && cell < cells.items + cells.count; cell++)
         if (cell->access & ACCESS_WRITE) {
             Value *bits = cell->small ? apply(modeller, OP_AND, modeller->hash, 3) : modeller->hash;
             build_store(at, resize(modeller, bits, 8 * cell->size), cell->address)->align = 1;
@@ -168,7 +168,7 @@ static void build_model(Modeller *modeller, const Function *declaration) {
 static bool check_names(const Module *module, Error *error) {
     static const char *const reserved[] = {
         MODEL_OUTSIDE_GLOBAL, MODEL_COUNTDOWN_GLOBAL, STATE_GLOBAL,         MODEL_KEEPING_GLOBAL,
-        KEPT_GLOBAL,          MODEL_DETOUR_GLOBAL,    RUNTIME_LOG_FUNCTION, "exit"};
+        KEPT_GLOBAL,          MODEL_REDIRECT_GLOBAL,  RUNTIME_LOG_FUNCTION, "exit"};
     for (size_t i = 0; i < COUNT_OF(reserved); i++) {
         const Global *global = module_find_global(module, reserved[i]);
         const Function *function = module_find_function(module, reserved[i]);

@@ -47,7 +47,7 @@ enum {
     MODEL_EXIT_KEY = -1983,
     MODEL_EXIT_STATUS = 77,
     MODEL_ACCESS_SIZE = 4,
-    MODEL_DETOUR_OFFSET = 8, // of the second pointer
+    MODEL_REDIRECT_OFFSET = 8, // of the second pointer
     MODEL_GLOBAL_LIMIT = 3,
     WIDE_MODEL_GLOBAL_LIMIT = 32,
     WIDE_MODEL_CELL_LIMIT = 64, // places, beyond which no field is added
@@ -56,12 +56,12 @@ enum {
 // Globals that the models define when they need them, and that an input may name as objects.
 // The outside global stands for the caller's memory, which both an argument and a declared
 // function may reach. The countdown is an i32: if it starts at N > 0, the Nth call that may exit
-// does. The detour is two pointers: one of the caller's, and the new target of every redirected
+// does. The redirect is two pointers: one of the caller's, and the new target of every redirected
 // pointer. If that is null, none is redirected. Bit N of the keeping global, an i32, says whether
 // a parameter at position N is kept.
 #define MODEL_OUTSIDE_GLOBAL "loopfuzz_outside"
 #define MODEL_COUNTDOWN_GLOBAL "loopfuzz_countdown"
-#define MODEL_DETOUR_GLOBAL "loopfuzz_detour"
+#define MODEL_REDIRECT_GLOBAL "loopfuzz_detour"
 #define MODEL_KEEPING_GLOBAL "loopfuzz_keeping"
 
 // Sets `test->models` and marks each modelled declaration nobuiltin. Declared globals are defined

@@ -90,7 +90,7 @@ static ValueVec find_pointer_places(Modeller *modeller) {
             add_places(modeller, &places, &mirror_global(modeller, global)->value, fields);
     }
     if (modeller->fields.follows_pointers)
-        VEC_PUSH(modeller->arena, &places, &pointer_pair(modeller, MODEL_DETOUR_GLOBAL)->value);
+        VEC_PUSH(modeller->arena, &places, &pointer_pair(modeller, MODEL_REDIRECT_GLOBAL)->value);
     return places;
 }
 
@@ -102,8 +102,8 @@ void redirect_pointers(Modeller *modeller) {
     if (!places.count)
         return;
     Builder *at = &modeller->at;
-    Value *source = offset_address(modeller, &pointer_pair(modeller, MODEL_DETOUR_GLOBAL)->value,
-                                   MODEL_DETOUR_OFFSET);
+    Value *source = offset_address(modeller, &pointer_pair(modeller, MODEL_REDIRECT_GLOBAL)->value,
+                                   MODEL_REDIRECT_OFFSET);
     Value *target = build_load(at, type_ptr(), source), *on = is_set(modeller, target);
     for (size_t i = 0; i < places.count; i++)
         build_store(at, target, build_select(at, on, places.items[i], source))->align = 1;

@@ -4,7 +4,7 @@
 #include "gen/loops/flow.h"
 
 void change_flags(Mutator *mutator, Inst *site) {
-    Generator *g = &mutator->generator;
+    FunctionGen *g = &mutator->generator;
     // !invariant.load speaks of all executions, so one run cannot vouch for it.
     unsigned flags = opcode_table[site->op].allowed_flags & ~FLAG_INVARIANT & below(g, 1 << 16);
     if (flags & FLAG_VOLATILE) {
@@ -33,7 +33,7 @@ static bool is_free_operand(const Inst *inst, size_t index) {
 }
 
 void change_operand(Mutator *mutator, Inst *site) {
-    Generator *g = &mutator->generator;
+    FunctionGen *g = &mutator->generator;
     size_t index = site->operand_count ? below(g, site->operand_count) : 0;
     if (!site->operand_count || !is_free_operand(site, index))
         return;
@@ -53,7 +53,7 @@ void change_operand(Mutator *mutator, Inst *site) {
 }
 
 void change_operation(Mutator *mutator, Inst *site) {
-    Generator *g = &mutator->generator;
+    FunctionGen *g = &mutator->generator;
     if (site->op == OP_ICMP)
         site->predicate = (Predicate)between(g, ICMP_EQ, ICMP_SLE);
     else if (site->op == OP_FCMP)
@@ -67,7 +67,7 @@ void change_operation(Mutator *mutator, Inst *site) {
     site->flags &= opcode_table[site->op].allowed_flags;
 }
 
-static void change_declaration(Generator *g, Function *function) {
+static void change_declaration(FunctionGen *g, Function *function) {
     forget_effects(function->module);
     function->attributes &= ~ATTR_SPECULATABLE;
     function->attributes ^= below(g, 4) & (ATTR_WILLRETURN | ATTR_NOUNWIND);
@@ -78,7 +78,7 @@ static void change_declaration(Generator *g, Function *function) {
 
 void change_attributes(Mutator *mutator, Inst *site) {
     (void)site;
-    Generator *g = &mutator->generator;
+    FunctionGen *g = &mutator->generator;
     const Module *module = g->function->module;
     Function *other = module->functions.items[below(g, module->functions.count)];
     if (!other->first && !is_runtime_function(other->name)) {
@@ -97,7 +97,7 @@ void change_attributes(Mutator *mutator, Inst *site) {
 
 void change_weights(Mutator *mutator, Inst *site) {
     (void)site;
-    Generator *g = &mutator->generator;
+    FunctionGen *g = &mutator->generator;
     g->function->entry_count = between(g, 1, 5000);
     FOR_EACH_BLOCK (block, g->function)
         if (block->last->block_count > 1 && chance(g, 70))
@@ -106,7 +106,7 @@ void change_weights(Mutator *mutator, Inst *site) {
 
 // Does again, at the site, a load, store or call that came before it.
 void repeat_access(Mutator *mutator, Inst *site) {
-    Generator *g = &mutator->generator;
+    FunctionGen *g = &mutator->generator;
     Inst *access = pick_access_before(mutator, site);
     if (!access)
         return;

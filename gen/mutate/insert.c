@@ -11,7 +11,7 @@
 enum { MAX_INSERTED = 14, ANY_ORIGIN = ORIGIN_ARGUMENT | ORIGIN_GLOBAL | ORIGIN_LOCAL };
 
 // A volatile load of an internal global: no input can change it, and no compiler see through it.
-static Value *add_secret(Generator *g, const char *name, uint8_t value) {
+static Value *add_secret(FunctionGen *g, const char *name, uint8_t value) {
     Global *global = add_global(g, name, shape_of_type(&g->program->shapes, type_int(32)), 1);
     global->internal = true;
     global->bytes = arena_copy(g->arena, (uint8_t[4]){value}, 4);
@@ -22,7 +22,7 @@ static Value *add_secret(Generator *g, const char *name, uint8_t value) {
 }
 
 // A local, so that adding to it stops no motion; it is copied out at each return.
-static Value *add_total(Generator *g) {
+static Value *add_total(FunctionGen *g) {
     const Type *type = type_int(64);
     Value *total = named(build_alloca(g->function, type), "total");
     Builder at = builder_before(first_site(g->function->first));
@@ -38,7 +38,7 @@ static Value *add_total(Generator *g) {
 }
 
 static void prepare(Mutator *mutator) {
-    Generator *g = &mutator->generator;
+    FunctionGen *g = &mutator->generator;
     forget_effects(g->function->module);
     if (mutator->total)
         return;
@@ -48,7 +48,7 @@ static void prepare(Mutator *mutator) {
     mutator->total = add_total(g);
 }
 
-static void remember_access(Generator *g, const Inst *access, unsigned level) {
+static void remember_access(FunctionGen *g, const Inst *access, unsigned level) {
     if (access->op == OP_CALL)
         return;
     const Shape *shape = shape_of_type(&g->program->shapes, access_type(access));
@@ -61,7 +61,7 @@ static void remember_access(Generator *g, const Inst *access, unsigned level) {
 
 // Splits the block, points the generator at the gap, and returns the second half.
 static Block *open_gap(Mutator *mutator, Inst *site) {
-    Generator *g = &mutator->generator;
+    FunctionGen *g = &mutator->generator;
     prepare(mutator);
     Block *block = site->block;
     const Loop *loop = block_loop(mutator->cfg, block);
@@ -87,7 +87,7 @@ static Block *open_gap(Mutator *mutator, Inst *site) {
 }
 
 void insert_statements(Mutator *mutator, Inst *site) {
-    Generator *g = &mutator->generator;
+    FunctionGen *g = &mutator->generator;
     Block *rest = open_gap(mutator, site);
     variable_new(g, "acc", build_load(&g->at, type_int(64), mutator->total));
     RootVec hidden = chance(g, 50) ? open_objects(g) : (RootVec){0};
@@ -99,7 +99,7 @@ void insert_statements(Mutator *mutator, Inst *site) {
 }
 
 void insert_exit(Mutator *mutator, Inst *site) {
-    Generator *g = &mutator->generator;
+    FunctionGen *g = &mutator->generator;
     const Type *type = g->function->return_type;
     Value *result = pick_value_before(mutator, site, type);
     Block *rest = open_gap(mutator, site);
@@ -112,7 +112,7 @@ void insert_exit(Mutator *mutator, Inst *site) {
 }
 
 void insert_one_input_phi(Mutator *mutator, Inst *site) {
-    Generator *g = &mutator->generator;
+    FunctionGen *g = &mutator->generator;
     Block *first = site->block;
     Block *rest = block_split_before(site, "rest");
     FOR_EACH_INST (inst, first) {
@@ -130,7 +130,7 @@ void insert_one_input_phi(Mutator *mutator, Inst *site) {
 }
 
 // Makes `header`, which only `from` leads to, count the rounds of a new loop.
-static Inst *add_round_counter(Generator *g, Block *from, Block *header) {
+static Inst *add_round_counter(FunctionGen *g, Block *from, Block *header) {
     Inst *round = build_phi(header, type_int(32));
     round->value.name = "round";
     phi_add(round, constant_new(g->function->module, type_int(32), 0), from);
@@ -138,7 +138,7 @@ static Inst *add_round_counter(Generator *g, Block *from, Block *header) {
 }
 
 // Goes back for another round, or on to `site`.
-static void add_back_edge(Generator *g, Inst *round, Inst *site) {
+static void add_back_edge(FunctionGen *g, Inst *round, Inst *site) {
     Block *latch = site->block;
     Block *after = block_split_before(site, "after");
     inst_erase(latch->last);
@@ -149,7 +149,7 @@ static void add_back_edge(Generator *g, Inst *round, Inst *site) {
 }
 
 void wrap_block_in_loop(Mutator *mutator, Inst *site) {
-    Generator *g = &mutator->generator;
+    FunctionGen *g = &mutator->generator;
     prepare(mutator);
     Block *from = site->block;
     Block *header = block_split_before(site, "again");
@@ -158,7 +158,7 @@ void wrap_block_in_loop(Mutator *mutator, Inst *site) {
 
 void wrap_body_in_loop(Mutator *mutator, Inst *site) {
     (void)site;
-    Generator *g = &mutator->generator;
+    FunctionGen *g = &mutator->generator;
     prepare(mutator);
     Block *entry = g->function->first;
     Inst *round = add_round_counter(g, entry, block_split_before(entry->last, "again"));

@@ -3,7 +3,7 @@
 
 #include "gen/inputs/synthesize.h"
 #include "gen/loops/kernel.h"
-#include "gen/loops/promises.h"
+#include "gen/loops/poison_flags.h"
 #include "gen/models/models.h"
 #include "gen/mutate/mutation.h"
 
@@ -73,8 +73,8 @@ static Function *pick_body(Rng *rng, Function *root) {
 }
 
 static void mutate_function(Arena *arena, Rng *rng, Function *function) {
-    Program *program = NEW(arena, Program);
-    *program = (Program){function->module, profile_draw(rng), .extends_module = true};
+    ModuleGen *program = NEW(arena, ModuleGen);
+    *program = (ModuleGen){function->module, profile_draw(rng), .extends_module = true};
     program->features = profile_draw_features(program->profile, rng) & ~unfit_features;
     Mutator mutator = {.generator = begin_program(arena, rng, program)};
     mutator.generator.function = function;
@@ -104,9 +104,10 @@ static bool has_short_run(Arena *arena, const Case *seed, const char *function) 
 }
 
 // Drops the inputs that no longer apply or have a defined run, and notes what the rest break.
-static void vet_inputs(Arena *arena, Case *test, uint64_t fuel, Breaches *breaches) {
+static void vet_inputs(Arena *arena, Case *test, uint64_t fuel, BrokenFlags *broken_flags) {
     Interpreter *interpreter = interpreter_new(arena, test->module, test->models);
-    InterpOptions options = {.fuel = fuel, .on_execute = breaches_record, .context = breaches};
+    InterpOptions options = {
+        .fuel = fuel, .on_execute = broken_flags_record, .context = broken_flags};
     size_t kept = 0;
     for (size_t i = 0; i < test->inputs.count; i++) {
         const Input *input = &test->inputs.items[i];
@@ -120,36 +121,36 @@ static void vet_inputs(Arena *arena, Case *test, uint64_t fuel, Breaches *breach
 }
 
 static bool add_inputs(Arena *arena, Rng *rng, Case *test, bool synthesizes,
-                       const char **obstacle) {
+                       const char **skip_reason) {
     uint64_t fuel = synthesizes ? SYNTHESIS_FUEL : GENERATED_FUEL;
     Error error;
     if (!case_add_models(test, &error)) {
-        *obstacle = arena_strdup(arena, error.message);
+        *skip_reason = arena_strdup(arena, error.message);
         return false;
     }
-    Breaches *breaches = breaches_new(arena, test->module);
-    vet_inputs(arena, test, fuel, breaches);
+    BrokenFlags *broken_flags = broken_flags_new(arena, test->module);
+    vet_inputs(arena, test, fuel, broken_flags);
     bool adds_flags = rng_percent(rng, 25);
     if (!synthesizes) {
-        *obstacle = "the mutant is undefined or too slow on each input of its seed";
+        *skip_reason = "the mutant is undefined or too slow on each input of its seed";
     } else if (test->inputs.count < INPUT_COUNT) {
-        case_synthesize_inputs(test, rng_next(rng), INPUT_COUNT - test->inputs.count, obstacle);
+        case_synthesize_inputs(test, rng_next(rng), INPUT_COUNT - test->inputs.count, skip_reason);
         if (adds_flags)
-            vet_inputs(arena, test, fuel, breaches);
+            vet_inputs(arena, test, fuel, broken_flags);
     }
     if (adds_flags)
-        add_unbroken_flags(test->module, breaches, rng, 70);
+        add_unbroken_flags(test->module, broken_flags, rng, 70);
     return test->inputs.count > 0;
 }
 
-Case *mutate_case(Arena *arena, Rng *rng, const Case *seed, const char **obstacle) {
+Case *mutate_case(Arena *arena, Rng *rng, const Case *seed, const char **skip_reason) {
     for (unsigned attempt = 0; attempt < ATTEMPTS; attempt++) {
         Case *test = case_clone(arena, seed);
         test->models = NULL;
         Function *root = pick_function(arena, rng, test->module);
         keep_only_callees(arena, root);
         mutate_function(arena, rng, pick_body(rng, root));
-        if (add_inputs(arena, rng, test, !has_short_run(arena, seed, root->name), obstacle))
+        if (add_inputs(arena, rng, test, !has_short_run(arena, seed, root->name), skip_reason))
             return test;
     }
     return NULL;

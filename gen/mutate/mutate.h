@@ -10,7 +10,7 @@ bool case_is_mutable(const Case *seed);
 
 // One function of a mutable seed, with what it calls, after a few random changes. The result has
 // models and at least one input, needs at most SYNTHESIS_FUEL, and depends only on `rng` and
-// `seed`. NULL if no input gave a defined run; `*obstacle` then says why.
-Case *mutate_case(Arena *arena, Rng *rng, const Case *seed, const char **obstacle);
+// `seed`. NULL if no input gave a defined run; `*skip_reason` then says why.
+Case *mutate_case(Arena *arena, Rng *rng, const Case *seed, const char **skip_reason);
 
 #endif

@@ -7,9 +7,9 @@
 #include "ir/analysis/cfg.h"
 
 typedef struct Mutator {
-    Generator generator; // its function is the one to change
-    const Cfg *cfg;      // as of the last pick_site
-    Value *total;        // a local whose final value callers see; NULL until it is needed
+    FunctionGen generator; // its function is the one to change
+    const Cfg *cfg;        // as of the last pick_site
+    Value *total;          // a local whose final value callers see; NULL until it is needed
 } Mutator;
 
 // An instruction before which a block can be split, more often one in a loop.

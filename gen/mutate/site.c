@@ -12,7 +12,7 @@ Inst *first_site(Block *block) {
 }
 
 Inst *pick_site(Mutator *mutator) {
-    Generator *g = &mutator->generator;
+    FunctionGen *g = &mutator->generator;
     mutator->cfg = cfg_with_loops(g->arena, g->function);
     InstVec sites = {0};
     VEC(unsigned) weights = {0};
@@ -38,7 +38,7 @@ static Inst *inst_above(const Cfg *cfg, const Inst *inst) {
 }
 
 ValueVec values_before(Mutator *mutator, const Inst *site) {
-    Generator *g = &mutator->generator;
+    FunctionGen *g = &mutator->generator;
     Value *nearest[NEAREST];
     size_t count = 0;
     for (Inst *inst = inst_above(mutator->cfg, site); inst && count < NEAREST;

@@ -192,7 +192,7 @@ static bool may_overlap(const Location *a, const Location *b) {
         strides_keep_apart(&a->strided, a->size, &b->strided, b->size))
         return false;
     // As in LLVM, accesses that plainly overlap do so whatever their tags say.
-    return a->address.base == b->address.base || type_tags_may_alias(a->tag, b->tag);
+    return a->address.base == b->address.base || tbaa_may_alias(a->tag, b->tag);
 }
 
 static bool may_have_escaped(const Location *location) {

@@ -29,7 +29,7 @@ typedef struct Location {
     Address address;
     StridedAddress strided;
     uint64_t size;
-    const TypeTag *tag;
+    const TbaaTag *tag;
     Origin origins[MAX_ORIGINS];
     size_t origin_count; // 0 if they are unknown
     bool unchanging;     // a constant global, or an !invariant.load

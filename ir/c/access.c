@@ -8,15 +8,15 @@
 enum { MAX_FOLDED_GEPS = 4 };
 
 // base + offset + each index times its scale.
-typedef struct Address {
+typedef struct CAddress {
     const Value *base;
     GepStep terms[MAX_FOLDED_GEPS * GEP_MAX_INDICES];
     size_t term_count;
     uint64_t offset;
-} Address;
+} CAddress;
 
 // The address was the result of `gep`; afterwards it is relative to the base of `gep`.
-static void absorb(Address *address, const Inst *gep) {
+static void absorb(CAddress *address, const Inst *gep) {
     GepStep steps[GEP_MAX_INDICES];
     for (size_t i = 0, count = gep_steps(gep, steps); i < count; i++) {
         if (!steps[i].index)
@@ -28,8 +28,8 @@ static void absorb(Address *address, const Inst *gep) {
 }
 
 // An inbounds address that is accessed is not poison, whatever it is at other times.
-static Address fold(CWriter *writer, const Value *pointer) {
-    Address address = {.base = pointer};
+static CAddress fold(CWriter *writer, const Value *pointer) {
+    CAddress address = {.base = pointer};
     for (unsigned folded = 0; folded < MAX_FOLDED_GEPS; folded++) {
         const Inst *gep = as_op(address.base, OP_GEP);
         if (!gep || (!(gep->flags & FLAG_INBOUNDS) && c_fact(writer, gep).out_of_bounds))
@@ -39,7 +39,7 @@ static Address fold(CWriter *writer, const Value *pointer) {
     return address;
 }
 
-static bool is_multiple(const Address *address, uint64_t unit) {
+static bool is_multiple(const CAddress *address, uint64_t unit) {
     bool multiple = (int64_t)address->offset % (int64_t)unit == 0;
     for (size_t i = 0; i < address->term_count; i++)
         multiple &= address->terms[i].scale % unit == 0;
@@ -47,7 +47,7 @@ static bool is_multiple(const Address *address, uint64_t unit) {
 }
 
 // The distance from the base, in `unit`s. `cast` goes before each index.
-static CExpression distance(CWriter *writer, const Address *address, uint64_t unit,
+static CExpression distance(CWriter *writer, const CAddress *address, uint64_t unit,
                             const char *cast) {
     StrBuf sum = {.arena = writer->arena};
     for (size_t i = address->term_count; i-- > 0;) {
@@ -65,11 +65,11 @@ static CExpression distance(CWriter *writer, const Address *address, uint64_t un
     return (CExpression){sum.data, address->term_count + (constant != 0) > 1};
 }
 
-static bool is_at_base(const Address *address) {
+static bool is_at_base(const CAddress *address) {
     return !address->term_count && !address->offset;
 }
 
-static CExpression byte_address(CWriter *writer, const Address *address) {
+static CExpression byte_address(CWriter *writer, const CAddress *address) {
     if (is_at_base(address))
         return c_value(writer, address->base);
     const char *base = c_operand(writer, address->base);
@@ -78,7 +78,7 @@ static CExpression byte_address(CWriter *writer, const Address *address) {
 
 // C allows pointer arithmetic only inside an object.
 const char *c_address(CWriter *writer, const Inst *gep) {
-    Address address = {0};
+    CAddress address = {0};
     absorb(&address, gep);
     CFact fact = c_fact(writer, gep);
     if (!fact.out_of_bounds && !fact.unreliable)
@@ -89,7 +89,7 @@ const char *c_address(CWriter *writer, const Inst *gep) {
 }
 
 // The variable itself or one of its elements, if that is a `type`; otherwise NULL.
-static const char *named_object(CWriter *writer, const Inst *access, const Address *address,
+static const char *named_object(CWriter *writer, const Inst *access, const CAddress *address,
                                 const Type *type) {
     const Inst *slot = as_op(address->base, OP_ALLOCA);
     const CSymbol *symbol = as_global(address->base) ? c_symbol(writer, address->base) : NULL;
@@ -107,7 +107,7 @@ static const char *named_object(CWriter *writer, const Inst *access, const Addre
 }
 
 // `pointer_type` points to `size` bytes. With `has_members`, the result ends in "." or "->".
-static const char *through_pointer(CWriter *writer, const Address *address,
+static const char *through_pointer(CWriter *writer, const CAddress *address,
                                    const char *pointer_type, uint64_t size, bool has_members) {
     if (!is_at_base(address) && is_multiple(address, size)) {
         const char *base = c_operand(writer, address->base);
@@ -138,7 +138,7 @@ static const char *field_path(CWriter *writer, const Type *type, uint64_t offset
 static const char *lvalue(CWriter *writer, const Inst *access) {
     const Type *type = access_type(access);
     const char *qualifier = access->flags & FLAG_VOLATILE ? "volatile " : "";
-    Address address = fold(writer, access_address(access));
+    CAddress address = fold(writer, access_address(access));
     CTyping typing = c_fact(writer, access).typing;
     CTag tag = typing == TYPING_NONE ? (CTag){0} : c_tag(writer, access);
     unsigned size = type_store_size(type);

@@ -1,4 +1,4 @@
-// C types for objects and for type tags. Structs with the same fields become one C struct, whether
+// C types for objects and for TBAA tags. Structs with the same fields become one C struct, whether
 // they come from an IR type or from a tag. That can only make more accesses alias.
 #include "ir/c/writer.h"
 #include "support/bits.h"
@@ -113,24 +113,24 @@ const char *c_loose_type(CWriter *writer, const Type *type, bool aligned) {
     return name;
 }
 
-static bool is_named(const TagType *tag, const char *name) {
+static bool is_named(const TbaaType *tag, const char *name) {
     return tag->name && strcmp(tag->name, name) == 0;
 }
 
 // The parent of a scalar tag; NULL for the root and for most structs.
-static const TagType *parent_of(const TagType *tag) {
+static const TbaaType *parent_of(const TbaaType *tag) {
     return tag->member_count == 1 && !tag->members[0].offset ? tag->members[0].type : NULL;
 }
 
 // Tags under different roots may alias, so only one root can stand for C's types.
-static bool is_character(CWriter *writer, const TagType *tag) {
-    const TagType *root = tag && is_named(tag, "omnipotent char") ? parent_of(tag) : NULL;
+static bool is_character(CWriter *writer, const TbaaType *tag) {
+    const TbaaType *root = tag && is_named(tag, "omnipotent char") ? parent_of(tag) : NULL;
     if (root && !writer->tag_root)
         writer->tag_root = root;
     return root && root == writer->tag_root;
 }
 
-static bool is_pointer(CWriter *writer, const TagType *tag) {
+static bool is_pointer(CWriter *writer, const TbaaType *tag) {
     // Clang's "p1 int" and "any p2 pointer" descend from "any pointer".
     while (tag && tag->name &&
            (has_prefix(tag->name, "any p") ||
@@ -142,7 +142,7 @@ static bool is_pointer(CWriter *writer, const TagType *tag) {
     return false;
 }
 
-static const Type *scalar_of_tag(CWriter *writer, const TagType *tag) {
+static const Type *scalar_of_tag(CWriter *writer, const TbaaType *tag) {
     if (is_character(writer, tag))
         return type_int(8);
     if (is_pointer(writer, tag))
@@ -158,10 +158,10 @@ static const Type *scalar_of_tag(CWriter *writer, const TagType *tag) {
     return NULL;
 }
 
-static const Type *type_of_tag(CWriter *writer, const TagType *tag);
+static const Type *type_of_tag(CWriter *writer, const TbaaType *tag);
 
 // Gaps become byte arrays. The result is void if the members overlap or are misaligned.
-static const Type *struct_of_tag(CWriter *writer, const TagType *tag) {
+static const Type *struct_of_tag(CWriter *writer, const TbaaType *tag) {
     VEC(const Type *) fields = {0};
     uint64_t end = 0;
     for (size_t i = 0; i < tag->member_count; i++) {
@@ -178,7 +178,7 @@ static const Type *struct_of_tag(CWriter *writer, const TagType *tag) {
                         : type_void();
 }
 
-static const Type *type_of_tag(CWriter *writer, const TagType *tag) {
+static const Type *type_of_tag(CWriter *writer, const TbaaType *tag) {
     const Type *type = map_get_pointer(&writer->types, tag);
     if (!type) {
         type = scalar_of_tag(writer, tag);
@@ -190,7 +190,7 @@ static const Type *type_of_tag(CWriter *writer, const TagType *tag) {
 
 CTag c_tag(CWriter *writer, const Inst *access) {
     const Type *type = access_type(access);
-    const TypeTag *tag = access->tag;
+    const TbaaTag *tag = access->tag;
     if (!tag || access->ordering != ORDER_NOT_ATOMIC || access->align < type->size ||
         type_of_tag(writer, tag->access) != type)
         return (CTag){0};

@@ -88,7 +88,7 @@ static bool has_c_type(const Type *type) {
 }
 
 // NULL if there is none. Inside one file, the ABI is the compiler's business.
-static const char *obstacle(const CSymbol *symbol, bool is_whole_program) {
+static const char *why_unprintable(const CSymbol *symbol, bool is_whole_program) {
     static const char symbol_characters[] =
         "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_.";
     const char *link_name = symbol->link_name;
@@ -143,7 +143,7 @@ bool c_print_unit(CWriter *writer, StrBuf *out, unsigned contents, uint64_t fuel
     for (size_t i = 0; i < writer->symbol_list.count; i++) {
         CSymbol *symbol = writer->symbol_list.items[i];
         const char *cause =
-            obstacle(symbol, contents == (UNIT_DEFINES_MODULE | UNIT_DEFINES_MODELS));
+            why_unprintable(symbol, contents == (UNIT_DEFINES_MODULE | UNIT_DEFINES_MODELS));
         if (cause)
             return error_set(error, ERROR_UNSUPPORTED, "@%s: unsupported in C: %s",
                              symbol_name(symbol), cause);

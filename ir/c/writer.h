@@ -25,7 +25,7 @@ typedef struct CSymbol {
     bool is_literal;    // `identifier` is a pointer to a string literal
 } CSymbol;
 
-// How much of its type tag an access may show, from all to nothing.
+// How much of its TBAA tag an access may show, from all to nothing.
 typedef enum CTyping { TYPING_PATH, TYPING_SCALAR, TYPING_NONE } CTyping;
 
 // What the inputs did at one instruction.
@@ -60,10 +60,10 @@ typedef struct CWriter {
     Map externals; // IR name -> CSymbol
     VEC(CSymbol *) symbol_list;
 
-    Map types;         // Type or TagType -> C type
+    Map types;         // Type or TbaaType -> C type
     Map types_by_text; // C types are IR types, of which equal ones are one object
     Map loose_types;
-    const TagType *tag_root;
+    const TbaaType *tag_root;
     StrBuf type_definitions;
 
     CFact **facts; // by function and instruction; NULL if there was no run

@@ -28,25 +28,25 @@ static const Type *clone_type(Cloner *cloner, const Type *type) {
     return copy;
 }
 
-static const TagType *clone_tag_type(Cloner *cloner, const TagType *type) {
-    TagType *copy = map_get_pointer(&cloner->copies, type);
+static const TbaaType *clone_tag_type(Cloner *cloner, const TbaaType *type) {
+    TbaaType *copy = map_get_pointer(&cloner->copies, type);
     if (copy)
         return copy;
     TagMember *members = NEW_ARRAY(cloner->arena, TagMember, type->member_count);
     for (size_t i = 0; i < type->member_count; i++)
         members[i] =
             (TagMember){clone_tag_type(cloner, type->members[i].type), type->members[i].offset};
-    copy = NEW(cloner->arena, TagType);
-    *copy = (TagType){arena_strdup(cloner->arena, type->name), members, type->member_count};
+    copy = NEW(cloner->arena, TbaaType);
+    *copy = (TbaaType){arena_strdup(cloner->arena, type->name), members, type->member_count};
     map_set_pointer(&cloner->copies, type, copy);
     return copy;
 }
 
-static const TypeTag *clone_tag(Cloner *cloner, const TypeTag *tag) {
-    TypeTag *copy = tag ? map_get_pointer(&cloner->copies, tag) : NULL;
+static const TbaaTag *clone_tag(Cloner *cloner, const TbaaTag *tag) {
+    TbaaTag *copy = tag ? map_get_pointer(&cloner->copies, tag) : NULL;
     if (copy || !tag)
         return copy;
-    copy = NEW(cloner->arena, TypeTag);
+    copy = NEW(cloner->arena, TbaaTag);
     copy->base = clone_tag_type(cloner, tag->base);
     copy->access = clone_tag_type(cloner, tag->access);
     copy->offset = tag->offset;

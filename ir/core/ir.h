@@ -72,7 +72,7 @@ struct Inst {
     Ordering ordering;       // load, store, fence
     uint32_t align;          // load, store, alloca
     const Type *memory_type; // alloca, getelementptr
-    const TypeTag *tag;      // load, store; may be NULL
+    const TbaaTag *tag;      // load, store; may be NULL
     Function *callee;        // call
 };
 
@@ -163,7 +163,7 @@ struct Module {
     VEC(Function *) functions;
     // From the importer, or NULL: a promise of the file that inputs and models may break, because
     // the module lacks it. Copies do not keep it.
-    const char *dropped_promise;
+    const char *dropped_attribute;
 };
 
 // Constructors copy names.

@@ -87,7 +87,7 @@ bool type_equal(const Type *a, const Type *b) {
 }
 
 // The member that holds `*offset`, which becomes relative to it. NULL for the root.
-static const TagType *step_inward(const TagType *type, uint64_t *offset) {
+static const TbaaType *step_inward(const TbaaType *type, uint64_t *offset) {
     size_t index = type->member_count;
     while (index > 0 && type->members[index - 1].offset > *offset)
         index--;
@@ -98,21 +98,21 @@ static const TagType *step_inward(const TagType *type, uint64_t *offset) {
 }
 
 // Whether the access path of `outer` passes through `type`, and at which offset into it.
-static bool path_reaches(const TypeTag *outer, const TagType *type, uint64_t *offset) {
+static bool path_reaches(const TbaaTag *outer, const TbaaType *type, uint64_t *offset) {
     *offset = outer->offset;
-    for (const TagType *at = outer->base; at; at = step_inward(at, offset))
+    for (const TbaaType *at = outer->base; at; at = step_inward(at, offset))
         if (at == type)
             return true;
     return false;
 }
 
-static const TagType *root_of(const TagType *type) {
+static const TbaaType *root_of(const TbaaType *type) {
     while (type->member_count)
         type = type->members[0].type;
     return type;
 }
 
-bool type_tags_may_alias(const TypeTag *a, const TypeTag *b) {
+bool tbaa_may_alias(const TbaaTag *a, const TbaaTag *b) {
     // Tags of unrelated type systems say nothing about each other.
     if (!a || !b || a == b || root_of(a->access) != root_of(b->access))
         return true;

@@ -1,4 +1,4 @@
-// Types, laid out as on both targets (LP64, little-endian), and the type tags of memory accesses.
+// Types, laid out as on both targets (LP64, little-endian), and the TBAA tags of memory accesses.
 // Values have scalar types only; arrays and structs describe memory.
 #ifndef IR_CORE_TYPE_H
 #define IR_CORE_TYPE_H
@@ -53,27 +53,27 @@ static inline unsigned type_store_size(const Type *type) {
 // A node of LLVM's struct-path TBAA graph. The root has no members, a scalar type has its parent
 // as its only member, at offset 0, and a struct has its fields, by rising offset. Nodes of one
 // module compare with ==.
-typedef struct TagType TagType;
+typedef struct TbaaType TbaaType;
 
 typedef struct TagMember {
-    const TagType *type;
+    const TbaaType *type;
     uint64_t offset;
 } TagMember;
 
-struct TagType {
+struct TbaaType {
     const char *name;
     const TagMember *members;
     size_t member_count;
 };
 
 // An access to the scalar `access`, which lies `offset` bytes into a `base`.
-typedef struct TypeTag {
-    const TagType *base;
-    const TagType *access;
+typedef struct TbaaTag {
+    const TbaaType *base;
+    const TbaaType *access;
     uint64_t offset;
-} TypeTag;
+} TbaaTag;
 
 // Whether accesses with these tags may touch the same bytes. NULL aliases everything.
-bool type_tags_may_alias(const TypeTag *a, const TypeTag *b);
+bool tbaa_may_alias(const TbaaTag *a, const TbaaTag *b);
 
 #endif

@@ -21,7 +21,7 @@ static bool same_object(const Scalar *a, const Scalar *b) {
     return a->from.slot == b->from.slot && a->from.serial == b->from.serial;
 }
 
-Scalar address_decay(const Run *run, const Scalar *value) {
+Scalar address_decay(const InterpRun *run, const Scalar *value) {
     if (!value->from.slot)
         return *value;
     const MemoryObject *object = object_of(run, value);
@@ -37,7 +37,7 @@ static Evaluation evaluate_with_stand_in(const Inst *inst, const Scalar *a, cons
 
 // The end of one object may be the start of another, dead locals may share storage, and so may
 // constants.
-static bool are_apart(const Run *run, const Scalar *a, const Scalar *b) {
+static bool are_apart(const InterpRun *run, const Scalar *a, const Scalar *b) {
     const MemoryObject *first = object_of(run, a), *second = object_of(run, b);
     if (!first || !second || first->dead || second->dead)
         return false;
@@ -46,7 +46,8 @@ static bool are_apart(const Run *run, const Scalar *a, const Scalar *b) {
     return a->bits < first->size && b->bits < second->size && !mergeable;
 }
 
-static bool compare_addresses(const Run *run, const Scalar *a, const Scalar *b, Outcome *outcome) {
+static bool compare_addresses(const InterpRun *run, const Scalar *a, const Scalar *b,
+                              StepResult *outcome) {
     const Inst *inst = run->step->inst;
     bool near = (is_near_address(a) || (!a->from.slot && a->bits < GUEST_PAGE_SIZE)) &&
                 (is_near_address(b) || (!b->from.slot && b->bits < GUEST_PAGE_SIZE));
@@ -62,8 +63,9 @@ static bool compare_addresses(const Run *run, const Scalar *a, const Scalar *b, 
     return true;
 }
 
-bool address_arithmetic(const Run *run, const Scalar *a, const Scalar *b, Outcome *outcome) {
-    const Step *step = run->step;
+bool address_arithmetic(const InterpRun *run, const Scalar *a, const Scalar *b,
+                        StepResult *outcome) {
+    const DecodedInst *step = run->step;
     if (a->unknown || b->unknown || !(a->from.slot || b->from.slot))
         return false;
     if (step->op == OP_ICMP)
@@ -89,7 +91,7 @@ bool address_arithmetic(const Run *run, const Scalar *a, const Scalar *b, Outcom
     return true;
 }
 
-Scalar address_cast(const Run *run, const Scalar *operand) {
+Scalar address_cast(const InterpRun *run, const Scalar *operand) {
     unsigned width = run->step->width;
     if (operand->definedness == POISON)
         return scalar_poison(width);
@@ -100,15 +102,15 @@ Scalar address_cast(const Run *run, const Scalar *operand) {
 }
 
 // The sum of a getelementptr's strides.
-typedef struct Walk {
+typedef struct OffsetSum {
     int64_t offset;
     int64_t lowest, highest; // on the way, the start included
     bool moved;              // an index was not 0
     bool backwards;
     bool overflowed;
-} Walk;
+} OffsetSum;
 
-static void walk_stride(Walk *walk, int64_t distance) {
+static void walk_stride(OffsetSum *walk, int64_t distance) {
     walk->moved |= distance != 0;
     walk->backwards |= distance < 0;
     walk->overflowed |= __builtin_add_overflow(walk->offset, distance, &walk->offset);
@@ -117,7 +119,8 @@ static void walk_stride(Walk *walk, int64_t distance) {
 }
 
 // Sets the flags that the walk certainly breaks, and returns those that it may break.
-static unsigned judge_walk(const Run *run, const Scalar *base, const Walk *walk, unsigned *broken) {
+static unsigned judge_walk(const InterpRun *run, const Scalar *base, const OffsetSum *walk,
+                           unsigned *broken) {
     const MemoryObject *object = object_of(run, base);
     unsigned both = FLAG_INBOUNDS | FLAG_NUW;
     if (!walk->moved && !walk->overflowed)
@@ -136,11 +139,11 @@ static unsigned judge_walk(const Run *run, const Scalar *base, const Walk *walk,
     return 0;
 }
 
-unsigned address_index(Run *run, const Scalar *registers, Scalar *result) {
-    const Step *step = run->step;
+unsigned address_index(InterpRun *run, const Scalar *registers, Scalar *result) {
+    const DecodedInst *step = run->step;
     const Scalar *base = operand_value(run, registers, step->operands[0]);
     int64_t start = (int64_t)base->bits;
-    Walk walk = {.offset = start, .lowest = start, .highest = start};
+    OffsetSum walk = {.offset = start, .lowest = start, .highest = start};
     bool poison = base->definedness == POISON, unknown = base->unknown;
     for (const Stride *stride = step->strides; stride < step->strides + step->count; stride++) {
         int64_t distance = stride->offset;

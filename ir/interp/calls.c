@@ -4,7 +4,7 @@
 // With eight bytes for each value, an estimate of an unoptimized frame.
 enum { FRAME_OVERHEAD = 64 };
 
-bool record_event(Run *run, Event event) {
+bool record_event(InterpRun *run, Event event) {
     if (!charge(run, 4 * sizeof event))
         return false;
     VEC_PUSH(run->arena, &run->events, event);
@@ -12,7 +12,7 @@ bool record_event(Run *run, Event event) {
 }
 
 // The callee could be anything that its declaration allows, so its arguments must be known.
-static bool record_opaque_call(Run *run, const Routine *routine) {
+static bool record_opaque_call(InterpRun *run, const Routine *routine) {
     uint64_t hash = routine->name_hash;
     for (size_t i = 0; i < routine->function->param_count; i++) {
         const Scalar *argument = &run->transfer[i];
@@ -36,7 +36,7 @@ static bool record_opaque_call(Run *run, const Routine *routine) {
     return true;
 }
 
-static void reserve_registers(Run *run, size_t in_use, size_t needed) {
+static void reserve_registers(InterpRun *run, size_t in_use, size_t needed) {
     if (run->registers && needed <= run->register_capacity)
         return;
     Scalar *old = run->registers;
@@ -47,13 +47,13 @@ static void reserve_registers(Run *run, size_t in_use, size_t needed) {
 }
 
 // Models keep their promises by construction, and those of optimized code are the optimizer's own.
-static bool is_restricted(const Run *run, const Routine *routine) {
+static bool is_restricted(const InterpRun *run, const Routine *routine) {
     const MemoryEffects *effects = &routine->function->memory;
     return !run->optimized && !routine->is_model &&
            (effects->argument & effects->inaccessible & effects->other) != ACCESS_READ_WRITE;
 }
 
-bool call_enter(Run *run, const Routine *routine) {
+bool call_enter(InterpRun *run, const Routine *routine) {
     const Function *function = routine->function;
     if (routine->is_opaque && !record_opaque_call(run, routine))
         return false;
@@ -78,11 +78,11 @@ bool call_enter(Run *run, const Routine *routine) {
     Scalar *arguments = run->registers + frame.first_register;
     for (size_t i = 0; i < function->param_count; i++)
         arguments[i] = run->transfer[i];
-    return !routine->has_pointer_params || promises_enter(run, arguments);
+    return !routine->has_pointer_params || attributes_enter(run, arguments);
 }
 
-void call_leave(Run *run) {
+void call_leave(InterpRun *run) {
     const Frame *frame = &VEC_POP(&run->frames);
-    promises_leave(run, frame);
+    attributes_leave(run, frame);
     run->object_count = frame->first_slot;
 }

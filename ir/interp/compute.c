@@ -17,8 +17,8 @@ static unsigned operand_width(const Inst *inst) {
 
 // An operation that reads floating-point numbers. A NaN that it makes has any sign and payload,
 // and a signalling operand may pass through unchanged.
-static Scalar compute_real(const Run *run, const Scalar *x) {
-    const Step *step = run->step;
+static Scalar compute_real(const InterpRun *run, const Scalar *x) {
+    const DecodedInst *step = run->step;
     unsigned width = operand_width(step->inst);
     bool to_integer = step->op == OP_FPTOSI || step->op == OP_FPTOUI;
     for (size_t i = 0; i < step->inst->operand_count; i++) {
@@ -88,8 +88,8 @@ static uint64_t unknown_result_bits(const Inst *inst, const Scalar *x) {
     }
 }
 
-static Scalar compute_partly_known(const Run *run, const Scalar *x) {
-    const Step *step = run->step;
+static Scalar compute_partly_known(const InterpRun *run, const Scalar *x) {
+    const DecodedInst *step = run->step;
     switch (step->op) {
     case OP_FADD:
     case OP_FSUB:
@@ -125,8 +125,8 @@ static Scalar compute_partly_known(const Run *run, const Scalar *x) {
     return scalar_partly_known(bits, unknown_result_bits(step->inst, x), step->width);
 }
 
-static bool check_division(Run *run, const Scalar *dividend, const Scalar *divisor) {
-    const Step *step = run->step;
+static bool check_division(InterpRun *run, const Scalar *dividend, const Scalar *divisor) {
+    const DecodedInst *step = run->step;
     if (scalar_is_number(divisor) && !divisor->bits)
         return undefined(run, "division by zero");
     if (!divisor->bits)
@@ -140,9 +140,9 @@ static bool check_division(Run *run, const Scalar *dividend, const Scalar *divis
     return true;
 }
 
-bool compute_uncertain(Run *run, const Scalar *const given[3], Outcome *outcome) {
-    const Step *step = run->step;
-    *outcome = (Outcome){0};
+bool compute_uncertain(InterpRun *run, const Scalar *const given[3], StepResult *outcome) {
+    const DecodedInst *step = run->step;
+    *outcome = (StepResult){0};
     if (address_arithmetic(run, given[0], given[1], outcome))
         return true;
     Scalar x[3];
@@ -161,7 +161,7 @@ bool compute_uncertain(Run *run, const Scalar *const given[3], Outcome *outcome)
     return true;
 }
 
-Scalar compute_select(const Run *run, const Scalar *const operands[3]) {
+Scalar compute_select(const InterpRun *run, const Scalar *const operands[3]) {
     const Scalar *condition = operands[0];
     unsigned width = run->step->width;
     if (!condition->unknown)
@@ -174,7 +174,7 @@ Scalar compute_select(const Run *run, const Scalar *const operands[3]) {
     return scalar_partly_known(a.bits, a.unknown | b.unknown | (a.bits ^ b.bits), width);
 }
 
-Scalar compute_freeze(const Run *run, const Scalar *operand) {
+Scalar compute_freeze(const InterpRun *run, const Scalar *operand) {
     if (operand->definedness == DEFINED)
         return *operand;
     // Optimized code must be right for every choice, so any one choice is a fair test.

@@ -18,7 +18,7 @@ typedef struct Decoder {
     const uint32_t *slots;
     Routine *routines;
     // For the function at hand.
-    Step **block_starts;
+    DecodedInst **block_starts;
     PhiGroup *phis;
     Map sources; // from edge_key to the operands of the target's phis
 } Decoder;
@@ -44,7 +44,7 @@ static Operand decode_operand(Decoder *decoder, const Value *value) {
     return CONSTANT_OPERAND | (Operand)(interpreter->constants.count - 1);
 }
 
-static uint32_t decode_tag(Decoder *decoder, const TypeTag *tag) {
+static uint32_t decode_tag(Decoder *decoder, const TbaaTag *tag) {
     if (!tag)
         return 0;
     Interpreter *interpreter = decoder->interpreter;
@@ -95,7 +95,7 @@ static int compare_cases(const void *left, const void *right) {
     return (a > b) - (a < b);
 }
 
-static void decode_edges(Decoder *decoder, const Inst *inst, Step *step) {
+static void decode_edges(Decoder *decoder, const Inst *inst, DecodedInst *step) {
     step->count = (uint32_t)inst->block_count;
     step->edges = NEW_ARRAY(decoder->interpreter->arena, Edge, inst->block_count);
     for (size_t i = 0; i < inst->block_count; i++) {
@@ -113,7 +113,7 @@ static void decode_edges(Decoder *decoder, const Inst *inst, Step *step) {
         qsort(step->edges + 1, step->count - 1, sizeof(Edge), compare_cases);
 }
 
-static void decode_strides(Decoder *decoder, const Inst *inst, Step *step) {
+static void decode_strides(Decoder *decoder, const Inst *inst, DecodedInst *step) {
     GepStep parts[GEP_MAX_INDICES];
     size_t count = gep_steps(inst, parts);
     Stride *strides = NEW_ARRAY(decoder->interpreter->arena, Stride, count);
@@ -128,7 +128,7 @@ static void decode_strides(Decoder *decoder, const Inst *inst, Step *step) {
     step->strides = strides;
 }
 
-static void decode_call(Decoder *decoder, const Inst *inst, Step *step) {
+static void decode_call(Decoder *decoder, const Inst *inst, DecodedInst *step) {
     Operand *arguments = NEW_ARRAY(decoder->interpreter->arena, Operand, inst->operand_count);
     for (size_t i = 0; i < inst->operand_count; i++)
         arguments[i] = decode_operand(decoder, inst_operand(inst, i));
@@ -138,15 +138,15 @@ static void decode_call(Decoder *decoder, const Inst *inst, Step *step) {
     note_transfer(decoder->interpreter, inst->operand_count);
 }
 
-static void decode_inst(Decoder *decoder, const Inst *inst, Step *step) {
+static void decode_inst(Decoder *decoder, const Inst *inst, DecodedInst *step) {
     const Type *type = inst->op == OP_STORE ? access_type(inst) : inst->value.type;
-    *step = (Step){.inst = inst,
-                   .op = inst->op,
-                   .flags = inst->flags,
-                   .result = inst->value.id,
-                   .operands = {CONSTANT_OPERAND, CONSTANT_OPERAND, CONSTANT_OPERAND},
-                   .width = type->bits,
-                   .is_real = type->kind == TYPE_FLOAT};
+    *step = (DecodedInst){.inst = inst,
+                          .op = inst->op,
+                          .flags = inst->flags,
+                          .result = inst->value.id,
+                          .operands = {CONSTANT_OPERAND, CONSTANT_OPERAND, CONSTANT_OPERAND},
+                          .width = type->bits,
+                          .is_real = type->kind == TYPE_FLOAT};
     for (size_t i = 0; i < COUNT_OF(step->operands) && inst->op != OP_CALL; i++)
         step->operands[i] = i < inst->operand_count ? decode_operand(decoder, inst_operand(inst, i))
                                                     : step->operands[0];
@@ -163,13 +163,13 @@ static void decode_inst(Decoder *decoder, const Inst *inst, Step *step) {
             step->starts_dead |= use->user->op == OP_LIFETIME_START;
 }
 
-static const Step *decode_body(Decoder *decoder, const Function *function) {
-    Step *steps = arena_alloc_raw(decoder->interpreter->arena,
-                                  function_instruction_count(function) * sizeof(Step));
-    decoder->block_starts = NEW_ARRAY(decoder->scratch, Step *, function->block_id_limit);
+static const DecodedInst *decode_body(Decoder *decoder, const Function *function) {
+    DecodedInst *steps = arena_alloc_raw(
+        decoder->interpreter->arena, function_instruction_count(function) * sizeof(DecodedInst));
+    decoder->block_starts = NEW_ARRAY(decoder->scratch, DecodedInst *, function->block_id_limit);
     decoder->phis = NEW_ARRAY(decoder->scratch, PhiGroup, function->block_id_limit);
     decoder->sources = (Map){.arena = decoder->scratch};
-    Step *next = steps;
+    DecodedInst *next = steps;
     FOR_EACH_BLOCK (block, function) {
         decoder->block_starts[block->id] = next;
         decode_phis(decoder, block);

@@ -2,24 +2,24 @@
 //
 //   decode.c    modules to steps            objects.c   globals, inputs and locals
 //   compute.c   partly known values         memory.c    loads, stores and copies
-//   address.c   pointer arithmetic          promises.c  tags, noalias and attributes
+//   address.c   pointer arithmetic          attributes.c  tags, noalias and attributes
 //   calls.c     the call stack              runtime.c   printf, exit and the like
 //   observe.c   the final observation
 #include "ir/core/eval.h"
 #include "ir/interp/run.h"
 
 // Where the innermost call stands.
-typedef struct Cursor {
-    const Step *next;
+typedef struct InterpCursor {
+    const DecodedInst *next;
     Scalar *registers;
     bool reporting;
-} Cursor;
+} InterpCursor;
 
-static Cursor cursor_at(const Run *run, const Step *next) {
+static InterpCursor cursor_at(const InterpRun *run, const DecodedInst *next) {
     const Frame *frame = &VEC_LAST(&run->frames);
-    return (Cursor){.next = next,
-                    .registers = run->registers + frame->first_register,
-                    .reporting = run->options->on_execute && !frame->routine->is_model};
+    return (InterpCursor){.next = next,
+                          .registers = run->registers + frame->first_register,
+                          .reporting = run->options->on_execute && !frame->routine->is_model};
 }
 
 static Execution execution_of(const Inst *inst, const Scalar *result) {
@@ -31,9 +31,9 @@ static Execution execution_of(const Inst *inst, const Scalar *result) {
                        .poison = result->definedness == POISON};
 }
 
-static void report(const Run *run, const Scalar *registers, unsigned broken_flags,
+static void report(const InterpRun *run, const Scalar *registers, unsigned broken_flags,
                    const Block *target) {
-    const Step *step = run->step;
+    const DecodedInst *step = run->step;
     Execution execution = execution_of(step->inst, &registers[step->result]);
     execution.broken_flags = broken_flags;
     execution.target = target;
@@ -48,14 +48,14 @@ static void report(const Run *run, const Scalar *registers, unsigned broken_flag
     run->options->on_execute(run->options->context, &execution);
 }
 
-static void report_phis(const Run *run, const Scalar *registers, const Block *block) {
+static void report_phis(const InterpRun *run, const Scalar *registers, const Block *block) {
     FOR_EACH_PHI (phi, block) {
         Execution execution = execution_of(phi, &registers[phi->value.id]);
         run->options->on_execute(run->options->context, &execution);
     }
 }
 
-static inline void follow(Run *run, Cursor *cursor, const Edge *edge) {
+static inline void follow(InterpRun *run, InterpCursor *cursor, const Edge *edge) {
     if (cursor->reporting)
         report(run, cursor->registers, 0, edge->block);
     for (size_t i = 0; i < edge->phi_count; i++)
@@ -67,7 +67,7 @@ static inline void follow(Run *run, Cursor *cursor, const Edge *edge) {
     cursor->next = edge->target;
 }
 
-static const Edge *find_case(const Step *step, uint64_t constant) {
+static const Edge *find_case(const DecodedInst *step, uint64_t constant) {
     size_t low = 1, high = step->count;
     while (low < high) {
         size_t middle = (low + high) / 2;
@@ -81,8 +81,8 @@ static const Edge *find_case(const Step *step, uint64_t constant) {
     return &step->edges[0];
 }
 
-static inline bool branch(Run *run, Cursor *cursor, const Scalar *value) {
-    const Step *step = run->step;
+static inline bool branch(InterpRun *run, InterpCursor *cursor, const Scalar *value) {
+    const DecodedInst *step = run->step;
     if (!scalar_is_number(value))
         return stop_at_unknown(run, value,
                                value->definedness == DEFINED ? "branch on an unknown value"
@@ -92,8 +92,8 @@ static inline bool branch(Run *run, Cursor *cursor, const Scalar *value) {
     return true;
 }
 
-static bool call(Run *run, Cursor *cursor) {
-    const Step *step = run->step;
+static bool call(InterpRun *run, InterpCursor *cursor) {
+    const DecodedInst *step = run->step;
     for (size_t i = 0; i < step->count; i++)
         run->transfer[i] = *operand_value(run, cursor->registers, step->arguments[i]);
     if (step->callee->steps) {
@@ -111,11 +111,11 @@ static bool call(Run *run, Cursor *cursor) {
     return true;
 }
 
-static bool return_from_call(Run *run, Cursor *cursor, Scalar value) {
+static bool return_from_call(InterpRun *run, InterpCursor *cursor, Scalar value) {
     if (cursor->reporting)
         report(run, cursor->registers, 0, NULL);
     const Frame *frame = &VEC_LAST(&run->frames);
-    const Step *caller = frame->call;
+    const DecodedInst *caller = frame->call;
     unsigned width = frame->routine->function->return_type->bits;
     call_leave(run);
     if (!caller) {
@@ -131,8 +131,9 @@ static bool return_from_call(Run *run, Cursor *cursor, Scalar value) {
     return true;
 }
 
-static inline bool compute(Run *run, const Scalar *const x[3], Scalar *result, unsigned *broken) {
-    const Step *step = run->step;
+static inline bool compute(InterpRun *run, const Scalar *const x[3], Scalar *result,
+                           unsigned *broken) {
+    const DecodedInst *step = run->step;
     if (scalar_is_number(x[0]) && scalar_is_number(x[1]) && scalar_is_number(x[2])) {
         Evaluation value = evaluate(step->inst, (uint64_t[]){x[0]->bits, x[1]->bits, x[2]->bits});
         if (value.undefined)
@@ -143,7 +144,7 @@ static inline bool compute(Run *run, const Scalar *const x[3], Scalar *result, u
         if (!step->is_real || !bits_are_nan(value.bits, step->width))
             return true;
     }
-    Outcome outcome;
+    StepResult outcome;
     if (!compute_uncertain(run, x, &outcome))
         return false;
     *result = outcome.value;
@@ -151,7 +152,7 @@ static inline bool compute(Run *run, const Scalar *const x[3], Scalar *result, u
     return true;
 }
 
-static bool assume(Run *run, const Scalar *condition) {
+static bool assume(InterpRun *run, const Scalar *condition) {
     if (condition->unknown)
         return (run->optimized && condition->definedness != POISON) ||
                stop_at_unknown(run, condition, "the assumption may not hold");
@@ -159,8 +160,8 @@ static bool assume(Run *run, const Scalar *condition) {
 }
 
 // Executes the current step.
-static inline bool execute(Run *run, Cursor *cursor) {
-    const Step *step = run->step;
+static inline bool execute(InterpRun *run, InterpCursor *cursor) {
+    const DecodedInst *step = run->step;
     Scalar *registers = cursor->registers, *result = &registers[step->result];
     const Scalar *const x[3] = {operand_value(run, registers, step->operands[0]),
                                 operand_value(run, registers, step->operands[1]),
@@ -226,7 +227,7 @@ static inline bool execute(Run *run, Cursor *cursor) {
     return going;
 }
 
-static bool start(Run *run, const Input *input) {
+static bool start(InterpRun *run, const Input *input) {
     const Routine *routine = map_get_string(&run->interpreter->routines, input->function);
     if (!routine || !routine->function->first)
         return undefined(run, "the input's function is not defined");
@@ -245,8 +246,8 @@ static bool start(Run *run, const Input *input) {
     return call_enter(run, routine);
 }
 
-static void run_to_end(Run *run) {
-    Cursor cursor = cursor_at(run, VEC_LAST(&run->frames).routine->steps);
+static void run_to_end(InterpRun *run) {
+    InterpCursor cursor = cursor_at(run, VEC_LAST(&run->frames).routine->steps);
     do {
         run->step = cursor.next++;
         if (!run->fuel) {
@@ -259,7 +260,7 @@ static void run_to_end(Run *run) {
 
 // Nothing checks that a definition deserves `speculatable`, so the optimizer is not to blame for
 // what goes wrong inside one.
-static bool is_inside_speculatable_call(const Run *run) {
+static bool is_inside_speculatable_call(const InterpRun *run) {
     for (size_t i = 1; i < run->frames.count; i++)
         if (run->frames.items[i].routine->function->attributes & ATTR_SPECULATABLE)
             return true;
@@ -268,15 +269,15 @@ static bool is_inside_speculatable_call(const Run *run) {
 
 Observation *interpret(Interpreter *interpreter, const Input *input, const InterpOptions *options) {
     Arena arena = {0};
-    Run run = {.interpreter = interpreter,
-               .options = options,
-               .optimized = options->optimized,
-               .arena = &arena,
-               .fuel = options->fuel,
-               .transfer = NEW_ARRAY(&arena, Scalar, interpreter->widest_transfer),
-               .transitions = {.arena = &arena},
-               .opaque_hashes = {.arena = &arena},
-               .output = {.arena = &arena}};
+    InterpRun run = {.interpreter = interpreter,
+                     .options = options,
+                     .optimized = options->optimized,
+                     .arena = &arena,
+                     .fuel = options->fuel,
+                     .transfer = NEW_ARRAY(&arena, Scalar, interpreter->widest_transfer),
+                     .transitions = {.arena = &arena},
+                     .opaque_hashes = {.arena = &arena},
+                     .output = {.arena = &arena}};
     VEC_PUSH(&arena, &run.scopes, (Scope){0});
     VEC_PUSH(&arena, &run.histories, (History){0});
     for (size_t i = 0; options->demands && i < input->objects.count; i++)

@@ -43,7 +43,7 @@ typedef VEC(const Global *) ReachedGlobals;
 
 typedef struct InterpOptions {
     uint64_t fuel; // instructions
-    // The module is an optimizer's output, where a read that breaks noalias or a type tag gives
+    // The module is an optimizer's output, where a read that breaks noalias or a TBAA tag gives
     // poison and is not undefined behaviour.
     bool optimized;
     void (*on_execute)(void *context, const Execution *execution); // may be NULL

@@ -25,7 +25,7 @@ Scalar memory_get_address(const MemoryObject *object, uint64_t offset) {
                     .from = object->origins[offset / POINTER_SIZE]};
 }
 
-static bool reserve_origins(Run *run, MemoryObject *object) {
+static bool reserve_origins(InterpRun *run, MemoryObject *object) {
     if (object->origins)
         return true;
     size_t size = (object->capacity / POINTER_SIZE + 1) * sizeof(Provenance);
@@ -35,7 +35,8 @@ static bool reserve_origins(Run *run, MemoryObject *object) {
     return true;
 }
 
-bool memory_put_address(Run *run, MemoryObject *object, uint64_t offset, const Scalar *address) {
+bool memory_put_address(InterpRun *run, MemoryObject *object, uint64_t offset,
+                        const Scalar *address) {
     bool points = address->from.slot;
     if (!reserve_origins(run, object))
         return false;
@@ -46,7 +47,7 @@ bool memory_put_address(Run *run, MemoryObject *object, uint64_t offset, const S
     return true;
 }
 
-static void stop_at_bad_address(Run *run, const Scalar *address) {
+static void stop_at_bad_address(InterpRun *run, const Scalar *address) {
     if (address->definedness == POISON)
         undefined(run, "the address is poison");
     else if (address->unknown)
@@ -58,7 +59,8 @@ static void stop_at_bad_address(Run *run, const Scalar *address) {
                                                        : "the address belongs to no object");
 }
 
-static inline MemoryObject *locate(Run *run, const Scalar *address, uint64_t size, bool write) {
+static inline MemoryObject *locate(InterpRun *run, const Scalar *address, uint64_t size,
+                                   bool write) {
     MemoryObject *object = object_of(run, address);
     if (!object) {
         stop_at_bad_address(run, address);
@@ -79,12 +81,12 @@ static inline MemoryObject *locate(Run *run, const Scalar *address, uint64_t siz
     return NULL;
 }
 
-MemoryObject *memory_locate(Run *run, const Scalar *address, uint64_t size) {
+MemoryObject *memory_locate(InterpRun *run, const Scalar *address, uint64_t size) {
     return locate(run, address, size, false);
 }
 
 // Finds the access's object, and checks all but the states of its bytes.
-static inline bool begin_access(Run *run, MemoryAccess *access, uint64_t align) {
+static inline bool begin_access(InterpRun *run, MemoryAccess *access, uint64_t align) {
     MemoryObject *object = locate(run, access->address, access->size, access->write);
     access->object = object;
     if (!object)
@@ -97,13 +99,13 @@ static inline bool begin_access(Run *run, MemoryAccess *access, uint64_t align) 
             return undefined(run, "access to a local outside its lifetime");
         access->poisoned = true;
     }
-    bool promised = access->tag || object->histories || object->claim_count ||
-                    VEC_LAST(&run->frames).restricted;
-    return !promised || promises_check_access(run, access);
+    bool constrained = access->tag || object->histories || object->claim_count ||
+                       VEC_LAST(&run->frames).restricted;
+    return !constrained || check_access_attributes(run, access);
 }
 
-static bool record_volatile(Run *run, const MemoryAccess *access, const Scalar *value) {
-    if (!promises_check_side_effect(run))
+static bool record_volatile(InterpRun *run, const MemoryAccess *access, const Scalar *value) {
+    if (!check_side_effect_allowed(run))
         return false;
     if (!access->object->place)
         return true;
@@ -115,7 +117,7 @@ static bool record_volatile(Run *run, const MemoryAccess *access, const Scalar *
                                 .unknown = value->from.slot ? UINT64_MAX : value->unknown});
 }
 
-static inline Scalar read_scalar(const Run *run, const MemoryAccess *access, unsigned width) {
+static inline Scalar read_scalar(const InterpRun *run, const MemoryAccess *access, unsigned width) {
     const MemoryObject *object = access->object;
     uint64_t offset = access->address->bits, mask = bits_mask(8 * (unsigned)access->size);
     uint64_t unknown = get_word(object->unknown + offset) & mask;
@@ -140,7 +142,7 @@ static inline Scalar read_scalar(const Run *run, const MemoryAccess *access, uns
     return scalar_partly_known(bits, unknown, width);
 }
 
-static bool check_invariant_load(Run *run, MemoryAccess *access) {
+static bool check_invariant_load(InterpRun *run, MemoryAccess *access) {
     uint8_t *states = access->object->states + access->address->bits;
     for (uint64_t i = 0; i < access->size; i++) {
         if (states[i] & BYTE_WRITTEN && !run->optimized)
@@ -151,12 +153,12 @@ static bool check_invariant_load(Run *run, MemoryAccess *access) {
     return true;
 }
 
-static uint64_t step_align(const Step *step) {
+static uint64_t step_align(const DecodedInst *step) {
     return step->inst->align ? step->inst->align : 1;
 }
 
-bool memory_load(Run *run, const Scalar *address, Scalar *value) {
-    const Step *step = run->step;
+bool memory_load(InterpRun *run, const Scalar *address, Scalar *value) {
+    const DecodedInst *step = run->step;
     MemoryAccess access = {.address = address, .size = (step->width + 7) / 8, .tag = step->tag};
     if (!begin_access(run, &access, step_align(step)))
         return false;
@@ -166,7 +168,7 @@ bool memory_load(Run *run, const Scalar *address, Scalar *value) {
     return !(step->flags & FLAG_VOLATILE) || record_volatile(run, &access, value);
 }
 
-bool memory_read_byte(Run *run, const Scalar *address, Scalar *value) {
+bool memory_read_byte(InterpRun *run, const Scalar *address, Scalar *value) {
     MemoryAccess access = {.address = address, .size = 1};
     if (!begin_access(run, &access, 1))
         return false;
@@ -179,12 +181,12 @@ static uint8_t state_of(const Scalar *value) {
     return BYTE_WRITTEN | states[value->definedness];
 }
 
-static bool stop_at_invariant(Run *run) {
+static bool stop_at_invariant(InterpRun *run) {
     return undefined(run, "write to memory that an invariant load has read");
 }
 
-bool memory_store(Run *run, const Scalar *address, const Scalar *value) {
-    const Step *step = run->step;
+bool memory_store(InterpRun *run, const Scalar *address, const Scalar *value) {
+    const DecodedInst *step = run->step;
     MemoryAccess access = {
         .address = address, .size = (step->width + 7) / 8, .tag = step->tag, .write = true};
     if (!begin_access(run, &access, step_align(step)))
@@ -208,7 +210,7 @@ bool memory_store(Run *run, const Scalar *address, const Scalar *value) {
     return !(step->flags & FLAG_VOLATILE) || record_volatile(run, &access, value);
 }
 
-static bool copy_origins(Run *run, const MemoryAccess *to, const MemoryAccess *from) {
+static bool copy_origins(InterpRun *run, const MemoryAccess *to, const MemoryAccess *from) {
     if (!from->object->origins || to->size < POINTER_SIZE)
         return true;
     if (!reserve_origins(run, to->object))
@@ -251,12 +253,12 @@ static bool overlap_partly(const MemoryAccess *a, const MemoryAccess *b) {
            second < first + a->size;
 }
 
-bool memory_fill(Run *run, Opcode op, const Scalar *const operands[3]) {
+bool memory_fill(InterpRun *run, Opcode op, const Scalar *const operands[3]) {
     if (!scalar_is_number(operands[2]))
         return stop_at_unknown(run, operands[2], "the size is not known");
     if (run->step->flags & FLAG_VOLATILE) {
         run->copied_volatile = true;
-        if (!promises_check_side_effect(run))
+        if (!check_side_effect_allowed(run))
             return false;
     }
     MemoryAccess to = {.address = operands[0], .size = operands[2]->bits, .write = true};

@@ -2,7 +2,7 @@
 // come and go.
 #include "ir/interp/run.h"
 
-static bool object_resize(Run *run, MemoryObject *object, uint64_t size, uint64_t align) {
+static bool object_resize(InterpRun *run, MemoryObject *object, uint64_t size, uint64_t align) {
     if (!object->bytes || size > object->capacity) {
         uint64_t capacity = size > 2 * object->capacity ? size : 2 * object->capacity;
         uint64_t padded = capacity + sizeof(uint64_t);
@@ -20,7 +20,7 @@ static bool object_resize(Run *run, MemoryObject *object, uint64_t size, uint64_
 }
 
 // Takes the next slot. Its contents are left over from the slot's earlier user, or zero.
-static MemoryObject *object_push(Run *run, uint64_t size, uint64_t align) {
+static MemoryObject *object_push(InterpRun *run, uint64_t size, uint64_t align) {
     if (run->object_count == run->objects.count) {
         if (!charge(run, 2 * sizeof(MemoryObject)))
             return NULL;
@@ -40,7 +40,7 @@ static void forget_contents(MemoryObject *object) {
         memset(object->histories, 0, object->size * sizeof *object->histories);
 }
 
-bool object_allocate_local(Run *run, Scalar *address) {
+bool object_allocate_local(InterpRun *run, Scalar *address) {
     const Inst *inst = run->step->inst;
     uint64_t size = inst->memory_type->size;
     Frame *frame = &VEC_LAST(&run->frames);
@@ -59,7 +59,7 @@ bool object_allocate_local(Run *run, Scalar *address) {
     return true;
 }
 
-void object_mark_lifetime(Run *run, const Scalar *address, bool starts) {
+void object_mark_lifetime(InterpRun *run, const Scalar *address, bool starts) {
     MemoryObject *object = object_of(run, address);
     if (!object || !object->serial)
         return;
@@ -82,13 +82,13 @@ void object_demand(const MemoryObject *object, int64_t offset, uint64_t size) {
     demand->spanned = true;
 }
 
-Scalar input_scalar(const Run *run, const InputValue *value, unsigned width) {
+Scalar input_scalar(const InterpRun *run, const InputValue *value, unsigned width) {
     if (value->points)
         return (Scalar){.bits = value->bits, .from.slot = run->input_slots[value->object]};
     return (Scalar){.bits = value->bits & bits_mask(width)};
 }
 
-static bool initialize_global(Run *run, size_t index) {
+static bool initialize_global(InterpRun *run, size_t index) {
     const GlobalSlot *slot = &run->interpreter->globals.items[index];
     const Global *global = slot->global;
     MemoryObject *object = &run->objects.items[index];
@@ -122,7 +122,7 @@ static uint32_t slot_of_global(const Interpreter *interpreter, const Global *glo
 }
 
 // These, and what their initializers point to. No address can name another global's slot.
-static bool initialize_reached_globals(Run *run, const ReachedGlobals *reached) {
+static bool initialize_reached_globals(InterpRun *run, const ReachedGlobals *reached) {
     const Interpreter *interpreter = run->interpreter;
     bool *done = NEW_ARRAY(run->arena, bool, interpreter->globals.count);
     VEC(uint32_t) pending = {0};
@@ -143,7 +143,7 @@ static bool initialize_reached_globals(Run *run, const ReachedGlobals *reached) 
     return true;
 }
 
-static bool initialize_globals(Run *run) {
+static bool initialize_globals(InterpRun *run) {
     run->object_count = run->objects.count = run->interpreter->globals.count;
     if (run->options->only_globals)
         return initialize_reached_globals(run, run->options->only_globals);
@@ -153,7 +153,7 @@ static bool initialize_globals(Run *run) {
     return true;
 }
 
-static bool place_input_object(Run *run, const InputObject *given, size_t index) {
+static bool place_input_object(InterpRun *run, const InputObject *given, size_t index) {
     const Interpreter *interpreter = run->interpreter;
     const GlobalSlot *global =
         given->global ? map_get_string(&interpreter->globals_by_name, given->global) : NULL;
@@ -180,7 +180,7 @@ static bool place_input_object(Run *run, const InputObject *given, size_t index)
     return true;
 }
 
-static bool store_input_pointers(Run *run, const Input *input, size_t index) {
+static bool store_input_pointers(InterpRun *run, const Input *input, size_t index) {
     const InputObject *given = &input->objects.items[index];
     MemoryObject *object = &run->objects.items[run->input_slots[index]];
     for (size_t i = 0; i < given->pointers.count; i++) {
@@ -195,7 +195,7 @@ static bool store_input_pointers(Run *run, const Input *input, size_t index) {
     return true;
 }
 
-bool objects_initialize(Run *run, const Input *input) {
+bool objects_initialize(InterpRun *run, const Input *input) {
     const Interpreter *interpreter = run->interpreter;
     run->objects.capacity = interpreter->globals.count + input->objects.count + 16;
     run->objects.items = arena_alloc_raw(run->arena, run->objects.capacity * sizeof(MemoryObject));

@@ -5,7 +5,7 @@
 enum { NOT_OBSERVED = -1 };
 
 typedef struct Observer {
-    Run *run;
+    InterpRun *run;
     Arena *arena;
     int32_t *indices; // by slot: the position among the observation's objects
 } Observer;
@@ -58,7 +58,7 @@ static ObservedBytes observe_contents(const Observer *observer, const MemoryObje
     return seen;
 }
 
-static bool call_could_read(const Run *run, const Frame *frame, uint32_t slot) {
+static bool call_could_read(const InterpRun *run, const Frame *frame, uint32_t slot) {
     const Function *function = frame->routine->function;
     const Scalar *arguments = run->registers + frame->first_register;
     if (function->memory.other & ACCESS_READ)
@@ -71,7 +71,7 @@ static bool call_could_read(const Run *run, const Frame *frame, uint32_t slot) {
 
 // A compiler may delay a store until after a call that cannot read it, even one that never
 // returns. gcc knows that abort reads nothing.
-static bool stores_are_complete(const Run *run, uint32_t slot) {
+static bool stores_are_complete(const InterpRun *run, uint32_t slot) {
     if (run->ending == ENDED_RETURN)
         return true;
     if (run->ending == ENDED_ABORT || run->objects.items[slot].claim_count ||
@@ -92,7 +92,7 @@ static bool is_untouched(const MemoryObject *object) {
 }
 
 static void observe_objects(Observer *observer, const Input *input, Observation *seen) {
-    Run *run = observer->run;
+    InterpRun *run = observer->run;
     const Module *module = run->interpreter->module;
     const GlobalSlot *globals = run->interpreter->globals.items;
     uint32_t *slots = NEW_ARRAY(run->arena, uint32_t, input->objects.count + module->globals.count);
@@ -132,8 +132,8 @@ static void observe_objects(Observer *observer, const Input *input, Observation 
 }
 
 // Names the instruction of the tested module at which the run stopped.
-static const char *describe_stop(const Run *run, Arena *arena) {
-    const Step *step = run->step;
+static const char *describe_stop(const InterpRun *run, Arena *arena) {
+    const DecodedInst *step = run->step;
     for (size_t i = run->frames.count; i > 0 && run->frames.items[i - 1].routine->is_model; i--)
         step = run->frames.items[i - 1].call;
     if (!step)
@@ -144,7 +144,7 @@ static const char *describe_stop(const Run *run, Arena *arena) {
     return text.data;
 }
 
-Observation *observe(Run *run, const Input *input) {
+Observation *observe(InterpRun *run, const Input *input) {
     Arena *arena = run->interpreter->arena;
     Observation *seen = NEW(arena, Observation);
     *seen = (Observation){.interpreted = true,

@@ -11,12 +11,12 @@
 typedef uint32_t Operand;
 #define CONSTANT_OPERAND (UINT32_C(1) << 31)
 
-typedef struct Step Step;
+typedef struct DecodedInst DecodedInst;
 typedef struct Routine Routine;
 
 typedef struct Edge {
     const Block *block;
-    const Step *target;
+    const DecodedInst *target;
     const Operand *sources;    // one for each phi of `block`
     const uint32_t *registers; // of those phis
     size_t phi_count;
@@ -32,7 +32,7 @@ typedef struct Stride {
 } Stride;
 
 // An instruction other than a phi.
-struct Step {
+struct DecodedInst {
     const Inst *inst;
     Opcode op;
     unsigned flags;
@@ -51,13 +51,13 @@ struct Step {
     const Routine *callee;
 };
 
-typedef struct Run Run;
+typedef struct InterpRun InterpRun;
 // Runs a call to a function of the runtime. Returns false if that ends the run.
-typedef bool RuntimeFunction(Run *run, const Scalar *arguments, Scalar *result);
+typedef bool RuntimeFunction(InterpRun *run, const Scalar *arguments, Scalar *result);
 
 struct Routine {
     const Function *function; // what callers see: for a model, the declaration
-    const Step *steps;        // NULL if nothing defines it
+    const DecodedInst *steps; // NULL if nothing defines it
     RuntimeFunction *runtime; // NULL unless the runtime does
     uint32_t register_count;
     bool is_model;
@@ -91,7 +91,7 @@ struct Interpreter {
     const uint32_t *model_slots; // of the models' globals, by id
     Map globals_by_name;         // those that are not internal
     VEC(Scalar) constants;
-    VEC(const TypeTag *) tags; // NULL, then each distinct tag
+    VEC(const TbaaTag *) tags; // NULL, then each distinct tag
     size_t widest_transfer;    // the most phis of a block or arguments of a call
 };
 

@@ -24,10 +24,10 @@ enum {
 };
 
 // A noalias parameter of a running call, on the object that it points into.
-typedef struct Claim {
+typedef struct NoaliasClaim {
     uint32_t scope;
     uint32_t *marks; // for each byte: the scope, and how the call has touched the byte
-} Claim;
+} NoaliasClaim;
 
 typedef struct MemoryObject {
     uint64_t size;
@@ -45,9 +45,9 @@ typedef struct MemoryObject {
     Demand *demand; // for an input's object, if the caller asks
     // These are made when first needed, for `capacity` bytes.
     uint64_t capacity;
-    Provenance *origins; // of the address whose head is in each group of eight bytes
-    uint32_t *histories; // for each byte, the tagged accesses to it; see promises.c
-    VEC(Claim) claims;   // the first `claim_count` are in force, outermost first
+    Provenance *origins;      // of the address whose head is in each group of eight bytes
+    uint32_t *histories;      // for each byte, the tagged accesses to it; see attributes.c
+    VEC(NoaliasClaim) claims; // the first `claim_count` are in force, outermost first
     size_t claim_count;
 } MemoryObject;
 
@@ -60,7 +60,7 @@ typedef struct Scope {
 
 typedef struct Frame {
     const Routine *routine;
-    const Step *call; // NULL for the outermost
+    const DecodedInst *call; // NULL for the outermost
     size_t first_register;
     size_t first_slot;
     uint32_t first_scope, scope_end;
@@ -75,7 +75,7 @@ typedef struct History {
     bool write;
 } History;
 
-struct Run {
+struct InterpRun {
     const Interpreter *interpreter;
     const InterpOptions *options;
     bool optimized;
@@ -83,8 +83,8 @@ struct Run {
     Arena text_arena; // for the strings of one call to the runtime
     uint64_t allocated;
     uint64_t fuel;
-    const Step *step; // the one being executed
-    Scalar *transfer; // phi inputs or call arguments in transit
+    const DecodedInst *step; // the one being executed
+    Scalar *transfer;        // phi inputs or call arguments in transit
 
     VEC(Frame) frames;
     Scalar *registers;
@@ -109,28 +109,28 @@ struct Run {
     StrBuf output;
 };
 
-static inline bool stop(Run *run, Ending ending, const char *reason) {
+static inline bool stop(InterpRun *run, Ending ending, const char *reason) {
     run->ending = ending;
     run->reason = reason;
     return false;
 }
 
-static inline bool undefined(Run *run, const char *reason) {
+static inline bool undefined(InterpRun *run, const char *reason) {
     return stop(run, ENDED_UNDEFINED, reason);
 }
 
 // Ends the run at a value that had to be known: poison and undef are undefined behaviour there.
-static inline bool stop_at_unknown(Run *run, const Scalar *value, const char *reason) {
+static inline bool stop_at_unknown(InterpRun *run, const Scalar *value, const char *reason) {
     return stop(run, value->definedness == DEFINED ? ENDED_INDETERMINATE : ENDED_UNDEFINED, reason);
 }
 
 // A result that may or may not be poison.
-static inline Scalar doubtful(const Run *run, unsigned width) {
+static inline Scalar doubtful(const InterpRun *run, unsigned width) {
     return run->optimized ? scalar_unknown(width) : scalar_poison(width);
 }
 
 // Counts memory that the run is about to allocate.
-static inline bool charge(Run *run, uint64_t size) {
+static inline bool charge(InterpRun *run, uint64_t size) {
     if (size > INTERP_MEMORY_LIMIT - run->allocated)
         return stop(run, ENDED_OUT_OF_FUEL, "over the memory limit");
     run->allocated += size;
@@ -138,7 +138,7 @@ static inline bool charge(Run *run, uint64_t size) {
 }
 
 // Work on a whole range of memory costs fuel too, so that fuel bounds a run's time.
-static inline void spend_fuel_on_bytes(Run *run, uint64_t size) {
+static inline void spend_fuel_on_bytes(InterpRun *run, uint64_t size) {
     uint64_t cost = size / BYTES_PER_STEP;
     run->fuel -= cost < run->fuel ? cost : run->fuel;
 }
@@ -148,7 +148,7 @@ static inline uint64_t hash_combine(uint64_t hash, uint64_t number) {
 }
 
 // NULL for a number, or an address in a call that has returned.
-static inline MemoryObject *object_of(const Run *run, const Scalar *address) {
+static inline MemoryObject *object_of(const InterpRun *run, const Scalar *address) {
     uint32_t slot = address->from.slot;
     if (!slot || slot >= run->object_count)
         return NULL;
@@ -156,53 +156,56 @@ static inline MemoryObject *object_of(const Run *run, const Scalar *address) {
     return object->serial == address->from.serial ? object : NULL;
 }
 
-static inline const Scalar *operand_value(const Run *run, const Scalar *registers, Operand which) {
+static inline const Scalar *operand_value(const InterpRun *run, const Scalar *registers,
+                                          Operand which) {
     const Scalar *table = which & CONSTANT_OPERAND ? run->interpreter->constants.items : registers;
     return &table[which & ~CONSTANT_OPERAND];
 }
 
 // A step's value, and the poison flags that it is not certain to keep.
-typedef struct Outcome {
+typedef struct StepResult {
     Scalar value;
     unsigned broken_flags;
-} Outcome;
+} StepResult;
 
 // compute.c: the current step, an evaluable one, if an operand is not a number or the result is NaN
-bool compute_uncertain(Run *run, const Scalar *const given[3], Outcome *outcome);
-Scalar compute_select(const Run *run, const Scalar *const operands[3]);
-Scalar compute_freeze(const Run *run, const Scalar *operand);
+bool compute_uncertain(InterpRun *run, const Scalar *const given[3], StepResult *outcome);
+Scalar compute_select(const InterpRun *run, const Scalar *const operands[3]);
+Scalar compute_freeze(const InterpRun *run, const Scalar *operand);
 
 // address.c
 // An address as the number whose low bits its object's alignment gives. A number stays as it is.
-Scalar address_decay(const Run *run, const Scalar *value);
+Scalar address_decay(const InterpRun *run, const Scalar *value);
 // An add, sub or icmp of addresses, if the layout of memory does not matter to it.
-bool address_arithmetic(const Run *run, const Scalar *a, const Scalar *b, Outcome *outcome);
-Scalar address_cast(const Run *run, const Scalar *operand);
+bool address_arithmetic(const InterpRun *run, const Scalar *a, const Scalar *b,
+                        StepResult *outcome);
+Scalar address_cast(const InterpRun *run, const Scalar *operand);
 // A getelementptr. Returns the flags that it is not certain to keep.
-unsigned address_index(Run *run, const Scalar *registers, Scalar *result);
+unsigned address_index(InterpRun *run, const Scalar *registers, Scalar *result);
 
 // objects.c
-bool objects_initialize(Run *run, const Input *input);
-Scalar input_scalar(const Run *run, const InputValue *value, unsigned width);
-bool object_allocate_local(Run *run, Scalar *address);
-void object_mark_lifetime(Run *run, const Scalar *address, bool starts);
+bool objects_initialize(InterpRun *run, const Input *input);
+Scalar input_scalar(const InterpRun *run, const InputValue *value, unsigned width);
+bool object_allocate_local(InterpRun *run, Scalar *address);
+void object_mark_lifetime(InterpRun *run, const Scalar *address, bool starts);
 void object_demand(const MemoryObject *object, int64_t offset, uint64_t size);
 
 // memory.c
 // The object that holds `size` readable bytes at the address.
-MemoryObject *memory_locate(Run *run, const Scalar *address, uint64_t size);
+MemoryObject *memory_locate(InterpRun *run, const Scalar *address, uint64_t size);
 // The current step's access.
-bool memory_load(Run *run, const Scalar *address, Scalar *value);
-bool memory_store(Run *run, const Scalar *address, const Scalar *value);
-bool memory_read_byte(Run *run, const Scalar *address, Scalar *value);
+bool memory_load(InterpRun *run, const Scalar *address, Scalar *value);
+bool memory_store(InterpRun *run, const Scalar *address, const Scalar *value);
+bool memory_read_byte(InterpRun *run, const Scalar *address, Scalar *value);
 // memcpy, memmove or memset, with the operands of the opcode.
-bool memory_fill(Run *run, Opcode op, const Scalar *const operands[3]);
+bool memory_fill(InterpRun *run, Opcode op, const Scalar *const operands[3]);
 // Without any check. `offset` is inside the object.
-bool memory_put_address(Run *run, MemoryObject *object, uint64_t offset, const Scalar *address);
+bool memory_put_address(InterpRun *run, MemoryObject *object, uint64_t offset,
+                        const Scalar *address);
 bool memory_holds_address(const MemoryObject *object, uint64_t offset);
 Scalar memory_get_address(const MemoryObject *object, uint64_t offset);
 
-// promises.c
+// attributes.c
 typedef struct MemoryAccess {
     MemoryObject *object;
     const Scalar *address;
@@ -212,21 +215,21 @@ typedef struct MemoryAccess {
     bool poisoned; // set for a read that optimized code may make, but not use
 } MemoryAccess;
 
-// Holds an access to noalias, type tags and the memory effects of the running calls.
-bool promises_check_access(Run *run, MemoryAccess *access);
+// Holds an access to noalias, TBAA tags and the memory effects of the running calls.
+bool check_access_attributes(InterpRun *run, MemoryAccess *access);
 // Whether the running calls may have side effects beyond visible memory.
-bool promises_check_side_effect(Run *run);
+bool check_side_effect_allowed(InterpRun *run);
 // Holds the arguments of the newest frame to their parameters' promises, and opens their scopes.
-bool promises_enter(Run *run, Scalar *arguments);
-void promises_leave(Run *run, const Frame *frame);
+bool attributes_enter(InterpRun *run, Scalar *arguments);
+void attributes_leave(InterpRun *run, const Frame *frame);
 
 // calls.c
 // Starts a call whose arguments are in `run->transfer`. Registers may move.
-bool call_enter(Run *run, const Routine *routine);
-void call_leave(Run *run);
-bool record_event(Run *run, Event event);
+bool call_enter(InterpRun *run, const Routine *routine);
+void call_leave(InterpRun *run);
+bool record_event(InterpRun *run, Event event);
 
 // observe.c
-Observation *observe(Run *run, const Input *input);
+Observation *observe(InterpRun *run, const Input *input);
 
 #endif

@@ -4,14 +4,14 @@
 
 // The arguments of a printf that are still to be used.
 typedef struct Varargs {
-    Run *run;
+    InterpRun *run;
     Arena *arena;
     const Scalar *arguments;
     size_t next;
     bool stopped;
 } Varargs;
 
-static bool require_number(Run *run, const Scalar *value) {
+static bool require_number(InterpRun *run, const Scalar *value) {
     if (scalar_is_number(value))
         return true;
     return stop(run, value->definedness == POISON ? ENDED_UNDEFINED : ENDED_INDETERMINATE,
@@ -19,7 +19,7 @@ static bool require_number(Run *run, const Scalar *value) {
 }
 
 // NULL if the run ends.
-static const char *read_string(Run *run, Arena *arena, Scalar address, size_t limit) {
+static const char *read_string(InterpRun *run, Arena *arena, Scalar address, size_t limit) {
     StrBuf text = {.arena = arena};
     for (Scalar byte; text.length < limit; address.bits++) {
         if (!memory_read_byte(run, &address, &byte) || !require_number(run, &byte))
@@ -32,11 +32,11 @@ static const char *read_string(Run *run, Arena *arena, Scalar address, size_t li
     return strbuf_text(&text);
 }
 
-static bool write_output(Run *run, const char *text, size_t size) {
+static bool write_output(InterpRun *run, const char *text, size_t size) {
     if (run->output.length + size > INTERP_OUTPUT_LIMIT)
         return stop(run, ENDED_OUT_OF_FUEL, "over the output limit");
     strbuf_append(&run->output, text, size);
-    return promises_check_side_effect(run);
+    return check_side_effect_allowed(run);
 }
 
 static const Scalar *next_argument(Varargs *varargs, TypeKind kind, unsigned least_bits) {
@@ -67,7 +67,7 @@ static const char *next_string(void *context, size_t limit) {
     return text;
 }
 
-static bool run_printf(Run *run, const Scalar *arguments, Scalar *result) {
+static bool run_printf(InterpRun *run, const Scalar *arguments, Scalar *result) {
     Varargs varargs = {.run = run, .arena = &run->text_arena, .arguments = arguments, .next = 1};
     arena_reset(varargs.arena);
     const char *format = read_string(run, varargs.arena, arguments[0], SIZE_MAX);
@@ -82,21 +82,21 @@ static bool run_printf(Run *run, const Scalar *arguments, Scalar *result) {
     return write_output(run, strbuf_text(&text), text.length);
 }
 
-static bool run_puts(Run *run, const Scalar *arguments, Scalar *result) {
+static bool run_puts(InterpRun *run, const Scalar *arguments, Scalar *result) {
     arena_reset(&run->text_arena);
     const char *text = read_string(run, &run->text_arena, arguments[0], SIZE_MAX);
     *result = scalar_unknown(31); // any number that is not negative
     return text && write_output(run, text, strlen(text)) && write_output(run, "\n", 1);
 }
 
-static bool run_putchar(Run *run, const Scalar *arguments, Scalar *result) {
+static bool run_putchar(InterpRun *run, const Scalar *arguments, Scalar *result) {
     char c = (char)arguments[0].bits;
     *result = (Scalar){.bits = (uint8_t)c};
     return require_number(run, &arguments[0]) && write_output(run, &c, 1);
 }
 
-static bool leave_program(Run *run, Ending ending) {
-    if (!promises_check_side_effect(run))
+static bool leave_program(InterpRun *run, Ending ending) {
+    if (!check_side_effect_allowed(run))
         return false;
     unsigned attributes = run->step->callee->function->attributes;
     for (size_t i = 0; i < run->frames.count; i++)
@@ -106,41 +106,41 @@ static bool leave_program(Run *run, Ending ending) {
     return stop(run, ending, NULL);
 }
 
-static bool run_exit(Run *run, const Scalar *arguments, Scalar *result) {
+static bool run_exit(InterpRun *run, const Scalar *arguments, Scalar *result) {
     (void)result;
     run->result = arguments[0];
     run->result_width = 32;
     return require_number(run, &arguments[0]) && leave_program(run, ENDED_EXIT);
 }
 
-static bool run_abort(Run *run, const Scalar *arguments, Scalar *result) {
+static bool run_abort(InterpRun *run, const Scalar *arguments, Scalar *result) {
     (void)arguments;
     (void)result;
     return leave_program(run, ENDED_ABORT);
 }
 
-static bool fill(Run *run, Opcode op, const Scalar *arguments, Scalar *result) {
+static bool fill(InterpRun *run, Opcode op, const Scalar *arguments, Scalar *result) {
     *result = arguments[0];
     return memory_fill(run, op, (const Scalar *[]){&arguments[0], &arguments[1], &arguments[2]});
 }
 
-static bool run_memcpy(Run *run, const Scalar *arguments, Scalar *result) {
+static bool run_memcpy(InterpRun *run, const Scalar *arguments, Scalar *result) {
     return fill(run, OP_MEMCPY, arguments, result);
 }
 
-static bool run_memmove(Run *run, const Scalar *arguments, Scalar *result) {
+static bool run_memmove(InterpRun *run, const Scalar *arguments, Scalar *result) {
     return fill(run, OP_MEMMOVE, arguments, result);
 }
 
-static bool run_memset(Run *run, const Scalar *arguments, Scalar *result) {
+static bool run_memset(InterpRun *run, const Scalar *arguments, Scalar *result) {
     return fill(run, OP_MEMSET, arguments, result);
 }
 
-static bool run_log(Run *run, const Scalar *arguments, Scalar *result) {
+static bool run_log(InterpRun *run, const Scalar *arguments, Scalar *result) {
     (void)result;
     Event event = {.kind = EVENT_CALL, .subject = arguments[0].bits, .value = arguments[1].bits};
     return require_number(run, &arguments[0]) && require_number(run, &arguments[1]) &&
-           promises_check_side_effect(run) && record_event(run, event);
+           check_side_effect_allowed(run) && record_event(run, event);
 }
 
 static bool type_fits(const Type *type, char letter) {

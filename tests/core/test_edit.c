@@ -88,22 +88,22 @@ TEST(structs_are_laid_out_as_in_c) {
 }
 
 TEST(type_tags_follow_field_paths) {
-    TagType root = {"root", NULL, 0};
-    TagType byte = {"char", &(TagMember){&root, 0}, 1};
-    TagType integer = {"int", &(TagMember){&byte, 0}, 1};
-    TagType real = {"float", &(TagMember){&byte, 0}, 1};
-    TagType inner = {"inner", (TagMember[]){{&integer, 0}, {&integer, 4}}, 2};
-    TagType outer = {"outer", (TagMember[]){{&real, 0}, {&inner, 4}}, 2};
-    TypeTag any = {&byte, &byte, 0}, an_int = {&integer, &integer, 0}, a_float = {&real, &real, 0};
-    TypeTag low = {&inner, &integer, 0}, high = {&inner, &integer, 4};
-    TypeTag outer_high = {&outer, &integer, 8};
-    assert_true(type_tags_may_alias(&any, &outer_high));
-    assert_true(type_tags_may_alias(&high, &an_int));
-    assert_true(type_tags_may_alias(&high, &outer_high));
-    assert_true(type_tags_may_alias(NULL, &low));
-    assert_false(type_tags_may_alias(&low, &high));
-    assert_false(type_tags_may_alias(&outer_high, &low));
-    assert_false(type_tags_may_alias(&a_float, &outer_high));
+    TbaaType root = {"root", NULL, 0};
+    TbaaType byte = {"char", &(TagMember){&root, 0}, 1};
+    TbaaType integer = {"int", &(TagMember){&byte, 0}, 1};
+    TbaaType real = {"float", &(TagMember){&byte, 0}, 1};
+    TbaaType inner = {"inner", (TagMember[]){{&integer, 0}, {&integer, 4}}, 2};
+    TbaaType outer = {"outer", (TagMember[]){{&real, 0}, {&inner, 4}}, 2};
+    TbaaTag any = {&byte, &byte, 0}, an_int = {&integer, &integer, 0}, a_float = {&real, &real, 0};
+    TbaaTag low = {&inner, &integer, 0}, high = {&inner, &integer, 4};
+    TbaaTag outer_high = {&outer, &integer, 8};
+    assert_true(tbaa_may_alias(&any, &outer_high));
+    assert_true(tbaa_may_alias(&high, &an_int));
+    assert_true(tbaa_may_alias(&high, &outer_high));
+    assert_true(tbaa_may_alias(NULL, &low));
+    assert_false(tbaa_may_alias(&low, &high));
+    assert_false(tbaa_may_alias(&outer_high, &low));
+    assert_false(tbaa_may_alias(&a_float, &outer_high));
 }
 
 int main(void) {

@@ -77,13 +77,13 @@ TEST(the_scale_multiplies_the_size) {
 }
 
 // What a sample of programs contains.
-typedef struct Census {
+typedef struct SampleCounts {
     size_t opcodes[OPCODE_COUNT], widths[65], depths[5];
     size_t loops, entered_loops, irreducible, several_exits, several_latches;
     size_t one_input_phis, pointer_phis, field_tags, weighted, atomic, dead_stores;
     size_t protections[MEMORY_UNMAPPED + 1], guard_ended, overlapping;
     unsigned flags, attributes, argument_effects;
-} Census;
+} SampleCounts;
 
 static void note_block(void *ran, const Execution *execution) {
     const Block *block = execution->inst->block;
@@ -91,7 +91,7 @@ static void note_block(void *ran, const Execution *execution) {
         ((bool *)ran)[block->id] = true;
 }
 
-static void count_inst(Census *census, const Inst *inst, bool ran) {
+static void count_inst(SampleCounts *census, const Inst *inst, bool ran) {
     census->opcodes[inst->op]++;
     if (inst->value.type->kind == TYPE_INT)
         census->widths[inst->value.type->bits]++;
@@ -108,7 +108,7 @@ static void count_inst(Census *census, const Inst *inst, bool ran) {
     }
 }
 
-static void count_input(Census *census, const Input *input) {
+static void count_input(SampleCounts *census, const Input *input) {
     size_t pointers = 0;
     for (size_t i = 0; i < input->arguments.count; i++)
         pointers += input->arguments.items[i].points;
@@ -119,7 +119,7 @@ static void count_input(Census *census, const Input *input) {
     }
 }
 
-static void count_case(Arena *arena, Census *census, const Case *test) {
+static void count_case(Arena *arena, SampleCounts *census, const Case *test) {
     const Function *kernel = module_find_function(test->module, "kernel");
     bool *ran = NEW_ARRAY(arena, bool, kernel->block_id_limit);
     Interpreter *interpreter = interpreter_new(arena, test->module, test->models);
@@ -145,7 +145,7 @@ static void count_case(Arena *arena, Census *census, const Case *test) {
 }
 
 TEST(the_default_mix_has_every_feature_and_runs_its_loops) {
-    Census census = {0};
+    SampleCounts census = {0};
     for (uint64_t seed = 0; seed < SAMPLE; seed++) {
         count_case(arena, &census, generate(arena, seed, NULL));
         arena_reset(arena);

@@ -67,10 +67,10 @@ TEST(a_corpus_without_seeds_is_refused) {
 
 static Case *mutate(Arena *arena, uint64_t seed, const Case *original) {
     Rng rng = rng_new(seed, 0);
-    const char *obstacle = NULL;
-    Case *test = mutate_case(arena, &rng, original, &obstacle);
+    const char *skip_reason = NULL;
+    Case *test = mutate_case(arena, &rng, original, &skip_reason);
     if (!test) {
-        assert_non_null(obstacle);
+        assert_non_null(skip_reason);
         return NULL;
     }
     assert_true(test->inputs.count > 0);

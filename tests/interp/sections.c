@@ -11,8 +11,8 @@ SectionVec read_sections(Arena *arena, const char *path) {
     for (const char *at = strstr(read_text(arena, path), marker); at;) {
         const char *title = at + strlen(marker), *text = strchr(title, '\n');
         at = strstr(text, marker);
-        Section section = {arena_strndup(arena, title, (size_t)(text - title)),
-                           arena_strndup(arena, text, at ? (size_t)(at - text) : strlen(text))};
+        TextSection section = {arena_strndup(arena, title, (size_t)(text - title)),
+                               arena_strndup(arena, text, at ? (size_t)(at - text) : strlen(text))};
         VEC_PUSH(arena, &sections, section);
     }
     assert_true(sections.count > 0);

@@ -4,12 +4,12 @@
 
 #include "ir/case/case.h"
 
-typedef struct Section {
+typedef struct TextSection {
     const char *title;
     const char *text;
-} Section;
+} TextSection;
 
-typedef VEC(Section) SectionVec;
+typedef VEC(TextSection) SectionVec;
 
 SectionVec read_sections(Arena *arena, const char *path);
 // A module with its models.

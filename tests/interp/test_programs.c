@@ -11,7 +11,7 @@ static const char *expectation(Arena *arena, const char *text, const char *label
     return at ? arena_strndup(arena, at + strlen(label), strcspn(at + strlen(label), "\n")) : NULL;
 }
 
-static bool runs_as_expected(Arena *arena, const Section *section, bool optimized) {
+static bool runs_as_expected(Arena *arena, const TextSection *section, bool optimized) {
     const char *wanted = optimized ? expectation(arena, section->text, "; optimized: ") : NULL;
     if (!wanted)
         wanted = expectation(arena, section->text, "; expect: ");

@@ -71,7 +71,7 @@ static const char *side_of(Arena *arena, const char *text, char dropped) {
 TEST(further_pairs_are_judged_rightly) {
     SectionVec pairs = read_sections(arena, "interp/pairs.txt");
     size_t misjudged = 0;
-    for (const Section *pair = pairs.items; pair < pairs.items + pairs.count; pair++)
+    for (const TextSection *pair = pairs.items; pair < pairs.items + pairs.count; pair++)
         misjudged += count_misjudged(pair->title, side_of(arena, pair->text, '+'),
                                      side_of(arena, pair->text, '-'));
     assert_int_equal(misjudged, 0);
@@ -87,29 +87,29 @@ TEST(objects_grow_to_fit) {
     }
 }
 
-TEST(the_obstacle_is_named) {
+TEST(the_skip_reason_is_named) {
     Case *test = parse_case(arena, "define i32 @f(i32 %x) {\n"
                                    "  %zero = and i32 %x, 0\n"
                                    "  %q = udiv i32 1, %zero\n"
                                    "  ret i32 %q\n"
                                    "}\n"
                                    "define internal void @g() {\n  ret void\n}");
-    const char *obstacle = NULL;
-    case_synthesize_inputs(test, 1, 4, &obstacle);
+    const char *skip_reason = NULL;
+    case_synthesize_inputs(test, 1, 4, &skip_reason);
     assert_int_equal(test->inputs.count, 0);
-    assert_contains(obstacle, "division by zero, in @f: %q = udiv");
+    assert_contains(skip_reason, "division by zero, in @f: %q = udiv");
 }
 
-TEST(each_function_without_an_input_has_its_own_obstacle) {
+TEST(each_function_without_an_input_has_its_own_skip_reason) {
     Case *test = parse_case(arena, "define void @f() {\n  unreachable\n}\n"
                                    "define void @g() {\n  ret void\n}\n"
                                    "define void @h() {\n  store i8 0, ptr null\n  ret void\n}");
     SkippedFunctionVec skipped = case_synthesize_inputs(test, 1, 4, NULL);
     assert_int_equal(skipped.count, 2);
     assert_string_equal(skipped.items[0].function->name, "f");
-    assert_contains(skipped.items[0].obstacle, "unreachable");
+    assert_contains(skipped.items[0].skip_reason, "unreachable");
     assert_string_equal(skipped.items[1].function->name, "h");
-    assert_contains(skipped.items[1].obstacle, "in @h: store");
+    assert_contains(skipped.items[1].skip_reason, "in @h: store");
 }
 
 TEST(globals_behind_initializers_are_set_up) {
@@ -140,10 +140,10 @@ int main(void) {
         cmocka_unit_test(sample_pairs_are_judged_rightly),
         cmocka_unit_test(further_pairs_are_judged_rightly),
         cmocka_unit_test(objects_grow_to_fit),
-        cmocka_unit_test(the_obstacle_is_named),
+        cmocka_unit_test(the_skip_reason_is_named),
         cmocka_unit_test(globals_behind_initializers_are_set_up),
         cmocka_unit_test(a_store_to_an_unused_global_is_exposed),
-        cmocka_unit_test(each_function_without_an_input_has_its_own_obstacle),
+        cmocka_unit_test(each_function_without_an_input_has_its_own_skip_reason),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

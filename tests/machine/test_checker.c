@@ -4,13 +4,13 @@
 
 typedef struct Allocation {
     MFunction *function;
-    Checker *checker;
+    RegallocChecker *checker;
 } Allocation;
 
 // Puts %N in the register that digit N of `registers` names, and erases the phis.
 static Allocation allocate(Arena *arena, const char *registers, const char *text) {
     MFunction *function = toy_parse(arena, text);
-    Checker *checker = checker_new(arena, function);
+    RegallocChecker *checker = checker_new(arena, function);
     FOR_EACH_MBLOCK (block, function)
         FOR_EACH_MINST_SAFE (inst, block) {
             FOR_EACH_OPERAND (operand, inst)

@@ -15,15 +15,16 @@ static const Fault ir_faults[] = {
 #undef FAULT
 };
 
-typedef struct Trial {
+typedef struct PassCheck {
     Case *test;
     BuiltinOptions options;
     Observation **expected; // for each input
-} Trial;
+} PassCheck;
 
-static Trial draw_trial(Arena *arena, uint64_t number) {
+static PassCheck draw_trial(Arena *arena, uint64_t number) {
     Rng rng = rng_new(SEED, number);
-    Trial trial = {.test = generate_case(arena, &rng, NULL), .options = builtin_default_options()};
+    PassCheck trial = {.test = generate_case(arena, &rng, NULL),
+                       .options = builtin_default_options()};
     builtin_options_vary(&trial.options, &rng);
     const InputVec *inputs = &trial.test->inputs;
     Interpreter *interpreter = interpreter_new(arena, trial.test->module, trial.test->models);
@@ -35,7 +36,7 @@ static Trial draw_trial(Arena *arena, uint64_t number) {
 }
 
 // What is wrong with the optimized program; NULL if nothing is.
-static const char *objection(Arena *arena, const Trial *trial, const BuiltinOptions *options,
+static const char *objection(Arena *arena, const PassCheck *trial, const BuiltinOptions *options,
                              int *transformations) {
     Module *module = module_clone(arena, trial->test->module);
     Arena scratch = {0};
@@ -60,7 +61,7 @@ static const char *objection(Arena *arena, const Trial *trial, const BuiltinOpti
 }
 
 // Returns the number of transformations.
-static int assert_refines(Arena *arena, const Trial *trial, uint64_t number) {
+static int assert_refines(Arena *arena, const PassCheck *trial, uint64_t number) {
     int transformations;
     const char *problem = objection(arena, trial, &trial->options, &transformations);
     if (problem) {
@@ -76,7 +77,7 @@ static int assert_refines(Arena *arena, const Trial *trial, uint64_t number) {
 static void optimized_programs_refine_wherever_bisection_stops(void **state) {
     Arena arena = {0};
     for (uint64_t number = 0; number < *(const uint64_t *)*state; number++) {
-        Trial trial = draw_trial(&arena, number);
+        PassCheck trial = draw_trial(&arena, number);
         int all = assert_refines(&arena, &trial, number);
         trial.options.bisect_limit = (int)(number % (uint64_t)(all + 1));
         assert_int_equal(assert_refines(&arena, &trial, number), trial.options.bisect_limit);
@@ -89,7 +90,7 @@ TEST(each_fault_spoils_some_program) {
     bool exposed[COUNT_OF(ir_faults)] = {0};
     size_t hidden = COUNT_OF(ir_faults);
     for (uint64_t number = 0; hidden && number < MAX_PROGRAMS_FOR_A_FAULT; number++) {
-        Trial trial = draw_trial(arena, number);
+        PassCheck trial = draw_trial(arena, number);
         for (size_t i = 0; i < COUNT_OF(ir_faults); i++) {
             BuiltinOptions options = trial.options;
             int transformations;

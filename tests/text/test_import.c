@@ -134,7 +134,7 @@ TEST(bitcode_is_read_or_refused) {
     }
 }
 
-TEST(other_promises_and_unused_declarations_are_dropped) {
+TEST(other_attributes_and_unused_declarations_are_dropped) {
     const char *text = reprint(
         arena,
         "declare <2 x i8> @unused(i128)\n@also = external thread_local global i8\n"
@@ -205,7 +205,7 @@ int main(void) {
         cmocka_unit_test(limits_are_stated),
         cmocka_unit_test(line_ends_and_a_byte_order_mark_change_nothing),
         cmocka_unit_test(bitcode_is_read_or_refused),
-        cmocka_unit_test(other_promises_and_unused_declarations_are_dropped),
+        cmocka_unit_test(other_attributes_and_unused_declarations_are_dropped),
         cmocka_unit_test(a_missing_layout_is_the_targets),
         cmocka_unit_test(constant_expressions_become_instructions),
         cmocka_unit_test(aggregates_are_split_even_above_their_definition),

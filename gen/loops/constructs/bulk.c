@@ -10,20 +10,20 @@
 enum { MAX_COLD_ARMS = 40 };
 
 // Alternating operations keep a compiler from summing the invariants ahead of the loop.
-static Value *mix(Generator *g, Value *running, Value *term, unsigned turn) {
+static Value *mix(FunctionGen *g, Value *running, Value *term, unsigned turn) {
     bool is_int = running->type->kind == TYPE_INT;
     return build_binary(&g->at, !is_int ? OP_FADD : turn % 2 ? OP_XOR : OP_ADD, running, term);
 }
 
 // Leaves the scope as it is, so that the many values do not crowd out the rest.
-static Value *gen_term(Generator *g, const Type *type, unsigned level, unsigned depth) {
+static Value *gen_term(FunctionGen *g, const Type *type, unsigned level, unsigned depth) {
     const Known *scope = g->scope;
     Value *term = gen_value(g, type, level, depth);
     g->scope = scope;
     return term;
 }
 
-bool gen_many_invariants(Generator *g, size_t size) {
+bool gen_many_invariants(FunctionGen *g, size_t size) {
     (void)size;
     Variable *variable = pick_variable(g, g->usual_type);
     const Type *type = variable->value->type;
@@ -36,7 +36,7 @@ bool gen_many_invariants(Generator *g, size_t size) {
     return true;
 }
 
-bool gen_update_all(Generator *g, size_t size) {
+bool gen_update_all(FunctionGen *g, size_t size) {
     (void)size;
     for (size_t i = 0; i < g->variable_count; i++) {
         Variable *variable = &g->variables[i];
@@ -50,7 +50,7 @@ bool gen_update_all(Generator *g, size_t size) {
     return true;
 }
 
-bool gen_cold_arms(Generator *g, size_t size) {
+bool gen_cold_arms(FunctionGen *g, size_t size) {
     (void)size;
     uint64_t cases[MAX_COLD_ARMS];
     Label *arms[MAX_COLD_ARMS], *join = label_new(g, "join");
@@ -70,14 +70,14 @@ bool gen_cold_arms(Generator *g, size_t size) {
     return true;
 }
 
-static Value *innermost_counter(const Generator *g) {
+static Value *innermost_counter(const FunctionGen *g) {
     size_t index = g->variable_count - 1;
     while (!g->variables[index].steers || g->variables[index].value->type == type_ptr())
         index--;
     return g->variables[index].value;
 }
 
-bool gen_chain(Generator *g, size_t size) {
+bool gen_chain(FunctionGen *g, size_t size) {
     (void)size;
     const Type *type = g->usual_type;
     bool is_int = type->kind == TYPE_INT;
@@ -104,7 +104,7 @@ bool gen_chain(Generator *g, size_t size) {
     return true;
 }
 
-bool gen_unrolled(Generator *g, size_t size) {
+bool gen_unrolled(FunctionGen *g, size_t size) {
     (void)size;
     const Known *array = gen_pointer(g, 0, ACCESS_READ, 8 * g->program->shapes.usual->type->size);
     if (!array || array->pointee->shape->field_count)
@@ -125,7 +125,7 @@ bool gen_unrolled(Generator *g, size_t size) {
 }
 
 // An array that the nest already works on, so that other accesses meet its cells, or a new one.
-static const Known *pick_tally_array(Generator *g) {
+static const Known *pick_tally_array(FunctionGen *g) {
     const Known *array = pick_whole_object(g);
     if (array && array->pointee->count >= 8 && !(array->pointee->origins & ORIGIN_LOCAL))
         return array;
@@ -134,7 +134,7 @@ static const Known *pick_tally_array(Generator *g) {
     return remember_pointer(g, &add_global(g, "tally", shape, cells.count)->value, 0, cells);
 }
 
-bool gen_tallies(Generator *g, size_t size) {
+bool gen_tallies(FunctionGen *g, size_t size) {
     (void)size;
     const Known *array = pick_tally_array(g);
     Value *sample = gen_value(g, g->usual_type, current_level(g), 1);

@@ -10,24 +10,24 @@
 
 enum { MAX_PARAMS = 12, ENOUGH_CALLEES = 4, RETURNS = ATTR_WILLRETURN | ATTR_NOUNWIND };
 
-typedef struct Signature {
+typedef struct CalleeSignature {
     const Type *result;
     const Type *params[MAX_PARAMS];
     size_t count;
-} Signature;
+} CalleeSignature;
 
-const Type *pick_passable_type(Generator *g) {
+const Type *pick_passable_type(FunctionGen *g) {
     const Type *type = pick_type(g);
     return shape_of_type(&g->program->shapes, type) ? type : type_int(64);
 }
 
-static Extension pick_extension(Generator *g, const Type *type) {
+static Extension pick_extension(FunctionGen *g, const Type *type) {
     if (type->kind != TYPE_INT || type->bits > 32)
         return EXTEND_NONE;
     return type->bits == 32 || chance(g, 50) ? EXTEND_SIGN : EXTEND_ZERO;
 }
 
-Function *add_function(Generator *g, const char *name, const Type *result,
+Function *add_function(FunctionGen *g, const char *name, const Type *result,
                        const Type *const *params, size_t count) {
     Function *function = function_new(g->program->module, name, result, params, count);
     function->return_extension = pick_extension(g, result);
@@ -36,14 +36,14 @@ Function *add_function(Generator *g, const char *name, const Type *result,
     return function;
 }
 
-void declare_effects(Generator *g) {
+void declare_effects(FunctionGen *g) {
     if (g->opaque || !(g->program->features & WITH(ATTRIBUTES)))
         return;
     g->function->attributes |= RETURNS;
     g->function->memory = g->effects;
 }
 
-static MemoryEffects pick_effects(Generator *g) {
+static MemoryEffects pick_effects(FunctionGen *g) {
     static const Access kinds[] = {ACCESS_NONE,       ACCESS_READ,      ACCESS_READ,
                                    ACCESS_WRITE,      ACCESS_WRITE,     ACCESS_WRITE,
                                    ACCESS_READ_WRITE, ACCESS_READ_WRITE};
@@ -68,7 +68,8 @@ static Access all_accesses(MemoryEffects effects) {
     return effects.argument | effects.inaccessible | effects.other;
 }
 
-static Callee declare_callee(Generator *g, const Signature *signature, MemoryEffects effects) {
+static Callee declare_callee(FunctionGen *g, const CalleeSignature *signature,
+                             MemoryEffects effects) {
     Function *function = add_function(g, symbol_name(g, "ext"), signature->result,
                                       signature->params, signature->count);
     function->memory = effects;
@@ -84,7 +85,7 @@ static Callee declare_callee(Generator *g, const Signature *signature, MemoryEff
     return (Callee){function, effects, NULL};
 }
 
-static Features helper_features(const Generator *g, Access access) {
+static Features helper_features(const FunctionGen *g, Access access) {
     Features features = g->features & (WITH(FLOATS) | WITH(BIG_CONSTANTS) | WITH(SHIFTS) |
                                        WITH(SELECTS) | WITH(TYPE_TAGS) | WITH(INDEXING));
     if (access & ACCESS_READ)
@@ -92,7 +93,7 @@ static Features helper_features(const Generator *g, Access access) {
     return features;
 }
 
-static void write_helper_body(Generator *h, MemoryEffects allowed, const Shape *shape) {
+static void write_helper_body(FunctionGen *h, MemoryEffects allowed, const Shape *shape) {
     Value *start = number(h, type_int(64), between(h, 1, 9));
     variable_new(h, "acc", start);
     for (size_t i = 0; i < h->function->param_count; i++) {
@@ -121,13 +122,13 @@ static void write_helper_body(Generator *h, MemoryEffects allowed, const Shape *
     build_ret(&h->at, value);
 }
 
-static Callee define_helper(Generator *g, const Signature *signature, MemoryEffects allowed,
+static Callee define_helper(FunctionGen *g, const CalleeSignature *signature, MemoryEffects allowed,
                             const Shape *shape) {
     Function *function = add_function(g, symbol_name(g, "helper"), signature->result,
                                       signature->params, signature->count);
     function->attributes = ATTR_NOINLINE;
     function->internal = chance(g, 30);
-    Generator helper = {
+    FunctionGen helper = {
         .arena = g->arena,
         .rng = g->rng,
         .program = g->program,
@@ -141,7 +142,7 @@ static Callee define_helper(Generator *g, const Signature *signature, MemoryEffe
     return (Callee){function, helper.effects, shape};
 }
 
-static Callee add_callee(Generator *g, const Signature *signature, MemoryEffects effects,
+static Callee add_callee(FunctionGen *g, const CalleeSignature *signature, MemoryEffects effects,
                          const Known *pointer, bool defined) {
     Callee callee =
         defined ? define_helper(g, signature, effects, pointer ? pointer->pointee->shape : NULL)
@@ -150,7 +151,7 @@ static Callee add_callee(Generator *g, const Signature *signature, MemoryEffects
     return callee;
 }
 
-static const Known *gen_pointer_argument(Generator *g, unsigned level, Access access,
+static const Known *gen_pointer_argument(FunctionGen *g, unsigned level, Access access,
                                          bool for_helper) {
     const Known *pointer = gen_pointer(g, level, access, for_helper ? 1 : MODEL_ACCESS_SIZE);
     if (!pointer)
@@ -160,11 +161,11 @@ static const Known *gen_pointer_argument(Generator *g, unsigned level, Access ac
                                                                                     : pointer;
 }
 
-static bool pick_defined(Generator *g) {
+static bool pick_defined(FunctionGen *g) {
     return !has(g, WITH(CALLS)) || sometimes(g, WITH(HELPERS), 40);
 }
 
-static Callee gen_callee(Generator *g, unsigned level, bool needs_result, const Known **pointer) {
+static Callee gen_callee(FunctionGen *g, unsigned level, bool needs_result, const Known **pointer) {
     bool defined = pick_defined(g);
     MemoryEffects effects = pick_effects(g);
     if (g->focus && chance(g, 50))
@@ -172,7 +173,7 @@ static Callee gen_callee(Generator *g, unsigned level, bool needs_result, const 
     if (effects.argument && chance(g, effects.other ? 30 : 100))
         *pointer = gen_pointer_argument(g, level, effects.argument, defined);
 
-    Signature signature = {.result = type_void()};
+    CalleeSignature signature = {.result = type_void()};
     if (needs_result || !(all_accesses(effects) & ACCESS_WRITE) || chance(g, 40))
         signature.result = pick_passable_type(g);
     if (*pointer)
@@ -184,7 +185,7 @@ static Callee gen_callee(Generator *g, unsigned level, bool needs_result, const 
     return add_callee(g, &signature, effects, *pointer, defined);
 }
 
-static bool reuse_callee(Generator *g, unsigned level, bool needs_result, Callee *callee,
+static bool reuse_callee(FunctionGen *g, unsigned level, bool needs_result, Callee *callee,
                          const Known **pointer) {
     size_t count = g->program->callees.count;
     if (!count || !chance(g, count < ENOUGH_CALLEES ? 35 : 85))
@@ -206,14 +207,15 @@ static bool logs(const Function *function) {
     return !function->first && function->memory.inaccessible == ACCESS_READ_WRITE;
 }
 
-static Value *exit_key(Generator *g) {
+static Value *exit_key(FunctionGen *g) {
     Value *valid = g->secrets.valid;
     return build_binary(&g->at, OP_ADD, valid, number(g, valid->type, MODEL_EXIT_KEY));
 }
 
 // A key that makes the callee exit or trap on just the inputs that are to go no further, or NULL.
 // After an exit, the code may rely on `valid`.
-static Value *gen_key(Generator *g, const Function *callee, const Type *type, Reach *after) {
+static Value *gen_key(FunctionGen *g, const Function *callee, const Type *type,
+                      Reachability *after) {
     if (callee->first || type != g->secrets.zero->type)
         return NULL;
     if (logs(callee) && !(callee->attributes & ATTR_WILLRETURN) && g->reach == REACH_ANY &&
@@ -227,7 +229,7 @@ static Value *gen_key(Generator *g, const Function *callee, const Type *type, Re
     return build_binary(&g->at, OP_ADD, offset, number(g, type, MODEL_TRAP_KEY));
 }
 
-static Value *finish_call(Generator *g, const Callee *callee, Value *const *arguments) {
+static Value *finish_call(FunctionGen *g, const Callee *callee, Value *const *arguments) {
     const Function *function = callee->function;
     g->effects.other |= callee->effects.other;
     g->effects.inaccessible |= callee->effects.inaccessible;
@@ -236,7 +238,7 @@ static Value *finish_call(Generator *g, const Callee *callee, Value *const *argu
     return build_call(&g->at, callee->function, arguments, function->param_count);
 }
 
-Value *gen_call(Generator *g, unsigned level, bool needs_result) {
+Value *gen_call(FunctionGen *g, unsigned level, bool needs_result) {
     Callee callee;
     const Known *pointer = NULL;
     if (!reuse_callee(g, level, needs_result, &callee, &pointer))
@@ -248,7 +250,7 @@ Value *gen_call(Generator *g, unsigned level, bool needs_result) {
         arguments[count++] = pointer->value;
         note_access(g, pointer->pointee->origins, callee.effects.argument);
     }
-    Reach after = REACH_ANY;
+    Reachability after = REACH_ANY;
     for (size_t key = count; count < callee.function->param_count; count++) {
         const Type *type = callee.function->params[count].value.type;
         Value *value = count == key ? gen_key(g, callee.function, type, &after) : NULL;
@@ -260,8 +262,8 @@ Value *gen_call(Generator *g, unsigned level, bool needs_result) {
     return result;
 }
 
-void gen_exiting_call(Generator *g) {
-    Signature signature = {type_void(), {g->secrets.valid->type}, 1};
+void gen_exiting_call(FunctionGen *g) {
+    CalleeSignature signature = {type_void(), {g->secrets.valid->type}, 1};
     MemoryEffects effects = {.inaccessible = ACCESS_READ_WRITE, .other = (Access)below(g, 4)};
     Callee callee = add_callee(g, &signature, effects, NULL, false);
     callee.function->attributes &= ~ATTR_WILLRETURN;
@@ -270,10 +272,10 @@ void gen_exiting_call(Generator *g) {
     g->reach = REACH_VALID;
 }
 
-Value *gen_call_passing(Generator *g, Value *const *values, size_t count) {
+Value *gen_call_passing(FunctionGen *g, Value *const *values, size_t count) {
     Value *arguments[MAX_PARAMS];
     MemoryEffects effects = pick_effects(g);
-    Signature signature = {.result = type_void()};
+    CalleeSignature signature = {.result = type_void()};
     if (!((effects.other | effects.inaccessible) & ACCESS_WRITE) || !has(g, WITH(CALLS)))
         signature.result = pick_passable_type(g);
     for (size_t i = 0; i < count; i++)

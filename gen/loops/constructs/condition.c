@@ -6,20 +6,20 @@
 #include "gen/loops/constructs/memory.h"
 #include "gen/loops/scope.h"
 
-static Predicate pick_int_predicate(Generator *g) {
+static Predicate pick_int_predicate(FunctionGen *g) {
     return (Predicate)between(g, ICMP_EQ, ICMP_SLE);
 }
 
-static Value *is_nonzero(Generator *g, Value *value) {
+static Value *is_nonzero(FunctionGen *g, Value *value) {
     return build_compare(&g->at, ICMP_NE, value, number(g, value->type, 0));
 }
 
-static Value *small_value(Generator *g, unsigned level) {
+static Value *small_value(FunctionGen *g, unsigned level) {
     const Known *known = pick_bounded(g, level, UINT64_MAX);
     return known ? known->value : gen_below(g, 4, level);
 }
 
-static Value *test_small(Generator *g, unsigned level) {
+static Value *test_small(FunctionGen *g, unsigned level) {
     Value *left = small_value(g, level);
     Value *right = convert(g, small_value(g, level), left->type);
     if (left == right || chance(g, 30))
@@ -27,13 +27,13 @@ static Value *test_small(Generator *g, unsigned level) {
     return build_compare(&g->at, pick_int_predicate(g), left, right);
 }
 
-static Value *test_bit(Generator *g, unsigned level) {
+static Value *test_bit(FunctionGen *g, unsigned level) {
     const Type *type = pick_int_type(g);
     Value *value = gen_value(g, type, level, below(g, 2));
     return is_nonzero(g, build_binary(&g->at, OP_AND, value, number(g, type, 1U << below(g, 2))));
 }
 
-static Value *test_data(Generator *g, unsigned level) {
+static Value *test_data(FunctionGen *g, unsigned level) {
     const Type *type = pick_type(g);
     Value *left = gen_value(g, type, level, below(g, 2));
     Value *right = gen_other_operand(g, left, level, 0);
@@ -42,7 +42,7 @@ static Value *test_data(Generator *g, unsigned level) {
     return build_compare(&g->at, predicate, left, right);
 }
 
-static Value *join_tests(Generator *g, Value *first, Value *second) {
+static Value *join_tests(FunctionGen *g, Value *first, Value *second) {
     bool both = chance(g, 55);
     if (chance(g, 60))
         return build_binary(&g->at, both ? OP_AND : OP_OR, first, second);
@@ -51,7 +51,7 @@ static Value *join_tests(Generator *g, Value *first, Value *second) {
 }
 
 // One varying value against two invariants: as an offset and a limit, or as two limits.
-static Value *test_regroupable(Generator *g, unsigned level) {
+static Value *test_regroupable(FunctionGen *g, unsigned level) {
     Value *value = chance(g, 60) ? small_value(g, level) : gen_value(g, pick_int_type(g), level, 0);
     unsigned lower = level ? level - 1 : 0;
     Value *first = gen_operand(g, value->type, lower, 0);
@@ -69,14 +69,14 @@ static Value *test_regroupable(Generator *g, unsigned level) {
     return build_compare(&g->at, predicate, moved, second);
 }
 
-static Value *test_two(Generator *g, unsigned level) {
+static Value *test_two(FunctionGen *g, unsigned level) {
     Value *first = test_small(g, level);
     return join_tests(g, first, test_data(g, below(g, level + 1)));
 }
 
-Value *gen_test(Generator *g, unsigned level) {
-    static Value *(*const tests[])(Generator *, unsigned) = {test_small, test_bit, test_data,
-                                                             test_two, test_regroupable};
+Value *gen_test(FunctionGen *g, unsigned level) {
+    static Value *(*const tests[])(FunctionGen *, unsigned) = {test_small, test_bit, test_data,
+                                                               test_two, test_regroupable};
     const Known *earlier =
         sometimes(g, WITH(SHARED_CONDITIONS), 60) ? pick_number(g, level, type_int(1)) : NULL;
     if (earlier)
@@ -86,15 +86,15 @@ Value *gen_test(Generator *g, unsigned level) {
     return remember(g, test, level)->value;
 }
 
-static Value *small_secret_sized(Generator *g) {
+static Value *small_secret_sized(FunctionGen *g) {
     return convert(g, small_value(g, current_level(g)), g->secrets.zero->type);
 }
 
-Value *gen_counter_test(Generator *g) {
+Value *gen_counter_test(FunctionGen *g) {
     return remember(g, test_small(g, current_level(g)), current_level(g))->value;
 }
 
-Condition gen_rare(Generator *g) {
+Condition gen_rare(FunctionGen *g) {
     if (sometimes(g, WITH(DEAD_GUARDS), 30))
         return gen_never(g);
     Value *value = small_secret_sized(g);
@@ -104,7 +104,7 @@ Condition gen_rare(Generator *g) {
     return (Condition){.value = build_compare(&g->at, ICMP_EQ, value, other)};
 }
 
-static Value *never_true(Generator *g) {
+static Value *never_true(FunctionGen *g) {
     Value *zero = g->secrets.zero;
     switch (below(g, 6)) {
     case 0:
@@ -123,18 +123,18 @@ static Value *never_true(Generator *g) {
     }
 }
 
-Condition gen_never(Generator *g) {
+Condition gen_never(FunctionGen *g) {
     return (Condition){named(never_true(g), "never"), .if_true = REACH_NEVER};
 }
 
-Condition gen_valid(Generator *g) {
+Condition gen_valid(FunctionGen *g) {
     Value *valid = g->secrets.valid;
     Value *test = chance(g, 35) ? is_nonzero(g, valid)
                                 : build_compare(&g->at, ICMP_SGT, valid, small_secret_sized(g));
     return (Condition){named(test, "safe"), .if_true = REACH_VALID};
 }
 
-Condition gen_condition(Generator *g) {
+Condition gen_condition(FunctionGen *g) {
     bool live = g->reach != REACH_NEVER;
     const unsigned weights[] = {1 + weight_of(g, WITH(BRANCHES), 8),
                                 live ? weight_of(g, WITH(DEAD_GUARDS), 8) : 0,
@@ -145,7 +145,7 @@ Condition gen_condition(Generator *g) {
     return (Condition){.value = gen_test(g, chance(g, 75) ? current_level(g) : pick_level(g))};
 }
 
-Condition negate(Generator *g, Condition condition) {
+Condition negate(FunctionGen *g, Condition condition) {
     const Inst *compare = as_op(condition.value, OP_ICMP);
     Value *opposite =
         compare ? build_compare(&g->at, predicate_inverse(compare->predicate),

@@ -5,21 +5,21 @@
 #include "gen/loops/flow.h"
 
 // An i1 that may go either way.
-Value *gen_test(Generator *g, unsigned level);
+Value *gen_test(FunctionGen *g, unsigned level);
 // A new comparison of small integers, which mostly changes from one iteration to the next.
-Value *gen_counter_test(Generator *g);
+Value *gen_counter_test(FunctionGen *g);
 
 // The rest need the generator's secrets.
 
 // True on few iterations, if any.
-Condition gen_rare(Generator *g);
+Condition gen_rare(FunctionGen *g);
 // False on every input, though the compiler cannot tell.
-Condition gen_never(Generator *g);
+Condition gen_never(FunctionGen *g);
 // True only on inputs whose `valid` is not zero.
-Condition gen_valid(Generator *g);
+Condition gen_valid(FunctionGen *g);
 // Any kind that the features allow.
-Condition gen_condition(Generator *g);
+Condition gen_condition(FunctionGen *g);
 // True when `condition` is false.
-Condition negate(Generator *g, Condition condition);
+Condition negate(FunctionGen *g, Condition condition);
 
 #endif

@@ -1,5 +1,5 @@
-// Branches inside a loop body. Only a tangle jumps backward, and it pays for each such jump from
-// a budget, so it ends.
+// Branches inside a loop body. Only an irreducible region jumps backward, and it pays for each such
+// jump from a budget, so it ends.
 #include "gen/loops/constructs/control.h"
 
 #include "gen/loops/constructs/condition.h"
@@ -9,14 +9,15 @@
 
 enum { MAX_ARM_SIZE = 10, MAX_CASES = 6, MAX_KNOTS = 5 };
 
-static void branch_either_way(Generator *g, Condition condition, Label *if_true, Label *if_false) {
+static void branch_either_way(FunctionGen *g, Condition condition, Label *if_true,
+                              Label *if_false) {
     if (chance(g, 30))
         branch_to(g, negate(g, condition), if_false, if_true);
     else
         branch_to(g, condition, if_true, if_false);
 }
 
-static void gen_arm(Generator *g, size_t size) {
+static void gen_arm(FunctionGen *g, size_t size) {
     Variable *variable = chance(g, 10) ? pick_variable(g, NULL) : g->variables;
     if (variable != g->variables) {
         // An empty block, which only picks a phi's input.
@@ -31,7 +32,7 @@ static void gen_arm(Generator *g, size_t size) {
 }
 
 // Ends an arm that never runs in a way that a compiler may exploit.
-static void end_dead_arm(Generator *g, Label *join) {
+static void end_dead_arm(FunctionGen *g, Label *join) {
     Variable *variable = pick_variable(g, NULL);
     const Type *type = variable->value->type;
     if (chance(g, 25)) {
@@ -55,7 +56,7 @@ static bool can_repeat_outside(const Inst *inst) {
     return is_total;
 }
 
-static void repeat_without_flags(Generator *g, const Inst *inst) {
+static void repeat_without_flags(FunctionGen *g, const Inst *inst) {
     Inst *twin = inst_clone(g->function, inst);
     twin->flags = 0;
     inst_append(twin, g->at.block);
@@ -63,7 +64,7 @@ static void repeat_without_flags(Generator *g, const Inst *inst) {
 }
 
 // What speculation leaves ahead of a dead arm: arithmetic that may well be poison.
-static Inst *speculate(Generator *g) {
+static Inst *speculate(FunctionGen *g) {
     unsigned level = pick_level(g);
     Value *left = gen_value(g, pick_int_type(g), level, 0);
     Value *right = gen_other_operand(g, left, level, 0);
@@ -73,14 +74,14 @@ static Inst *speculate(Generator *g) {
 }
 
 // Repeats some of an arm's first block. The arm's copies will carry flags that hold only there.
-static void repeat_outside(Generator *g, const Block *arm) {
+static void repeat_outside(FunctionGen *g, const Block *arm) {
     FOR_EACH_INST (inst, arm) {
         if (can_repeat_outside(inst) && chance(g, 60))
             repeat_without_flags(g, inst);
     }
 }
 
-bool gen_if(Generator *g, size_t size) {
+bool gen_if(FunctionGen *g, size_t size) {
     Value *early = sometimes(g, WITH(EARLY_VALUES), 30) ? reserve_value(g, current_level(g)) : NULL;
     if (early && chance(g, 40)) {
         g->branch_depth++;
@@ -124,7 +125,7 @@ bool gen_if(Generator *g, size_t size) {
     return true;
 }
 
-void gen_rare_use(Generator *g) {
+void gen_rare_use(FunctionGen *g) {
     Label *rare = label_new(g, "rare"), *join = label_new(g, "join");
     branch_either_way(g, gen_rare(g), rare, join);
     place_label(g, rare);
@@ -134,7 +135,7 @@ void gen_rare_use(Generator *g) {
 }
 
 // Where a break or continue may go, or NULL.
-static Label *pick_escape(Generator *g) {
+static Label *pick_escape(FunctionGen *g) {
     const LoopFrame *loop = g->loop;
     while (loop && loop->parent && chance(g, 25))
         loop = loop->parent;
@@ -145,12 +146,12 @@ static Label *pick_escape(Generator *g) {
     return has(g, WITH(EXITS)) ? loop->exit : NULL;
 }
 
-bool gen_leave(Generator *g, size_t size) {
+bool gen_leave(FunctionGen *g, size_t size) {
     bool returns = g->leave && sometimes(g, WITH(EXITS), 8);
     Label *target = returns ? g->leave : pick_escape(g);
     if (!target)
         return false;
-    Reach before = g->reach;
+    Reachability before = g->reach;
     Label *stay = label_new(g, "stay");
     Label *away = chance(g, 60) ? label_new(g, "away") : target;
     if (!returns && sometimes(g, WITH(VALID_GUARDS), 45))
@@ -175,7 +176,7 @@ bool gen_leave(Generator *g, size_t size) {
     return true;
 }
 
-bool gen_switch(Generator *g, size_t size) {
+bool gen_switch(FunctionGen *g, size_t size) {
     uint64_t cases[MAX_CASES];
     Label *targets[MAX_CASES], *arms[MAX_CASES], *join = label_new(g, "join");
     unsigned count = between(g, 3, MAX_CASES), stride = chance(g, 80) ? 1 : 3;
@@ -203,27 +204,28 @@ bool gen_switch(Generator *g, size_t size) {
     return true;
 }
 
-// The blocks of a tangle, in order. A guarded one is entered only through its guard.
-typedef struct Tangle {
-    Label *knots[MAX_KNOTS + 1]; // and then where it ends
-    Reach guards[MAX_KNOTS + 1];
+// The blocks of an irreducible region, in order. A guarded one is entered only through its guard.
+typedef struct JumpGraph {
+    Label *nodes[MAX_KNOTS + 1]; // and then where it ends
+    Reachability guards[MAX_KNOTS + 1];
     unsigned count;
     size_t budget; // the index of that variable
-} Tangle;
+} JumpGraph;
 
-static Label *unguarded_knot(Generator *g, const Tangle *tangle, unsigned first, unsigned last) {
+static Label *unguarded_knot(FunctionGen *g, const JumpGraph *graph, unsigned first,
+                             unsigned last) {
     unsigned index = between(g, first, last);
-    return tangle->knots[tangle->guards[index] == REACH_ANY ? index : index + 1];
+    return graph->nodes[graph->guards[index] == REACH_ANY ? index : index + 1];
 }
 
-static Condition gen_guard(Generator *g, Reach reach) {
+static Condition gen_guard(FunctionGen *g, Reachability reach) {
     if (reach == REACH_ANY)
         return (Condition){.value = gen_test(g, current_level(g))};
     return reach == REACH_NEVER ? gen_never(g) : gen_valid(g);
 }
 
-static Condition spend_budget(Generator *g, const Tangle *tangle, Reach guard) {
-    Variable *budget = &g->variables[tangle->budget];
+static Condition spend_budget(FunctionGen *g, const JumpGraph *graph, Reachability guard) {
+    Variable *budget = &g->variables[graph->budget];
     const Type *type = budget->value->type;
     Value *again = build_compare(&g->at, ICMP_SGT, budget->value, number(g, type, 0));
     budget->value =
@@ -233,58 +235,57 @@ static Condition spend_budget(Generator *g, const Tangle *tangle, Reach guard) {
     return (Condition){.value = again};
 }
 
-static void end_knot(Generator *g, const Tangle *tangle, unsigned index) {
-    Label *next = tangle->knots[index + 1];
-    Reach guard = tangle->guards[index + 1];
+static void end_knot(FunctionGen *g, const JumpGraph *graph, unsigned index) {
+    Label *next = graph->nodes[index + 1];
+    Reachability guard = graph->guards[index + 1];
     if (guard != REACH_ANY) {
-        branch_either_way(g, gen_guard(g, guard), next, tangle->knots[index + 2]);
-    } else if (index + 1 == tangle->count || chance(g, 30)) {
-        unsigned back = below(g, index + 1 == tangle->count ? index : index + 1);
-        branch_either_way(g, spend_budget(g, tangle, tangle->guards[back]), tangle->knots[back],
-                          next);
-    } else if (index + 2 <= tangle->count && chance(g, 40)) {
-        Label *ahead = unguarded_knot(g, tangle, index + 2, tangle->count);
+        branch_either_way(g, gen_guard(g, guard), next, graph->nodes[index + 2]);
+    } else if (index + 1 == graph->count || chance(g, 30)) {
+        unsigned back = below(g, index + 1 == graph->count ? index : index + 1);
+        branch_either_way(g, spend_budget(g, graph, graph->guards[back]), graph->nodes[back], next);
+    } else if (index + 2 <= graph->count && chance(g, 40)) {
+        Label *ahead = unguarded_knot(g, graph, index + 2, graph->count);
         branch_either_way(g, gen_guard(g, REACH_ANY), ahead, next);
     } else {
         jump_to(g, next);
     }
 }
 
-void gen_tangle_to(Generator *g, size_t size, Label *onward) {
-    Tangle tangle = {.count = between(g, 2, MAX_KNOTS), .budget = g->variable_count};
+void gen_irreducible_to(FunctionGen *g, size_t size, Label *onward) {
+    JumpGraph graph = {.count = between(g, 2, MAX_KNOTS), .budget = g->variable_count};
     variable_new(g, "budget", g->secrets.few)->steers = true;
-    for (unsigned i = 0; i < tangle.count; i++) {
-        tangle.knots[i] = label_new(g, "knot");
-        if (i == 0 || i + 1 == tangle.count || tangle.guards[i - 1] != REACH_ANY)
+    for (unsigned i = 0; i < graph.count; i++) {
+        graph.nodes[i] = label_new(g, "knot");
+        if (i == 0 || i + 1 == graph.count || graph.guards[i - 1] != REACH_ANY)
             continue;
         if (sometimes(g, WITH(DEAD_GUARDS), 60))
-            tangle.guards[i] = REACH_NEVER;
+            graph.guards[i] = REACH_NEVER;
         else if (sometimes(g, WITH(VALID_GUARDS), 60))
-            tangle.guards[i] = REACH_VALID;
+            graph.guards[i] = REACH_VALID;
     }
-    tangle.knots[tangle.count] = onward;
+    graph.nodes[graph.count] = onward;
 
-    unsigned side = between(g, 1, tangle.count - 1);
-    branch_to(g, gen_guard(g, tangle.guards[side]), tangle.knots[side], tangle.knots[0]);
+    unsigned side = between(g, 1, graph.count - 1);
+    branch_to(g, gen_guard(g, graph.guards[side]), graph.nodes[side], graph.nodes[0]);
     const Known *scope = g->scope;
-    Reach reach = g->reach;
-    for (unsigned i = 0; i < tangle.count; i++) {
-        place_cycle_label(g, tangle.knots[i]);
+    Reachability reach = g->reach;
+    for (unsigned i = 0; i < graph.count; i++) {
+        place_cycle_label(g, graph.nodes[i]);
         g->scope = scope;
-        g->reach = tangle.guards[i] > reach ? tangle.guards[i] : reach;
+        g->reach = graph.guards[i] > reach ? graph.guards[i] : reach;
         g->branch_depth++;
-        if (tangle.guards[i] != REACH_ANY || chance(g, 30))
+        if (graph.guards[i] != REACH_ANY || chance(g, 30))
             exploit_guard(g);
         if (chance(g, 65))
-            gen_arm(g, size / tangle.count);
+            gen_arm(g, size / graph.count);
         g->branch_depth--;
-        end_knot(g, &tangle, i);
+        end_knot(g, &graph, i);
     }
 }
 
-bool gen_tangle(Generator *g, size_t size) {
+bool gen_irreducible(FunctionGen *g, size_t size) {
     Label *after = label_new(g, "after");
-    gen_tangle_to(g, size, after);
+    gen_irreducible_to(g, size, after);
     place_label(g, after);
     return true;
 }

@@ -4,15 +4,15 @@
 
 #include "gen/loops/generator.h"
 
-bool gen_if(Generator *g, size_t size);
+bool gen_if(FunctionGen *g, size_t size);
 // A seldom taken arm that uses a value reserved before the loop.
-void gen_rare_use(Generator *g);
+void gen_rare_use(FunctionGen *g);
 // A conditional break, continue or return, of any enclosing loop.
-bool gen_leave(Generator *g, size_t size);
-bool gen_switch(Generator *g, size_t size);
+bool gen_leave(FunctionGen *g, size_t size);
+bool gen_switch(FunctionGen *g, size_t size);
 // A few blocks that jump to one another at random, and are entered at two of them.
-bool gen_tangle(Generator *g, size_t size);
-// A tangle that ends by jumping to `onward`; place a label next.
-void gen_tangle_to(Generator *g, size_t size, Label *onward);
+bool gen_irreducible(FunctionGen *g, size_t size);
+// An irreducible region that ends by jumping to `onward`; place a label next.
+void gen_irreducible_to(FunctionGen *g, size_t size, Label *onward);
 
 #endif

@@ -8,28 +8,28 @@
 #include "gen/loops/scope.h"
 #include "support/bits.h"
 
-const Type *pick_type(Generator *g) {
+const Type *pick_type(FunctionGen *g) {
     if (chance(g, 55))
         return g->usual_type;
     const Type *type = g->program->types[below(g, g->program->type_count)];
     return type->kind == TYPE_INT || has(g, WITH(FLOATS)) ? type : g->program->types[0];
 }
 
-const Type *pick_int_type(Generator *g) {
+const Type *pick_int_type(FunctionGen *g) {
     const Type *type = pick_type(g);
     return type->kind == TYPE_INT ? type : g->program->types[0];
 }
 
-unsigned pick_level(Generator *g) {
+unsigned pick_level(FunctionGen *g) {
     unsigned level = current_level(g);
     return level && chance(g, 60) ? below(g, level) : level;
 }
 
-static Value *real(Generator *g, const Type *type, double value) {
+static Value *real(FunctionGen *g, const Type *type, double value) {
     return constant_real(g->program->module, type, value);
 }
 
-Value *gen_constant(Generator *g, const Type *type) {
+Value *gen_constant(FunctionGen *g, const Type *type) {
     if (sometimes(g, WITH(BIG_CONSTANTS), 60)) {
         uint64_t big = RNG_PICK(g->rng, g->program->big_constants);
         if (type->kind == TYPE_FLOAT)
@@ -42,7 +42,7 @@ Value *gen_constant(Generator *g, const Type *type) {
     return number(g, type, (uint64_t)small);
 }
 
-static Value *resize(Generator *g, Value *value, const Type *type) {
+static Value *resize(FunctionGen *g, Value *value, const Type *type) {
     if (value->type == type)
         return value;
     Opcode op = value->type->bits > type->bits ? OP_TRUNC : chance(g, 50) ? OP_SEXT : OP_ZEXT;
@@ -50,7 +50,7 @@ static Value *resize(Generator *g, Value *value, const Type *type) {
 }
 
 // A NaN has no agreed bits and a large number no integer, so both are replaced first.
-static Value *float_to_int(Generator *g, Value *value, const Type *type) {
+static Value *float_to_int(FunctionGen *g, Value *value, const Type *type) {
     const Type *from = value->type;
     if (g->reach == REACH_NEVER)
         return build_cast(&g->at, OP_FPTOSI, value, type);
@@ -67,7 +67,7 @@ static Value *float_to_int(Generator *g, Value *value, const Type *type) {
     return resize(g, build_cast(&g->at, is_signed ? OP_FPTOSI : OP_FPTOUI, value, whole), type);
 }
 
-Value *convert(Generator *g, Value *value, const Type *type) {
+Value *convert(FunctionGen *g, Value *value, const Type *type) {
     const Type *from = value->type;
     if (from == type)
         return value;
@@ -83,7 +83,7 @@ Value *convert(Generator *g, Value *value, const Type *type) {
     return build_cast(&g->at, chance(g, 70) ? OP_SITOFP : OP_UITOFP, value, type);
 }
 
-Value *combine(Generator *g, Value *left, Value *right) {
+Value *combine(FunctionGen *g, Value *left, Value *right) {
     static const Opcode int_ops[] = {OP_ADD, OP_ADD, OP_ADD, OP_SUB, OP_XOR};
     static const Opcode float_ops[] = {OP_FADD, OP_FADD, OP_FSUB};
     Opcode op =
@@ -91,7 +91,7 @@ Value *combine(Generator *g, Value *left, Value *right) {
     return build_binary(&g->at, op, left, right);
 }
 
-void consume(Generator *g, Value *value) {
+void consume(FunctionGen *g, Value *value) {
     Variable *variable = pick_variable(g, value->type);
     if (value->type->kind == TYPE_FLOAT && variable->value->type != value->type)
         variable = pick_variable(g, value->type->bits == 32 ? type_double() : type_float());
@@ -99,7 +99,7 @@ void consume(Generator *g, Value *value) {
     variable->value = named(combine(g, variable->value, value), variable->name);
 }
 
-static Value *gen_leaf(Generator *g, const Type *type, unsigned level) {
+static Value *gen_leaf(FunctionGen *g, const Type *type, unsigned level) {
     if (level == current_level(g) && chance(g, 25)) {
         const Variable *variable = pick_variable(g, type);
         if (variable->value->type == type && !as_constant(variable->value))
@@ -117,7 +117,7 @@ static Value *gen_leaf(Generator *g, const Type *type, unsigned level) {
     return remember(g, convert(g, known->value, type), level)->value;
 }
 
-Value *gen_operand(Generator *g, const Type *type, unsigned level, unsigned depth) {
+Value *gen_operand(FunctionGen *g, const Type *type, unsigned level, unsigned depth) {
     if (chance(g, has(g, WITH(FEW_CONSTANTS)) ? 2 : 28))
         return gen_constant(g, type);
     if (level && chance(g, 45))
@@ -125,14 +125,14 @@ Value *gen_operand(Generator *g, const Type *type, unsigned level, unsigned dept
     return gen_value(g, type, level, below(g, depth + 1));
 }
 
-Value *gen_other_operand(Generator *g, Value *first, unsigned level, unsigned depth) {
+Value *gen_other_operand(FunctionGen *g, Value *first, unsigned level, unsigned depth) {
     Value *second = gen_operand(g, first->type, level, depth);
     if (second == first)
         second = gen_value(g, first->type, level, 0);
     return second == first ? gen_constant(g, first->type) : second;
 }
 
-Value *gen_below(Generator *g, unsigned bound, unsigned level) {
+Value *gen_below(FunctionGen *g, unsigned bound, unsigned level) {
     const Known *known = chance(g, 70) ? pick_bounded(g, level, bound) : NULL;
     if (known)
         return known->value;
@@ -149,23 +149,23 @@ Value *gen_below(Generator *g, unsigned bound, unsigned level) {
 }
 
 // A form of expression. It may return NULL, having written nothing that matters.
-typedef Value *Form(Generator *g, const Type *type, unsigned level, unsigned depth);
+typedef Value *Form(FunctionGen *g, const Type *type, unsigned level, unsigned depth);
 
-static Value *binary(Generator *g, Opcode op, const Type *type, unsigned level, unsigned depth) {
+static Value *binary(FunctionGen *g, Opcode op, const Type *type, unsigned level, unsigned depth) {
     Value *left = gen_value(g, type, level, depth);
     Value *right = gen_other_operand(g, left, level, depth);
     return chance(g, 85) ? build_binary(&g->at, op, left, right)
                          : build_binary(&g->at, op, right, left);
 }
 
-static Opcode pick_arithmetic(Generator *g, const Type *type) {
+static Opcode pick_arithmetic(FunctionGen *g, const Type *type) {
     static const Opcode int_ops[] = {OP_ADD, OP_ADD, OP_ADD, OP_SUB, OP_SUB, OP_MUL,
                                      OP_MUL, OP_XOR, OP_XOR, OP_AND, OP_OR};
     static const Opcode float_ops[] = {OP_FADD, OP_FSUB, OP_FMUL};
     return type->kind == TYPE_INT ? RNG_PICK(g->rng, int_ops) : RNG_PICK(g->rng, float_ops);
 }
 
-static Value *form_arithmetic(Generator *g, const Type *type, unsigned level, unsigned depth) {
+static Value *form_arithmetic(FunctionGen *g, const Type *type, unsigned level, unsigned depth) {
     if (type->kind == TYPE_FLOAT && chance(g, 12)) {
         Value *operand = gen_value(g, type, level, depth);
         return build_unary(&g->at, chance(g, 60) ? OP_FNEG : OP_FABS, operand);
@@ -174,7 +174,7 @@ static Value *form_arithmetic(Generator *g, const Type *type, unsigned level, un
 }
 
 // (varying op invariant) op invariant
-static Value *form_regroupable(Generator *g, const Type *type, unsigned level, unsigned depth) {
+static Value *form_regroupable(FunctionGen *g, const Type *type, unsigned level, unsigned depth) {
     Opcode op = pick_arithmetic(g, type);
     Value *value = gen_value(g, type, level, depth);
     for (unsigned terms = between(g, 2, 3); terms > 0; terms--) {
@@ -188,7 +188,7 @@ static Value *form_regroupable(Generator *g, const Type *type, unsigned level, u
 }
 
 // Positive wherever this point is reached, and if possible zero elsewhere.
-static Value *gen_divisor(Generator *g, const Type *type, unsigned level, unsigned depth) {
+static Value *gen_divisor(FunctionGen *g, const Type *type, unsigned level, unsigned depth) {
     const Secrets *secrets = &g->secrets;
     if (secrets->few && chance(g, g->reach == REACH_ANY ? 40 : 85)) {
         Value *by_reach[] = {secrets->few, secrets->valid, secrets->zero};
@@ -201,7 +201,7 @@ static Value *gen_divisor(Generator *g, const Type *type, unsigned level, unsign
     return build_binary(&g->at, chance(g, 50) ? OP_OR : OP_ADD, value, number(g, type, 1));
 }
 
-static Value *form_division(Generator *g, const Type *type, unsigned level, unsigned depth) {
+static Value *form_division(FunctionGen *g, const Type *type, unsigned level, unsigned depth) {
     static const Opcode ops[] = {OP_UDIV, OP_SDIV, OP_UREM, OP_SREM};
     if (type->kind == TYPE_FLOAT) {
         Value *dividend = gen_value(g, type, level, depth);
@@ -222,7 +222,7 @@ static Value *form_division(Generator *g, const Type *type, unsigned level, unsi
     return build_binary(&g->at, op, dividend, gen_divisor(g, type, level, depth));
 }
 
-static Value *form_shift(Generator *g, const Type *type, unsigned level, unsigned depth) {
+static Value *form_shift(FunctionGen *g, const Type *type, unsigned level, unsigned depth) {
     static const Opcode ops[] = {OP_SHL, OP_LSHR, OP_ASHR};
     if (type->kind != TYPE_INT || type->bits < 2)
         return NULL;
@@ -240,7 +240,7 @@ static Value *form_shift(Generator *g, const Type *type, unsigned level, unsigne
     return build_binary(&g->at, op, value, resize(g, gen_below(g, type->bits, level), type));
 }
 
-static Value *form_intrinsic(Generator *g, const Type *type, unsigned level, unsigned depth) {
+static Value *form_intrinsic(FunctionGen *g, const Type *type, unsigned level, unsigned depth) {
     static const Opcode ops[] = {OP_SMIN, OP_SMAX, OP_UMIN, OP_UMAX, OP_ABS, OP_FSHL, OP_FSHR};
     if (type->kind != TYPE_INT)
         return NULL;
@@ -252,7 +252,7 @@ static Value *form_intrinsic(Generator *g, const Type *type, unsigned level, uns
     return &build_inst(&g->at, op, type, operands, count)->value;
 }
 
-static Value *form_select(Generator *g, const Type *type, unsigned level, unsigned depth) {
+static Value *form_select(FunctionGen *g, const Type *type, unsigned level, unsigned depth) {
     if (chance(g, 15))
         return convert(g, gen_test(g, level), type);
     Value *if_true = gen_value(g, type, level, depth);
@@ -260,16 +260,16 @@ static Value *form_select(Generator *g, const Type *type, unsigned level, unsign
     return build_select(&g->at, gen_test(g, level), if_true, if_false);
 }
 
-static Value *form_conversion(Generator *g, const Type *type, unsigned level, unsigned depth) {
+static Value *form_conversion(FunctionGen *g, const Type *type, unsigned level, unsigned depth) {
     const Type *from = pick_type(g);
     return from == type ? NULL : convert(g, gen_value(g, from, level, depth), type);
 }
 
-static Value *form_freeze(Generator *g, const Type *type, unsigned level, unsigned depth) {
+static Value *form_freeze(FunctionGen *g, const Type *type, unsigned level, unsigned depth) {
     return build_unary(&g->at, OP_FREEZE, gen_value(g, type, level, depth));
 }
 
-static Value *form_load(Generator *g, const Type *type, unsigned level, unsigned depth) {
+static Value *form_load(FunctionGen *g, const Type *type, unsigned level, unsigned depth) {
     (void)depth;
     Place place;
     if (!gen_place(g, level, ACCESS_READ, &place))
@@ -277,12 +277,12 @@ static Value *form_load(Generator *g, const Type *type, unsigned level, unsigned
     return convert(g, load_from(g, &place), type);
 }
 
-static Value *form_call(Generator *g, const Type *type, unsigned level, unsigned depth) {
+static Value *form_call(FunctionGen *g, const Type *type, unsigned level, unsigned depth) {
     Value *result = depth <= 1 ? gen_call(g, level, true) : NULL;
     return result ? convert(g, result, type) : NULL;
 }
 
-Value *gen_hazard(Generator *g) {
+Value *gen_hazard(FunctionGen *g) {
     unsigned level = g->loop ? below(g, g->loop->depth) : 0;
     Place place;
     if (chance(g, has(g, WITH(DIVISION)) ? 40 : 70) && has_hazardous_pointer(g, level) &&
@@ -310,7 +310,7 @@ static const struct {
     {form_call, WITH(CALLS) | WITH(HELPERS), 1, 3},
 };
 
-Value *gen_value(Generator *g, const Type *type, unsigned level, unsigned depth) {
+Value *gen_value(FunctionGen *g, const Type *type, unsigned level, unsigned depth) {
     if (depth == 0)
         return gen_leaf(g, type, level);
     unsigned weights[COUNT_OF(forms)];

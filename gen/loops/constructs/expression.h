@@ -6,27 +6,27 @@
 #include "gen/loops/generator.h"
 
 // One of the program's types that this nest has the features for.
-const Type *pick_type(Generator *g);
-const Type *pick_int_type(Generator *g);
+const Type *pick_type(FunctionGen *g);
+const Type *pick_int_type(FunctionGen *g);
 // The current level or, more often, a lower one.
-unsigned pick_level(Generator *g);
+unsigned pick_level(FunctionGen *g);
 
-Value *gen_constant(Generator *g, const Type *type);
+Value *gen_constant(FunctionGen *g, const Type *type);
 // A tree of at most `depth` operations; at depth 0, a value that exists already.
-Value *gen_value(Generator *g, const Type *type, unsigned level, unsigned depth);
+Value *gen_value(FunctionGen *g, const Type *type, unsigned level, unsigned depth);
 // The same, or a constant.
-Value *gen_operand(Generator *g, const Type *type, unsigned level, unsigned depth);
+Value *gen_operand(FunctionGen *g, const Type *type, unsigned level, unsigned depth);
 // An operand to go with `first`: of its type, but not the same value.
-Value *gen_other_operand(Generator *g, Value *first, unsigned level, unsigned depth);
+Value *gen_other_operand(FunctionGen *g, Value *first, unsigned level, unsigned depth);
 // An integer below `bound`, which is at most 64.
-Value *gen_below(Generator *g, unsigned bound, unsigned level);
+Value *gen_below(FunctionGen *g, unsigned bound, unsigned level);
 // An invariant load or division that is likely invalid on the inputs that do not come here.
-Value *gen_hazard(Generator *g);
+Value *gen_hazard(FunctionGen *g);
 // From any numeric type to any other.
-Value *convert(Generator *g, Value *value, const Type *type);
+Value *convert(FunctionGen *g, Value *value, const Type *type);
 // An operation that keeps a change in either operand visible.
-Value *combine(Generator *g, Value *left, Value *right);
+Value *combine(FunctionGen *g, Value *left, Value *right);
 // Makes a number flow into the function's result.
-void consume(Generator *g, Value *value);
+void consume(FunctionGen *g, Value *value);
 
 #endif

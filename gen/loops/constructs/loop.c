@@ -17,39 +17,39 @@ typedef enum LoopForm {
     FORM_GUARDED,    // the same, after a test that may skip it
 } LoopForm;
 
-typedef struct Counter {
+typedef struct LoopCounter {
     Value *limit;
     unsigned most;    // that the limit can be
     bool may_be_zero; // the limit
-    Reach if_entered;
+    Reachability if_entered;
     bool down;
     size_t variable;
     size_t walker;         // the variable of a pointer that steps along, if `walked`
     const Pointee *walked; // may be NULL
-} Counter;
+} LoopCounter;
 
-static Counter pick_limit(Generator *g) {
+static LoopCounter pick_limit(FunctionGen *g) {
     const Secrets *secrets = &g->secrets;
     unsigned level = current_level(g);
     if (sometimes(g, WITH(VALID_GUARDS), 25))
-        return (Counter){secrets->valid, MAX_FEW, true, .if_entered = REACH_VALID};
+        return (LoopCounter){secrets->valid, MAX_FEW, true, .if_entered = REACH_VALID};
     if (!has(g, WITH(FEW_CONSTANTS)) && chance(g, has(g, WITH(TANGLES)) ? 40 : 15)) {
         unsigned trips = between(g, 2, level ? 3 : 6);
-        return (Counter){number(g, secrets->few->type, trips), .most = trips};
+        return (LoopCounter){number(g, secrets->few->type, trips), .most = trips};
     }
     const Known *outer = level && chance(g, 12) ? pick_bounded(g, level, 6) : NULL;
     if (outer)
-        return (Counter){outer->value, (unsigned)outer->bound - 1, .may_be_zero = true};
+        return (LoopCounter){outer->value, (unsigned)outer->bound - 1, .may_be_zero = true};
     bool is_long =
         has(g, WITH(LONG_LOOPS)) ? level + 1 == g->max_depth : level < 2 && chance(g, 70);
     if (is_long && (level == 0 || g->program->max_trips < 8 || has(g, WITH(LONG_LOOPS))))
-        return (Counter){secrets->trips, g->program->max_trips, .may_be_zero = true};
-    return (Counter){secrets->few, .most = MAX_FEW};
+        return (LoopCounter){secrets->trips, g->program->max_trips, .may_be_zero = true};
+    return (LoopCounter){secrets->few, .most = MAX_FEW};
 }
 
-static Counter open_counter(Generator *g) {
+static LoopCounter open_counter(FunctionGen *g) {
     static const char *const names[MAX_LOOP_DEPTH] = {"i", "j", "k", "l"};
-    Counter counter = pick_limit(g);
+    LoopCounter counter = pick_limit(g);
     const Type *type = pick_int_type(g);
     if (type->bits >= 8 && chance(g, 30))
         counter.limit = convert(g, counter.limit, type);
@@ -68,7 +68,7 @@ static Counter open_counter(Generator *g) {
     return counter;
 }
 
-static void remember_counter(Generator *g, const Counter *counter) {
+static void remember_counter(FunctionGen *g, const LoopCounter *counter) {
     remember(g, g->variables[counter->variable].value, g->loop->depth)->bound = counter->most + 1;
     if (counter->walked) {
         Pointee element = *counter->walked;
@@ -77,7 +77,7 @@ static void remember_counter(Generator *g, const Counter *counter) {
     }
 }
 
-static void step(Generator *g, const Counter *counter) {
+static void step(FunctionGen *g, const LoopCounter *counter) {
     Variable *count = &g->variables[counter->variable];
     Value *by = number(g, count->value->type, counter->down ? UINT64_MAX : 1);
     count->value = named(build_binary(&g->at, OP_ADD, count->value, by), "next");
@@ -89,7 +89,8 @@ static void step(Generator *g, const Counter *counter) {
 }
 
 // `may_overshoot`: the counter may have stepped past its end.
-static void test_counter(Generator *g, const Counter *counter, bool may_overshoot, Label *more) {
+static void test_counter(FunctionGen *g, const LoopCounter *counter, bool may_overshoot,
+                         Label *more) {
     Value *count = g->variables[counter->variable].value;
     Value *end = counter->down ? number(g, count->type, 0) : counter->limit;
     Predicate predicate = counter->down ? ICMP_SGT : chance(g, 70) ? ICMP_SLT : ICMP_ULT;
@@ -103,13 +104,13 @@ static void test_counter(Generator *g, const Counter *counter, bool may_overshoo
         branch_to(g, condition, more, g->loop->exit);
 }
 
-static void test_and_go_on(Generator *g, const Counter *counter, const char *name) {
+static void test_and_go_on(FunctionGen *g, const LoopCounter *counter, const char *name) {
     Label *label = label_new(g, name);
     test_counter(g, counter, false, label);
     place_label(g, label);
 }
 
-static void gen_body(Generator *g, size_t size) {
+static void gen_body(FunctionGen *g, size_t size) {
     if (g->loop->depth >= g->max_depth) {
         if (sometimes(g, WITH(EARLY_VALUES), 30))
             gen_rare_use(g);
@@ -125,7 +126,7 @@ static void gen_body(Generator *g, size_t size) {
         gen_statements(g, after);
 }
 
-static void gen_body_and_step(Generator *g, const Counter *counter, size_t size) {
+static void gen_body_and_step(FunctionGen *g, const LoopCounter *counter, size_t size) {
     Label *latch = g->loop->next = label_new(g, "latch");
     if (counter->if_entered != REACH_ANY)
         exploit_guard(g);
@@ -137,7 +138,7 @@ static void gen_body_and_step(Generator *g, const Counter *counter, size_t size)
     step(g, counter);
 }
 
-static void gen_iteration(Generator *g, LoopForm form, const Counter *counter, Label *header,
+static void gen_iteration(FunctionGen *g, LoopForm form, const LoopCounter *counter, Label *header,
                           size_t size) {
     if (form == FORM_DO || form == FORM_GUARDED) {
         gen_body_and_step(g, counter, size);
@@ -163,10 +164,10 @@ static void gen_iteration(Generator *g, LoopForm form, const Counter *counter, L
     }
     if (g->loop->depth < g->max_depth || chance(g, 40))
         gen_body(g, size / 2);
-    gen_tangle_to(g, size, header);
+    gen_irreducible_to(g, size, header);
 }
 
-static LoopForm pick_form(Generator *g) {
+static LoopForm pick_form(FunctionGen *g) {
     const unsigned weights[] = {
         [FORM_WHILE] = 8,
         [FORM_STEP_FIRST] = 2 + weight_of(g, WITH(TANGLES) | WITH(CONTINUES), 8),
@@ -177,19 +178,19 @@ static LoopForm pick_form(Generator *g) {
     return (LoopForm)rng_weighted(g->rng, weights, COUNT_OF(weights));
 }
 
-static bool is_address_of_scalar(const Generator *g, const Known *known) {
+static bool is_address_of_scalar(const FunctionGen *g, const Known *known) {
     const Pointee *pointee = known->pointee;
     return as_op(known->value, OP_GEP) && pointee->count == 1 && !pointee->shape->field_count &&
            pointee->readable <= g->reach;
 }
 
-static void consume_contents(Generator *g, const Known *pointer) {
+static void consume_contents(FunctionGen *g, const Known *pointer) {
     Place place = place_of(g, pointer);
     consume(g, load_from(g, &place));
 }
 
 // Uses what the loop left for later, unless that is to wait for an outer loop's exit.
-static void use_live_outs(Generator *g, const Known *before_loop) {
+static void use_live_outs(FunctionGen *g, const Known *before_loop) {
     if (!has(g, WITH(LIVE_OUTS)) || (g->loop && chance(g, 55)))
         return;
     for (const Known *known = g->scope; known && known != before_loop; known = known->earlier)
@@ -201,7 +202,7 @@ static void use_live_outs(Generator *g, const Known *before_loop) {
         consume(g, gen_value(g, g->usual_type, current_level(g), below(g, 2)));
 }
 
-void gen_loop(Generator *g, size_t size) {
+void gen_loop(FunctionGen *g, size_t size) {
     for (unsigned count = sometimes(g, WITH(EARLY_VALUES), 80) ? between(g, 1, 2) : 0; count > 0;
          count--)
         reserve_value(g, current_level(g));
@@ -213,7 +214,7 @@ void gen_loop(Generator *g, size_t size) {
     LoopFrame *loop = NEW(g->arena, LoopFrame);
     *loop = (LoopFrame){g->loop, current_level(g) + 1, .exit = label_new(g, "exit")};
     LoopForm form = pick_form(g);
-    Counter counter = open_counter(g);
+    LoopCounter counter = open_counter(g);
     Label *header = label_new(g, "loop");
     const Known *before_loop = g->scope;
 
@@ -239,7 +240,7 @@ void gen_loop(Generator *g, size_t size) {
 }
 
 // Floating-point results go to memory where they can, as their bits are costly to get at safely.
-static void publish(Generator *g, Value *value) {
+static void publish(FunctionGen *g, Value *value) {
     // A declared function may read any global, and must not find a NaN there.
     if (value->type->kind != TYPE_FLOAT || g->program->features & WITH(CALLS)) {
         consume(g, value);
@@ -250,9 +251,9 @@ static void publish(Generator *g, Value *value) {
     build_store(&g->at, value, &out->value);
 }
 
-void gen_nest(Generator *g, size_t size) {
+void gen_nest(FunctionGen *g, size_t size) {
     static const unsigned depths[] = {1, 2, 2, 2, 2, 3, 3, MAX_LOOP_DEPTH};
-    const Program *program = g->program;
+    const ModuleGen *program = g->program;
     g->features = profile_thin_features(program->profile, program->features, g->rng);
     g->max_depth = current_level(g) + (has(g, WITH(NESTS)) ? RNG_PICK(g->rng, depths) : 1);
     const Type *last = program->types[program->type_count - 1];

@@ -5,9 +5,9 @@
 #include "gen/loops/generator.h"
 
 // A counted loop, with loops inside it down to the nest's depth.
-void gen_loop(Generator *g, size_t size);
+void gen_loop(FunctionGen *g, size_t size);
 // A nest with its own features, objects and variables, whose results flow into the variables that
 // exist already. It leaves the scope as it was.
-void gen_nest(Generator *g, size_t size);
+void gen_nest(FunctionGen *g, size_t size);
 
 #endif

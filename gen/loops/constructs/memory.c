@@ -1,5 +1,5 @@
 // An address is made by picking a pointer and narrowing it, one getelementptr at a time, to a
-// scalar. An access that runs has its object's true type tag or none.
+// scalar. An access that runs has its object's true TBAA tag or none.
 #include "gen/loops/constructs/memory.h"
 
 #include "gen/loops/constructs/expression.h"
@@ -10,12 +10,12 @@
 typedef struct Need {
     Access access;
     uint64_t size;
-    Reach reach;
+    Reachability reach;
     bool hazardous; // only pointers that are invalid on the inputs that do not come here
 } Need;
 
 static bool pointee_meets(const Pointee *pointee, const Need *need) {
-    Reach demanded = need->access & ACCESS_WRITE ? pointee->writable : pointee->readable;
+    Reachability demanded = need->access & ACCESS_WRITE ? pointee->writable : pointee->readable;
     return pointee_size(pointee) >= need->size &&
            (need->hazardous ? demanded == need->reach : demanded <= need->reach);
 }
@@ -30,7 +30,7 @@ static bool is_whole_and_meets_need(const Known *known, const void *need) {
     return meets_need(known, need) && (!as_op(known->value, OP_GEP) || known->pointee->count > 1);
 }
 
-const Known *pick_whole_object(Generator *g) {
+const Known *pick_whole_object(FunctionGen *g) {
     Need need = {ACCESS_READ_WRITE, 1, g->reach, .hazardous = false};
     const Known *known = pick_known(g, 0, is_whole_and_meets_need, &need);
     // An array has more ways to name one cell than a scalar has.
@@ -39,7 +39,7 @@ const Known *pick_whole_object(Generator *g) {
     return known && !known->pointee->target ? known : NULL;
 }
 
-static const Known *pick_pointer_variable(Generator *g, const Need *need) {
+static const Known *pick_pointer_variable(FunctionGen *g, const Need *need) {
     for (size_t i = g->variable_count; i-- > 0;) {
         const Variable *variable = &g->variables[i];
         if (variable->pointee && pointee_meets(variable->pointee, need))
@@ -48,11 +48,11 @@ static const Known *pick_pointer_variable(Generator *g, const Need *need) {
     return NULL;
 }
 
-bool has_hazardous_pointer(Generator *g, unsigned level) {
+bool has_hazardous_pointer(FunctionGen *g, unsigned level) {
     return pick_known(g, level, meets_need, &(Need){ACCESS_READ, 1, g->reach, .hazardous = true});
 }
 
-const Known *gen_pointer(Generator *g, unsigned level, Access access, uint64_t size) {
+const Known *gen_pointer(FunctionGen *g, unsigned level, Access access, uint64_t size) {
     Need need = {access, size, g->reach, .hazardous = false};
     if (g->focus && pointee_meets(g->focus->pointee, &need))
         return g->focus;
@@ -90,20 +90,20 @@ static bool is_pointer_like(const Known *known, const void *context) {
            have->writable <= wanted->writable && !(have->origins & ~wanted->origins);
 }
 
-Value *pick_other_pointer(Generator *g, const Pointee *wanted, Value *except) {
+Value *pick_other_pointer(FunctionGen *g, const Pointee *wanted, Value *except) {
     const Known *known = pick_known(g, current_level(g), is_pointer_like, &(Root){except, wanted});
     return known ? known->value : NULL;
 }
 
-static Value *offset_by(Generator *g, const Type *type, Value *base, Value *index) {
+static Value *offset_by(FunctionGen *g, const Type *type, Value *base, Value *index) {
     return build_gep(&g->at, type, base, &index, 1);
 }
 
-static Value *offset_bytes(Generator *g, Value *base, uint64_t offset) {
+static Value *offset_bytes(FunctionGen *g, Value *base, uint64_t offset) {
     return offset ? offset_by(g, type_int(8), base, number(g, type_int(64), offset)) : base;
 }
 
-const Known *element_at(Generator *g, const Known *pointer, Value *index, unsigned level) {
+const Known *element_at(FunctionGen *g, const Known *pointer, Value *index, unsigned level) {
     Pointee element = *pointer->pointee;
     const Type *type = element.shape->type;
     const Constant *constant = as_constant(index);
@@ -122,7 +122,7 @@ const Known *element_at(Generator *g, const Known *pointer, Value *index, unsign
     return remember_pointer(g, address, level > base_level ? level : base_level, element);
 }
 
-const Known *field_at(Generator *g, const Known *pointer, size_t index) {
+const Known *field_at(FunctionGen *g, const Known *pointer, size_t index) {
     Pointee field = *pointer->pointee;
     const Type *type = field.shape->type;
     Value *indices[] = {number(g, type_int(32), 0), number(g, type_int(32), index)};
@@ -137,13 +137,13 @@ const Known *field_at(Generator *g, const Known *pointer, size_t index) {
     return remember_pointer(g, address, known_level(pointer), field);
 }
 
-static Value *gen_index(Generator *g, unsigned bound, unsigned level) {
+static Value *gen_index(FunctionGen *g, unsigned bound, unsigned level) {
     Value *index = gen_below(g, bound, level);
     return chance(g, 80) ? convert(g, index, type_int(64)) : index;
 }
 
 // (base + varying) + invariant, where the invariant alone may lead out of the object.
-static const Known *element_in_two_steps(Generator *g, const Known *pointer, unsigned level) {
+static const Known *element_in_two_steps(FunctionGen *g, const Known *pointer, unsigned level) {
     Pointee element = *pointer->pointee;
     Value *first = convert(g, gen_below(g, element.count / 2, level), type_int(64));
     Value *second = convert(g, gen_below(g, element.count / 2, 0), type_int(64));
@@ -156,7 +156,7 @@ static const Known *element_in_two_steps(Generator *g, const Known *pointer, uns
     return remember_pointer(g, offset_by(g, element.shape->type, middle, second), level, element);
 }
 
-static const Known *gen_element(Generator *g, const Known *pointer, unsigned level) {
+static const Known *gen_element(FunctionGen *g, const Known *pointer, unsigned level) {
     unsigned count = pointer->pointee->count;
     if (g->reach == REACH_NEVER && pointer != g->focus && chance(g, 15)) {
         Value *beyond = chance(g, 50) ? number(g, type_int(64), count + below(g, 2))
@@ -174,7 +174,7 @@ static const Known *gen_element(Generator *g, const Known *pointer, unsigned lev
     return element_at(g, pointer, gen_index(g, count, level), level);
 }
 
-const Known *gen_scalar_pointer(Generator *g, const Known *pointer, unsigned level) {
+const Known *gen_scalar_pointer(FunctionGen *g, const Known *pointer, unsigned level) {
     if (pointer->pointee->count > 1)
         pointer = gen_element(g, pointer, level);
     while (pointer->pointee->shape->field_count)
@@ -182,12 +182,12 @@ const Known *gen_scalar_pointer(Generator *g, const Known *pointer, unsigned lev
     return pointer;
 }
 
-static const TypeTag *tag_new(Generator *g, const Shape *base, const Shape *access,
+static const TbaaTag *tag_new(FunctionGen *g, const Shape *base, const Shape *access,
                               uint64_t offset) {
-    return arena_copy(g->arena, &(TypeTag){base->tag, access->tag, offset}, sizeof(TypeTag));
+    return arena_copy(g->arena, &(TbaaTag){base->tag, access->tag, offset}, sizeof(TbaaTag));
 }
 
-Place place_of(Generator *g, const Known *pointer) {
+Place place_of(FunctionGen *g, const Known *pointer) {
     const Pointee *pointee = pointer->pointee;
     const Shape *shape = pointee->shape;
     Place place = {pointer->value, pointee, shape->type, .align = (unsigned)shape->type->align};
@@ -199,7 +199,7 @@ Place place_of(Generator *g, const Known *pointer) {
 }
 
 // Any bytes behind the pointer, as any type that fits.
-static Place punned_place(Generator *g, const Known *pointer) {
+static Place punned_place(FunctionGen *g, const Known *pointer) {
     static const unsigned widths[] = {8, 16, 32, 64, 24, 40, 48, 56};
     uint64_t room = pointee_size(pointer->pointee);
     const Type *type = type_int(widths[below(g, has(g, WITH(ODD_WIDTHS)) ? 8 : 4)]);
@@ -216,7 +216,7 @@ static Place punned_place(Generator *g, const Known *pointer) {
 }
 
 // Gives a tagged place another type, which is undefined if it ever runs.
-static void mistype(Generator *g, Place *place) {
+static void mistype(FunctionGen *g, Place *place) {
     const Shapes *shapes = &g->program->shapes;
     const Shape *wrong = shapes->scalars[between(g, 1, SCALAR_SHAPE_COUNT - 1)];
     if (place->type->size >= 4 && chance(g, 65))
@@ -232,7 +232,7 @@ static void mistype(Generator *g, Place *place) {
         place->align = (unsigned)wrong->type->align;
 }
 
-bool gen_place(Generator *g, unsigned level, Access access, Place *place) {
+bool gen_place(FunctionGen *g, unsigned level, Access access, Place *place) {
     const Known *pointer = gen_pointer(g, level, access, 1);
     if (!pointer)
         return false;
@@ -250,14 +250,14 @@ bool gen_place(Generator *g, unsigned level, Access access, Place *place) {
     return true;
 }
 
-void note_access(Generator *g, unsigned origins, Access access) {
+void note_access(FunctionGen *g, unsigned origins, Access access) {
     if (origins & ORIGIN_ARGUMENT)
         g->effects.argument |= access;
     if (origins & ORIGIN_GLOBAL)
         g->effects.other |= access;
 }
 
-static void describe_access(Generator *g, Inst *inst, const Place *place, Ordering one_way) {
+static void describe_access(FunctionGen *g, Inst *inst, const Place *place, Ordering one_way) {
     const Ordering orderings[] = {ORDER_UNORDERED, ORDER_UNORDERED, ORDER_MONOTONIC, one_way,
                                   ORDER_SEQ_CST};
     inst->tag = place->tag;
@@ -270,7 +270,7 @@ static void describe_access(Generator *g, Inst *inst, const Place *place, Orderi
     note_access(g, place->pointee->origins, inst->op == OP_LOAD ? ACCESS_READ : ACCESS_WRITE);
 }
 
-Value *load_from(Generator *g, const Place *place) {
+Value *load_from(FunctionGen *g, const Place *place) {
     Inst *load = as_inst(build_load(&g->at, place->type, place->address));
     describe_access(g, load, place, ORDER_ACQUIRE);
     if (place->pointee->unchanging && !place->is_volatile && !place->atomic &&
@@ -279,15 +279,15 @@ Value *load_from(Generator *g, const Place *place) {
     return &load->value;
 }
 
-void store_to(Generator *g, const Place *place, Value *value) {
+void store_to(FunctionGen *g, const Place *place, Value *value) {
     describe_access(g, build_store(&g->at, value, place->address), place, ORDER_RELEASE);
 }
 
-void write_block(Generator *g, Opcode op, Value *destination, Value *source, Value *size) {
+void write_block(FunctionGen *g, Opcode op, Value *destination, Value *source, Value *size) {
     build_inst(&g->at, op, type_void(), (Value *[]){destination, source, size}, 3);
 }
 
-Value *load_zero(Generator *g) {
+Value *load_zero(FunctionGen *g) {
     enum { ZERO_COUNT = 8 };
     // A declared function may write any global that it can see.
     if (g->program->features & WITH(CALLS) || !g->leave)

@@ -10,7 +10,7 @@ typedef struct Place {
     Value *address;
     const Pointee *pointee;
     const Type *type;
-    const TypeTag *tag;
+    const TbaaTag *tag;
     unsigned align;
     bool is_volatile;
     bool atomic;
@@ -21,31 +21,31 @@ static inline uint64_t pointee_size(const Pointee *pointee) {
 }
 
 // A pointer to at least `size` bytes that allow `access` from here, or NULL.
-const Known *gen_pointer(Generator *g, unsigned level, Access access, uint64_t size);
+const Known *gen_pointer(FunctionGen *g, unsigned level, Access access, uint64_t size);
 // Whether some pointer may be read here, but not on all inputs.
-bool has_hazardous_pointer(Generator *g, unsigned level);
+bool has_hazardous_pointer(FunctionGen *g, unsigned level);
 // An invariant pointer to all of a writable object, or NULL.
-const Known *pick_whole_object(Generator *g);
+const Known *pick_whole_object(FunctionGen *g);
 // From any pointer to one of the scalars behind it.
-const Known *gen_scalar_pointer(Generator *g, const Known *pointer, unsigned level);
+const Known *gen_scalar_pointer(FunctionGen *g, const Known *pointer, unsigned level);
 // A pointer that is as good as one to `wanted` and is not `except`, or NULL.
-Value *pick_other_pointer(Generator *g, const Pointee *wanted, Value *except);
+Value *pick_other_pointer(FunctionGen *g, const Pointee *wanted, Value *except);
 // Element `index` of what `pointer` points at.
-const Known *element_at(Generator *g, const Known *pointer, Value *index, unsigned level);
-const Known *field_at(Generator *g, const Known *pointer, size_t index);
+const Known *element_at(FunctionGen *g, const Known *pointer, Value *index, unsigned level);
+const Known *field_at(FunctionGen *g, const Known *pointer, size_t index);
 
 // The ordinary way to access what a pointer to a scalar points at.
-Place place_of(Generator *g, const Known *pointer);
+Place place_of(FunctionGen *g, const Known *pointer);
 // Any way that the features allow. Fails if no pointer allows `access`.
-bool gen_place(Generator *g, unsigned level, Access access, Place *place);
-Value *load_from(Generator *g, const Place *place);
-void store_to(Generator *g, const Place *place, Value *value);
+bool gen_place(FunctionGen *g, unsigned level, Access access, Place *place);
+Value *load_from(FunctionGen *g, const Place *place);
+void store_to(FunctionGen *g, const Place *place, Value *value);
 // memcpy or memmove from a pointer, or memset with a byte.
-void write_block(Generator *g, Opcode op, Value *destination, Value *source, Value *size);
+void write_block(FunctionGen *g, Opcode op, Value *destination, Value *source, Value *size);
 // Counts an access toward the function's memory effects.
-void note_access(Generator *g, unsigned origins, Access access);
+void note_access(FunctionGen *g, unsigned origins, Access access);
 
 // Zero, from memory if possible.
-Value *load_zero(Generator *g);
+Value *load_zero(FunctionGen *g);
 
 #endif

@@ -13,12 +13,12 @@
 
 enum { MAX_BRANCH_DEPTH = 2 };
 
-static Value *gen_any_value(Generator *g, const Type *type) {
+static Value *gen_any_value(FunctionGen *g, const Type *type) {
     unsigned level = chance(g, 60) ? current_level(g) : pick_level(g);
     return gen_value(g, type, level, between(g, 1, 3));
 }
 
-Value *reserve_value(Generator *g, unsigned level) {
+Value *reserve_value(FunctionGen *g, unsigned level) {
     const Known *scope = g->scope;
     const Type *type = pick_type(g);
     Value *value = sometimes(g, WITH(CALLS) | WITH(HELPERS), 45)
@@ -34,13 +34,13 @@ static bool is_reserved(const Known *known, const void *unused) {
     return known->reserved;
 }
 
-void use_reserved(Generator *g, unsigned level) {
+void use_reserved(FunctionGen *g, unsigned level) {
     const Known *known = pick_known(g, level, is_reserved, NULL);
     if (known)
         consume(g, known->value);
 }
 
-static bool accumulate(Generator *g, size_t size) {
+static bool accumulate(FunctionGen *g, size_t size) {
     (void)size;
     const Type *type = pick_type(g);
     consume(g, gen_any_value(g, type));
@@ -48,7 +48,7 @@ static bool accumulate(Generator *g, size_t size) {
 }
 
 // Makes the order of what is accumulated matter.
-static bool scramble(Generator *g, size_t size) {
+static bool scramble(FunctionGen *g, size_t size) {
     (void)size;
     Variable *variable = pick_variable(g, NULL);
     const Type *type = variable->value->type;
@@ -60,7 +60,7 @@ static bool scramble(Generator *g, size_t size) {
 }
 
 // Never to the first variable, which holds all that earlier loops computed.
-static bool overwrite(Generator *g, size_t size) {
+static bool overwrite(FunctionGen *g, size_t size) {
     (void)size;
     Variable *variable = pick_variable(g, NULL);
     if (variable == g->variables)
@@ -71,12 +71,12 @@ static bool overwrite(Generator *g, size_t size) {
     return true;
 }
 
-static bool compute_for_exit(Generator *g, size_t size) {
+static bool compute_for_exit(FunctionGen *g, size_t size) {
     (void)size;
     return g->loop && reserve_value(g, current_level(g));
 }
 
-static bool store(Generator *g, size_t size) {
+static bool store(FunctionGen *g, size_t size) {
     (void)size;
     Place place;
     unsigned level = pick_level(g);
@@ -86,7 +86,7 @@ static bool store(Generator *g, size_t size) {
     return true;
 }
 
-static bool update_at(Generator *g, unsigned level) {
+static bool update_at(FunctionGen *g, unsigned level) {
     Place place;
     if (!gen_place(g, level, ACCESS_READ_WRITE, &place))
         return false;
@@ -99,12 +99,12 @@ static bool update_at(Generator *g, unsigned level) {
     return true;
 }
 
-static bool update(Generator *g, size_t size) {
+static bool update(FunctionGen *g, size_t size) {
     (void)size;
     return update_at(g, pick_level(g));
 }
 
-static bool load(Generator *g, size_t size) {
+static bool load(FunctionGen *g, size_t size) {
     (void)size;
     Place place;
     if (!gen_place(g, pick_level(g), ACCESS_READ, &place))
@@ -113,7 +113,7 @@ static bool load(Generator *g, size_t size) {
     return true;
 }
 
-const Known *reserve_old_contents(Generator *g) {
+const Known *reserve_old_contents(FunctionGen *g) {
     const Known *object = pick_whole_object(g);
     if (!object)
         return NULL;
@@ -124,8 +124,8 @@ const Known *reserve_old_contents(Generator *g) {
 }
 
 // A few accesses to one object, each under its own name, and some under guards.
-static bool crowd_object(Generator *g, size_t size) {
-    static bool (*const accesses[])(Generator *, size_t) = {load, store, update, update};
+static bool crowd_object(FunctionGen *g, size_t size) {
+    static bool (*const accesses[])(FunctionGen *, size_t) = {load, store, update, update};
     if (g->focus || !(g->focus = pick_whole_object(g)))
         return false;
     for (unsigned count = between(g, 2, 4); count > 0; count--) {
@@ -138,7 +138,7 @@ static bool crowd_object(Generator *g, size_t size) {
     return true;
 }
 
-static bool copy_block(Generator *g, size_t size) {
+static bool copy_block(FunctionGen *g, size_t size) {
     (void)size;
     unsigned level = pick_level(g);
     const Known *to = gen_pointer(g, level, ACCESS_WRITE, 1);
@@ -165,7 +165,7 @@ static bool copy_block(Generator *g, size_t size) {
     return true;
 }
 
-static bool fence(Generator *g, size_t size) {
+static bool fence(FunctionGen *g, size_t size) {
     (void)size;
     build_inst(&g->at, OP_FENCE, type_void(), NULL, 0)->ordering =
         (Ordering)between(g, ORDER_ACQUIRE, ORDER_SEQ_CST);
@@ -173,12 +173,12 @@ static bool fence(Generator *g, size_t size) {
     return true;
 }
 
-static bool retarget(Generator *g, size_t size) {
+static bool retarget(FunctionGen *g, size_t size) {
     (void)size;
     return retarget_pointer(g);
 }
 
-static bool use_short_lived_local(Generator *g, size_t size) {
+static bool use_short_lived_local(FunctionGen *g, size_t size) {
     const Known *scope = g->scope;
     Root root = gen_local(g, ORIGIN_LOCAL | ORIGIN_SHORT_LIVED);
     build_inst(&g->at, OP_LIFETIME_START, type_void(), &root.address, 1);
@@ -193,7 +193,7 @@ static bool use_short_lived_local(Generator *g, size_t size) {
     return true;
 }
 
-static bool call(Generator *g, size_t size) {
+static bool call(FunctionGen *g, size_t size) {
     (void)size;
     Value *result = gen_call(g, pick_level(g), false);
     if (result->type != type_void())
@@ -201,7 +201,7 @@ static bool call(Generator *g, size_t size) {
     return true;
 }
 
-static bool call_that_may_exit(Generator *g, size_t size) {
+static bool call_that_may_exit(FunctionGen *g, size_t size) {
     (void)size;
     if (!has(g, WITH(CALLS)) || g->reach != REACH_ANY)
         return false;
@@ -212,7 +212,7 @@ static bool call_that_may_exit(Generator *g, size_t size) {
 
 // On x86-64 the flags stay live from the first of these to the last, across blocks if one is a
 // floating-point select.
-static bool select_several(Generator *g, size_t size) {
+static bool select_several(FunctionGen *g, size_t size) {
     (void)size;
     Value *values[4], *others[4];
     size_t count = between(g, 2, COUNT_OF(values));
@@ -238,7 +238,7 @@ static bool select_several(Generator *g, size_t size) {
     return true;
 }
 
-static bool assume(Generator *g, size_t size) {
+static bool assume(FunctionGen *g, size_t size) {
     (void)size;
     Value *nonzero = g->reach == REACH_ANY ? g->secrets.few : g->secrets.valid;
     Value *holds = build_compare(&g->at, ICMP_NE, nonzero, number(g, nonzero->type, 0));
@@ -247,7 +247,7 @@ static bool assume(Generator *g, size_t size) {
     return true;
 }
 
-void exploit_guard(Generator *g) {
+void exploit_guard(FunctionGen *g) {
     if (g->reach == REACH_ANY)
         return;
     bool writes = g->focus || sometimes(g, WITH(UPDATES) | WITH(STORES) | WITH(CONSTANTS), 50);
@@ -259,7 +259,7 @@ void exploit_guard(Generator *g) {
         consume(g, gen_hazard(g));
 }
 
-static bool sibling_loop(Generator *g, size_t size) {
+static bool sibling_loop(FunctionGen *g, size_t size) {
     if (!g->loop || g->loop->depth >= g->max_depth || size < 8)
         return false;
     gen_loop(g, size);
@@ -273,7 +273,7 @@ typedef enum Standing {
 } Standing;
 
 static const struct {
-    bool (*write)(Generator *g, size_t size); // false if it does not fit here
+    bool (*write)(FunctionGen *g, size_t size); // false if it does not fit here
     Features needs;
     unsigned weight;
     Standing standing;
@@ -297,7 +297,7 @@ static const struct {
     {gen_if, WITH(DEAD_GUARDS) | WITH(VALID_GUARDS), 10, SHALLOW},
     {gen_leave, WITH(EXITS) | WITH(CONTINUES), 8, SHALLOW},
     {gen_switch, WITH(SWITCHES), 6, SHALLOW},
-    {gen_tangle, WITH(TANGLES), 4, SHALLOW},
+    {gen_irreducible, WITH(TANGLES), 4, SHALLOW},
     {sibling_loop, WITH(NESTS), 2, SHALLOW},
     {gen_many_invariants, WITH(MANY_INVARIANTS), 40, BULKY},
     {gen_update_all, WITH(MANY_VARIABLES), 40, BULKY},
@@ -307,7 +307,7 @@ static const struct {
     {gen_tallies, WITH(TALLIES), 120, BULKY},
 };
 
-static void gen_statement(Generator *g, size_t size) {
+static void gen_statement(FunctionGen *g, size_t size) {
     const bool allowed[] = {
         [ANYWHERE] = true,
         [SHALLOW] = g->branch_depth < MAX_BRANCH_DEPTH && g->reach != REACH_NEVER,
@@ -325,7 +325,7 @@ static void gen_statement(Generator *g, size_t size) {
         accumulate(g, size);
 }
 
-void gen_statements(Generator *g, size_t size) {
+void gen_statements(FunctionGen *g, size_t size) {
     size_t end = written(g) + size;
     // Counting statements as well ends the loop even if they write nothing.
     for (size_t left = size; gen_statement(g, left), left > 1 && written(g) < end;)

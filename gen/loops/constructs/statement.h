@@ -5,14 +5,14 @@
 #include "gen/loops/generator.h"
 
 // At least one statement.
-void gen_statements(Generator *g, size_t size);
+void gen_statements(FunctionGen *g, size_t size);
 // For just after a guard: may write something that is valid only because of it.
-void exploit_guard(Generator *g);
+void exploit_guard(FunctionGen *g);
 // Computes a value that ordinary code will not use, and returns it.
-Value *reserve_value(Generator *g, unsigned level);
+Value *reserve_value(FunctionGen *g, unsigned level);
 // Reserves what a writable cell holds now. Returns a pointer to it or its object, or NULL.
-const Known *reserve_old_contents(Generator *g);
+const Known *reserve_old_contents(FunctionGen *g);
 // Uses a reserved value of at most `level`, if there is one.
-void use_reserved(Generator *g, unsigned level);
+void use_reserved(FunctionGen *g, unsigned level);
 
 #endif

@@ -7,8 +7,8 @@
 
 enum { NOT_ASKED, COUNTED, NOT_COUNTED };
 
-Certainty certainty_new(const PassContext *context, const Cfg *cfg) {
-    return (Certainty){
+MustExecute must_execute_new(const PassContext *context, const Cfg *cfg) {
+    return (MustExecute){
         .context = context,
         .cfg = cfg,
         .arrivals = NEW_ARRAY(context->scratch, uint32_t, cfg->graph->node_count),
@@ -16,7 +16,7 @@ Certainty certainty_new(const PassContext *context, const Cfg *cfg) {
     };
 }
 
-void certainty_begin(Certainty *walk, const Loop *loop) {
+void must_execute_begin(MustExecute *walk, const Loop *loop) {
     for (uint32_t i = 0; i < loop->nodes.count; i++)
         walk->arrivals[loop->nodes.items[i]] = 0;
     walk->loop = loop;
@@ -31,15 +31,16 @@ static bool enters_irreducible_cycle(const Cfg *cfg, const Block *block) {
     return false;
 }
 
-void certainty_enter(Certainty *walk, const Block *block) {
+void must_execute_enter(MustExecute *walk, const Block *block) {
     walk->reached = walk->arrivals[block->id] > 0;
     walk->open_edges -= walk->arrivals[block->id];
-    walk->certain = !walk->spoiled && walk->reached && walk->open_edges == 0;
+    walk->guaranteed = !walk->spoiled && walk->reached && walk->open_edges == 0;
     if (fault_on(walk->context, FAULT_CERTAIN_IN_IRREDUCIBLE_CYCLE))
-        walk->certain |= !walk->spoiled && enters_irreducible_cycle(walk->cfg, block);
+        walk->guaranteed |= !walk->spoiled && enters_irreducible_cycle(walk->cfg, block);
 }
 
-static bool first_trip_avoids(const Certainty *walk, const Inst *terminator, const Block *target) {
+static bool first_trip_avoids(const MustExecute *walk, const Inst *terminator,
+                              const Block *target) {
     if (terminator->op == OP_BRANCH && as_constant(inst_operand(terminator, 0)))
         return target != terminator->blocks[!as_constant(inst_operand(terminator, 0))->bits];
     if (loop_has_block(walk->cfg, walk->loop, target))
@@ -51,7 +52,7 @@ static bool first_trip_avoids(const Certainty *walk, const Inst *terminator, con
 }
 
 // `from` to `to` is an edge that closes a cycle.
-static bool closes_finite_inner_loop(Certainty *walk, const Block *from, const Block *to) {
+static bool closes_finite_inner_loop(MustExecute *walk, const Block *from, const Block *to) {
     const Loop *inner = block_loop(walk->cfg, to);
     if (inner == walk->loop || !block_dominates(walk->cfg, to, from))
         return false;
@@ -60,7 +61,7 @@ static bool closes_finite_inner_loop(Certainty *walk, const Block *from, const B
     return walk->counted[inner->index] == COUNTED;
 }
 
-static void follow_edges(Certainty *walk, const Inst *terminator) {
+static void follow_edges(MustExecute *walk, const Inst *terminator) {
     for (size_t i = 0; i < terminator->block_count; i++) {
         const Block *target = terminator->blocks[i];
         if (first_trip_avoids(walk, terminator, target))
@@ -76,13 +77,13 @@ static void follow_edges(Certainty *walk, const Inst *terminator) {
     }
 }
 
-void certainty_pass(Certainty *walk, const Inst *inst) {
+void must_execute_pass(MustExecute *walk, const Inst *inst) {
     if (walk->spoiled || !walk->reached)
         return;
     if (opcode_has(inst->op, TRAIT_TERMINATOR)) {
         follow_edges(walk, inst);
     } else if (!inst_always_continues(inst) && !fault_on(walk->context, FAULT_CERTAIN_PAST_CALL)) {
         walk->spoiled = true;
-        walk->certain = false;
+        walk->guaranteed = false;
     }
 }

@@ -1,20 +1,20 @@
-// "Certain to run": once a loop is entered, its first trip comes to the instruction. An earlier
-// exit or back edge spoils that, and so do a call that may not return, an inner loop that may not
-// end and an irreducible cycle.
+// "Guaranteed to execute": once a loop is entered, its first trip comes to the instruction. An
+// earlier exit or back edge spoils that, and so do a call that may not return, an inner loop that
+// may not end and an irreducible cycle.
 //
 // The answer comes from a walk over the loop's blocks in the order of `loop->nodes`, so that a pass
 // can move instructions on the way:
 //
-//     for each block: certainty_enter
-//         for each instruction: read `certain`; then certainty_pass, unless it left the loop
+//     for each block: must_execute_enter
+//         for each instruction: read `guaranteed`; then must_execute_pass, unless it left the loop
 #ifndef IR_COMPILER_ANALYSIS_MUST_EXECUTE_H
 #define IR_COMPILER_ANALYSIS_MUST_EXECUTE_H
 
 #include "ir/analysis/cfg.h"
 #include "ir/compiler/context.h"
 
-typedef struct Certainty {
-    bool certain; // the answer for the next instruction
+typedef struct MustExecute {
+    bool guaranteed; // the answer for the next instruction
 
     const PassContext *context;
     const Cfg *cfg;
@@ -24,12 +24,12 @@ typedef struct Certainty {
     uint32_t open_edges; // from walked blocks to the others
     uint32_t *arrivals;  // by block id: the open edges that lead there
     uint8_t *counted;    // by loop index: what loop_is_counted said
-} Certainty;
+} MustExecute;
 
 // Serves any number of walks, in the context's scratch arena.
-Certainty certainty_new(const PassContext *context, const Cfg *cfg);
-void certainty_begin(Certainty *walk, const Loop *loop);
-void certainty_enter(Certainty *walk, const Block *block);
-void certainty_pass(Certainty *walk, const Inst *inst);
+MustExecute must_execute_new(const PassContext *context, const Cfg *cfg);
+void must_execute_begin(MustExecute *walk, const Loop *loop);
+void must_execute_enter(MustExecute *walk, const Block *block);
+void must_execute_pass(MustExecute *walk, const Inst *inst);
 
 #endif

@@ -6,29 +6,29 @@
 #include "ir/compiler/target/target.h"
 
 // A block that needs a register from elsewhere: at its start or, for a phi, at its end.
-typedef struct Demand Demand;
-struct Demand {
+typedef struct LiveDemand LiveDemand;
+struct LiveDemand {
     MBlock *block;
     bool at_end;
-    Demand *next;
+    LiveDemand *next;
 };
 
-static void add_demand(Arena *arena, Demand **list, MBlock *block, bool at_end) {
+static void add_demand(Arena *arena, LiveDemand **list, MBlock *block, bool at_end) {
     if (*list && (*list)->block == block && (*list)->at_end == at_end)
         return;
-    Demand *demand = arena_alloc_raw(arena, sizeof *demand);
-    *demand = (Demand){.block = block, .at_end = at_end, .next = *list};
+    LiveDemand *demand = arena_alloc_raw(arena, sizeof *demand);
+    *demand = (LiveDemand){.block = block, .at_end = at_end, .next = *list};
     *list = demand;
 }
 
-static Demand **collect_demands(Arena *arena, const MFunction *function) {
-    Demand **demands = NEW_ARRAY(arena, Demand *, function->vregs.count);
+static LiveDemand **collect_demands(Arena *arena, const MFunction *function) {
+    LiveDemand **demands = NEW_ARRAY(arena, LiveDemand *, function->vregs.count);
     FOR_EACH_MBLOCK (block, function)
         FOR_EACH_MINST (inst, block)
             FOR_EACH_OPERAND (operand, inst) {
                 if (!operand_is_virtual(operand) || operand->def)
                     continue;
-                Demand **list = &demands[vreg_index(operand->reg)];
+                LiveDemand **list = &demands[vreg_index(operand->reg)];
                 if (inst->op == MOP_PHI)
                     add_demand(arena, list, operand[1].block, true);
                 else if (vreg_info(function, operand->reg)->def->block != block)
@@ -40,33 +40,33 @@ static Demand **collect_demands(Arena *arena, const MFunction *function) {
 enum { GROUP_SIZE = 64 };
 
 // One block and one group of registers, each of which is a bit.
-typedef struct Share {
+typedef struct BlockLiveBits {
     uint64_t defined, in, out;
     const Reg *group;
     const MBlock *block;
-} Share;
+} BlockLiveBits;
 
 typedef struct Solver {
     Arena *arena;
     const MCfg *cfg;
     const Reg *group;
-    VEC(Share) shares;
+    VEC(BlockLiveBits) shares;
     size_t first_share; // of this group
     size_t *share_ends; // by block id: 1 + the index of its latest share
     uint64_t *pending;  // by rank: the block's predecessors have yet to hear what it needs
     size_t pending_count;
 } Solver;
 
-static Share *share_of(Solver *s, const MBlock *block) {
+static BlockLiveBits *share_of(Solver *s, const MBlock *block) {
     if (s->share_ends[block->id] <= s->first_share) {
-        VEC_PUSH(s->arena, &s->shares, (Share){.group = s->group, .block = block});
+        VEC_PUSH(s->arena, &s->shares, (BlockLiveBits){.group = s->group, .block = block});
         s->share_ends[block->id] = s->shares.count;
     }
     return &s->shares.items[s->share_ends[block->id] - 1];
 }
 
 static void need(Solver *s, const MBlock *block, uint64_t regs, bool at_end) {
-    Share *share = share_of(s, block);
+    BlockLiveBits *share = share_of(s, block);
     share->out |= at_end ? regs : 0;
     if (!(regs & ~share->defined & ~share->in))
         return;
@@ -92,13 +92,14 @@ static void propagate(Solver *s) {
             }
 }
 
-static void solve_group(Solver *s, const MFunction *function, Demand *const *demands,
+static void solve_group(Solver *s, const MFunction *function, LiveDemand *const *demands,
                         const Reg *group, size_t count) {
     s->group = group;
     s->first_share = s->shares.count;
     for (size_t i = 0; i < count; i++) {
         share_of(s, vreg_info(function, group[i])->def->block)->defined |= UINT64_C(1) << i;
-        for (const Demand *demand = demands[vreg_index(group[i])]; demand; demand = demand->next)
+        for (const LiveDemand *demand = demands[vreg_index(group[i])]; demand;
+             demand = demand->next)
             need(s, demand->block, UINT64_C(1) << i, demand->at_end);
     }
     propagate(s);
@@ -118,12 +119,12 @@ static Liveness list_registers(const Solver *s, size_t block_limit) {
     Liveness live = {.in = NEW_ARRAY(s->arena, RegVec, block_limit),
                      .out = NEW_ARRAY(s->arena, RegVec, block_limit)};
     for (size_t i = 0; i < s->shares.count; i++) {
-        const Share *share = &s->shares.items[i];
+        const BlockLiveBits *share = &s->shares.items[i];
         live.in[share->block->id].capacity += __builtin_popcountll(share->in);
         live.out[share->block->id].capacity += __builtin_popcountll(share->out);
     }
     for (size_t i = 0; i < s->shares.count; i++) {
-        const Share *share = &s->shares.items[i];
+        const BlockLiveBits *share = &s->shares.items[i];
         append_members(s->arena, &live.in[share->block->id], share->group, share->in);
         append_members(s->arena, &live.out[share->block->id], share->group, share->out);
     }
@@ -131,7 +132,7 @@ static Liveness list_registers(const Solver *s, size_t block_limit) {
 }
 
 Liveness liveness_compute(Arena *arena, MFunction *function) {
-    Demand **demands = collect_demands(arena, function);
+    LiveDemand **demands = collect_demands(arena, function);
     Reg *regs = arena_alloc_raw(arena, function->vregs.count * sizeof *regs);
     size_t count = 0;
     for (uint32_t index = 0; index < function->vregs.count; index++)

@@ -9,7 +9,7 @@
 // Constants seen lately. One that is forgotten is merely built twice.
 enum { RECENT_BITS = 6, RECENT_COUNT = 1 << RECENT_BITS };
 
-// The result of an earlier twin, or NO_REG.
+// The result of an earlier duplicate, or NO_REG.
 static Reg earlier_constant(const MInst **recent, const MInst *inst) {
     const MInst **entry = &recent[minst_hash(inst) >> (64 - RECENT_BITS)];
     if (*entry && (*entry)->block == inst->block &&

@@ -7,7 +7,7 @@
 #include "ir/compiler/machine/print.h"
 #include "ir/compiler/target/target.h"
 
-typedef struct Verifier {
+typedef struct MachineVerifier {
     Arena *scratch;
     MFunction *function;
     const MCfg *cfg;
@@ -16,9 +16,10 @@ typedef struct Verifier {
     const void **named_by;
     bool *defined;    // by virtual register: its definition has been passed
     RegSet available; // physical registers that hold a value here
-} Verifier;
+} MachineVerifier;
 
-static bool fail(const Verifier *v, const MBlock *block, const MInst *inst, const char *problem) {
+static bool fail(const MachineVerifier *v, const MBlock *block, const MInst *inst,
+                 const char *problem) {
     StrBuf place = {.arena = v->scratch};
     mir_print_label(&place, block);
     if (inst) {
@@ -29,7 +30,7 @@ static bool fail(const Verifier *v, const MBlock *block, const MInst *inst, cons
                      place.data, problem);
 }
 
-static bool verify_successors(Verifier *v, const MBlock *block) {
+static bool verify_successors(MachineVerifier *v, const MBlock *block) {
     size_t count = 0;
     for (const MInst *inst = mblock_first_terminator(block); inst; inst = inst->next)
         FOR_EACH_OPERAND (operand, inst)
@@ -49,7 +50,7 @@ static bool verify_successors(Verifier *v, const MBlock *block) {
     return same || fail(v, block, NULL, "its successors differ from where it goes");
 }
 
-static bool verify_predecessors(const Verifier *v, const MBlock *block) {
+static bool verify_predecessors(const MachineVerifier *v, const MBlock *block) {
     const FlowNode *node = &v->cfg->graph->nodes[block->id];
     if (node->rank == NO_NODE)
         return fail(v, block, NULL, "the block is unreachable");
@@ -65,7 +66,7 @@ static bool verify_predecessors(const Verifier *v, const MBlock *block) {
 
 // The functions below return what is wrong, or NULL.
 
-static const char *check_phi(const Verifier *v, const MInst *phi) {
+static const char *check_phi(const MachineVerifier *v, const MInst *phi) {
     const MBlock *block = phi->block;
     if (phi->prev && phi->prev->op != MOP_PHI)
         return "a phi follows another instruction";
@@ -84,7 +85,8 @@ static const char *check_phi(const Verifier *v, const MInst *phi) {
     return NULL;
 }
 
-static const char *check_virtual(const Verifier *v, const MInst *inst, const MOperand *operand) {
+static const char *check_virtual(const MachineVerifier *v, const MInst *inst,
+                                 const MOperand *operand) {
     if (v->function->form != MIR_SSA)
         return "a virtual register is left after allocation";
     if (vreg_index(operand->reg) >= v->function->vregs.count)
@@ -109,7 +111,7 @@ static const char *check_virtual(const Verifier *v, const MInst *inst, const MOp
     return dominates ? NULL : "a definition does not dominate this use";
 }
 
-static const char *check_operands(Verifier *v, const MInst *inst) {
+static const char *check_operands(MachineVerifier *v, const MInst *inst) {
     const Target *target = v->function->target;
     RegSet reads = 0, writes = 0, dead = 0, early = 0;
     FOR_EACH_OPERAND (operand, inst) {
@@ -144,7 +146,7 @@ static const char *check_operands(Verifier *v, const MInst *inst) {
     return NULL;
 }
 
-static const char *check_shape(const Verifier *v, const MInst *inst) {
+static const char *check_shape(const MachineVerifier *v, const MInst *inst) {
     const MOperand *operands = inst->operands;
     if (inst->prev && minst_has(inst->prev, MTRAIT_TERMINATOR) &&
         (minst_has(inst->prev, MTRAIT_BARRIER) || !minst_has(inst, MTRAIT_TERMINATOR)))
@@ -163,7 +165,7 @@ static const char *check_shape(const Verifier *v, const MInst *inst) {
     return NULL;
 }
 
-static bool verify_block(Verifier *v, const MBlock *block) {
+static bool verify_block(MachineVerifier *v, const MBlock *block) {
     const MFunction *function = v->function;
     v->available = block->live_in;
     if (block == function->first) {
@@ -183,7 +185,7 @@ static bool verify_block(Verifier *v, const MBlock *block) {
            fail(v, block, NULL, "for a successor: a physical register is dead or clobbered");
 }
 
-static bool verify(Verifier *v) {
+static bool verify(MachineVerifier *v) {
     FOR_EACH_MBLOCK (block, v->function)
         if (!verify_successors(v, block))
             return false;
@@ -201,7 +203,7 @@ static bool verify(Verifier *v) {
 
 bool mir_verify(Arena *scratch, MFunction *function, Error *error) {
     ArenaMark mark = arena_mark(scratch);
-    Verifier verifier = {
+    MachineVerifier verifier = {
         .scratch = scratch,
         .function = function,
         .error = error,

@@ -16,42 +16,42 @@ enum {
     HEADER_COUNT,
 };
 
-typedef struct Writer {
+typedef struct ElfWriter {
     const Object *object;
     StrBuf *out;
     size_t start; // of the file in `out`
     StrBuf strings;
     uint32_t *symbol_places; // ELF wants local symbols first
     Elf64_Shdr headers[HEADER_COUNT];
-} Writer;
+} ElfWriter;
 
-static uint32_t add_string(Writer *writer, const char *prefix, const char *text) {
+static uint32_t add_string(ElfWriter *writer, const char *prefix, const char *text) {
     uint32_t offset = (uint32_t)writer->strings.length;
     strbuf_puts(&writer->strings, prefix);
     strbuf_append(&writer->strings, text, strlen(text) + 1);
     return offset;
 }
 
-static uint64_t align_file(Writer *writer) {
+static uint64_t align_file(ElfWriter *writer) {
     while ((writer->out->length - writer->start) % 8)
         strbuf_putc(writer->out, 0);
     return writer->out->length - writer->start;
 }
 
-static Elf64_Shdr *begin_section(Writer *writer, size_t place, uint32_t name, uint32_t type) {
+static Elf64_Shdr *begin_section(ElfWriter *writer, size_t place, uint32_t name, uint32_t type) {
     Elf64_Shdr *header = &writer->headers[place];
     *header = (Elf64_Shdr){
         .sh_name = name, .sh_type = type, .sh_offset = align_file(writer), .sh_addralign = 1};
     return header;
 }
 
-static void append(Writer *writer, Elf64_Shdr *header, const void *bytes, size_t size) {
+static void append(ElfWriter *writer, Elf64_Shdr *header, const void *bytes, size_t size) {
     if (size)
         strbuf_append(writer->out, bytes, size);
     header->sh_size += size;
 }
 
-static void write_contents(Writer *writer, SectionKind kind) {
+static void write_contents(ElfWriter *writer, SectionKind kind) {
     static const uint64_t flags[SECTION_COUNT] = {
         [SECTION_TEXT] = SHF_EXECINSTR, [SECTION_RELRO] = SHF_WRITE, [SECTION_DATA] = SHF_WRITE};
     const Section *section = &writer->object->sections[kind];
@@ -62,7 +62,7 @@ static void write_contents(Writer *writer, SectionKind kind) {
     append(writer, header, section->bytes.data, section->bytes.length);
 }
 
-static void write_symbol(Writer *writer, Elf64_Shdr *table, size_t index) {
+static void write_symbol(ElfWriter *writer, Elf64_Shdr *table, size_t index) {
     const Symbol *symbol = &writer->object->symbols.items[index];
     bool defined = symbol->section != SECTION_UNDEFINED;
     unsigned type = STT_NOTYPE;
@@ -81,7 +81,7 @@ static void write_symbol(Writer *writer, Elf64_Shdr *table, size_t index) {
     append(writer, table, &entry, sizeof entry);
 }
 
-static void write_symbols(Writer *writer) {
+static void write_symbols(ElfWriter *writer) {
     const Object *object = writer->object;
     uint32_t name = add_string(writer, "", ".symtab");
     Elf64_Shdr *table = begin_section(writer, SYMBOL_TABLE, name, SHT_SYMTAB);
@@ -98,7 +98,7 @@ static void write_symbols(Writer *writer) {
             write_symbol(writer, table, i);
 }
 
-static void write_relocations(Writer *writer, SectionKind kind) {
+static void write_relocations(ElfWriter *writer, SectionKind kind) {
     const Section *section = &writer->object->sections[kind];
     uint32_t name = add_string(writer, ".rela", section_name(kind));
     Elf64_Shdr *table = begin_section(writer, FIRST_RELOCATIONS + kind, name, SHT_RELA);
@@ -130,7 +130,7 @@ void object_write_elf(StrBuf *out, const Object *object) {
         .e_shnum = HEADER_COUNT,
         .e_shstrndx = STRING_TABLE,
     };
-    Writer writer = {
+    ElfWriter writer = {
         .object = object,
         .out = out,
         .start = out->length,

@@ -68,7 +68,7 @@ void run_cleanup(PassContext *context, Function *function) {
     for (int round = 0; again && round < MAX_ROUNDS; round++) {
         const Cfg *cfg = reachable_cfg(context, function);
         simplify_values(context, cfg);
-        merge_twin_phis(context, cfg, function);
+        merge_duplicate_phis(context, cfg, function);
         delete_dead_code(context, function);
         again = simplify_control(context, function);
     }

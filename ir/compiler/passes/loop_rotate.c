@@ -1,6 +1,6 @@
 // Rotation turns `while (test) body` into `if (test) do body while (test)`, so that the body is
-// certain to run once the loop is entered. The header is copied into the preheader, as the guard,
-// and the first block of the body becomes the new header.
+// guaranteed to execute once the loop is entered. The header is copied into the preheader, as the
+// guard, and the first block of the body becomes the new header.
 //
 // In LCSSA a rotation touches only the loop's own blocks and the phis of one exit, and it adds no
 // block, so one analysis serves all the loops of a function.

@@ -1,5 +1,6 @@
-// One walk down the dominator tree folds each instruction or looks up its twin in a hash table. An
-// entry that does not dominate the current block dominates no later one, so it is overwritten.
+// One walk down the dominator tree folds each instruction or looks up its duplicate in a hash
+// table. An entry that does not dominate the current block dominates no later one, so it is
+// overwritten.
 #include "ir/compiler/analysis/effects.h"
 #include "ir/compiler/passes/cleanup.h"
 #include "ir/compiler/passes/fold.h"
@@ -33,29 +34,31 @@ static bool have_same_operands(const Inst *a, const Inst *b) {
     return true;
 }
 
-// Twins give the same result, unless a promise that only one of them makes is broken.
-static bool are_twins(const Inst *a, const Inst *b) {
+// Duplicates give the same result, unless a promise that only one of them makes is broken.
+static bool are_duplicates(const Inst *a, const Inst *b) {
     return a->op == b->op && a->value.type == b->value.type && a->predicate == b->predicate &&
            a->callee == b->callee && a->operand_count == b->operand_count &&
            (a->op != OP_GEP || type_equal(a->memory_type, b->memory_type)) &&
            have_same_operands(a, b);
 }
 
-// A twin in a loop does not serve what follows the loop: that would undo sinking.
-static bool is_at_hand(const Cfg *cfg, const Inst *twin, const Block *block) {
-    const Loop *loop = block_loop(cfg, twin->block);
-    return block_dominates(cfg, twin->block, block) && (!loop || loop_has_block(cfg, loop, block));
+// A duplicate in a loop does not serve what follows the loop: that would undo sinking.
+static bool is_at_hand(const Cfg *cfg, const Inst *duplicate, const Block *block) {
+    const Loop *loop = block_loop(cfg, duplicate->block);
+    return block_dominates(cfg, duplicate->block, block) &&
+           (!loop || loop_has_block(cfg, loop, block));
 }
 
-static void reuse_twin(PassContext *context, const Cfg *cfg, Map *table, Inst *inst) {
+static void reuse_duplicate(PassContext *context, const Cfg *cfg, Map *table, Inst *inst) {
     uint64_t hash = hash_inst(inst);
-    Inst *twin = map_get(table, hash);
-    if (!twin || !is_at_hand(cfg, twin, inst->block) || !are_twins(twin, inst)) {
+    Inst *duplicate = map_get(table, hash);
+    if (!duplicate || !is_at_hand(cfg, duplicate, inst->block) ||
+        !are_duplicates(duplicate, inst)) {
         map_set(table, hash, inst);
     } else if (transforms(context, RULE_REUSE_TWIN, inst)) {
         if (!fault_on(context, FAULT_CSE_KEEPS_FLAGS))
-            twin->flags &= inst->flags;
-        inst_replace(inst, &twin->value);
+            duplicate->flags &= inst->flags;
+        inst_replace(inst, &duplicate->value);
     }
 }
 
@@ -74,7 +77,7 @@ void simplify_values(PassContext *context, const Cfg *cfg) {
     for (uint32_t i = 0; i < order->count; i++)
         FOR_EACH_INST_SAFE (inst, cfg_block(cfg, order, i))
             if (!fold(context, inst) && depends_only_on_operands(inst))
-                reuse_twin(context, cfg, &table, inst);
+                reuse_duplicate(context, cfg, &table, inst);
 
     // What comes around a back edge was not yet folded when its phi was visited.
     for (uint32_t i = cfg->forest->loop_count; i-- > 0;) {

@@ -25,10 +25,10 @@
 // s reads at point 2s and writes at point 2s + 1. Moves go between steps.
 typedef uint32_t Point;
 
-typedef struct Step {
+typedef struct NumberedInst {
     MBlock *block;
     MInst *inst; // NULL for a label
-} Step;
+} NumberedInst;
 
 static inline Point step_start(Point point) {
     return point & ~1U;
@@ -39,13 +39,13 @@ typedef struct Span {
     Point from, to;
 } Span;
 
-typedef struct Range {
+typedef struct LiveRange {
     Point from, to;
     Reg value;
     Reg reg; // in a bundle's `placed` only
-} Range;
+} LiveRange;
 
-typedef VEC(Range) RangeVec; // sorted and disjoint
+typedef VEC(LiveRange) RangeVec; // sorted and disjoint
 
 // A read or a write.
 typedef struct Touch {
@@ -60,7 +60,7 @@ typedef VEC(Touch) TouchVec; // sorted
 #define NO_SLOT UINT32_MAX
 
 // Values that are never live together, and share a register wherever possible.
-typedef struct Bundle {
+typedef struct LiveBundle {
     RangeVec ranges;
     TouchVec touches;
     RegClass class;
@@ -69,10 +69,10 @@ typedef struct Bundle {
     bool split;      // it did not get one register throughout
     RangeVec placed; // if `split`: where it is in a register
     uint32_t slot;
-} Bundle;
+} LiveBundle;
 
 typedef struct LiveValue {
-    Bundle *bundle; // NULL for a virtual register without a definition
+    LiveBundle *bundle; // NULL for a virtual register without a definition
     Point defined_at;
     bool needs_slot;          // something reads it from its bundle's slot
     bool stored_early;        // the slot holds it from its definition on
@@ -82,8 +82,8 @@ typedef struct LiveValue {
 } LiveValue;
 
 // A part of a bundle that gets one register or none.
-typedef struct Piece {
-    Bundle *bundle;
+typedef struct SplitInterval {
+    LiveBundle *bundle;
     RangeVec ranges;
     TouchVec touches;
     const Loop *scope; // the loop that it was cut out for, or NULL
@@ -91,9 +91,9 @@ typedef struct Piece {
     uint32_t id;
     Reg reg;
     bool evicted;
-} Piece;
+} SplitInterval;
 
-typedef VEC(Piece *) PieceVec;
+typedef VEC(SplitInterval *) PieceVec;
 
 typedef struct PhiInput {
     Reg result, input;
@@ -110,7 +110,7 @@ typedef struct Allocator {
     const MCfg *cfg;
     Liveness live;
 
-    Step *steps; // each loop's blocks lie together
+    NumberedInst *steps; // each loop's blocks lie together
     uint32_t step_count;
     Span *block_spans;       // by block id
     Span *loop_spans;        // by loop index
@@ -163,9 +163,9 @@ static inline size_t ranges_search(const RangeVec *ranges, Point point) {
 }
 
 // The range in which `value` covers `point`, or NULL.
-static inline const Range *ranges_find(const RangeVec *ranges, Reg value, Point point) {
+static inline const LiveRange *ranges_find(const RangeVec *ranges, Reg value, Point point) {
     size_t index = ranges_search(ranges, point);
-    const Range *range = index < ranges->count ? &ranges->items[index] : NULL;
+    const LiveRange *range = index < ranges->count ? &ranges->items[index] : NULL;
     return range && range->from <= point && range->value == value ? range : NULL;
 }
 
@@ -175,10 +175,10 @@ static inline bool value_is_live(const Allocator *allocator, Reg value, Point po
 
 // After assignment: the register of a value that is live at `point`, or NO_REG for the stack.
 static inline Reg value_register(const Allocator *allocator, Reg value, Point point) {
-    const Bundle *bundle = live_value(allocator, value)->bundle;
+    const LiveBundle *bundle = live_value(allocator, value)->bundle;
     if (!bundle->split)
         return bundle->reg;
-    const Range *range = ranges_find(&bundle->placed, value, point);
+    const LiveRange *range = ranges_find(&bundle->placed, value, point);
     return range ? range->reg : NO_REG;
 }
 
@@ -196,7 +196,7 @@ void collect_touches(Allocator *allocator);
 // Fails if an instruction needs more registers than there are.
 bool assign_registers(Allocator *allocator, Error *error);
 // Appends to `pieces` what is cut out of `piece`. Each touch that needs a register is in one.
-void split_piece(Allocator *allocator, const Piece *piece);
+void split_piece(Allocator *allocator, const SplitInterval *piece);
 bool resolve(Allocator *allocator, Error *error);
 
 // A place for moves, which take the state at one point to the state at another.
@@ -209,11 +209,11 @@ typedef struct Gap {
 MInst *rematerialize(Allocator *allocator, Reg value, Gap gap, bool may_read);
 
 // A physical register, or FIRST_SLOT plus the index of a frame object.
-typedef uint32_t Location;
+typedef uint32_t ValueLocation;
 enum { FIRST_SLOT = FIRST_VIRTUAL_REG };
 
 typedef struct Move {
-    Location to, from;
+    ValueLocation to, from;
     RegClass class;
     MInst *recompute; // if not NULL, this makes the value, and `from` means nothing
     bool done;

@@ -9,18 +9,18 @@
 
 typedef struct Waiting {
     double weight;
-    Piece *piece;
+    SplitInterval *piece;
 } Waiting;
 
-typedef struct Assigner {
+typedef struct RegAssigner {
     Allocator *allocator;
     VEC(Waiting) queue; // a binary heap
     // By register and point: the id of the piece that holds it, where `busy` says that one does.
     uint32_t *owners[FIRST_VIRTUAL_REG];
     Timeline *wanted; // registers in which some live bundle would save a copy
-} Assigner;
+} RegAssigner;
 
-static void enqueue(Assigner *assigner, Piece *piece) {
+static void enqueue(RegAssigner *assigner, SplitInterval *piece) {
     Waiting added = {piece->weight, piece};
     VEC_PUSH(assigner->allocator->arena, &assigner->queue, added);
     Waiting *heap = assigner->queue.items;
@@ -30,9 +30,9 @@ static void enqueue(Assigner *assigner, Piece *piece) {
     heap[at] = added;
 }
 
-static Piece *dequeue(Assigner *assigner) {
+static SplitInterval *dequeue(RegAssigner *assigner) {
     Waiting *heap = assigner->queue.items, last = VEC_POP(&assigner->queue);
-    Piece *heaviest = heap[0].piece;
+    SplitInterval *heaviest = heap[0].piece;
     size_t at = 0, count = assigner->queue.count;
     for (size_t child; (child = 2 * at + 1) < count; at = child) {
         child += child + 1 < count && heap[child + 1].weight > heap[child].weight;
@@ -44,7 +44,7 @@ static Piece *dequeue(Assigner *assigner) {
     return heaviest;
 }
 
-static double weigh(const Allocator *a, const Piece *piece) {
+static double weigh(const Allocator *a, const SplitInterval *piece) {
     // Without it, the shortest pieces would outweigh all others however rarely they run.
     enum { LENGTH_BIAS = 4 };
     double cost = 0, length = LENGTH_BIAS;
@@ -62,17 +62,17 @@ static double weigh(const Allocator *a, const Piece *piece) {
 }
 
 // The members of `regs` that `taken` has at none of the piece's points.
-static RegSet untaken(const Timeline *taken, const Piece *piece, RegSet regs) {
+static RegSet untaken(const Timeline *taken, const SplitInterval *piece, RegSet regs) {
     for (size_t i = 0; regs && i < piece->ranges.count; i++)
         regs = timeline_absent(taken, piece->ranges.items[i].from, piece->ranges.items[i].to, regs);
     return regs;
 }
 
 // Asks other pieces to leave `regs` to the bundle, each up to where it is first taken.
-static void wish_for(const Assigner *assigner, const Bundle *bundle, RegSet regs) {
+static void wish_for(const RegAssigner *assigner, const LiveBundle *bundle, RegSet regs) {
     FOR_EACH_REG (reg, regs)
         for (size_t i = 0; i < bundle->ranges.count; i++) {
-            Range range = bundle->ranges.items[i];
+            LiveRange range = bundle->ranges.items[i];
             Point taken =
                 timeline_find(assigner->allocator->busy, range.from, range.to, REG_BIT(reg));
             timeline_add(assigner->wanted, range.from, taken, REG_BIT(reg));
@@ -81,7 +81,7 @@ static void wish_for(const Assigner *assigner, const Bundle *bundle, RegSet regs
         }
 }
 
-static void wish_for_fixed_partners(const Assigner *assigner, const Bundle *bundle) {
+static void wish_for_fixed_partners(const RegAssigner *assigner, const LiveBundle *bundle) {
     RegSet regs = 0;
     for (size_t i = 0; i < bundle->touches.count; i++)
         if (!reg_is_virtual(bundle->touches.items[i].partner))
@@ -91,12 +91,12 @@ static void wish_for_fixed_partners(const Assigner *assigner, const Bundle *bund
 }
 
 // The bundles that are copied from or to the piece would like its register too.
-static void tell_partners(const Assigner *assigner, const Piece *piece) {
+static void tell_partners(const RegAssigner *assigner, const SplitInterval *piece) {
     for (size_t i = 0; i < piece->touches.count; i++) {
         Reg partner = piece->touches.items[i].partner;
         if (partner == NO_REG || !reg_is_virtual(partner))
             continue;
-        Bundle *bundle = live_value(assigner->allocator, partner)->bundle;
+        LiveBundle *bundle = live_value(assigner->allocator, partner)->bundle;
         if (bundle->reg == NO_REG) {
             bundle->reg = piece->reg;
             wish_for(assigner, bundle, REG_BIT(piece->reg));
@@ -105,7 +105,8 @@ static void tell_partners(const Assigner *assigner, const Piece *piece) {
 }
 
 // The member of `regs` that saves the most frequent move; otherwise the best in the target's order.
-static Reg preferred_register(const Assigner *assigner, const Piece *piece, RegSet regs) {
+static Reg preferred_register(const RegAssigner *assigner, const SplitInterval *piece,
+                              RegSet regs) {
     const Allocator *a = assigner->allocator;
     Reg best = piece->bundle->reg;
     if (best != NO_REG && !(regs & REG_BIT(best)))
@@ -127,13 +128,13 @@ static Reg preferred_register(const Assigner *assigner, const Piece *piece, RegS
     return first_in_order(a, piece->bundle->class, unwanted ? unwanted : regs);
 }
 
-static void occupy(Assigner *assigner, Piece *piece, Reg reg) {
+static void occupy(RegAssigner *assigner, SplitInterval *piece, Reg reg) {
     Allocator *a = assigner->allocator;
     if (!assigner->owners[reg])
         assigner->owners[reg] = arena_alloc_raw(a->arena, sizeof(uint32_t) * 2 * a->step_count);
     uint32_t *owners = assigner->owners[reg], id = piece->id;
     for (size_t i = 0; i < piece->ranges.count; i++) {
-        Range range = piece->ranges.items[i];
+        LiveRange range = piece->ranges.items[i];
         timeline_add(a->busy, range.from, range.to, REG_BIT(reg));
         for (size_t at = range.from; at < range.to; at++)
             owners[at] = id;
@@ -144,19 +145,21 @@ static void occupy(Assigner *assigner, Piece *piece, Reg reg) {
     tell_partners(assigner, piece);
 }
 
-static Piece *owner(const Assigner *assigner, Reg reg, Point at) {
+static SplitInterval *owner(const RegAssigner *assigner, Reg reg, Point at) {
     return assigner->allocator->pieces.items[assigner->owners[reg][at]];
 }
 
 // The weight of the heaviest piece that keeps `piece` out of `reg`, or infinity if that is no
 // lighter than `limit` or an instruction needs the register.
-static double heaviest_holder(const Assigner *assigner, const Piece *piece, Reg reg, double limit) {
+static double heaviest_holder(const RegAssigner *assigner, const SplitInterval *piece, Reg reg,
+                              double limit) {
     const Allocator *a = assigner->allocator;
     double heaviest = 0;
     for (size_t i = 0; i < piece->ranges.count; i++) {
         Point at = piece->ranges.items[i].from, to = piece->ranges.items[i].to;
         while ((at = timeline_find(a->busy, at, to, REG_BIT(reg))) < to) {
-            const Piece *holder = a->fixed[at] & REG_BIT(reg) ? NULL : owner(assigner, reg, at);
+            const SplitInterval *holder =
+                a->fixed[at] & REG_BIT(reg) ? NULL : owner(assigner, reg, at);
             if (!holder || holder->weight >= limit)
                 return INFINITY;
             heaviest = holder->weight > heaviest ? holder->weight : heaviest;
@@ -167,7 +170,7 @@ static double heaviest_holder(const Assigner *assigner, const Piece *piece, Reg 
 }
 
 // The register whose heaviest holder is lightest, and lighter than `piece`; or NO_REG.
-static Reg cheapest_to_clear(const Assigner *assigner, const Piece *piece) {
+static Reg cheapest_to_clear(const RegAssigner *assigner, const SplitInterval *piece) {
     Reg best = NO_REG;
     double lightest = piece->weight;
     FOR_EACH_REG (reg, allocatable_in(assigner->allocator, piece->bundle->class)) {
@@ -180,7 +183,7 @@ static Reg cheapest_to_clear(const Assigner *assigner, const Piece *piece) {
     return best;
 }
 
-static void evict(Assigner *assigner, Piece *piece) {
+static void evict(RegAssigner *assigner, SplitInterval *piece) {
     for (size_t i = 0; i < piece->ranges.count; i++)
         timeline_remove(assigner->allocator->busy, piece->ranges.items[i].from,
                         piece->ranges.items[i].to, REG_BIT(piece->reg));
@@ -189,7 +192,7 @@ static void evict(Assigner *assigner, Piece *piece) {
     enqueue(assigner, piece);
 }
 
-static bool try_assign(Assigner *assigner, Piece *piece) {
+static bool try_assign(RegAssigner *assigner, SplitInterval *piece) {
     const Allocator *a = assigner->allocator;
     RegSet regs = untaken(a->busy, piece, allocatable_in(a, piece->bundle->class));
     if (regs) {
@@ -211,27 +214,27 @@ static bool try_assign(Assigner *assigner, Piece *piece) {
 
 static void add_whole_bundles(Allocator *a) {
     for (uint32_t index = 0; index < a->function->vregs.count; index++) {
-        Bundle *bundle = a->values[index].bundle;
+        LiveBundle *bundle = a->values[index].bundle;
         if (!bundle || vreg_index(bundle->ranges.items[0].value) != index)
             continue;
-        Piece *piece = arena_alloc_raw(a->arena, sizeof *piece);
-        *piece = (Piece){.bundle = bundle,
-                         .ranges = bundle->ranges,
-                         .touches = bundle->touches,
-                         .id = (uint32_t)a->pieces.count,
-                         .reg = NO_REG};
+        SplitInterval *piece = arena_alloc_raw(a->arena, sizeof *piece);
+        *piece = (SplitInterval){.bundle = bundle,
+                                 .ranges = bundle->ranges,
+                                 .touches = bundle->touches,
+                                 .id = (uint32_t)a->pieces.count,
+                                 .reg = NO_REG};
         VEC_PUSH(a->arena, &a->pieces, piece);
     }
 }
 
 static int by_start(const void *left, const void *right) {
-    const Range *a = left, *b = right;
+    const LiveRange *a = left, *b = right;
     return (a->from > b->from) - (a->from < b->from);
 }
 
 static void record_placements(Allocator *a, size_t bundle_count) {
     for (size_t i = bundle_count; i < a->pieces.count; i++) {
-        const Piece *piece = a->pieces.items[i];
+        const SplitInterval *piece = a->pieces.items[i];
         for (size_t r = 0; piece->reg != NO_REG && r < piece->ranges.count; r++) {
             VEC_PUSH(a->arena, &piece->bundle->placed, piece->ranges.items[r]);
             VEC_LAST(&piece->bundle->placed).reg = piece->reg;
@@ -240,11 +243,11 @@ static void record_placements(Allocator *a, size_t bundle_count) {
     for (size_t i = 0; i < bundle_count; i++) {
         RangeVec *placed = &a->pieces.items[i]->bundle->placed;
         if (placed->count > 1)
-            qsort(placed->items, placed->count, sizeof(Range), by_start);
+            qsort(placed->items, placed->count, sizeof(LiveRange), by_start);
     }
 }
 
-static bool out_of_registers(const Allocator *a, const Piece *piece, Error *error) {
+static bool out_of_registers(const Allocator *a, const SplitInterval *piece, Error *error) {
     StrBuf inst = {.arena = a->arena};
     mir_print_inst(&inst, a->function, a->steps[piece->ranges.items[0].from / 2].inst);
     return error_set(error, ERROR_INVALID_IR, "@%s: %s: it needs more registers than there are",
@@ -254,18 +257,18 @@ static bool out_of_registers(const Allocator *a, const Piece *piece, Error *erro
 bool assign_registers(Allocator *a, Error *error) {
     uint32_t point_count = 2 * a->step_count;
     a->busy = timeline_new(a->arena, a->fixed, point_count);
-    Assigner assigner = {.allocator = a, .wanted = timeline_new(a->arena, NULL, point_count)};
+    RegAssigner assigner = {.allocator = a, .wanted = timeline_new(a->arena, NULL, point_count)};
     add_whole_bundles(a);
     size_t bundle_count = a->pieces.count, queued = 0;
     for (size_t i = 0; i < bundle_count; i++)
         wish_for_fixed_partners(&assigner, a->pieces.items[i]->bundle);
     while (queued < a->pieces.count || assigner.queue.count) {
         for (; queued < a->pieces.count; queued++) {
-            Piece *added = a->pieces.items[queued];
+            SplitInterval *added = a->pieces.items[queued];
             added->weight = weigh(a, added);
             enqueue(&assigner, added);
         }
-        Piece *piece = dequeue(&assigner);
+        SplitInterval *piece = dequeue(&assigner);
         if (try_assign(&assigner, piece))
             continue;
         if (piece->weight == INFINITY)

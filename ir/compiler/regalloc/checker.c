@@ -15,7 +15,7 @@
 // 1 + its number too; those of physical definitions follow.
 typedef uint32_t Token;
 // A physical register, or FIRST_VIRTUAL_REG plus the index of a frame object.
-typedef uint32_t Place;
+typedef uint32_t Storage;
 
 typedef struct TokenInfo {
     const MInst *def;     // NULL for a value on entry
@@ -32,26 +32,26 @@ typedef struct Original {
     uint32_t position;
 } Original;
 
-typedef struct Claim {
-    Place place;
+typedef struct HeldValue {
+    Storage place;
     Token token;
-} Claim;
+} HeldValue;
 
 typedef struct EdgeInput {
     Token phi, input;
 } EdgeInput;
 
-typedef struct BlockState {
-    VEC(Claim) on_entry;
+typedef struct CheckerState {
+    VEC(HeldValue) on_entry;
     RegSet written;  // by its instructions
     bool spills;     // it writes a slot
     size_t affected; // 1 + the claims at its end on places that it writes; 0 before the first walk
     bool stale;      // a successor's claims have grown since it was walked
-} BlockState;
+} CheckerState;
 
 typedef VEC(EdgeInput) EdgeInputVec;
 
-struct Checker {
+struct RegallocChecker {
     Arena *arena;
     MFunction *function;
     const MCfg *cfg;
@@ -60,17 +60,17 @@ struct Checker {
     EdgeInputVec *edge_inputs;        // by the id of the predecessor
     VEC(TokenInfo) tokens;
 
-    BlockState *blocks;
+    CheckerState *blocks;
     Token *claims; // by place
     RegSet claimed_regs;
-    VEC(Place) claimed_slots; // may hold some twice, and some that are settled
+    VEC(Storage) claimed_slots; // may hold some twice, and some that are settled
     const MBlock *block;
     const MInst *inst;
     Error *error;
 };
 
 // `held` gives the token in each physical register.
-static void record_inst(Checker *c, const MInst *inst, Token *held, uint32_t position) {
+static void record_inst(RegallocChecker *c, const MInst *inst, Token *held, uint32_t position) {
     RegSet reserved = c->function->target->reserved;
     Token *tokens = NEW_ARRAY(c->arena, Token, inst->operand_count);
     c->originals[inst->id] = (Original){inst, inst->block, tokens, position};
@@ -98,15 +98,15 @@ static void record_inst(Checker *c, const MInst *inst, Token *held, uint32_t pos
                  (EdgeInput){tokens[0], tokens[1 + 2 * i]});
 }
 
-Checker *checker_new(Arena *arena, MFunction *function) {
-    Checker *c = NEW(arena, Checker);
-    *c = (Checker){.arena = arena,
-                   .function = function,
-                   .cfg = mir_cfg(function),
-                   .inst_limit = function->inst_id_limit,
-                   .block_limit = function->block_id_limit,
-                   .originals = NEW_ARRAY(arena, Original, function->inst_id_limit),
-                   .edge_inputs = NEW_ARRAY(arena, EdgeInputVec, function->block_id_limit)};
+RegallocChecker *checker_new(Arena *arena, MFunction *function) {
+    RegallocChecker *c = NEW(arena, RegallocChecker);
+    *c = (RegallocChecker){.arena = arena,
+                           .function = function,
+                           .cfg = mir_cfg(function),
+                           .inst_limit = function->inst_id_limit,
+                           .block_limit = function->block_id_limit,
+                           .originals = NEW_ARRAY(arena, Original, function->inst_id_limit),
+                           .edge_inputs = NEW_ARRAY(arena, EdgeInputVec, function->block_id_limit)};
     c->tokens.count = 1 + FIRST_VIRTUAL_REG + function->vregs.count;
     c->tokens.capacity = c->tokens.count + function->inst_id_limit;
     c->tokens.items = NEW_ARRAY(arena, TokenInfo, c->tokens.capacity);
@@ -120,7 +120,7 @@ Checker *checker_new(Arena *arena, MFunction *function) {
     return c;
 }
 
-static void print_token(StrBuf *out, const Checker *c, Token token) {
+static void print_token(StrBuf *out, const RegallocChecker *c, Token token) {
     const MInst *def = c->tokens.items[token].def;
     if (token <= FIRST_VIRTUAL_REG + c->function->vregs.count) {
         mir_print_reg(out, c->function, token - 1);
@@ -131,7 +131,7 @@ static void print_token(StrBuf *out, const Checker *c, Token token) {
 }
 
 // `place` may be NO_REG. Findings are grouped by what follows the last colon.
-static bool fail(const Checker *c, Place place, const char *problem) {
+static bool fail(const RegallocChecker *c, Storage place, const char *problem) {
     StrBuf text = {.arena = c->arena};
     mir_print_label(&text, c->block);
     strbuf_puts(&text, ": ");
@@ -152,13 +152,13 @@ static bool fail(const Checker *c, Place place, const char *problem) {
                      c->function->source->name, text.data, problem);
 }
 
-static Token canonical(const Checker *c, Token token) {
+static Token canonical(const RegallocChecker *c, Token token) {
     while (c->tokens.items[token].copy_of)
         token = c->tokens.items[token].copy_of;
     return token;
 }
 
-static bool claim(Checker *c, Place place, Token token) {
+static bool claim(RegallocChecker *c, Storage place, Token token) {
     token = canonical(c, token);
     if (place < FIRST_VIRTUAL_REG) {
         if (c->function->target->reserved & REG_BIT(place))
@@ -174,7 +174,7 @@ static bool claim(Checker *c, Place place, Token token) {
 }
 
 // Removes the claim on a place, and returns its token or 0.
-static Token take(Checker *c, Place place) {
+static Token take(RegallocChecker *c, Storage place) {
     Token token = c->claims[place];
     c->claims[place] = 0;
     if (place < FIRST_VIRTUAL_REG)
@@ -182,9 +182,9 @@ static Token take(Checker *c, Place place) {
     return token;
 }
 
-static bool cross_move(Checker *c, const MInst *move) {
-    Place first = move->operands[0].reg;
-    Place second = move->operands[1].index + (move->op == MOP_COPY ? 0 : FIRST_VIRTUAL_REG);
+static bool cross_move(RegallocChecker *c, const MInst *move) {
+    Storage first = move->operands[0].reg;
+    Storage second = move->operands[1].index + (move->op == MOP_COPY ? 0 : FIRST_VIRTUAL_REG);
     Token token = take(c, move->op == MOP_SPILL ? second : first);
     return !token || claim(c, move->op == MOP_SPILL ? first : second, token);
 }
@@ -208,7 +208,7 @@ static bool repeats(const MInst *inst, const MInst *model) {
 }
 
 // Crosses an instruction whose operands stand for `tokens`; NULL if its results are not needed.
-static bool cross_operation(Checker *c, const MInst *inst, const Token *tokens) {
+static bool cross_operation(RegallocChecker *c, const MInst *inst, const Token *tokens) {
     for (size_t i = 0; i < inst->operand_count; i++) {
         Reg reg = inst->operands[i].reg;
         if (!inst->operands[i].def || !c->claims[reg])
@@ -226,7 +226,7 @@ static bool cross_operation(Checker *c, const MInst *inst, const Token *tokens) 
     return true;
 }
 
-static bool cross_inserted(Checker *c, const MInst *inst) {
+static bool cross_inserted(RegallocChecker *c, const MInst *inst) {
     if (has_effect(inst) || !inst->operand_count || !inst->operands[0].def)
         return fail(c, NO_REG, "the original has no such instruction");
     Token wanted = c->claims[inst->operands[0].reg];
@@ -239,7 +239,7 @@ static bool cross_inserted(Checker *c, const MInst *inst) {
     return cross_operation(c, inst, c->originals[model->id].tokens);
 }
 
-static void note_writes(const Checker *c, BlockState *state, const MInst *inst) {
+static void note_writes(const RegallocChecker *c, CheckerState *state, const MInst *inst) {
     state->spills |= inst->op == MOP_SPILL;
     if (minst_has(inst, MTRAIT_CALL))
         state->written |= c->function->target->call_clobbers;
@@ -247,7 +247,7 @@ static void note_writes(const Checker *c, BlockState *state, const MInst *inst) 
         state->written |= (RegSet)operand->def << operand->reg % FIRST_VIRTUAL_REG;
 }
 
-static bool cross_block(Checker *c, const MBlock *block) {
+static bool cross_block(RegallocChecker *c, const MBlock *block) {
     uint32_t later = UINT32_MAX;
     FOR_EACH_MINST_REVERSE (inst, block) {
         c->inst = inst;
@@ -269,7 +269,7 @@ static bool cross_block(Checker *c, const MBlock *block) {
     return true;
 }
 
-static bool cross_edges(Checker *c, const MBlock *block) {
+static bool cross_edges(RegallocChecker *c, const MBlock *block) {
     // A block on a split edge stands in for the one before it.
     const MBlock *pred = block->id < c->block_limit ? block : block->preds.items[0];
     const EdgeInputVec *inputs = &c->edge_inputs[pred->id];
@@ -277,9 +277,9 @@ static bool cross_edges(Checker *c, const MBlock *block) {
         c->tokens.items[inputs->items[i].phi].incoming = inputs->items[i].input;
     for (size_t s = 0; s < block->succs.count; s++) {
         const MBlock *succ = block->succs.items[s].to;
-        const BlockState *state = &c->blocks[succ->id];
+        const CheckerState *state = &c->blocks[succ->id];
         for (size_t i = 0; i < state->on_entry.count; i++) {
-            Claim later = state->on_entry.items[i];
+            HeldValue later = state->on_entry.items[i];
             const TokenInfo *info = &c->tokens.items[later.token];
             if (!claim(c, later.place, info->phi_of == succ ? info->incoming : later.token))
                 return false;
@@ -288,25 +288,25 @@ static bool cross_edges(Checker *c, const MBlock *block) {
     return true;
 }
 
-static bool settle_at_entry(Checker *c, Place place) {
+static bool settle_at_entry(RegallocChecker *c, Storage place) {
     bool is_argument = place < FIRST_VIRTUAL_REG && c->claims[place] == 1 + place;
     return is_argument || fail(c, place, "on some path nothing puts it there: a value is lost");
 }
 
 // Moves the open claims to the block's state. They can only grow from one walk to the next.
-static bool keep_claims(Checker *c, const MBlock *block) {
-    BlockState *state = &c->blocks[block->id];
+static bool keep_claims(RegallocChecker *c, const MBlock *block) {
+    CheckerState *state = &c->blocks[block->id];
     size_t known = state->on_entry.count;
     state->on_entry.count = 0;
     FOR_EACH_REG (reg, c->claimed_regs)
         VEC_PUSH(c->arena, &c->claimed_slots, reg);
     while (c->claimed_slots.count) {
-        Place place = VEC_POP(&c->claimed_slots);
+        Storage place = VEC_POP(&c->claimed_slots);
         if (!c->claims[place])
             continue;
         if (block == c->function->first && !settle_at_entry(c, place))
             return false;
-        VEC_PUSH(c->arena, &state->on_entry, (Claim){place, take(c, place)});
+        VEC_PUSH(c->arena, &state->on_entry, (HeldValue){place, take(c, place)});
     }
     for (size_t i = 0; state->on_entry.count != known && i < block->preds.count; i++)
         c->blocks[block->preds.items[i]->id].stale = true;
@@ -315,8 +315,8 @@ static bool keep_claims(Checker *c, const MBlock *block) {
 
 // Crosses the instructions. That can be skipped if all claims that are new since the last walk are
 // on places that the block leaves alone: those pass through, and the rest come out as before.
-static bool cross_block_if_needed(Checker *c, const MBlock *block) {
-    BlockState *state = &c->blocks[block->id];
+static bool cross_block_if_needed(RegallocChecker *c, const MBlock *block) {
+    CheckerState *state = &c->blocks[block->id];
     if (!state->affected)
         FOR_EACH_MINST (inst, block)
             note_writes(c, state, inst);
@@ -336,7 +336,7 @@ static bool cross_block_if_needed(Checker *c, const MBlock *block) {
     return true;
 }
 
-static bool walk(Checker *c, const MBlock *block) {
+static bool walk(RegallocChecker *c, const MBlock *block) {
     c->blocks[block->id].stale = false;
     c->block = block;
     c->inst = NULL;
@@ -346,7 +346,7 @@ static bool walk(Checker *c, const MBlock *block) {
     return keep_claims(c, block);
 }
 
-static bool check_nothing_lost(Checker *c) {
+static bool check_nothing_lost(RegallocChecker *c) {
     for (const Original *was = c->originals; was < c->originals + c->inst_limit; was++)
         if (was->inst && !was->inst->block && has_effect(was->inst)) {
             c->block = was->block;
@@ -356,7 +356,7 @@ static bool check_nothing_lost(Checker *c) {
     return true;
 }
 
-static MBlockVec postorder(const Checker *c) {
+static MBlockVec postorder(const RegallocChecker *c) {
     MBlockVec order = {0};
     for (size_t i = c->cfg->graph->order.count; i-- > 0;) {
         MBlock *block = mcfg_block(c->cfg, &c->cfg->graph->order, i);
@@ -368,9 +368,9 @@ static MBlockVec postorder(const Checker *c) {
     return order;
 }
 
-bool checker_check(Checker *c, Error *error) {
+bool checker_check(RegallocChecker *c, Error *error) {
     c->error = error;
-    c->blocks = NEW_ARRAY(c->arena, BlockState, c->function->block_id_limit);
+    c->blocks = NEW_ARRAY(c->arena, CheckerState, c->function->block_id_limit);
     c->claims = NEW_ARRAY(c->arena, Token, FIRST_VIRTUAL_REG + c->function->frame.count);
     MBlockVec order = postorder(c);
     for (size_t i = 0; i < order.count; i++)

@@ -7,13 +7,13 @@
 #include "ir/compiler/machine/mir.h"
 #include "support/error.h"
 
-typedef struct Checker Checker;
+typedef struct RegallocChecker RegallocChecker;
 
 // Records a function in SSA form. An allocator may then rename registers; erase phis, copies and
 // instructions without effects; split edges; and insert copies, spills, reloads and repetitions of
 // earlier instructions.
-Checker *checker_new(Arena *arena, MFunction *function);
+RegallocChecker *checker_new(Arena *arena, MFunction *function);
 // Fails with ERROR_INVALID_IR.
-bool checker_check(Checker *checker, Error *error);
+bool checker_check(RegallocChecker *checker, Error *error);
 
 #endif

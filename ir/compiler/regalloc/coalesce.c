@@ -5,17 +5,17 @@
 
 #include <stdlib.h>
 
-typedef struct Copy {
+typedef struct CoalesceCandidate {
     const MInst *inst;
     Reg input;
     uint32_t order;
     double frequency;
-} Copy;
+} CoalesceCandidate;
 
-typedef VEC(Copy) CopyVec;
+typedef VEC(CoalesceCandidate) CopyVec;
 
 static int by_frequency(const void *left, const void *right) {
-    const Copy *a = left, *b = right;
+    const CoalesceCandidate *a = left, *b = right;
     if (a->frequency != b->frequency)
         return a->frequency > b->frequency ? -1 : 1;
     return (a->order > b->order) - (a->order < b->order);
@@ -28,17 +28,17 @@ static CopyVec collect_copies(const Allocator *a, bool with_phis) {
         const MBlock *block = a->steps[step].block;
         if (inst && is_two_address(inst) && operand_is_virtual(&inst->operands[1]))
             VEC_PUSH(a->arena, &copies,
-                     (Copy){inst, inst->operands[1].reg, (uint32_t)copies.count,
-                            mblock_frequency(a->cfg, block)});
+                     (CoalesceCandidate){inst, inst->operands[1].reg, (uint32_t)copies.count,
+                                         mblock_frequency(a->cfg, block)});
         const PhiInputVec *inputs = &a->phi_inputs[block->id];
         for (size_t i = 0; !inst && with_phis && i < inputs->count; i++) {
             const PhiInput *input = &inputs->items[i];
             // A copy on a critical edge may cost a jump as well.
             double factor = block->succs.count > 1 ? 2 : 1;
             VEC_PUSH(a->arena, &copies,
-                     (Copy){vreg_info(a->function, input->result)->def, input->input,
-                            (uint32_t)copies.count,
-                            factor * medge_frequency(a->cfg, block, input->block)});
+                     (CoalesceCandidate){vreg_info(a->function, input->result)->def, input->input,
+                                         (uint32_t)copies.count,
+                                         factor * medge_frequency(a->cfg, block, input->block)});
         }
     }
     return copies;
@@ -54,14 +54,14 @@ static bool overlap(const RangeVec *few, const RangeVec *many) {
 }
 
 // Merges from the back, so that extending a long chain costs nothing for what it already holds.
-static void absorb(Allocator *a, Bundle *into, const Bundle *from) {
+static void absorb(Allocator *a, LiveBundle *into, const LiveBundle *from) {
     RangeVec *ranges = &into->ranges;
     size_t own = ranges->count, added = from->ranges.count;
     ranges->count += added;
     while (ranges->capacity < ranges->count)
-        ranges->items = vec_grow(a->arena, ranges->items, &ranges->capacity, sizeof(Range));
+        ranges->items = vec_grow(a->arena, ranges->items, &ranges->capacity, sizeof(LiveRange));
     while (added) {
-        Range range = from->ranges.items[--added];
+        LiveRange range = from->ranges.items[--added];
         for (; own && ranges->items[own - 1].from > range.from; own--)
             ranges->items[own + added] = ranges->items[own - 1];
         ranges->items[own + added] = range;
@@ -69,13 +69,13 @@ static void absorb(Allocator *a, Bundle *into, const Bundle *from) {
     }
 }
 
-static void try_join(Allocator *a, const Copy *copy, bool optional) {
-    Bundle *small = live_value(a, copy->input)->bundle;
-    Bundle *large = live_value(a, minst_result(copy->inst))->bundle;
+static void try_join(Allocator *a, const CoalesceCandidate *copy, bool optional) {
+    LiveBundle *small = live_value(a, copy->input)->bundle;
+    LiveBundle *large = live_value(a, minst_result(copy->inst))->bundle;
     if (small == large)
         return;
     if (small->ranges.count > large->ranges.count) {
-        Bundle *other = small;
+        LiveBundle *other = small;
         small = large;
         large = other;
     }
@@ -92,7 +92,7 @@ static void try_join(Allocator *a, const Copy *copy, bool optional) {
 static void dump_bundles(const Allocator *a) {
     StrBuf *out = a->context->dumps;
     for (uint32_t index = 0; index < a->function->vregs.count; index++) {
-        const Bundle *bundle = a->values[index].bundle;
+        const LiveBundle *bundle = a->values[index].bundle;
         Reg value = FIRST_VIRTUAL_REG + index;
         if (!bundle || bundle->ranges.items[0].value == value)
             continue;
@@ -109,7 +109,7 @@ void coalesce(Allocator *a) {
     bool enabled = pass_enabled(a->context, PASS_COALESCE);
     CopyVec copies = collect_copies(a, enabled);
     if (enabled && copies.count)
-        qsort(copies.items, copies.count, sizeof(Copy), by_frequency);
+        qsort(copies.items, copies.count, sizeof(CoalesceCandidate), by_frequency);
     for (size_t i = 0; i < copies.count; i++)
         try_join(a, &copies.items[i], enabled);
     if (enabled && mir_dump(a->context, a->function))

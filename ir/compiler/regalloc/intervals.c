@@ -24,10 +24,10 @@ static MBlock **order_blocks(const Allocator *a) {
 static void number_block(Allocator *a, MBlock *block) {
     Span *span = &a->block_spans[block->id];
     span->from = 2 * a->step_count;
-    a->steps[a->step_count++] = (Step){.block = block};
+    a->steps[a->step_count++] = (NumberedInst){.block = block};
     FOR_EACH_MINST (inst, block) {
         if (inst->op != MOP_PHI) {
-            a->steps[a->step_count++] = (Step){.block = block, .inst = inst};
+            a->steps[a->step_count++] = (NumberedInst){.block = block, .inst = inst};
             if (minst_has(inst, MTRAIT_TERMINATOR))
                 break;
             continue;
@@ -42,7 +42,8 @@ static void number_block(Allocator *a, MBlock *block) {
 static void number_steps(Allocator *a) {
     const MFunction *function = a->function;
     const LoopForest *forest = a->cfg->forest;
-    a->steps = NEW_ARRAY(a->arena, Step, function->inst_id_limit + function->block_id_limit);
+    a->steps =
+        NEW_ARRAY(a->arena, NumberedInst, function->inst_id_limit + function->block_id_limit);
     a->block_spans = NEW_ARRAY(a->arena, Span, function->block_id_limit);
     a->phi_inputs = NEW_ARRAY(a->arena, PhiInputVec, function->block_id_limit);
     a->loop_spans = NEW_ARRAY(a->arena, Span, forest->loop_count);
@@ -67,32 +68,32 @@ typedef struct Open {
     uint32_t count;  // of its ranges
 } Open;
 
-typedef struct Walk {
+typedef struct IntervalBuilder {
     Allocator *allocator;
     Open *open;
     RangeVec ranges; // of all values; each value's come last to first
     RegSet physical; // live here
-} Walk;
+} IntervalBuilder;
 
-static void keep_live(Walk *walk, Reg value, Point until) {
+static void keep_live(IntervalBuilder *walk, Reg value, Point until) {
     Open *open = &walk->open[vreg_index(value)];
     open->until = open->until ? open->until : until;
 }
 
-static void close_range(Walk *walk, Reg value, Point from) {
+static void close_range(IntervalBuilder *walk, Reg value, Point from) {
     Open *open = &walk->open[vreg_index(value)];
     if (open->latest && walk->ranges.items[open->latest - 1].from == open->until) {
         walk->ranges.items[open->latest - 1].from = from;
     } else {
         VEC_PUSH(walk->allocator->arena, &walk->ranges,
-                 (Range){.from = from, .to = open->until, .value = value});
+                 (LiveRange){.from = from, .to = open->until, .value = value});
         open->latest = (uint32_t)walk->ranges.count;
         open->count++;
     }
     open->until = 0;
 }
 
-static void define(Walk *walk, Reg value, Point at) {
+static void define(IntervalBuilder *walk, Reg value, Point at) {
     keep_live(walk, value, step_start(at) + 2);
     close_range(walk, value, at);
     live_value(walk->allocator, value)->defined_at = at;
@@ -112,7 +113,7 @@ static bool continues_phi(const MFunction *function, Reg value, int steps) {
 }
 
 // Ties the result to an input that dies here, so that it needs no copy.
-static void commute(const Walk *walk, MInst *inst) {
+static void commute(const IntervalBuilder *walk, MInst *inst) {
     enum { CHAIN_LIMIT = 3 };
     const MFunction *function = walk->allocator->function;
     MOperand first = inst->operands[1], second = inst->operands[2];
@@ -134,7 +135,7 @@ static RegSet call_clobbers(const Allocator *a) {
     return clobbers;
 }
 
-static void walk_inst(Walk *walk, MInst *inst, Point at) {
+static void walk_inst(IntervalBuilder *walk, MInst *inst, Point at) {
     Allocator *a = walk->allocator;
     bool tied = is_two_address(inst);
     if (tied && minst_has(inst, MTRAIT_COMMUTATIVE))
@@ -158,7 +159,7 @@ static void walk_inst(Walk *walk, MInst *inst, Point at) {
     a->fixed[at] |= walk->physical | early;
 }
 
-static void walk_block(Walk *walk, MBlock *block) {
+static void walk_block(IntervalBuilder *walk, MBlock *block) {
     Allocator *a = walk->allocator;
     Span span = a->block_spans[block->id];
     const RegVec *out = &a->live.out[block->id], *in = &a->live.in[block->id];
@@ -179,19 +180,19 @@ static void walk_block(Walk *walk, MBlock *block) {
         close_range(walk, in->items[i], span.from);
 }
 
-static void make_bundles(const Walk *walk) {
+static void make_bundles(const IntervalBuilder *walk) {
     Allocator *a = walk->allocator;
-    Range *room = arena_alloc_raw(a->arena, walk->ranges.count * sizeof *room);
+    LiveRange *room = arena_alloc_raw(a->arena, walk->ranges.count * sizeof *room);
     for (size_t i = walk->ranges.count; i-- > 0;) {
-        Range range = walk->ranges.items[i];
+        LiveRange range = walk->ranges.items[i];
         LiveValue *value = live_value(a, range.value);
         if (!value->bundle) {
             uint32_t count = walk->open[vreg_index(range.value)].count;
-            value->bundle = arena_alloc_raw(a->arena, sizeof(Bundle));
-            *value->bundle = (Bundle){.ranges = {.items = room, .capacity = count},
-                                      .class = vreg_info(a->function, range.value)->class,
-                                      .reg = NO_REG,
-                                      .slot = NO_SLOT};
+            value->bundle = arena_alloc_raw(a->arena, sizeof(LiveBundle));
+            *value->bundle = (LiveBundle){.ranges = {.items = room, .capacity = count},
+                                          .class = vreg_info(a->function, range.value)->class,
+                                          .reg = NO_REG,
+                                          .slot = NO_SLOT};
             room += count;
         }
         value->bundle->ranges.items[value->bundle->ranges.count++] = range;
@@ -204,7 +205,7 @@ void build_intervals(Allocator *a) {
     number_steps(a);
     a->values = NEW_ARRAY(a->arena, LiveValue, value_count);
     a->fixed = NEW_ARRAY(a->arena, RegSet, 2 * a->step_count);
-    Walk walk = {.allocator = a, .open = NEW_ARRAY(a->arena, Open, value_count)};
+    IntervalBuilder walk = {.allocator = a, .open = NEW_ARRAY(a->arena, Open, value_count)};
     for (Point end = 2 * a->step_count; end;) {
         MBlock *block = block_at(a, end - 1);
         walk_block(&walk, block);

@@ -26,14 +26,14 @@ MoveWriter *move_writer_new(Allocator *a) {
     return writer;
 }
 
-static Location own_slot(const MoveWriter *writer, uint32_t *slot) {
+static ValueLocation own_slot(const MoveWriter *writer, uint32_t *slot) {
     if (*slot == NO_SLOT)
         *slot = frame_object_new(writer->allocator->function, FRAME_SPILL, 8, 8);
     return FIRST_SLOT + *slot;
 }
 
 // At least one end is a register.
-static void write_direct(const MoveWriter *writer, Location to, Location from) {
+static void write_direct(const MoveWriter *writer, ValueLocation to, ValueLocation from) {
     MFunction *function = writer->allocator->function;
     MInst *inst;
     if (to >= FIRST_SLOT)
@@ -98,7 +98,7 @@ static void write_chain(MoveWriter *writer, Move *move) {
 static void write_cycle(MoveWriter *writer, Move *move) {
     const Allocator *a = writer->allocator;
     RegSet spare = writer->spare;
-    Location source = move->from, aside = first_in_order(a, move->class, spare);
+    ValueLocation source = move->from, aside = first_in_order(a, move->class, spare);
     if (aside == NO_REG)
         aside = own_slot(writer, &writer->aside_slot);
     else

@@ -36,7 +36,7 @@ static bool allocate(Allocator *a, Error *error) {
     PassContext *context = a->context;
     MFunction *function = a->function;
     build_intervals(a);
-    Checker *checker = checker_new(a->arena, function);
+    RegallocChecker *checker = checker_new(a->arena, function);
     uint32_t first_inserted = function->inst_id_limit;
 
     context->pass = PASS_COALESCE;

@@ -6,29 +6,29 @@
 #include "ir/compiler/machine/print.h"
 #include "ir/compiler/regalloc/allocator.h"
 
-typedef struct Transfer Transfer;
-struct Transfer {
+typedef struct PendingMove PendingMove;
+struct PendingMove {
     Move move;
     Reg saves; // if not NO_REG, the move stores this value, and may turn out to be needless
-    Transfer *next;
+    PendingMove *next;
 };
 
 // The moves on an edge, or next to an instruction.
-typedef struct Site {
+typedef struct MoveSite {
     Gap gap;
     MBlock *from, *to; // NULL unless it is an edge
-    Transfer *transfers;
-} Site;
+    PendingMove *transfers;
+} MoveSite;
 
 typedef struct Resolver {
     Allocator *allocator;
-    VEC(Site) sites;
-    Site site;       // the one being filled
+    VEC(MoveSite) sites;
+    MoveSite site;   // the one being filled
     RegVec *changes; // by step: values that may be elsewhere than at the step before
 } Resolver;
 
-static Location slot_of(const Allocator *a, Reg value) {
-    Bundle *bundle = live_value(a, value)->bundle;
+static ValueLocation slot_of(const Allocator *a, Reg value) {
+    LiveBundle *bundle = live_value(a, value)->bundle;
     if (bundle->slot == NO_SLOT)
         bundle->slot = frame_object_new(a->function, FRAME_SPILL, 8, 8);
     return FIRST_SLOT + bundle->slot;
@@ -40,15 +40,15 @@ static Reg register_at(const Allocator *a, Reg reg, Point point) {
 }
 
 static void add_transfer(Resolver *r, Move move, Reg saves) {
-    Transfer *transfer = arena_alloc_raw(r->allocator->arena, sizeof *transfer);
-    *transfer = (Transfer){.move = move, .saves = saves, .next = r->site.transfers};
+    PendingMove *transfer = arena_alloc_raw(r->allocator->arena, sizeof *transfer);
+    *transfer = (PendingMove){.move = move, .saves = saves, .next = r->site.transfers};
     r->site.transfers = transfer;
 }
 
 static void add_save(Resolver *r, Reg value, Reg from) {
     const Allocator *a = r->allocator;
     LiveValue *live = live_value(a, value);
-    const Site *site = &r->site;
+    const MoveSite *site = &r->site;
     if (live->stacked_in == block_at(a, site->gap.before))
         return;
     live->leaving_cost += site->from ? medge_frequency(a->cfg, site->from, site->to)
@@ -105,11 +105,11 @@ static void find_changes(Resolver *r) {
     const Allocator *a = r->allocator;
     r->changes = NEW_ARRAY(a->arena, RegVec, a->step_count);
     for (uint32_t index = 0; index < a->function->vregs.count; index++) {
-        const Bundle *bundle = a->values[index].bundle;
+        const LiveBundle *bundle = a->values[index].bundle;
         if (!bundle || vreg_index(bundle->ranges.items[0].value) != index)
             continue;
         for (size_t i = 0; i < bundle->placed.count; i++) {
-            const Range *range = &bundle->placed.items[i];
+            const LiveRange *range = &bundle->placed.items[i];
             note_change(r, range->value, range->from);
             note_change(r, range->value, range->to);
         }
@@ -118,14 +118,14 @@ static void find_changes(Resolver *r) {
 
 static void collect_at_step(Resolver *r, uint32_t step) {
     const MInst *inst = r->allocator->steps[step].inst;
-    r->site = (Site){.gap = {2 * step - 1, 2 * step}};
+    r->site = (MoveSite){.gap = {2 * step - 1, 2 * step}};
     for (size_t i = 0; r->changes && i < r->changes[step].count; i++)
         connect(r, r->changes[step].items[i], r->changes[step].items[i]);
     if (is_two_address(inst))
         connect(r, inst->operands[0].reg, inst->operands[1].reg);
     close_site(r);
     if (inst->op == MOP_COPY) {
-        r->site = (Site){.gap = {2 * step, 2 * step + 1}};
+        r->site = (MoveSite){.gap = {2 * step, 2 * step + 1}};
         connect(r, inst->operands[0].reg, inst->operands[1].reg);
         close_site(r);
     }
@@ -133,9 +133,9 @@ static void collect_at_step(Resolver *r, uint32_t step) {
 
 static void collect_on_edge(Resolver *r, MBlock *from, MBlock *to) {
     const Allocator *a = r->allocator;
-    r->site = (Site){.gap = {a->block_spans[from->id].to - 1, a->block_spans[to->id].from},
-                     .from = from,
-                     .to = to};
+    r->site = (MoveSite){.gap = {a->block_spans[from->id].to - 1, a->block_spans[to->id].from},
+                         .from = from,
+                         .to = to};
     const RegVec *live = &a->live.in[to->id];
     for (size_t i = 0; a->any_split && i < live->count; i++)
         if (live_value(a, live->items[i])->bundle->split)
@@ -192,11 +192,11 @@ static void write_sites(Resolver *r, MoveWriter *writer, bool edges) {
     const Allocator *a = r->allocator;
     VEC(Move) moves = {0};
     for (size_t i = 0; i < r->sites.count; i++) {
-        const Site *site = &r->sites.items[i];
+        const MoveSite *site = &r->sites.items[i];
         if ((site->from != NULL) != edges)
             continue;
         moves.count = 0;
-        for (Transfer *transfer = site->transfers; transfer; transfer = transfer->next) {
+        for (PendingMove *transfer = site->transfers; transfer; transfer = transfer->next) {
             if (transfer->saves != NO_REG) {
                 const LiveValue *value = live_value(a, transfer->saves);
                 if (!value->needs_slot || value->stored_early)

@@ -10,12 +10,12 @@
 typedef VEC(Span) SpanVec;
 
 // What would become one piece.
-typedef struct Window {
+typedef struct SplitRegion {
     Span span;
     const Loop *loop; // NULL if it lies in one block
-} Window;
+} SplitRegion;
 
-typedef VEC(Window) WindowVec;
+typedef VEC(SplitRegion) WindowVec;
 
 static size_t touches_search(const TouchVec *touches, Point point) {
     size_t low = 0, high = touches->count;
@@ -31,16 +31,16 @@ static size_t touches_search(const TouchVec *touches, Point point) {
 
 // Adds the piece with the parts of `whole` that lie in `spans`, which are sorted. A lone move gets
 // none: it may as well read or write the stack.
-static void carve(Allocator *a, const Piece *whole, const Span *spans, size_t count,
+static void carve(Allocator *a, const SplitInterval *whole, const Span *spans, size_t count,
                   const Loop *scope) {
-    Piece piece = {
+    SplitInterval piece = {
         .bundle = whole->bundle, .scope = scope, .id = (uint32_t)a->pieces.count, .reg = NO_REG};
     const RangeVec *ranges = &whole->ranges;
     const TouchVec *touches = &whole->touches;
     for (const Span *span = spans; span < spans + count; span++) {
         for (size_t i = ranges_search(ranges, span->from);
              i < ranges->count && ranges->items[i].from < span->to; i++) {
-            Range range = ranges->items[i];
+            LiveRange range = ranges->items[i];
             range.from = range.from > span->from ? range.from : span->from;
             range.to = range.to < span->to ? range.to : span->to;
             if (range.from < range.to)
@@ -64,13 +64,13 @@ static Span steps_between(const Touch *first, const Touch *last) {
     return (Span){step_start(first->at), step_start(last->at) + 2};
 }
 
-static bool allowed(const Allocator *a, const Piece *piece, Rule rule) {
+static bool allowed(const Allocator *a, const SplitInterval *piece, Rule rule) {
     const MInst *def = vreg_info(a->function, piece->ranges.items[0].value)->def;
     return pass_transforms(a->context, rule, minst_subject(def));
 }
 
 // The last resort, which always works.
-static void split_at_every_touch(Allocator *a, const Piece *piece) {
+static void split_at_every_touch(Allocator *a, const SplitInterval *piece) {
     Point done = 0;
     for (size_t i = 0; i < piece->touches.count; i++) {
         const Touch *touch = &piece->touches.items[i];
@@ -82,7 +82,7 @@ static void split_at_every_touch(Allocator *a, const Piece *piece) {
 }
 
 // The members of `regs` that are free wherever the piece is live in `span`.
-static RegSet free_within(const Allocator *a, const Piece *piece, Span span, RegSet regs) {
+static RegSet free_within(const Allocator *a, const SplitInterval *piece, Span span, RegSet regs) {
     const RangeVec *ranges = &piece->ranges;
     for (size_t i = ranges_search(ranges, span.from);
          i < ranges->count && ranges->items[i].from < span.to; i++) {
@@ -95,7 +95,7 @@ static RegSet free_within(const Allocator *a, const Piece *piece, Span span, Reg
 
 // Cuts between touches that are at least averagely far apart. If `sparing`, it does so only once no
 // register is free for the whole run.
-static SpanVec find_runs(const Allocator *a, const Piece *piece, bool sparing) {
+static SpanVec find_runs(const Allocator *a, const SplitInterval *piece, bool sparing) {
     const Touch *first = piece->touches.items, *last = &VEC_LAST(&piece->touches);
     uint64_t stretches = 0, length = last->at / 2 - first->at / 2;
     for (const Touch *touch = first; touch < last; touch++)
@@ -115,7 +115,7 @@ static SpanVec find_runs(const Allocator *a, const Piece *piece, bool sparing) {
     return runs;
 }
 
-static void split_in_block(Allocator *a, const Piece *piece) {
+static void split_in_block(Allocator *a, const SplitInterval *piece) {
     Span touched = steps_between(piece->touches.items, &VEC_LAST(&piece->touches));
     if (touched.to - touched.from == 2 || !allowed(a, piece, RULE_SPLIT_LOCAL)) {
         split_at_every_touch(a, piece);
@@ -136,7 +136,7 @@ static double loop_entries(const Allocator *a, const Loop *loop) {
 }
 
 // The innermost loop that holds the whole piece, or else the one that it was cut out for.
-static const Loop *scope_of(const Allocator *a, const Piece *piece) {
+static const Loop *scope_of(const Allocator *a, const SplitInterval *piece) {
     const Loop *loop = mblock_loop(a->cfg, block_at(a, piece->ranges.items[0].from));
     while (loop && a->loop_spans[loop->index].to < VEC_LAST(&piece->ranges).to)
         loop = loop->parent;
@@ -159,7 +159,7 @@ static double add_block_windows(const Allocator *a, WindowVec *windows, const To
         const Touch *last = first;
         while (last + 1 < end && block_at(a, last[1].at) == block_at(a, first->at))
             last++;
-        VEC_PUSH(a->arena, windows, (Window){.span = steps_between(first, last)});
+        VEC_PUSH(a->arena, windows, (SplitRegion){.span = steps_between(first, last)});
         cost += frequency_at(a, first->at);
         first = last + 1;
     }
@@ -173,11 +173,11 @@ static void add_loop_window(const Allocator *a, WindowVec *windows, const Loop *
     if (windows->count && !VEC_LAST(windows).loop &&
         block_at(a, VEC_LAST(windows).span.from) == before)
         span.from = VEC_POP(windows).span.from;
-    VEC_PUSH(a->arena, windows, (Window){.span = span, .loop = loop});
+    VEC_PUSH(a->arena, windows, (SplitRegion){.span = span, .loop = loop});
 }
 
 // Returns how often the windows are entered.
-static double find_windows(const Allocator *a, const Piece *piece, const Loop *scope,
+static double find_windows(const Allocator *a, const SplitInterval *piece, const Loop *scope,
                            WindowVec *windows) {
     const Touch *touches = piece->touches.items;
     double cost = 0;
@@ -200,7 +200,7 @@ static double find_windows(const Allocator *a, const Piece *piece, const Loop *s
 }
 
 // The next block after `*span`, which starts empty, in which the piece is live.
-static bool next_block(const Allocator *a, const Piece *piece, Span *span) {
+static bool next_block(const Allocator *a, const SplitInterval *piece, Span *span) {
     size_t index = ranges_search(&piece->ranges, span->to);
     if (index == piece->ranges.count)
         return false;
@@ -211,7 +211,7 @@ static bool next_block(const Allocator *a, const Piece *piece, Span *span) {
 
 // The register that is taken in the rarest of the piece's blocks, if they run less often than
 // `budget`; otherwise NO_REG.
-static Reg least_contested(const Allocator *a, const Piece *piece, double budget) {
+static Reg least_contested(const Allocator *a, const SplitInterval *piece, double budget) {
     RegSet regs = allocatable_in(a, piece->bundle->class);
     double costs[FIRST_VIRTUAL_REG] = {0};
     // A value that is idle through very many blocks is not worth the search.
@@ -233,7 +233,7 @@ static Reg least_contested(const Allocator *a, const Piece *piece, double budget
     return best;
 }
 
-static void split_around(Allocator *a, const Piece *piece, Reg reg) {
+static void split_around(Allocator *a, const SplitInterval *piece, Reg reg) {
     const Touch *touches = piece->touches.items;
     SpanVec kept = {0};
     WindowVec others = {0};
@@ -252,7 +252,7 @@ static void split_around(Allocator *a, const Piece *piece, Reg reg) {
         carve(a, piece, &others.items[i].span, 1, NULL);
 }
 
-static void split_across_blocks(Allocator *a, const Piece *piece) {
+static void split_across_blocks(Allocator *a, const SplitInterval *piece) {
     WindowVec windows = {0};
     double cost = find_windows(a, piece, scope_of(a, piece), &windows);
     Reg reg = least_contested(a, piece, cost);
@@ -271,7 +271,7 @@ static void split_across_blocks(Allocator *a, const Piece *piece) {
         carve(a, piece, &windows.items[i].span, 1, windows.items[i].loop);
 }
 
-void split_piece(Allocator *a, const Piece *piece) {
+void split_piece(Allocator *a, const SplitInterval *piece) {
     if (!piece->touches.count)
         return;
     if (block_at(a, piece->ranges.items[0].from) == block_at(a, VEC_LAST(&piece->ranges).to - 1))

@@ -1,13 +1,13 @@
 // A segment tree. Node 1 stands for all points, and nodes 2n and 2n + 1 for the halves of node n.
 #include "ir/compiler/regalloc/timeline.h"
 
-typedef struct Node {
+typedef struct TimelineNode {
     RegSet somewhere;
     RegSet everywhere; // the nodes below need not know of these
-} Node;
+} TimelineNode;
 
 struct Timeline {
-    Node *nodes;
+    TimelineNode *nodes;
     uint32_t width; // a power of two
 };
 
@@ -41,15 +41,16 @@ Timeline *timeline_new(Arena *arena, const RegSet *sets, uint32_t count) {
     timeline->width = 1;
     while (timeline->width < count)
         timeline->width *= 2;
-    Node *nodes = timeline->nodes = NEW_ARRAY(arena, Node, 2 * (size_t)timeline->width);
+    TimelineNode *nodes = timeline->nodes =
+        NEW_ARRAY(arena, TimelineNode, 2 * (size_t)timeline->width);
     for (uint32_t at = 0; sets && at < count; at++)
-        nodes[timeline->width + at] = (Node){sets[at], sets[at]};
+        nodes[timeline->width + at] = (TimelineNode){sets[at], sets[at]};
     for (size_t node = timeline->width - 1; sets && node > 0; node--)
         nodes[node].somewhere = nodes[2 * node].somewhere | nodes[2 * node + 1].somewhere;
     return timeline;
 }
 
-static void fill(Node *node, RegSet regs) {
+static void fill(TimelineNode *node, RegSet regs) {
     node->somewhere |= regs;
     node->everywhere |= regs;
 }
@@ -59,7 +60,7 @@ static void fill(Node *node, RegSet regs) {
 void timeline_add(Timeline *timeline, uint32_t from, uint32_t to, RegSet regs) {
     if (from >= to)
         return;
-    Node *nodes = timeline->nodes;
+    TimelineNode *nodes = timeline->nodes;
     size_t left = timeline->width + from, right = timeline->width + to;
     for (size_t first = left, last = right - 1; first; first /= 2, last /= 2) {
         nodes[first].somewhere |= regs;
@@ -72,8 +73,8 @@ void timeline_add(Timeline *timeline, uint32_t from, uint32_t to, RegSet regs) {
 }
 
 // This visits only the nodes that earlier additions did, and clears them.
-static void erase(Node *nodes, Segment segment, uint32_t from, uint32_t to, RegSet regs) {
-    Node *node = &nodes[segment.node];
+static void erase(TimelineNode *nodes, Segment segment, uint32_t from, uint32_t to, RegSet regs) {
+    TimelineNode *node = &nodes[segment.node];
     if (!overlaps(segment, from, to) || !(node->somewhere & regs))
         return;
     RegSet remaining = lies_within(segment, from, to) ? 0 : node->everywhere & regs;
@@ -96,7 +97,7 @@ void timeline_remove(Timeline *timeline, uint32_t from, uint32_t to, RegSet regs
 RegSet timeline_absent(const Timeline *timeline, uint32_t from, uint32_t to, RegSet regs) {
     if (from >= to)
         return regs;
-    const Node *nodes = timeline->nodes;
+    const TimelineNode *nodes = timeline->nodes;
     size_t left = timeline->width + from, right = timeline->width + to;
     for (size_t first = left, last = right - 1; first; first /= 2, last /= 2)
         regs &= ~(nodes[first].everywhere | nodes[last].everywhere);
@@ -105,8 +106,9 @@ RegSet timeline_absent(const Timeline *timeline, uint32_t from, uint32_t to, Reg
     return regs;
 }
 
-static uint32_t find(const Node *nodes, Segment segment, uint32_t from, uint32_t to, RegSet regs) {
-    const Node *node = &nodes[segment.node];
+static uint32_t find(const TimelineNode *nodes, Segment segment, uint32_t from, uint32_t to,
+                     RegSet regs) {
+    const TimelineNode *node = &nodes[segment.node];
     if (!overlaps(segment, from, to) || !(node->somewhere & regs))
         return to;
     if (node->everywhere & regs)

@@ -24,12 +24,12 @@ typedef struct Real {
     uint32_t relocation; // takes the place of the immediate, unless it is R_RISCV_NONE
 } Real;
 
-typedef struct Expansion {
+typedef struct PseudoExpansion {
     Real reals[MAX_EXPANSION];
     size_t count;
-} Expansion;
+} PseudoExpansion;
 
-static void add(Expansion *out, Real real) {
+static void add(PseudoExpansion *out, Real real) {
     out->reals[out->count++] = real;
 }
 
@@ -42,7 +42,7 @@ static int64_t high_part(int64_t number) {
 }
 
 // Completes an instruction with a base and an offset of up to 32 bits.
-static void add_with_offset(Expansion *out, const MInst *inst, Real real, int64_t offset) {
+static void add_with_offset(PseudoExpansion *out, const MInst *inst, Real real, int64_t offset) {
     const MOperand *base = &inst->operands[1];
     real.rs1 = base->kind == OPERAND_FRAME ? RV_SP : base->reg;
     if (base->kind == OPERAND_FRAME)
@@ -56,7 +56,7 @@ static void add_with_offset(Expansion *out, const MInst *inst, Real real, int64_
     add(out, real);
 }
 
-static void expand_constant(Expansion *out, Reg rd, int64_t number) {
+static void expand_constant(PseudoExpansion *out, Reg rd, int64_t number) {
     ConstantPlan plan = riscv_plan_constant(number);
     for (size_t i = 0; i < plan.count; i++)
         add(out, (Real){.op = plan.steps[i].op,
@@ -65,7 +65,7 @@ static void expand_constant(Expansion *out, Reg rd, int64_t number) {
                         .immediate = plan.steps[i].immediate});
 }
 
-static void expand_symbol(Expansion *out, RiscvOp op, Reg rd) {
+static void expand_symbol(PseudoExpansion *out, RiscvOp op, Reg rd) {
     static const RiscvOp completions[RV_OP_COUNT] = {[RV_LLA] = RV_ADDI,
                                                      [RV_LD_GOT] = RV_LD,
                                                      [RV_LD_POOL] = RV_LD,
@@ -79,7 +79,7 @@ static void expand_symbol(Expansion *out, RiscvOp op, Reg rd) {
         (Real){.op = completions[op], .rd = rd, .rs1 = upper, .relocation = R_RISCV_PCREL_LO12_I});
 }
 
-static void expand_shared(Expansion *out, const MInst *inst) {
+static void expand_shared(PseudoExpansion *out, const MInst *inst) {
     Reg first = inst->operands[0].reg;
     Reg second = inst->operands[1].reg;
     bool integer = first < RV_F0;
@@ -94,7 +94,7 @@ static void expand_shared(Expansion *out, const MInst *inst) {
 }
 
 // For all but branches and calls.
-static void expand(Expansion *out, const MInst *inst) {
+static void expand(PseudoExpansion *out, const MInst *inst) {
     const MOperand *operands = inst->operands;
     RiscvOp op = inst->op;
     out->count = 0;
@@ -167,7 +167,7 @@ static void encode(Emitter *emitter, const MInst *inst) {
         emit_bytes(emitter, riscv_encodings[RV_CALL].bits, INST_SIZE);
         return;
     }
-    Expansion expansion;
+    PseudoExpansion expansion;
     expand(&expansion, inst);
     for (size_t i = 0; i < expansion.count; i++) {
         Real real = expansion.reals[i];
@@ -295,7 +295,7 @@ static void print(StrBuf *out, const MInst *inst, unsigned size) {
     } else if (inst->op == RV_CALL) {
         print_call(out, inst->operands[0].symbol);
     } else {
-        Expansion expansion;
+        PseudoExpansion expansion;
         expand(&expansion, inst);
         for (size_t i = 0; i < expansion.count; i++) {
             print_real(out, inst, expansion.reals[i]);

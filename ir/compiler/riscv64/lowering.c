@@ -37,7 +37,7 @@ static const struct {
     [OP_SITOFP] = {.registers = {RV_FCVT_S_L, RV_FCVT_D_L}},
 };
 
-static bool is_immediate(Word word) {
+static bool is_immediate(RegOrImm word) {
     return word_is_constant(word) && fits_signed(word.number, RV_IMMEDIATE_BITS);
 }
 
@@ -73,7 +73,7 @@ static Reg lower_float_constant(Selector *selector, unsigned bits, uint64_t patt
     return minst_result(zero);
 }
 
-static Reg lower_address(Selector *selector, Address address) {
+static Reg lower_address(Selector *selector, AddressMode address) {
     if (address.base.kind == OPERAND_GLOBAL)
         return minst_result(pc_relative(selector, RV_LLA, REG_CLASS_INT,
                                         mo_global(address.base.global, address.offset)));
@@ -89,15 +89,16 @@ static MInst *lower_got_load(Selector *selector, const Global *global) {
 }
 
 // `with_immediate` may be RV_NONE.
-static Reg operate(Selector *selector, RiscvOp with_register, RiscvOp with_immediate, Word left,
-                   Word right) {
+static Reg operate(Selector *selector, RiscvOp with_register, RiscvOp with_immediate, RegOrImm left,
+                   RegOrImm right) {
     MOperand first = word_use(selector, left);
     if (with_immediate != RV_NONE && is_immediate(right))
         return COMPUTE_INT(selector, with_immediate, first, mo_immediate(right.number));
     return COMPUTE_INT(selector, with_register, first, word_use(selector, right));
 }
 
-static Reg lower_binary(Selector *selector, Opcode op, unsigned bits, Word left, Word right) {
+static Reg lower_binary(Selector *selector, Opcode op, unsigned bits, RegOrImm left,
+                        RegOrImm right) {
     return operate(selector, operations[op].registers[bits == 64],
                    operations[op].immediate[bits == 64], left, right);
 }
@@ -127,7 +128,7 @@ static Reg lower_move_to(Selector *selector, RegClass class, unsigned bits, Reg 
     return minst_result(COMPUTE(selector, moves[class][bits == 64], class, mo_use(reg)));
 }
 
-static MInst *lower_load(Selector *selector, Transfer transfer, Address address) {
+static MInst *lower_load(Selector *selector, MemoryType transfer, AddressMode address) {
     static const RiscvOp signed_loads[] = {[1] = RV_LB, [2] = RV_LH, [4] = RV_LW, [8] = RV_LD};
     static const RiscvOp unsigned_loads[] = {[1] = RV_LBU, [2] = RV_LHU, [4] = RV_LWU, [8] = RV_LD};
     RiscvOp op = (transfer.sign_extends ? signed_loads : unsigned_loads)[transfer.size];
@@ -136,23 +137,24 @@ static MInst *lower_load(Selector *selector, Transfer transfer, Address address)
     return DEFINE(selector, op, transfer.class, address.base, mo_immediate(address.offset));
 }
 
-static MInst *lower_store(Selector *selector, Transfer transfer, Address address, Word value) {
+static MInst *lower_store(Selector *selector, MemoryType transfer, AddressMode address,
+                          RegOrImm value) {
     static const RiscvOp stores[REG_CLASS_COUNT][9] = {
         {[1] = RV_SB, [2] = RV_SH, [4] = RV_SW, [8] = RV_SD}, {[4] = RV_FSW, [8] = RV_FSD}};
     return EMIT(selector, stores[transfer.class][transfer.size], word_use(selector, value),
                 address.base, mo_immediate(address.offset));
 }
 
-static Word boolean(Reg reg) {
+static RegOrImm boolean(Reg reg) {
     return word_bounded(reg, 64, 1);
 }
 
-static Word negate(Selector *selector, Word truth) {
+static RegOrImm negate(Selector *selector, RegOrImm truth) {
     return word_binary(selector, OP_XOR, 64, truth, word_constant(1));
 }
 
-static Word compare_floats(Selector *selector, Predicate predicate, unsigned bits, Word left,
-                           Word right) {
+static RegOrImm compare_floats(Selector *selector, Predicate predicate, unsigned bits,
+                               RegOrImm left, RegOrImm right) {
     static const RiscvOp compares[][2] = {[FCMP_OEQ] = {RV_FEQ_S, RV_FEQ_D},
                                           [FCMP_OLT] = {RV_FLT_S, RV_FLT_D},
                                           [FCMP_OLE] = {RV_FLE_S, RV_FLE_D}};
@@ -161,65 +163,65 @@ static Word compare_floats(Selector *selector, Predicate predicate, unsigned bit
 }
 
 // The instructions are false for NaNs, so this tests the inverse of a predicate that is true then.
-static Word test_ordered(Selector *selector, Condition condition) {
+static RegOrImm test_ordered(Selector *selector, Comparison condition) {
     if (condition.predicate & RELATION_UNORDERED)
         condition.predicate = predicate_inverse(condition.predicate);
     if (condition.predicate == FCMP_OGT || condition.predicate == FCMP_OGE)
         condition = condition_swapped(condition);
     unsigned bits = condition.bits;
-    Word left = condition.left;
-    Word right = condition.right;
+    RegOrImm left = condition.left;
+    RegOrImm right = condition.right;
     if (condition.predicate == FCMP_ONE) {
-        Word less = compare_floats(selector, FCMP_OLT, bits, left, right);
-        Word greater = compare_floats(selector, FCMP_OLT, bits, right, left);
+        RegOrImm less = compare_floats(selector, FCMP_OLT, bits, left, right);
+        RegOrImm greater = compare_floats(selector, FCMP_OLT, bits, right, left);
         return word_binary(selector, OP_OR, 64, less, greater);
     }
     if (condition.predicate == FCMP_ORD) {
-        Word first = compare_floats(selector, FCMP_OEQ, bits, left, left);
-        Word second = compare_floats(selector, FCMP_OEQ, bits, right, right);
+        RegOrImm first = compare_floats(selector, FCMP_OEQ, bits, left, left);
+        RegOrImm second = compare_floats(selector, FCMP_OEQ, bits, right, right);
         return left.reg == right.reg ? first : word_binary(selector, OP_AND, 64, first, second);
     }
     return compare_floats(selector, condition.predicate, bits, left, right);
 }
 
 // Leaves only the predicates that instructions have: equal, less than, and their inverses.
-static Condition orient(Condition condition) {
+static Comparison orient(Comparison condition) {
     Predicate predicate = condition.predicate;
     bool reversed = predicate == ICMP_SGT || predicate == ICMP_SLE || predicate == ICMP_UGT ||
                     predicate == ICMP_ULE;
     return reversed ? condition_swapped(condition) : condition;
 }
 
-static Word test_equality(Selector *selector, Condition condition) {
-    Word difference = word_binary(selector, OP_XOR, 64, condition.left, condition.right);
+static RegOrImm test_equality(Selector *selector, Comparison condition) {
+    RegOrImm difference = word_binary(selector, OP_XOR, 64, condition.left, condition.right);
     if (condition.predicate == ICMP_EQ)
         return boolean(operate(selector, RV_SLTU, RV_SLTIU, difference, word_constant(1)));
     return boolean(operate(selector, RV_SLTU, RV_NONE, word_constant(0), difference));
 }
 
-static Word lower_test(Selector *selector, Condition condition) {
+static RegOrImm lower_test(Selector *selector, Comparison condition) {
     if (condition_is_float(condition)) {
-        Word ordered = test_ordered(selector, condition);
+        RegOrImm ordered = test_ordered(selector, condition);
         return condition.predicate & RELATION_UNORDERED ? negate(selector, ordered) : ordered;
     }
     if (condition.predicate == ICMP_EQ || condition.predicate == ICMP_NE)
         return test_equality(selector, condition);
     condition = orient(condition);
     bool sign = predicate_is_signed(condition.predicate);
-    Word less = boolean(operate(selector, sign ? RV_SLT : RV_SLTU, sign ? RV_SLTI : RV_SLTIU,
-                                condition.left, condition.right));
+    RegOrImm less = boolean(operate(selector, sign ? RV_SLT : RV_SLTU, sign ? RV_SLTI : RV_SLTIU,
+                                    condition.left, condition.right));
     bool inverse = condition.predicate == ICMP_SGE || condition.predicate == ICMP_UGE;
     return inverse ? negate(selector, less) : less;
 }
 
-static void lower_branch(Selector *selector, Condition condition, MOperand target) {
+static void lower_branch(Selector *selector, Comparison condition, MOperand target) {
     static const RiscvOp branches[PREDICATE_COUNT] = {
         [ICMP_EQ] = RV_BEQ,  [ICMP_NE] = RV_BNE,   [ICMP_SLT] = RV_BLT,
         [ICMP_SGE] = RV_BGE, [ICMP_ULT] = RV_BLTU, [ICMP_UGE] = RV_BGEU,
     };
     if (condition_is_float(condition))
-        condition = (Condition){condition.predicate & RELATION_UNORDERED ? ICMP_EQ : ICMP_NE, 64,
-                                test_ordered(selector, condition), word_constant(0)};
+        condition = (Comparison){condition.predicate & RELATION_UNORDERED ? ICMP_EQ : ICMP_NE, 64,
+                                 test_ordered(selector, condition), word_constant(0)};
     condition = orient(condition);
     MOperand left = word_use(selector, condition.left);
     EMIT(selector, branches[condition.predicate], left, word_use(selector, condition.right),

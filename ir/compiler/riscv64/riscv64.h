@@ -54,7 +54,7 @@ typedef struct RiscvEncoding {
 } RiscvEncoding;
 
 extern const RiscvEncoding riscv_encodings[RV_OP_COUNT];
-extern const Convention riscv_convention;
+extern const CallingConvention riscv_convention;
 extern const Lowering riscv_lowering;
 extern const Assembler riscv_assembler;
 

@@ -50,7 +50,7 @@ const RiscvEncoding riscv_encodings[RV_OP_COUNT] = {
 #undef INSTRUCTION
 };
 
-const Convention riscv_convention = {
+const CallingConvention riscv_convention = {
     .arguments = {{int_order, ARGUMENT_REG_COUNT}, {float_order, ARGUMENT_REG_COUNT}},
     .results = {RV_A0, RV_FA0},
     .floats_as_integers = true,

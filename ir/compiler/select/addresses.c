@@ -54,7 +54,7 @@ void select_alloca(Selector *selector, const Inst *alloca) {
     // The stack is less aligned than this, so take more room and round the address.
     uint32_t slack = alloca->align - STACK_ALIGN;
     uint32_t object = frame_object_new(selector->function, FRAME_LOCAL, size + slack, STACK_ALIGN);
-    Address last = {.base = mo_frame(object, 0), .index = NO_REG, .offset = slack};
+    AddressMode last = {.base = mo_frame(object, 0), .index = NO_REG, .offset = slack};
     state->word =
         word_binary(selector, OP_AND, 64, word_in(selector->lowering->address(selector, last)),
                     word_constant(-(int64_t)alloca->align));
@@ -73,26 +73,26 @@ static MOperand root_operand(Selector *selector, const Value *root) {
 }
 
 // Computes the base, the index and `part` of the offset into a register, which becomes the base.
-static void collapse(Selector *selector, Address *address, int64_t part) {
+static void collapse(Selector *selector, AddressMode *address, int64_t part) {
     const Lowering *lowering = selector->lowering;
     bool in_register = address->base.kind == OPERAND_REG;
     bool fits = fits_signed(part, in_register ? lowering->offset_bits : SYMBOL_OFFSET_BITS);
-    Address known = *address;
+    AddressMode known = *address;
     known.offset = fits ? part : 0;
-    Word base = word_in(in_register && known.index == NO_REG && !known.offset
-                            ? known.base.reg
-                            : lowering->address(selector, known));
+    RegOrImm base = word_in(in_register && known.index == NO_REG && !known.offset
+                                ? known.base.reg
+                                : lowering->address(selector, known));
     if (!fits)
         base = word_binary(selector, OP_ADD, 64, base, word_constant(part));
-    *address = (Address){.base = mo_use(base.reg),
-                         .index = NO_REG,
-                         .offset = (int64_t)((uint64_t)address->offset - (uint64_t)part)};
+    *address = (AddressMode){.base = mo_use(base.reg),
+                             .index = NO_REG,
+                             .offset = (int64_t)((uint64_t)address->offset - (uint64_t)part)};
 }
 
-static void add_index(Selector *selector, Address *address, GepStep step) {
+static void add_index(Selector *selector, AddressMode *address, GepStep step) {
     bool complex = selector->lowering->complex_addresses;
-    Word index = word_extend(selector, value_word(selector, step.index), step.index->type->bits,
-                             EXTEND_SIGN);
+    RegOrImm index = word_extend(selector, value_word(selector, step.index), step.index->type->bits,
+                                 EXTEND_SIGN);
     bool scalable = complex && step.scale <= MAX_SCALE && is_power_of_two(step.scale);
     if (!scalable)
         index = word_binary(selector, OP_MUL, 64, index, word_constant(step.scale));
@@ -102,14 +102,14 @@ static void add_index(Selector *selector, Address *address, GepStep step) {
         address->index = word_reg(selector, index);
         address->scale = scalable ? step.scale : 1;
     } else {
-        Word sum = word_binary(selector, OP_ADD, 64, word_in(address->base.reg), index);
+        RegOrImm sum = word_binary(selector, OP_ADD, 64, word_in(address->base.reg), index);
         address->base = mo_use(sum.reg);
     }
 }
 
 // Moves the part of the offset that an access cannot hold into the base. Neighbouring accesses
 // thereby get the same base.
-static void shorten_offset(Selector *selector, Address *address) {
+static void shorten_offset(Selector *selector, AddressMode *address) {
     bool in_register = address->base.kind == OPERAND_REG;
     unsigned bits = selector->lowering->offset_bits;
     if (address->base.kind == OPERAND_FRAME || (!in_register && bits > SYMBOL_OFFSET_BITS))
@@ -120,8 +120,8 @@ static void shorten_offset(Selector *selector, Address *address) {
 }
 
 // Sums `pointer`, which is expanded if it is a getelementptr that is folded or `selecting`.
-static Address sum_address(Selector *selector, const Value *pointer, int64_t offset,
-                           bool selecting) {
+static AddressMode sum_address(Selector *selector, const Value *pointer, int64_t offset,
+                               bool selecting) {
     GepStep steps[(MAX_FOLD_DEPTH + 1) * GEP_MAX_INDICES];
     const Inst *chain[MAX_FOLD_DEPTH + 1];
     size_t length = 0;
@@ -134,7 +134,8 @@ static Address sum_address(Selector *selector, const Value *pointer, int64_t off
     while (length > 0)
         count += gep_steps(chain[--length], steps + count);
 
-    Address address = {.base = root_operand(selector, pointer), .index = NO_REG, .offset = offset};
+    AddressMode address = {
+        .base = root_operand(selector, pointer), .index = NO_REG, .offset = offset};
     for (size_t i = 0; i < count; i++)
         if (!steps[i].index)
             address.offset = (int64_t)((uint64_t)address.offset + (uint64_t)steps[i].offset);
@@ -151,20 +152,20 @@ static Address sum_address(Selector *selector, const Value *pointer, int64_t off
     return address;
 }
 
-Word address_word(Selector *selector, const Value *pointer) {
-    Address address = sum_address(selector, pointer, 0, true);
+RegOrImm address_word(Selector *selector, const Value *pointer) {
+    AddressMode address = sum_address(selector, pointer, 0, true);
     collapse(selector, &address, address.offset);
     return word_in(address.base.reg);
 }
 
-Address access_address_at(Selector *selector, const Value *pointer, int64_t offset) {
-    Address address = sum_address(selector, pointer, offset, false);
+AddressMode access_address_at(Selector *selector, const Value *pointer, int64_t offset) {
+    AddressMode address = sum_address(selector, pointer, offset, false);
     shorten_offset(selector, &address);
     return address;
 }
 
-Address base_address_at(Selector *selector, MOperand base, int64_t offset) {
-    Address address = {.base = base, .index = NO_REG, .offset = offset};
+AddressMode base_address_at(Selector *selector, MOperand base, int64_t offset) {
+    AddressMode address = {.base = base, .index = NO_REG, .offset = offset};
     shorten_offset(selector, &address);
     return address;
 }

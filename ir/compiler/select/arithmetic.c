@@ -10,11 +10,12 @@
 enum { SHIFT_AMOUNT_BITS = 6 };
 
 // Makes the bits between `bits` and the operation's width right.
-static Word widen(Selector *selector, Word word, unsigned bits, Extension extension) {
+static RegOrImm widen(Selector *selector, RegOrImm word, unsigned bits, Extension extension) {
     return bits == operation_bits(bits) ? word : word_extend(selector, word, bits, extension);
 }
 
-static Word binary(Selector *selector, Opcode op, unsigned bits, Word left, Word right) {
+static RegOrImm binary(Selector *selector, Opcode op, unsigned bits, RegOrImm left,
+                       RegOrImm right) {
     if (opcode_has(op, TRAIT_DIVIDES)) {
         Extension extension = op == OP_SDIV || op == OP_SREM ? EXTEND_SIGN : EXTEND_ZERO;
         left = widen(selector, left, bits, extension);
@@ -28,25 +29,26 @@ static Word binary(Selector *selector, Opcode op, unsigned bits, Word left, Word
     return word_binary(selector, op, operation_bits(bits), left, right);
 }
 
-static Word extreme(Selector *selector, Predicate predicate, unsigned bits, Word left, Word right) {
-    Condition left_wins = compare_words(selector, predicate, bits, left, right);
+static RegOrImm extreme(Selector *selector, Predicate predicate, unsigned bits, RegOrImm left,
+                        RegOrImm right) {
+    Comparison left_wins = compare_words(selector, predicate, bits, left, right);
     return choose_word(selector, left_wins, REG_CLASS_INT, left_wins.left, left_wins.right);
 }
 
-static Word absolute(Selector *selector, unsigned bits, Word word) {
+static RegOrImm absolute(Selector *selector, unsigned bits, RegOrImm word) {
     word = widen(selector, word, bits, EXTEND_SIGN);
-    Word sign = binary(selector, OP_ASHR, bits, word, word_constant(bits - 1));
+    RegOrImm sign = binary(selector, OP_ASHR, bits, word, word_constant(bits - 1));
     return binary(selector, OP_SUB, bits, binary(selector, OP_XOR, bits, word, sign), sign);
 }
 
-static Word funnel_shift(Selector *selector, const Inst *inst) {
+static RegOrImm funnel_shift(Selector *selector, const Inst *inst) {
     unsigned bits = inst->value.type->bits;
     bool leftwards = inst->op == OP_FSHL;
     Opcode along = leftwards ? OP_SHL : OP_LSHR;
     Opcode against = leftwards ? OP_LSHR : OP_SHL;
-    Word shifted = operand_word(selector, inst, leftwards ? 0 : 1);
-    Word filler = operand_word(selector, inst, leftwards ? 1 : 0);
-    Word amount = operand_word(selector, inst, 2);
+    RegOrImm shifted = operand_word(selector, inst, leftwards ? 0 : 1);
+    RegOrImm filler = operand_word(selector, inst, leftwards ? 1 : 0);
+    RegOrImm amount = operand_word(selector, inst, 2);
     if (word_is_constant(amount) || bits == 1) {
         int64_t count = (int64_t)((amount.number & bits_mask(bits)) % bits);
         if (count == 0)
@@ -57,22 +59,22 @@ static Word funnel_shift(Selector *selector, const Inst *inst) {
         amount = binary(selector, OP_UREM, bits, amount, word_constant(bits));
         // Two steps, because an amount of 0 shifts the filler out entirely.
         filler = binary(selector, against, bits, filler, word_constant(1));
-        Word rest = binary(selector, is_power_of_two(bits) ? OP_XOR : OP_SUB, bits,
-                           word_constant(bits - 1), amount);
+        RegOrImm rest = binary(selector, is_power_of_two(bits) ? OP_XOR : OP_SUB, bits,
+                               word_constant(bits - 1), amount);
         filler = binary(selector, against, bits, filler, rest);
     }
     return binary(selector, OP_OR, bits, binary(selector, along, bits, shifted, amount), filler);
 }
 
-Word select_integer_math(Selector *selector, const Inst *inst) {
+RegOrImm select_integer_math(Selector *selector, const Inst *inst) {
     unsigned bits = inst->value.type->bits;
     if (inst->op == OP_FSHL || inst->op == OP_FSHR)
         return funnel_shift(selector, inst);
-    Word left = operand_word(selector, inst, 0);
+    RegOrImm left = operand_word(selector, inst, 0);
     if (inst->op == OP_ABS)
         return absolute(selector, bits, left);
     assert(opcode_has(inst->op, TRAIT_INT_BINARY));
-    Word right = operand_word(selector, inst, 1);
+    RegOrImm right = operand_word(selector, inst, 1);
     switch (inst->op) {
     case OP_SMIN:
         return extreme(selector, ICMP_SLT, bits, left, right);
@@ -87,39 +89,39 @@ Word select_integer_math(Selector *selector, const Inst *inst) {
     }
 }
 
-static Word convert(Selector *selector, Opcode op, unsigned float_bits, Word word) {
+static RegOrImm convert(Selector *selector, Opcode op, unsigned float_bits, RegOrImm word) {
     return word_in(selector->lowering->convert(selector, op, float_bits, word_reg(selector, word)));
 }
 
 // From 2^63 on, the signed conversion gives 2^63, to which the excess is added.
-static Word float_to_u64(Selector *selector, unsigned bits, Word number) {
+static RegOrImm float_to_u64(Selector *selector, unsigned bits, RegOrImm number) {
     const Lowering *lowering = selector->lowering;
     uint64_t limit = bits == 32 ? bits_of_float(0x1p63F) : bits_of_double(0x1p63);
     Reg excess = lowering->float_math(selector, OP_FSUB, bits, number.reg,
                                       lowering->float_constant(selector, bits, limit));
-    Word low = convert(selector, OP_FPTOSI, bits, number);
-    Word high = convert(selector, OP_FPTOSI, bits, word_in(excess));
-    Word overflowed = word_binary(selector, OP_ASHR, 64, low, word_constant(63));
+    RegOrImm low = convert(selector, OP_FPTOSI, bits, number);
+    RegOrImm high = convert(selector, OP_FPTOSI, bits, word_in(excess));
+    RegOrImm overflowed = word_binary(selector, OP_ASHR, 64, low, word_constant(63));
     return word_binary(selector, OP_OR, 64, low,
                        word_binary(selector, OP_AND, 64, high, overflowed));
 }
 
 // From 2^63 on, converts half of the number and doubles that. Keeping the lowest bit in the half
 // makes it round as the whole would.
-static Word u64_to_float(Selector *selector, unsigned bits, Word number) {
-    Word one = word_constant(1);
-    Word halved = word_binary(selector, OP_LSHR, 64, number, one);
+static RegOrImm u64_to_float(Selector *selector, unsigned bits, RegOrImm number) {
+    RegOrImm one = word_constant(1);
+    RegOrImm halved = word_binary(selector, OP_LSHR, 64, number, one);
     halved =
         word_binary(selector, OP_OR, 64, halved, word_binary(selector, OP_AND, 64, number, one));
-    Condition large = compare_words(selector, ICMP_SLT, 64, number, word_constant(0));
-    Word converted = convert(selector, OP_SITOFP, bits,
-                             choose_word(selector, large, REG_CLASS_INT, halved, number));
+    Comparison large = compare_words(selector, ICMP_SLT, 64, number, word_constant(0));
+    RegOrImm converted = convert(selector, OP_SITOFP, bits,
+                                 choose_word(selector, large, REG_CLASS_INT, halved, number));
     Reg doubled =
         selector->lowering->float_math(selector, OP_FADD, bits, converted.reg, converted.reg);
     return choose_word(selector, large, REG_CLASS_FLOAT, word_in(doubled), converted);
 }
 
-static Word select_unsigned_to_float(Selector *selector, unsigned bits, Word number) {
+static RegOrImm select_unsigned_to_float(Selector *selector, unsigned bits, RegOrImm number) {
     if (number.unsigned_bits < 64)
         return convert(selector, OP_SITOFP, bits, number);
     if (selector->lowering->unsigned_conversions)
@@ -127,11 +129,11 @@ static Word select_unsigned_to_float(Selector *selector, unsigned bits, Word num
     return u64_to_float(selector, bits, number);
 }
 
-Word select_cast(Selector *selector, const Inst *inst) {
+RegOrImm select_cast(Selector *selector, const Inst *inst) {
     const Lowering *lowering = selector->lowering;
     const Type *from = inst_operand(inst, 0)->type;
     const Type *to = inst->value.type;
-    Word word = operand_word(selector, inst, 0);
+    RegOrImm word = operand_word(selector, inst, 0);
     switch (inst->op) {
     case OP_ZEXT:
     case OP_INTTOPTR:

@@ -4,45 +4,46 @@
 #include <string.h>
 
 // Where one argument travels.
-typedef struct Location {
+typedef struct ArgumentLocation {
     RegClass class; // of the register; on the stack, of the value
     Reg reg;        // NO_REG on the stack
     int64_t offset;
-} Location;
+} ArgumentLocation;
 
 // What the arguments so far have taken.
-typedef struct Assigner {
-    const Convention *convention;
+typedef struct ArgumentAssigner {
+    const CallingConvention *convention;
     size_t used[REG_CLASS_COUNT];
     uint64_t stack_size;
-} Assigner;
+} ArgumentAssigner;
 
-static bool has_register(const Assigner *assigner, RegClass class) {
+static bool has_register(const ArgumentAssigner *assigner, RegClass class) {
     return assigner->used[class] < assigner->convention->arguments[class].count;
 }
 
-static Location assign(Assigner *assigner, const Type *type, bool variadic) {
+static ArgumentLocation assign(ArgumentAssigner *assigner, const Type *type, bool variadic) {
     RegClass class = type_class(type);
     if (assigner->convention->floats_as_integers && (variadic || !has_register(assigner, class)))
         class = REG_CLASS_INT;
     if (has_register(assigner, class))
-        return (Location){class,
-                          assigner->convention->arguments[class].regs[assigner->used[class]++], 0};
+        return (ArgumentLocation){
+            class, assigner->convention->arguments[class].regs[assigner->used[class]++], 0};
     assigner->stack_size += STACK_SLOT_SIZE;
-    return (Location){type_class(type), NO_REG, (int64_t)assigner->stack_size - STACK_SLOT_SIZE};
+    return (ArgumentLocation){type_class(type), NO_REG,
+                              (int64_t)assigner->stack_size - STACK_SLOT_SIZE};
 }
 
-static Transfer stack_transfer(const Type *type) {
-    return (Transfer){.class = type_class(type),
-                      .size = type->kind == TYPE_FLOAT ? type_store_size(type) : STACK_SLOT_SIZE};
+static MemoryType stack_transfer(const Type *type) {
+    return (MemoryType){.class = type_class(type),
+                        .size = type->kind == TYPE_FLOAT ? type_store_size(type) : STACK_SLOT_SIZE};
 }
 
 static Reg copy_from(Selector *selector, RegClass class, Reg physical) {
     return minst_result(DEFINE(selector, MOP_COPY, class, mo_use(physical)));
 }
 
-static Word received_word(const Selector *selector, Reg reg, const Type *type,
-                          Extension extension) {
+static RegOrImm received_word(const Selector *selector, Reg reg, const Type *type,
+                              Extension extension) {
     if (!selector->lowering->convention->extends_fully)
         return word_in(reg);
     return word_bounded(reg, extension == EXTEND_SIGN ? type->bits : 64,
@@ -51,7 +52,7 @@ static Word received_word(const Selector *selector, Reg reg, const Type *type,
 
 // Without an attribute the IR demands nothing, but C code on the other side expects a _Bool to be
 // 0 or 1, and an int in the target's form.
-static Word sent_word(Selector *selector, const Value *value, Extension extension) {
+static RegOrImm sent_word(Selector *selector, const Value *value, Extension extension) {
     const Type *type = value->type;
     if (extension == EXTEND_NONE)
         extension = type->bits == 1 ? EXTEND_ZERO : preferred_extension(selector, type);
@@ -72,8 +73,9 @@ static Reg load_parameter(Selector *selector, const Type *type, int64_t offset) 
 
 void select_parameters(Selector *selector) {
     const Function *source = selector->function->source;
-    Assigner assigner = {.convention = selector->lowering->convention};
-    Location *locations = NEW_ARRAY(selector->scratch, Location, source->param_count);
+    ArgumentAssigner assigner = {.convention = selector->lowering->convention};
+    ArgumentLocation *locations =
+        NEW_ARRAY(selector->scratch, ArgumentLocation, source->param_count);
     // All registers are emptied before anything else needs one.
     for (size_t i = 0; i < source->param_count; i++) {
         locations[i] = assign(&assigner, source->params[i].value.type, false);
@@ -107,11 +109,11 @@ static void pass_in_register(CallRegisters *registers, Reg physical, Reg source)
     registers->sources[registers->count++] = source;
 }
 
-static void pass_argument(Selector *selector, CallRegisters *registers, Location location,
-                          const Type *type, Word word) {
+static void pass_argument(Selector *selector, CallRegisters *registers, ArgumentLocation location,
+                          const Type *type, RegOrImm word) {
     const Lowering *lowering = selector->lowering;
     if (location.reg == NO_REG) {
-        Address slot =
+        AddressMode slot =
             base_address_at(selector, mo_use(lowering->convention->stack_pointer), location.offset);
         lowering->store(selector, stack_transfer(type), slot, word)->memory.kind = MEMORY_STACK;
         return;
@@ -123,9 +125,9 @@ static void pass_argument(Selector *selector, CallRegisters *registers, Location
 }
 
 static void pass_arguments(Selector *selector, const Inst *call, CallRegisters *registers) {
-    const Convention *convention = selector->lowering->convention;
+    const CallingConvention *convention = selector->lowering->convention;
     const Function *callee = call->op == OP_CALL ? call->callee : NULL;
-    Assigner assigner = {.convention = convention};
+    ArgumentAssigner assigner = {.convention = convention};
     for (size_t i = 0; i < call->operand_count; i++) {
         const Value *value = inst_operand(call, i);
         bool variadic = callee && i >= callee->param_count;
@@ -156,7 +158,7 @@ static const char *callee_name(const Inst *call) {
     }
 }
 
-Word select_call(Selector *selector, const Inst *call) {
+RegOrImm select_call(Selector *selector, const Inst *call) {
     const Type *type = call->value.type;
     Reg result = selector->lowering->convention->results[type_class(type)];
     CallRegisters registers;
@@ -182,14 +184,14 @@ Word select_call(Selector *selector, const Inst *call) {
 }
 
 void select_return(Selector *selector, const Inst *ret) {
-    const Convention *convention = selector->lowering->convention;
+    const CallingConvention *convention = selector->lowering->convention;
     if (!ret->operand_count) {
         selector_emit(selector, convention->return_op, NULL, 0);
         return;
     }
     const Value *value = inst_operand(ret, 0);
     Reg result = convention->results[type_class(value->type)];
-    Word word = sent_word(selector, value, selector->function->source->return_extension);
+    RegOrImm word = sent_word(selector, value, selector->function->source->return_extension);
     EMIT(selector, MOP_COPY, mo_def(result), mo_use(word_reg(selector, word)));
     EMIT(selector, convention->return_op, mo_use(result));
 }

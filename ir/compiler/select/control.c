@@ -18,14 +18,14 @@ void declare_phis(Selector *selector, const Block *block) {
         MInst *machine_phi = EMIT(selector, MOP_PHI, mo_def(reg));
         for (size_t i = 0; i < phi->operand_count; i++)
             VEC_PUSH(selector->scratch, &selector->blocks[phi->blocks[i]->id].phi_inputs,
-                     (PhiInput){phi, machine_phi, inst_operand(phi, i)});
+                     (PendingPhiInput){phi, machine_phi, inst_operand(phi, i)});
     }
 }
 
-static void feed_phi(Selector *selector, const PhiInput *input) {
+static void feed_phi(Selector *selector, const PendingPhiInput *input) {
     const Type *type = input->value->type;
-    Word word = word_extend(selector, value_word(selector, input->value), type->bits,
-                            preferred_extension(selector, type));
+    RegOrImm word = word_extend(selector, value_word(selector, input->value), type->bits,
+                                preferred_extension(selector, type));
     mphi_add(selector->function, input->machine_phi, word_reg(selector, word), selector->block);
 }
 
@@ -35,7 +35,7 @@ static MOperand successor(const Selector *selector, const Inst *terminator, size
 }
 
 static void select_branch(Selector *selector, const Inst *branch) {
-    const BlockState *state = &selector->blocks[branch->block->id];
+    const SelectedBlock *state = &selector->blocks[branch->block->id];
     for (size_t i = 0; i < state->phi_inputs.count; i++)
         feed_phi(selector, &state->phi_inputs.items[i]);
     size_t last = branch->block_count - 1;
@@ -53,13 +53,13 @@ typedef struct SwitchCase {
 
 // Weights are multiplied by the number of cases, so that each case can carry an equal share of the
 // default's.
-typedef struct Search {
-    Word value; // extended to `bits`
+typedef struct SwitchTree {
+    RegOrImm value; // extended to `bits`
     unsigned bits;
     MBlock *otherwise;
     int64_t default_share;
     uint32_t successor_count;
-} Search;
+} SwitchTree;
 
 // The cases that remain once the value is known to lie between `low` and `high`.
 typedef struct CaseRange {
@@ -74,26 +74,26 @@ static int by_number(const void *a, const void *b) {
     return (left > right) - (left < right);
 }
 
-static int64_t range_weight(const Search *search, CaseRange range) {
+static int64_t range_weight(const SwitchTree *search, CaseRange range) {
     int64_t weight = 0;
     for (size_t i = 0; i < range.count; i++)
         weight += range.cases[i].weight + search->default_share;
     return weight;
 }
 
-static MBlock *new_search_block(Selector *selector, const Search *search) {
+static MBlock *new_search_block(Selector *selector, const SwitchTree *search) {
     MBlock *block = selector_new_block(selector);
     block->switch_size = search->successor_count;
     return block;
 }
 
-static void branch_on_value(Selector *selector, const Search *search, Predicate predicate,
+static void branch_on_value(Selector *selector, const SwitchTree *search, Predicate predicate,
                             int64_t number, MOperand target) {
-    Condition condition = {predicate, search->bits, search->value, word_constant(number)};
+    Comparison condition = {predicate, search->bits, search->value, word_constant(number)};
     selector->lowering->branch(selector, condition, target);
 }
 
-static void try_each_case(Selector *selector, const Search *search, CaseRange range) {
+static void try_each_case(Selector *selector, const SwitchTree *search, CaseRange range) {
     bool exhaustive = range.count && (uint64_t)range.high - (uint64_t)range.low == range.count - 1;
     MBlock *last_resort = exhaustive ? range.cases[range.count - 1].target : search->otherwise;
     size_t tests = range.count - exhaustive;
@@ -112,7 +112,7 @@ static void try_each_case(Selector *selector, const Search *search, CaseRange ra
         EMIT(selector, MOP_JUMP, mo_block(last_resort, 0));
 }
 
-static void search_cases(Selector *selector, const Search *search, CaseRange range) {
+static void search_cases(Selector *selector, const SwitchTree *search, CaseRange range) {
     if (range.count <= MAX_LINEAR_CASES) {
         try_each_case(selector, search, range);
         return;
@@ -141,19 +141,19 @@ static uint32_t make_landings(Selector *selector, const Inst *terminator) {
         selector->blocks[terminator->blocks[i]->id].landing = NULL;
     for (size_t i = 0; i < terminator->block_count; i++) {
         const Block *target = terminator->blocks[i];
-        BlockState *state = &selector->blocks[target->id];
+        SelectedBlock *state = &selector->blocks[target->id];
         if (state->landing)
             continue;
         state->landing = target->first->op == OP_PHI ? selector_new_block(selector) : state->start;
         distinct++;
     }
-    const BlockState *own = &selector->blocks[terminator->block->id];
+    const SelectedBlock *own = &selector->blocks[terminator->block->id];
     for (size_t i = 0; i < own->phi_inputs.count; i++) {
         selector->block = selector->blocks[own->phi_inputs.items[i].phi->block->id].landing;
         feed_phi(selector, &own->phi_inputs.items[i]);
     }
     for (size_t i = 0; i < terminator->block_count; i++) {
-        const BlockState *state = &selector->blocks[terminator->blocks[i]->id];
+        const SelectedBlock *state = &selector->blocks[terminator->blocks[i]->id];
         selector->block = state->landing;
         if (state->landing != state->start && !mblock_first_terminator(state->landing))
             EMIT(selector, MOP_JUMP, mo_block(state->start, 0));
@@ -165,8 +165,8 @@ static uint32_t make_landings(Selector *selector, const Inst *terminator) {
 static void select_switch(Selector *selector, const Inst *inst) {
     unsigned bits = inst_operand(inst, 0)->type->bits;
     size_t count = inst->operand_count - 1;
-    Word value = operand_word(selector, inst, 0);
-    Search search = {
+    RegOrImm value = operand_word(selector, inst, 0);
+    SwitchTree search = {
         .bits = selector->lowering->narrow_logic ? operation_bits(bits) : 64,
         .default_share = inst->weights ? inst->weights[0] : 1,
         .successor_count = make_landings(selector, inst),

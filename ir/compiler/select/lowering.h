@@ -11,38 +11,38 @@ typedef struct Selector Selector;
 
 // The 64 bits of a register, or a constant. A narrower value lies in the low bits and the rest is
 // arbitrary, except for what the two counts say. They hold even if the value is poison.
-typedef struct Word {
+typedef struct RegOrImm {
     Reg reg;               // NO_REG for a constant
     uint8_t signed_bits;   // the word equals the sign extension of this many low bits
     uint8_t unsigned_bits; // and the zero extension of this many
     int64_t number;        // the constant
-} Word;
+} RegOrImm;
 
 // A comparison of two operands of `bits` bits, 32 or 64. Never FCMP_FALSE or FCMP_TRUE.
-typedef struct Condition {
+typedef struct Comparison {
     Predicate predicate;
     unsigned bits;
-    Word left, right;
-} Condition;
+    RegOrImm left, right;
+} Comparison;
 
 // base + index * scale + offset, in a form that the target's loads and stores accept.
-typedef struct Address {
+typedef struct AddressMode {
     MOperand base; // a register, a frame object or a global
     Reg index;     // may be NO_REG
     int64_t scale;
     int64_t offset;
-} Address;
+} AddressMode;
 
 // What one load or store moves.
-typedef struct Transfer {
+typedef struct MemoryType {
     RegClass class;
     unsigned size; // 1, 2, 4 or 8 bytes
     bool sign_extends;
-} Transfer;
+} MemoryType;
 
 // Each function appends to the selector's current block. A Reg that it returns is virtual.
 typedef struct Lowering {
-    const Convention *convention;
+    const CallingConvention *convention;
     // What a 32-bit operation leaves in the upper half of its result.
     Extension narrow_result;
     bool narrow_logic;         // and, or, xor and comparisons have 32-bit forms
@@ -56,11 +56,11 @@ typedef struct Lowering {
     Reg (*constant)(Selector *selector, int64_t number);
     Reg (*float_constant)(Selector *selector, unsigned bits, uint64_t pattern);
     // The address as a value. The offset from a global or frame object may exceed `offset_bits`.
-    Reg (*address)(Selector *selector, Address address);
+    Reg (*address)(Selector *selector, AddressMode address);
     // Loads the global's address from the GOT.
     MInst *(*got_load)(Selector *selector, const Global *global);
     // From add to xor in opcodes.def. A constant shift amount is below `bits`.
-    Reg (*binary)(Selector *selector, Opcode op, unsigned bits, Word left, Word right);
+    Reg (*binary)(Selector *selector, Opcode op, unsigned bits, RegOrImm left, RegOrImm right);
     // Extends the low `bits` to 64 with one instruction, or returns NO_REG.
     Reg (*extend)(Selector *selector, Reg reg, unsigned bits, Extension extension);
     // An opcode with TRAIT_FLOAT_MATH. `right` is NO_REG if it has one operand.
@@ -70,13 +70,13 @@ typedef struct Lowering {
     Reg (*convert)(Selector *selector, Opcode op, unsigned bits, Reg reg);
     // Moves the low `bits` of a register into one of the other class.
     Reg (*move_to)(Selector *selector, RegClass class, unsigned bits, Reg reg);
-    MInst *(*load)(Selector *selector, Transfer transfer, Address address);
-    MInst *(*store)(Selector *selector, Transfer transfer, Address address, Word value);
+    MInst *(*load)(Selector *selector, MemoryType transfer, AddressMode address);
+    MInst *(*store)(Selector *selector, MemoryType transfer, AddressMode address, RegOrImm value);
     // The truth of the condition, in the lowest bit.
-    Word (*test)(Selector *selector, Condition condition);
-    void (*branch)(Selector *selector, Condition condition, MOperand target);
+    RegOrImm (*test)(Selector *selector, Comparison condition);
+    void (*branch)(Selector *selector, Comparison condition, MOperand target);
     // A conditional move between integers. If NULL, the selector branches.
-    Reg (*choose)(Selector *selector, Condition condition, Reg if_true, Reg if_false);
+    Reg (*choose)(Selector *selector, Comparison condition, Reg if_true, Reg if_false);
 } Lowering;
 
 // A Target's `select`.
@@ -110,35 +110,35 @@ MInst *selector_compute(Selector *selector, unsigned op, RegClass class, const M
 // Marks a load from the constant pool or the GOT, and returns its result.
 Reg constant_load_result(MInst *load, MemoryKind kind);
 
-Word word_constant(int64_t number);
+RegOrImm word_constant(int64_t number);
 // Nothing is known about its upper bits.
-Word word_in(Reg reg);
+RegOrImm word_in(Reg reg);
 // Counts above 64 are taken as 64.
-Word word_bounded(Reg reg, unsigned signed_bits, unsigned unsigned_bits);
+RegOrImm word_bounded(Reg reg, unsigned signed_bits, unsigned unsigned_bits);
 
-static inline bool word_is_constant(Word word) {
+static inline bool word_is_constant(RegOrImm word) {
     return word.reg == NO_REG;
 }
 
-static inline bool word_equals(Word word, int64_t number) {
+static inline bool word_equals(RegOrImm word, int64_t number) {
     return word_is_constant(word) && word.number == number;
 }
 
 // A virtual register that holds the word.
-Reg word_reg(Selector *selector, Word word);
+Reg word_reg(Selector *selector, RegOrImm word);
 // An operand that reads the word, which may be the zero register.
-MOperand word_use(Selector *selector, Word word);
+MOperand word_use(Selector *selector, RegOrImm word);
 // Applies an opcode from add to xor to the low `bits` bits, 32 or 64.
-Word word_binary(Selector *selector, Opcode op, unsigned bits, Word left, Word right);
+RegOrImm word_binary(Selector *selector, Opcode op, unsigned bits, RegOrImm left, RegOrImm right);
 // Extends the low `bits` to 64, unless they already are.
-Word word_extend(Selector *selector, Word word, unsigned bits, Extension extension);
+RegOrImm word_extend(Selector *selector, RegOrImm word, unsigned bits, Extension extension);
 
 // Holds if the lowest bit of `word` is set.
-Condition condition_of_bit(Selector *selector, Word word);
+Comparison condition_of_bit(Selector *selector, RegOrImm word);
 // The same condition with its operands exchanged.
-Condition condition_swapped(Condition condition);
+Comparison condition_swapped(Comparison condition);
 
-static inline bool condition_is_float(Condition condition) {
+static inline bool condition_is_float(Comparison condition) {
     return condition.predicate <= FCMP_TRUE;
 }
 

@@ -76,8 +76,9 @@ static bool should_sign_extend(const Selector *selector, const Inst *load) {
     return selector->lowering->narrow_result == EXTEND_SIGN ? !all_zero_extended : any_widened;
 }
 
-static Word load_piece(Selector *selector, const Inst *load, unsigned offset, Transfer transfer) {
-    Address address = access_address_at(selector, access_address(load), offset);
+static RegOrImm load_piece(Selector *selector, const Inst *load, unsigned offset,
+                           MemoryType transfer) {
+    AddressMode address = access_address_at(selector, access_address(load), offset);
     MInst *inst = selector->lowering->load(selector, transfer, address);
     mark_access(inst, load);
     unsigned bits = transfer.size * 8;
@@ -85,17 +86,17 @@ static Word load_piece(Selector *selector, const Inst *load, unsigned offset, Tr
     return word_bounded(minst_result(inst), sign ? bits : 64, sign ? 64 : bits);
 }
 
-Word select_load(Selector *selector, const Inst *load) {
+RegOrImm select_load(Selector *selector, const Inst *load) {
     const Type *type = load->value.type;
     bool fenced = !selector->lowering->ordered_memory;
     bool sign = type->kind == TYPE_INT && should_sign_extend(selector, load);
     if (fenced && load->ordering == ORDER_SEQ_CST)
         select_fence(selector);
-    Word result = word_constant(0);
+    RegOrImm result = word_constant(0);
     for (unsigned offset = 0, size = type_store_size(type); offset < size;) {
         unsigned piece = largest_piece(size - offset);
-        Transfer transfer = {type_class(type), piece, sign && offset + piece == size};
-        Word part = load_piece(selector, load, offset, transfer);
+        MemoryType transfer = {type_class(type), piece, sign && offset + piece == size};
+        RegOrImm part = load_piece(selector, load, offset, transfer);
         part = word_binary(selector, OP_SHL, 64, part, word_constant(offset * 8));
         result = word_binary(selector, OP_OR, 64, result, part);
         offset += piece;
@@ -110,7 +111,7 @@ void select_store(Selector *selector, const Inst *store) {
     const Type *type = access_type(store);
     const Constant *constant = as_constant(inst_operand(store, 0));
     RegClass class = type_class(type);
-    Word value;
+    RegOrImm value;
     if (constant && constant->bits == 0) {
         class = REG_CLASS_INT;
         value = word_constant(0);
@@ -123,9 +124,9 @@ void select_store(Selector *selector, const Inst *store) {
     if (!lowering->ordered_memory && store->ordering >= ORDER_RELEASE)
         select_fence(selector);
     for (unsigned offset = 0, size = type_store_size(type); offset < size;) {
-        Transfer transfer = {.class = class, .size = largest_piece(size - offset)};
-        Word part = word_binary(selector, OP_LSHR, 64, value, word_constant(offset * 8));
-        Address address = access_address_at(selector, access_address(store), offset);
+        MemoryType transfer = {.class = class, .size = largest_piece(size - offset)};
+        RegOrImm part = word_binary(selector, OP_LSHR, 64, value, word_constant(offset * 8));
+        AddressMode address = access_address_at(selector, access_address(store), offset);
         mark_access(lowering->store(selector, transfer, address, part), store);
         offset += transfer.size;
     }

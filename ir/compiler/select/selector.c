@@ -67,7 +67,7 @@ Reg constant_load_result(MInst *load, MemoryKind kind) {
     return minst_result(load);
 }
 
-Word value_word(Selector *selector, const Value *value) {
+RegOrImm value_word(Selector *selector, const Value *value) {
     if (value->kind == VALUE_GLOBAL ||
         (value_is_local(value) && selector->values[value->id].in_frame))
         return address_word(selector, value);
@@ -81,14 +81,14 @@ Word value_word(Selector *selector, const Value *value) {
     return word_constant(bits == 1 ? (int64_t)pattern : bits_signed(pattern, bits));
 }
 
-static Word select_float_math(Selector *selector, const Inst *inst) {
+static RegOrImm select_float_math(Selector *selector, const Inst *inst) {
     Reg left = operand_word(selector, inst, 0).reg;
     Reg right = inst->operand_count > 1 ? operand_word(selector, inst, 1).reg : NO_REG;
     return word_in(
         selector->lowering->float_math(selector, inst->op, inst->value.type->bits, left, right));
 }
 
-static Word select_value(Selector *selector, const Inst *inst) {
+static RegOrImm select_value(Selector *selector, const Inst *inst) {
     if (opcode_has(inst->op, TRAIT_FLOAT_MATH))
         return select_float_math(selector, inst);
     if (opcode_has(inst->op, TRAIT_CAST))
@@ -173,7 +173,7 @@ bool select_function(Arena *scratch, MFunction *function, const Lowering *loweri
         .function = function,
         .lowering = lowering,
         .values = NEW_ARRAY(scratch, ValueState, source->value_id_limit),
-        .blocks = NEW_ARRAY(scratch, BlockState, source->block_id_limit),
+        .blocks = NEW_ARRAY(scratch, SelectedBlock, source->block_id_limit),
     };
     const Cfg *cfg = cfg_new(scratch, source);
     const NodeList *order = &cfg->graph->order;

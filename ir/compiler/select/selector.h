@@ -8,7 +8,7 @@
 typedef enum Folding { FOLD_NEVER, FOLD_IN_BLOCK, FOLD_ACROSS_BLOCKS } Folding;
 
 typedef struct ValueState {
-    Word word;
+    RegOrImm word;
     Folding folding;
     uint8_t fold_depth; // the longest chain of folded users
     bool in_frame;      // an alloca whose address is that of `frame_object`
@@ -16,17 +16,17 @@ typedef struct ValueState {
 } ValueState;
 
 // What a block passes to a phi in one of its successors.
-typedef struct PhiInput {
+typedef struct PendingPhiInput {
     const Inst *phi;
     MInst *machine_phi;
     const Value *value;
-} PhiInput;
+} PendingPhiInput;
 
-typedef struct BlockState {
+typedef struct SelectedBlock {
     MBlock *start; // NULL if it is unreachable
-    VEC(PhiInput) phi_inputs;
+    VEC(PendingPhiInput) phi_inputs;
     MBlock *landing; // while a switch is selected: where its edges to this block lead
-} BlockState;
+} SelectedBlock;
 
 enum { COMPUTED_CACHE_SIZE = 128 };
 
@@ -36,7 +36,7 @@ struct Selector {
     const Lowering *lowering;
     MBlock *block;
     ValueState *values;                   // by id
-    BlockState *blocks;                   // by id
+    SelectedBlock *blocks;                // by id
     MInst *computed[COMPUTED_CACHE_SIZE]; // by a hash of opcode and operands
 };
 
@@ -58,36 +58,36 @@ static inline bool is_folded(const Selector *selector, const Inst *inst) {
 // A new block after the current one, which stays current.
 MBlock *selector_new_block(Selector *selector);
 // Constants and addresses are built here, in the block that uses them.
-Word value_word(Selector *selector, const Value *value);
+RegOrImm value_word(Selector *selector, const Value *value);
 
-static inline Word operand_word(Selector *selector, const Inst *inst, size_t index) {
+static inline RegOrImm operand_word(Selector *selector, const Inst *inst, size_t index) {
     return value_word(selector, inst_operand(inst, index));
 }
 
 // words.c
 
-bool word_is_extended(Word word, unsigned bits, Extension extension);
+bool word_is_extended(RegOrImm word, unsigned bits, Extension extension);
 // What is known of a register that holds one of the two words.
-Word word_either(Reg reg, Word a, Word b);
+RegOrImm word_either(Reg reg, RegOrImm a, RegOrImm b);
 // How the target likes a value of this type to be extended in phis and arguments.
 Extension preferred_extension(const Selector *selector, const Type *type);
 
 // arithmetic.c
 
-Word select_integer_math(Selector *selector, const Inst *inst);
-Word select_cast(Selector *selector, const Inst *inst);
+RegOrImm select_integer_math(Selector *selector, const Inst *inst);
+RegOrImm select_cast(Selector *selector, const Inst *inst);
 
 // conditions.c
 
 Folding compare_folding(const Inst *compare);
 // Compares two integers of any width.
-Condition compare_words(Selector *selector, Predicate predicate, unsigned bits, Word left,
-                        Word right);
-Condition compare_condition(Selector *selector, const Inst *compare);
-Condition value_condition(Selector *selector, const Value *value);
-Word choose_word(Selector *selector, Condition condition, RegClass class, Word if_true,
-                 Word if_false);
-Word select_select(Selector *selector, const Inst *inst);
+Comparison compare_words(Selector *selector, Predicate predicate, unsigned bits, RegOrImm left,
+                         RegOrImm right);
+Comparison compare_condition(Selector *selector, const Inst *compare);
+Comparison value_condition(Selector *selector, const Value *value);
+RegOrImm choose_word(Selector *selector, Comparison condition, RegClass class, RegOrImm if_true,
+                     RegOrImm if_false);
+RegOrImm select_select(Selector *selector, const Inst *inst);
 
 // addresses.c
 
@@ -95,15 +95,15 @@ Word select_select(Selector *selector, const Inst *inst);
 void plan_gep_folding(Selector *selector, const Inst *gep);
 void select_alloca(Selector *selector, const Inst *alloca);
 // The value of a getelementptr, a global or an alloca.
-Word address_word(Selector *selector, const Value *pointer);
+RegOrImm address_word(Selector *selector, const Value *pointer);
 // For an access at `offset` bytes from the pointer.
-Address access_address_at(Selector *selector, const Value *pointer, int64_t offset);
+AddressMode access_address_at(Selector *selector, const Value *pointer, int64_t offset);
 // For an access at `offset` bytes from a register or frame object.
-Address base_address_at(Selector *selector, MOperand base, int64_t offset);
+AddressMode base_address_at(Selector *selector, MOperand base, int64_t offset);
 
 // memory.c
 
-Word select_load(Selector *selector, const Inst *load);
+RegOrImm select_load(Selector *selector, const Inst *load);
 void select_store(Selector *selector, const Inst *store);
 void select_fence(Selector *selector);
 
@@ -111,7 +111,7 @@ void select_fence(Selector *selector);
 
 void select_parameters(Selector *selector);
 // Also for memcpy, memmove and memset.
-Word select_call(Selector *selector, const Inst *call);
+RegOrImm select_call(Selector *selector, const Inst *call);
 void select_return(Selector *selector, const Inst *ret);
 
 // control.c

@@ -16,42 +16,42 @@ static unsigned significant_bits(uint64_t number) {
     return number ? 64 - (unsigned)__builtin_clzll(number) : 0;
 }
 
-Word word_bounded(Reg reg, unsigned signed_bits, unsigned unsigned_bits) {
-    return (Word){
+RegOrImm word_bounded(Reg reg, unsigned signed_bits, unsigned unsigned_bits) {
+    return (RegOrImm){
         .reg = reg,
         .signed_bits = (uint8_t)smaller(smaller(signed_bits, unsigned_bits + 1), 64),
         .unsigned_bits = (uint8_t)smaller(unsigned_bits, 64),
     };
 }
 
-Word word_in(Reg reg) {
+RegOrImm word_in(Reg reg) {
     return word_bounded(reg, 64, 64);
 }
 
-Word word_constant(int64_t number) {
-    Word word = word_bounded(NO_REG, significant_bits(number < 0 ? ~number : number) + 1,
-                             significant_bits(number));
+RegOrImm word_constant(int64_t number) {
+    RegOrImm word = word_bounded(NO_REG, significant_bits(number < 0 ? ~number : number) + 1,
+                                 significant_bits(number));
     word.number = number;
     return word;
 }
 
-Word word_either(Reg reg, Word a, Word b) {
+RegOrImm word_either(Reg reg, RegOrImm a, RegOrImm b) {
     return word_bounded(reg, larger(a.signed_bits, b.signed_bits),
                         larger(a.unsigned_bits, b.unsigned_bits));
 }
 
-Reg word_reg(Selector *selector, Word word) {
+Reg word_reg(Selector *selector, RegOrImm word) {
     return word_is_constant(word) ? selector->lowering->constant(selector, word.number) : word.reg;
 }
 
-MOperand word_use(Selector *selector, Word word) {
+MOperand word_use(Selector *selector, RegOrImm word) {
     Reg zero = selector->lowering->zero;
     return mo_use(zero != NO_REG && word_equals(word, 0) ? zero : word_reg(selector, word));
 }
 
 // What holds for the result if the operation does not wrap. The caller cuts it to the width.
-static Word result_bounds(Reg reg, Opcode op, Word left, Word right) {
-    Word both = word_either(reg, left, right);
+static RegOrImm result_bounds(Reg reg, Opcode op, RegOrImm left, RegOrImm right) {
+    RegOrImm both = word_either(reg, left, right);
     unsigned shift = word_is_constant(right) ? (unsigned)right.number : 0;
     switch (op) {
     case OP_ADD:
@@ -83,7 +83,7 @@ static Word result_bounds(Reg reg, Opcode op, Word left, Word right) {
 }
 
 // The word as a 32-bit operation sees it; a count of 32 then says nothing.
-static Word low_half(Word word) {
+static RegOrImm low_half(RegOrImm word) {
     if (word_is_constant(word))
         word = word_constant(bits_signed(word.number, 32));
     word.signed_bits = (uint8_t)smaller(word.signed_bits, 32);
@@ -91,8 +91,8 @@ static Word low_half(Word word) {
     return word;
 }
 
-static Word widen_result(const Selector *selector, Word result) {
-    Word half = low_half(result);
+static RegOrImm widen_result(const Selector *selector, RegOrImm result) {
+    RegOrImm half = low_half(result);
     if (selector->lowering->narrow_result == EXTEND_ZERO)
         return word_bounded(half.reg, 64, half.unsigned_bits);
     return word_bounded(half.reg, half.signed_bits,
@@ -121,10 +121,10 @@ static bool zero_is_identity(Opcode op) {
            op == OP_ASHR;
 }
 
-Word word_binary(Selector *selector, Opcode op, unsigned bits, Word left, Word right) {
+RegOrImm word_binary(Selector *selector, Opcode op, unsigned bits, RegOrImm left, RegOrImm right) {
     const Lowering *lowering = selector->lowering;
     if (word_is_constant(left) && opcode_has(op, TRAIT_COMMUTATIVE)) {
-        Word constant = left;
+        RegOrImm constant = left;
         left = right;
         right = constant;
     }
@@ -142,12 +142,12 @@ Word word_binary(Selector *selector, Opcode op, unsigned bits, Word left, Word r
     return widen_result(selector, result_bounds(result, op, low_half(left), low_half(right)));
 }
 
-bool word_is_extended(Word word, unsigned bits, Extension extension) {
+bool word_is_extended(RegOrImm word, unsigned bits, Extension extension) {
     return extension == EXTEND_NONE ||
            (extension == EXTEND_SIGN ? word.signed_bits : word.unsigned_bits) <= bits;
 }
 
-Word word_extend(Selector *selector, Word word, unsigned bits, Extension extension) {
+RegOrImm word_extend(Selector *selector, RegOrImm word, unsigned bits, Extension extension) {
     bool sign = extension == EXTEND_SIGN;
     if (word_is_extended(word, bits, extension))
         return word;
@@ -159,8 +159,8 @@ Word word_extend(Selector *selector, Word word, unsigned bits, Extension extensi
         extended = word_binary(selector, OP_SUB, 64, word_constant(0), word).reg;
     if (extended != NO_REG)
         return word_bounded(extended, sign ? bits : 64, sign ? 64 : bits);
-    Word spare = word_constant(64 - bits);
-    Word raised = word_binary(selector, OP_SHL, 64, word, spare);
+    RegOrImm spare = word_constant(64 - bits);
+    RegOrImm raised = word_binary(selector, OP_SHL, 64, word, spare);
     return word_binary(selector, sign ? OP_ASHR : OP_LSHR, 64, raised, spare);
 }
 

@@ -12,7 +12,8 @@ static bool makes_calls(const MFunction *function) {
     return false;
 }
 
-static RegSet saved_registers(const MFunction *function, const Convention *convention, bool calls) {
+static RegSet saved_registers(const MFunction *function, const CallingConvention *convention,
+                              bool calls) {
     const Target *target = function->target;
     RegSet saved = function->written & ~target->call_clobbers & ~target->reserved;
     if (convention->link != NO_REG && (calls || function->written & REG_BIT(convention->link)))
@@ -33,7 +34,7 @@ static uint64_t place_objects(MFunction *function, FrameKind kind, uint64_t offs
     return offset;
 }
 
-static void lay_out(MFunction *function, const Convention *convention, bool calls) {
+static void lay_out(MFunction *function, const CallingConvention *convention, bool calls) {
     uint64_t pushed = convention->link == NO_REG ? STACK_SLOT_SIZE : 0;
     uint64_t end = place_objects(function, FRAME_SPILL, function->outgoing_size);
     end = place_objects(function, FRAME_LOCAL, end);
@@ -48,7 +49,7 @@ static void lay_out(MFunction *function, const Convention *convention, bool call
     }
 }
 
-static void move_stack(const Convention *convention, MInst *position, int64_t distance) {
+static void move_stack(const CallingConvention *convention, MInst *position, int64_t distance) {
     Reg stack = convention->stack_pointer;
     if (distance)
         minst_insert_before(MINST(position->block->function, convention->add_immediate_op,
@@ -56,7 +57,7 @@ static void move_stack(const Convention *convention, MInst *position, int64_t di
                             position);
 }
 
-void frame_lower(MFunction *function, const Convention *convention) {
+void frame_lower(MFunction *function, const CallingConvention *convention) {
     bool calls = makes_calls(function);
     RegSet saved = saved_registers(function, convention, calls);
     uint32_t slots[FIRST_VIRTUAL_REG];

@@ -15,7 +15,7 @@ typedef struct ArgumentRegs {
     size_t count;
 } ArgumentRegs;
 
-typedef struct Convention {
+typedef struct CallingConvention {
     ArgumentRegs arguments[REG_CLASS_COUNT];
     Reg results[REG_CLASS_COUNT];
     // A floating-point argument that is variadic, or finds no register, is passed as an integer.
@@ -28,10 +28,10 @@ typedef struct Convention {
     uint64_t red_zone;         // bytes below the stack pointer that a leaf may use
     unsigned add_immediate_op; // definition, register, immediate
     unsigned return_op;
-} Convention;
+} CallingConvention;
 
 // Gives each frame object its offset from the stack pointer, and adds the prologue and epilogues.
-void frame_lower(MFunction *function, const Convention *convention);
+void frame_lower(MFunction *function, const CallingConvention *convention);
 
 // The offset from the stack pointer of a frame operand, after frame_lower.
 static inline int64_t frame_offset(const MFunction *function, const MOperand *operand) {

@@ -24,12 +24,12 @@ enum {
 };
 
 // Which operand fills each field, counting from 1; 0 if the form lacks the field.
-typedef struct Layout {
+typedef struct OperandLayout {
     uint8_t reg, rm, address, immediate, condition;
     bool rm_is_first; // in the order of operands, which AT&T syntax reverses
-} Layout;
+} OperandLayout;
 
-static const Layout layouts[X86_FORM_COUNT] = {
+static const OperandLayout layouts[X86_FORM_COUNT] = {
     [X86_FORM_UNARY] = {.reg = 1, .rm = 2},
     [X86_FORM_UNARY_RM] = {.rm = 1, .reg = 2, .rm_is_first = true},
     [X86_FORM_UNARY_IMMEDIATE] = {.rm = 1, .immediate = 2},
@@ -52,28 +52,28 @@ static const Layout layouts[X86_FORM_COUNT] = {
 };
 
 // An instruction with its operands in their fields. An absent register is NO_REG.
-typedef struct Fields {
+typedef struct EncodingFields {
     X86Op op;
     const X86Encoding *encoding;
-    const Layout *layout;
+    const OperandLayout *layout;
     Reg reg;
     Reg rm; // a register operand, or the base of an address
     Reg index;
     const MOperand *symbol; // takes the place of the base
     int64_t scale, offset, immediate;
     ConditionCode condition;
-} Fields;
+} EncodingFields;
 
-static Fields fields_for(X86Op op) {
-    return (Fields){.op = op,
-                    .encoding = &x86_encodings[op],
-                    .layout = &layouts[x86_encodings[op].form],
-                    .reg = NO_REG,
-                    .rm = NO_REG,
-                    .index = NO_REG};
+static EncodingFields fields_for(X86Op op) {
+    return (EncodingFields){.op = op,
+                            .encoding = &x86_encodings[op],
+                            .layout = &layouts[x86_encodings[op].form],
+                            .reg = NO_REG,
+                            .rm = NO_REG,
+                            .index = NO_REG};
 }
 
-static void set_base(Fields *fields, const MInst *inst, const MOperand *base) {
+static void set_base(EncodingFields *fields, const MInst *inst, const MOperand *base) {
     if (base->kind == OPERAND_REG) {
         fields->rm = base->reg;
     } else if (base->kind == OPERAND_FRAME) {
@@ -84,14 +84,14 @@ static void set_base(Fields *fields, const MInst *inst, const MOperand *base) {
     }
 }
 
-static Fields shared_fields(const MInst *inst) {
+static EncodingFields shared_fields(const MInst *inst) {
     static const X86Op ops[FIRST_TARGET_MOP][REG_CLASS_COUNT] = {
         [MOP_COPY] = {X86_MOV64_R, X86_MOVAPS},
         [MOP_SPILL] = {X86_STORE64_R, X86_STORESD},
         [MOP_RELOAD] = {X86_MOV64_M, X86_MOVSD_M},
     };
     Reg first = inst->operands[0].reg;
-    Fields fields = fields_for(ops[inst->op][first >= X86_XMM0]);
+    EncodingFields fields = fields_for(ops[inst->op][first >= X86_XMM0]);
     if (fields.op == X86_MOV64_R) {
         fields.rm = first;
         fields.reg = inst->operands[1].reg;
@@ -102,11 +102,11 @@ static Fields shared_fields(const MInst *inst) {
     return fields;
 }
 
-static Fields sort_operands(const MInst *inst) {
+static EncodingFields sort_operands(const MInst *inst) {
     if (inst->op < FIRST_TARGET_MOP)
         return shared_fields(inst);
-    Fields fields = fields_for(inst->op);
-    const Layout *layout = fields.layout;
+    EncodingFields fields = fields_for(inst->op);
+    const OperandLayout *layout = fields.layout;
     if (layout->reg)
         fields.reg = inst->operands[layout->reg - 1].reg;
     if (layout->rm)
@@ -133,7 +133,7 @@ typedef struct Variant {
     bool has_modrm;
 } Variant;
 
-static Variant choose_variant(const Fields *fields) {
+static Variant choose_variant(const EncodingFields *fields) {
     enum { ALU = 0x81, IMUL = 0x69, SHIFT = 0xc1, SHIFT_ONCE = 0xd1, TEST = 0xf7, TEST_RAX = 0xa9 };
     enum { BYTE_IMMEDIATE = 2, ALU_RAX = 5 };
     const X86Encoding *encoding = fields->encoding;
@@ -161,7 +161,7 @@ static bool is_uniform_byte(Reg reg, unsigned size) {
     return size == 1 && reg != NO_REG && reg >= X86_RSP;
 }
 
-static void encode_prefixes(Emitter *emitter, const Fields *fields) {
+static void encode_prefixes(Emitter *emitter, const EncodingFields *fields) {
     const X86Encoding *encoding = fields->encoding;
     unsigned rex = (encoding->reg_size == 8 || encoding->rm_size == 8 ? REX_W : 0) |
                    (is_extended(fields->reg) ? REX_R : 0) |
@@ -178,7 +178,7 @@ static void emit_triple(Emitter *emitter, unsigned high, unsigned middle, unsign
     emit_bytes(emitter, high << 6 | (middle & 7) << 3 | (low & 7), 1);
 }
 
-static void encode_address(Emitter *emitter, const Fields *fields, unsigned reg,
+static void encode_address(Emitter *emitter, const EncodingFields *fields, unsigned reg,
                            unsigned immediate_size) {
     if (fields->symbol) {
         emit_triple(emitter, MOD_NO_OFFSET, reg, RM_RIP);
@@ -201,7 +201,7 @@ static void encode_address(Emitter *emitter, const Fields *fields, unsigned reg,
 }
 
 static void encode(Emitter *emitter, const MInst *inst) {
-    Fields fields = sort_operands(inst);
+    EncodingFields fields = sort_operands(inst);
     Variant variant = choose_variant(&fields);
     encode_prefixes(emitter, &fields);
     for (int shift = 16; shift >= 0; shift -= 8)
@@ -253,7 +253,7 @@ static void print_register(StrBuf *out, Reg reg, unsigned size) {
         strbuf_printf(out, "%%%s%s", x86_64_target.reg_names[reg], size < 8 ? suffixes[size] : "");
 }
 
-static void print_rm(StrBuf *out, const MInst *inst, const Fields *fields) {
+static void print_rm(StrBuf *out, const MInst *inst, const EncodingFields *fields) {
     const char *const *names = x86_64_target.reg_names;
     if (!fields->layout->address) {
         print_register(out, fields->rm, fields->encoding->rm_size);
@@ -270,8 +270,8 @@ static void print_rm(StrBuf *out, const MInst *inst, const Fields *fields) {
     }
 }
 
-static void print_operands(StrBuf *out, const MInst *inst, const Fields *fields) {
-    const Layout *layout = fields->layout;
+static void print_operands(StrBuf *out, const MInst *inst, const EncodingFields *fields) {
+    const OperandLayout *layout = fields->layout;
     if (layout->immediate)
         strbuf_printf(out, "$%" PRId64 ", ", fields->immediate);
     if (fields->encoding->form == X86_FORM_SHIFT_BY_CL)
@@ -294,7 +294,7 @@ static void print(StrBuf *out, const MInst *inst, unsigned size) {
     if (inst->op == MOP_JUMP) {
         strbuf_puts(out, "\tjmp ");
     } else {
-        Fields fields = sort_operands(inst);
+        EncodingFields fields = sort_operands(inst);
         strbuf_printf(out, "\t%s%s%s", fields.encoding->mnemonic,
                       fields.layout->condition ? condition_names[fields.condition] : "",
                       fields.encoding->form == X86_FORM_BARE ? "" : " ");

@@ -53,11 +53,11 @@ static const ConditionCode condition_codes[PREDICATE_COUNT] = {
         mo_immediate((address).index == NO_REG ? 1 : (address).scale),               \
         mo_immediate((address).offset)
 
-static Address address_of(MOperand base) {
-    return (Address){.base = base, .index = NO_REG};
+static AddressMode address_of(MOperand base) {
+    return (AddressMode){.base = base, .index = NO_REG};
 }
 
-static bool is_immediate(Word word) {
+static bool is_immediate(RegOrImm word) {
     return word_is_constant(word) && fits_signed(word.number, IMMEDIATE_BITS);
 }
 
@@ -72,13 +72,13 @@ static Reg lower_constant(Selector *selector, int64_t number) {
 static Reg lower_float_constant(Selector *selector, unsigned bits, uint64_t pattern) {
     if (pattern == 0)
         return minst_result(selector_compute(selector, X86_FLOAT_ZERO, REG_CLASS_FLOAT, NULL, 0));
-    Address entry = address_of(mo_pool(pool_constant(selector_function(selector), pattern)));
+    AddressMode entry = address_of(mo_pool(pool_constant(selector_function(selector), pattern)));
     return constant_load_result(
         COMPUTE(selector, bits == 32 ? X86_MOVSS_M : X86_MOVSD_M, REG_CLASS_FLOAT, ADDRESS(entry)),
         MEMORY_POOL);
 }
 
-static Reg lower_address(Selector *selector, Address address) {
+static Reg lower_address(Selector *selector, AddressMode address) {
     MInst *lea = COMPUTE(selector, X86_LEA64, REG_CLASS_INT, ADDRESS(address));
     if (address.base.kind != OPERAND_REG && address.index == NO_REG)
         lea->traits |= MTRAIT_REMAT;
@@ -86,7 +86,7 @@ static Reg lower_address(Selector *selector, Address address) {
 }
 
 static MInst *lower_got_load(Selector *selector, const Global *global) {
-    Address entry = address_of(mo_global(global, 0));
+    AddressMode entry = address_of(mo_global(global, 0));
     return COMPUTE(selector, X86_MOV_GOT, REG_CLASS_INT, ADDRESS(entry));
 }
 
@@ -102,7 +102,8 @@ static Reg lower_division(Selector *selector, Opcode op, unsigned bits, Reg divi
     return minst_result(DEFINE(selector, MOP_COPY, REG_CLASS_INT, mo_use(result)));
 }
 
-static Reg lower_binary(Selector *selector, Opcode op, unsigned bits, Word left, Word right) {
+static Reg lower_binary(Selector *selector, Opcode op, unsigned bits, RegOrImm left,
+                        RegOrImm right) {
     if (op == OP_SUB && word_equals(left, 0))
         return COMPUTE_INT(selector, bits == 64 ? X86_NEG64 : X86_NEG32, word_use(selector, right));
     Reg first = word_reg(selector, left);
@@ -153,7 +154,7 @@ static Reg lower_move_to(Selector *selector, RegClass class, unsigned bits, Reg 
     return minst_result(COMPUTE(selector, op, class, mo_use(reg)));
 }
 
-static MInst *lower_load(Selector *selector, Transfer transfer, Address address) {
+static MInst *lower_load(Selector *selector, MemoryType transfer, AddressMode address) {
     static const X86Op loads[2][9] = {
         {[1] = X86_MOVZX8_M, [2] = X86_MOVZX16_M, [4] = X86_MOV32_M, [8] = X86_MOV64_M},
         {[1] = X86_MOVSX8_M, [2] = X86_MOVSX16_M, [4] = X86_MOVSX32_M, [8] = X86_MOV64_M},
@@ -164,7 +165,8 @@ static MInst *lower_load(Selector *selector, Transfer transfer, Address address)
     return DEFINE(selector, op, transfer.class, ADDRESS(address));
 }
 
-static MInst *lower_store(Selector *selector, Transfer transfer, Address address, Word value) {
+static MInst *lower_store(Selector *selector, MemoryType transfer, AddressMode address,
+                          RegOrImm value) {
     static const X86Op immediate_stores[] = {
         [1] = X86_STORE8_I, [2] = X86_STORE16_I, [4] = X86_STORE32_I, [8] = X86_STORE64_I};
     static const X86Op stores[REG_CLASS_COUNT][9] = {
@@ -194,11 +196,11 @@ static void set_flags(Selector *selector, X86Op op, MOperand left, MOperand righ
     EMIT(selector, op, left, right);
 }
 
-static void compare(Selector *selector, Condition condition) {
+static void compare(Selector *selector, Comparison condition) {
     bool wide = condition.bits == 64;
     Opcode kind = condition_is_float(condition) ? OP_FCMP : OP_ICMP;
     MOperand left = word_use(selector, condition.left);
-    Word right = condition.right;
+    RegOrImm right = condition.right;
     if (word_is_constant(right))
         right = word_constant(bits_signed(right.number, condition.bits));
     if (word_equals(right, 0))
@@ -209,24 +211,24 @@ static void compare(Selector *selector, Condition condition) {
         set_flags(selector, operations[kind].registers[wide], left, word_use(selector, right));
 }
 
-static bool needs_two_tests(Condition condition) {
+static bool needs_two_tests(Comparison condition) {
     return condition.predicate == FCMP_OEQ || condition.predicate == FCMP_UNE;
 }
 
-static Word read_flags(Selector *selector, ConditionCode code) {
+static RegOrImm read_flags(Selector *selector, ConditionCode code) {
     return word_in(minst_result(DEFINE(selector, X86_SETCC, REG_CLASS_INT, mo_immediate(code))));
 }
 
-static Word test_float_equality(Selector *selector, Condition condition) {
+static RegOrImm test_float_equality(Selector *selector, Comparison condition) {
     bool equal = condition.predicate == FCMP_OEQ;
     compare(selector, condition);
-    Word by_value = read_flags(selector, equal ? CC_EQUAL : CC_NOT_EQUAL);
-    Word by_order = read_flags(selector, equal ? CC_NO_PARITY : CC_PARITY);
+    RegOrImm by_value = read_flags(selector, equal ? CC_EQUAL : CC_NOT_EQUAL);
+    RegOrImm by_order = read_flags(selector, equal ? CC_NO_PARITY : CC_PARITY);
     return word_binary(selector, equal ? OP_AND : OP_OR, 32, by_value, by_order);
 }
 
 // Sets the flags, and returns the code that holds if the condition does.
-static ConditionCode evaluate_condition(Selector *selector, Condition condition) {
+static ConditionCode evaluate_condition(Selector *selector, Comparison condition) {
     if (needs_two_tests(condition))
         condition = condition_of_bit(selector, test_float_equality(selector, condition));
     if (!condition_codes[condition.predicate])
@@ -235,17 +237,17 @@ static ConditionCode evaluate_condition(Selector *selector, Condition condition)
     return condition_codes[condition.predicate];
 }
 
-static Word lower_test(Selector *selector, Condition condition) {
+static RegOrImm lower_test(Selector *selector, Comparison condition) {
     if (needs_two_tests(condition))
         return test_float_equality(selector, condition);
     return read_flags(selector, evaluate_condition(selector, condition));
 }
 
-static void lower_branch(Selector *selector, Condition condition, MOperand target) {
+static void lower_branch(Selector *selector, Comparison condition, MOperand target) {
     EMIT(selector, X86_JCC, target, mo_immediate(evaluate_condition(selector, condition)));
 }
 
-static Reg lower_choose(Selector *selector, Condition condition, Reg if_true, Reg if_false) {
+static Reg lower_choose(Selector *selector, Comparison condition, Reg if_true, Reg if_false) {
     return minst_result(DEFINE(selector, X86_CMOVCC, REG_CLASS_INT, mo_use(if_false),
                                mo_use(if_true),
                                mo_immediate(evaluate_condition(selector, condition))));

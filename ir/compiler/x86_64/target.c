@@ -44,7 +44,7 @@ const X86Encoding x86_encodings[X86_OP_COUNT] = {
 #undef INSTRUCTION
 };
 
-const Convention x86_convention = {
+const CallingConvention x86_convention = {
     .arguments = {{int_arguments, INT_ARGUMENT_COUNT}, {float_order, FLOAT_ARGUMENT_COUNT}},
     .results = {X86_RAX, X86_XMM0},
     .float_count = X86_RAX,

@@ -94,7 +94,7 @@ typedef struct X86Encoding {
 } X86Encoding;
 
 extern const X86Encoding x86_encodings[X86_OP_COUNT];
-extern const Convention x86_convention;
+extern const CallingConvention x86_convention;
 extern const Lowering x86_lowering;
 extern const Assembler x86_assembler;
 

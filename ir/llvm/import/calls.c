@@ -62,7 +62,7 @@ static Access denied_access(LLVMValueRef holder, LLVMAttributeIndex index) {
 // What a declaration or a call promises, as a set: each bit is one thing that does not happen.
 enum { NO_ARGUMENT = 0, NO_INACCESSIBLE = 2, NO_OTHER = 4, NO_UNWINDING = 6, NO_STOPPING = 7 };
 
-static unsigned promises_of(LLVMValueRef holder) {
+static unsigned attributes_of(LLVMValueRef holder) {
     Function view = {.memory = {ACCESS_READ_WRITE, ACCESS_READ_WRITE, ACCESS_READ_WRITE}};
     import_function_attributes(holder, &view);
     unsigned happens = view.memory.argument << NO_ARGUMENT |
@@ -73,12 +73,13 @@ static unsigned promises_of(LLVMValueRef holder) {
 }
 
 // Only a declaration can hold a promise, so one that all its calls make moves there.
-static void adopt_promises_of_calls(Importer *importer, LLVMValueRef source, Function *function) {
+static void adopt_call_attributes(Importer *importer, LLVMValueRef source, Function *function) {
     unsigned all = LLVMGetFirstUse(source) ? UINT8_MAX : 0, any = 0;
     for (LLVMUseRef use = LLVMGetFirstUse(source); use; use = LLVMGetNextUse(use)) {
-        unsigned promises = LLVMIsACallInst(LLVMGetUser(use)) ? promises_of(LLVMGetUser(use)) : 0;
-        all &= promises;
-        any |= promises;
+        unsigned attributes =
+            LLVMIsACallInst(LLVMGetUser(use)) ? attributes_of(LLVMGetUser(use)) : 0;
+        all &= attributes;
+        any |= attributes;
     }
     function->memory.argument &= ~(all >> NO_ARGUMENT);
     function->memory.inaccessible &= ~(all >> NO_INACCESSIBLE);
@@ -86,8 +87,8 @@ static void adopt_promises_of_calls(Importer *importer, LLVMValueRef source, Fun
     function->attributes |= (all >> NO_UNWINDING & 1 ? ATTR_NOUNWIND : 0) |
                             (all >> NO_STOPPING & 1 ? ATTR_WILLRETURN : 0);
     // No model unwinds.
-    if (any & ~(all | promises_of(source) | 1U << NO_UNWINDING))
-        note_dropped_promise(importer, "an attribute that only some calls have");
+    if (any & ~(all | attributes_of(source) | 1U << NO_UNWINDING))
+        note_dropped_attribute(importer, "an attribute that only some calls have");
 }
 
 static Access denied_by_declaration_or_calls(Importer *importer, LLVMValueRef source,
@@ -101,7 +102,7 @@ static Access denied_by_declaration_or_calls(Importer *importer, LLVMValueRef so
     }
     all |= denied_access(source, index);
     if (any & ~all)
-        note_dropped_promise(importer, "an attribute that only some calls have");
+        note_dropped_attribute(importer, "an attribute that only some calls have");
     return all;
 }
 
@@ -190,7 +191,7 @@ void declare_function(Importer *importer, LLVMValueRef source, const char *name)
     function->return_extension = import_extension(source, LLVMAttributeReturnIndex);
     import_function_attributes(source, function);
     if (is_only_declared(source))
-        adopt_promises_of_calls(importer, source, function);
+        adopt_call_attributes(importer, source, function);
     if (is_aggregate(result))
         add_argument_access(function, ACCESS_WRITE);
 

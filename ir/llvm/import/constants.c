@@ -97,7 +97,8 @@ static uint64_t constant_gep_offset(Importer *importer, LLVMValueRef gep) {
             refuse_constant(importer, gep);
         uint64_t index =
             bits_signed(number_bits(importer, operand), import_type_of(importer, operand)->bits);
-        Piece member = i == 1 ? (Piece){type, index * type->size} : type_member(type, index);
+        AggregateLeaf member =
+            i == 1 ? (AggregateLeaf){type, index * type->size} : type_member(type, index);
         offset += member.offset;
         type = member.type;
     }
@@ -131,11 +132,12 @@ static void write_bytes(Importer *importer, Global *global, uint64_t offset, con
 }
 
 // Undefined bytes are zero, as they are in an object file.
-static void write_constant(Importer *importer, Global *global, LLVMValueRef constant, Piece place) {
+static void write_constant(Importer *importer, Global *global, LLVMValueRef constant,
+                           AggregateLeaf place) {
     const Type *type = place.type;
     // An optimizer may choose other bytes, if it can tell that nothing else has written them.
     if (LLVMIsUndef(constant) && type->size && (global->constant || global->internal))
-        note_dropped_promise(importer, "the undef or poison initializer");
+        note_dropped_attribute(importer, "the undef or poison initializer");
     if (LLVMIsUndef(constant) || LLVMIsNull(constant) || !type->size)
         return;
     if (type_is_scalar(type)) {
@@ -151,7 +153,7 @@ static void write_constant(Importer *importer, Global *global, LLVMValueRef cons
         write_bytes(importer, global, place.offset, bytes, size);
     } else {
         for (unsigned i = 0; i < type->count; i++) {
-            Piece member = type_member(type, i);
+            AggregateLeaf member = type_member(type, i);
             member.offset += place.offset;
             write_constant(importer, global, LLVMGetAggregateElement(constant, i), member);
         }
@@ -159,5 +161,6 @@ static void write_constant(Importer *importer, Global *global, LLVMValueRef cons
 }
 
 void import_initializer(Importer *importer, LLVMValueRef source, Global *global) {
-    write_constant(importer, global, LLVMGetInitializer(source), (Piece){global->memory_type, 0});
+    write_constant(importer, global, LLVMGetInitializer(source),
+                   (AggregateLeaf){global->memory_type, 0});
 }

@@ -18,12 +18,12 @@
         for (LLVMValueRef inst = LLVMGetFirstInstruction(in_block); inst;         \
              (inst) = LLVMGetNextInstruction(inst))
 
-typedef struct Piece {
+typedef struct AggregateLeaf {
     const Type *type;
     uint64_t offset;
-} Piece;
+} AggregateLeaf;
 
-typedef VEC(Piece) PieceVec;
+typedef VEC(AggregateLeaf) PieceVec;
 
 typedef struct Importer {
     Module *module;
@@ -75,7 +75,7 @@ const Type *import_array_type(Importer *importer, const Type *element, uint64_t 
 PieceVec type_pieces(Importer *importer, const Type *type);
 size_t piece_count(Importer *importer, const Type *type);
 // An element of an array, or a field of a struct.
-Piece type_member(const Type *type, uint64_t index);
+AggregateLeaf type_member(const Type *type, uint64_t index);
 void check_data_layout(Importer *importer, LLVMModuleRef source);
 
 // import_metadata.c
@@ -87,9 +87,9 @@ Value **import_constant(Importer *importer, LLVMValueRef constant);
 void declare_global(Importer *importer, LLVMValueRef source, const char *name);
 void import_initializer(Importer *importer, LLVMValueRef source, Global *global);
 
-// import_promises.c: these set the module's `dropped_promise`. `promise` may be NULL.
-void note_dropped_promise(Importer *importer, const char *promise);
-void find_dropped_promises(Importer *importer, LLVMValueRef function);
+// dropped_attributes.c: these set the module's `dropped_attribute`. `promise` may be NULL.
+void note_dropped_attribute(Importer *importer, const char *dropped);
+void find_dropped_attributes(Importer *importer, LLVMValueRef function);
 
 // import_calls.c
 // `holder` is a function or a call. Parameters have the indexes from 1 on.

@@ -131,7 +131,7 @@ static Value **import_alloca(Importer *importer, LLVMValueRef source) {
     return one_piece(importer, &slot->value);
 }
 
-static Value *piece_address(Importer *importer, Value *address, Piece piece) {
+static Value *piece_address(Importer *importer, Value *address, AggregateLeaf piece) {
     if (!piece.offset)
         return address;
     Value *offset = build_constant(&importer->at, type_int(64), piece.offset);
@@ -140,8 +140,8 @@ static Value *piece_address(Importer *importer, Value *address, Piece piece) {
     return gep;
 }
 
-static void describe_access(Importer *importer, Inst *access, const Type *whole, Piece piece,
-                            LLVMValueRef source) {
+static void describe_access(Importer *importer, Inst *access, const Type *whole,
+                            AggregateLeaf piece, LLVMValueRef source) {
     uint64_t align = source ? alignment_of(importer, source) : whole->align;
     align |= piece.offset;
     access->align = (uint32_t)(align & -align);
@@ -157,7 +157,7 @@ Value **load_pieces(Importer *importer, const Type *type, Value *address, LLVMVa
     PieceVec pieces = type_pieces(importer, type);
     Value **values = NEW_ARRAY(importer->scratch, Value *, pieces.count);
     for (size_t i = 0; i < pieces.count; i++) {
-        Piece piece = pieces.items[i];
+        AggregateLeaf piece = pieces.items[i];
         values[i] = build_load(&importer->at, piece.type, piece_address(importer, address, piece));
         describe_access(importer, as_inst(values[i]), type, piece, source);
     }
@@ -168,7 +168,7 @@ void store_pieces(Importer *importer, const Type *type, Value **values, Value *a
                   LLVMValueRef source) {
     PieceVec pieces = type_pieces(importer, type);
     for (size_t i = 0; i < pieces.count; i++) {
-        Piece piece = pieces.items[i];
+        AggregateLeaf piece = pieces.items[i];
         Inst *store =
             build_store(&importer->at, values[i], piece_address(importer, address, piece));
         describe_access(importer, store, type, piece, source);
@@ -201,7 +201,7 @@ static size_t first_named_piece(Importer *importer, LLVMValueRef source) {
     PieceVec pieces = type_pieces(importer, type);
     uint64_t offset = 0;
     for (unsigned level = 0; level < LLVMGetNumIndices(source); level++) {
-        Piece member = type_member(type, LLVMGetIndices(source)[level]);
+        AggregateLeaf member = type_member(type, LLVMGetIndices(source)[level]);
         offset += member.offset;
         type = member.type;
     }

@@ -1,25 +1,25 @@
-// The metadata that the IR keeps: type tags, invariant loads and profile counts. Leaving any of it
+// The metadata that the IR keeps: TBAA tags, invariant loads and profile counts. Leaving any of it
 // out is sound, so a form that we do not know is dropped.
 #include "ir/llvm/import/importer.h"
 
 #include <string.h>
 
 // The operands of a node. Some may be NULL.
-typedef struct Node {
+typedef struct MetadataNode {
     LLVMValueRef *operands;
     unsigned count;
-} Node;
+} MetadataNode;
 
-static Node read_node(Importer *importer, LLVMValueRef value) {
+static MetadataNode read_node(Importer *importer, LLVMValueRef value) {
     if (!value || !LLVMIsAMDNode(value))
-        return (Node){0};
-    Node node = {.count = LLVMGetMDNodeNumOperands(value)};
+        return (MetadataNode){0};
+    MetadataNode node = {.count = LLVMGetMDNodeNumOperands(value)};
     node.operands = NEW_ARRAY(importer->scratch, LLVMValueRef, node.count);
     LLVMGetMDNodeOperands(value, node.operands);
     return node;
 }
 
-static const char *string_at(Importer *importer, Node node, unsigned index) {
+static const char *string_at(Importer *importer, MetadataNode node, unsigned index) {
     if (index >= node.count || !node.operands[index])
         return NULL;
     unsigned length;
@@ -27,7 +27,7 @@ static const char *string_at(Importer *importer, Node node, unsigned index) {
     return text ? arena_strndup(importer->module->arena, text, length) : NULL;
 }
 
-static bool number_at(Node node, unsigned index, uint64_t *number) {
+static bool number_at(MetadataNode node, unsigned index, uint64_t *number) {
     LLVMValueRef operand = index < node.count ? node.operands[index] : NULL;
     if (!operand || !LLVMIsAConstantInt(operand) || LLVMGetIntTypeWidth(LLVMTypeOf(operand)) > 64)
         return false;
@@ -35,7 +35,7 @@ static bool number_at(Node node, unsigned index, uint64_t *number) {
     return true;
 }
 
-static bool node_is(Importer *importer, Node node, const char *kind) {
+static bool node_is(Importer *importer, MetadataNode node, const char *kind) {
     const char *first = string_at(importer, node, 0);
     return first && strcmp(first, kind) == 0;
 }
@@ -44,57 +44,57 @@ static unsigned kind_id(Importer *importer, const char *kind) {
     return LLVMGetMDKindIDInContext(importer->context, kind, (unsigned)strlen(kind));
 }
 
-typedef struct KnownTagType {
-    const TagType *type; // NULL while it is being read, and if it is dropped
+typedef struct KnownTbaaType {
+    const TbaaType *type; // NULL while it is being read, and if it is dropped
     unsigned height;
-} KnownTagType;
+} KnownTbaaType;
 
 // A type node is a name, and pairs of a member and its offset. A scalar may lack the offset.
-static KnownTagType import_tag_type(Importer *importer, LLVMValueRef source, unsigned depth) {
-    KnownTagType dropped = {0};
+static KnownTbaaType import_tbaa_type(Importer *importer, LLVMValueRef source, unsigned depth) {
+    KnownTbaaType dropped = {0};
     if (!source || !LLVMIsAMDNode(source) || depth > IMPORT_MAX_NESTING)
         return dropped;
-    KnownTagType *known = map_get_pointer(&importer->tag_types, source);
+    KnownTbaaType *known = map_get_pointer(&importer->tag_types, source);
     if (known)
         return *known;
-    known = NEW(importer->scratch, KnownTagType);
+    known = NEW(importer->scratch, KnownTbaaType);
     map_set_pointer(&importer->tag_types, source, known);
 
-    Node node = read_node(importer, source);
+    MetadataNode node = read_node(importer, source);
     const char *name = node.count ? string_at(importer, node, 0) : "";
     if (!name)
         return dropped;
     size_t count = node.count / 2;
     TagMember *members = NEW_ARRAY(importer->module->arena, TagMember, count);
     for (unsigned i = 0; i < count; i++) {
-        KnownTagType member = import_tag_type(importer, node.operands[2 * i + 1], depth + 1);
+        KnownTbaaType member = import_tbaa_type(importer, node.operands[2 * i + 1], depth + 1);
         if (!member.type || member.height >= IMPORT_MAX_NESTING ||
             (node.count > 2 && !number_at(node, 2 * i + 2, &members[i].offset)))
             return dropped;
         members[i].type = member.type;
         known->height = member.height >= known->height ? member.height + 1 : known->height;
     }
-    TagType *type = NEW(importer->module->arena, TagType);
-    *type = (TagType){.name = name, .members = members, .member_count = count};
+    TbaaType *type = NEW(importer->module->arena, TbaaType);
+    *type = (TbaaType){.name = name, .members = members, .member_count = count};
     known->type = type;
     return *known;
 }
 
-static const TypeTag *import_tag(Importer *importer, LLVMValueRef source) {
-    TypeTag *tag = map_get_pointer(&importer->tags, source);
+static const TbaaTag *import_tag(Importer *importer, LLVMValueRef source) {
+    TbaaTag *tag = map_get_pointer(&importer->tags, source);
     if (!tag) {
-        tag = NEW(importer->module->arena, TypeTag);
+        tag = NEW(importer->module->arena, TbaaTag);
         map_set_pointer(&importer->tags, source, tag);
-        Node node = read_node(importer, source);
+        MetadataNode node = read_node(importer, source);
         if (number_at(node, 2, &tag->offset)) {
-            tag->base = import_tag_type(importer, node.operands[0], 0).type;
-            tag->access = import_tag_type(importer, node.operands[1], 0).type;
+            tag->base = import_tbaa_type(importer, node.operands[0], 0).type;
+            tag->access = import_tbaa_type(importer, node.operands[1], 0).type;
         }
     }
     return tag->base && tag->access ? tag : NULL;
 }
 
-static uint32_t *import_weights(Importer *importer, Node node, size_t count) {
+static uint32_t *import_weights(Importer *importer, MetadataNode node, size_t count) {
     if (!node_is(importer, node, "branch_weights") || node.count <= count)
         return NULL;
     uint32_t *weights = NEW_ARRAY(importer->module->arena, uint32_t, count);
@@ -112,7 +112,8 @@ void import_attachments(Importer *importer, LLVMValueRef source, Inst *inst) {
     if (!LLVMHasMetadata(source))
         return;
     if (inst->op == OP_BRANCH || inst->op == OP_SWITCH) {
-        Node profile = read_node(importer, LLVMGetMetadata(source, kind_id(importer, "prof")));
+        MetadataNode profile =
+            read_node(importer, LLVMGetMetadata(source, kind_id(importer, "prof")));
         inst->weights = import_weights(importer, profile, inst->block_count);
         return;
     }
@@ -129,7 +130,7 @@ uint64_t import_entry_count(Importer *importer, LLVMValueRef function) {
     LLVMValueMetadataEntry *entries = LLVMGlobalCopyAllMetadata(function, &count);
     for (unsigned i = 0; i < count; i++) {
         LLVMMetadataRef attached = LLVMValueMetadataEntriesGetMetadata(entries, i);
-        Node node = read_node(importer, LLVMMetadataAsValue(importer->context, attached));
+        MetadataNode node = read_node(importer, LLVMMetadataAsValue(importer->context, attached));
         if (node_is(importer, node, "function_entry_count"))
             number_at(node, 1, &entry_count);
     }

@@ -85,7 +85,7 @@ void *import_symbol(Importer *importer, LLVMValueRef symbol) {
     if (!is_only_declared(symbol))
         VEC_PUSH(importer->scratch, &importer->definitions, symbol);
     else if (!LLVMIsDeclaration(symbol) && LLVMGetFirstUse(symbol))
-        note_dropped_promise(importer, "the available_externally definition");
+        note_dropped_attribute(importer, "the available_externally definition");
     importer->symbol = user;
     return map_get_pointer(&importer->symbols, symbol);
 }
@@ -153,7 +153,7 @@ static void import_all(Importer *importer, void *source) {
             importer->symbol = function->name;
             import_body(importer, definition, function);
             if (!importer->prefix)
-                find_dropped_promises(importer, definition);
+                find_dropped_attributes(importer, definition);
         } else {
             Global *global = import_symbol(importer, definition);
             global->internal |= i >= visible;

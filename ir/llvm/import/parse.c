@@ -21,11 +21,11 @@
 
 enum { TRIAL_CPU_SECONDS = 20, TRIAL_EXTRA_MEMORY = 1 << 30 };
 
-typedef struct Source {
+typedef struct SourceBuffer {
     const char *name;
     const char *bytes;
     size_t size;
-} Source;
+} SourceBuffer;
 
 // Upgrading debug info runs the verifier inside the parser, where a failure aborts.
 static void configure_llvm(void) {
@@ -39,16 +39,16 @@ static void ignore_diagnostic(LLVMDiagnosticInfoRef diagnostic, void *context) {
     (void)context;
 }
 
-static bool starts_with(Source source, const char *magic) {
+static bool starts_with(SourceBuffer source, const char *magic) {
     return source.size >= strlen(magic) && memcmp(source.bytes, magic, strlen(magic)) == 0;
 }
 
-static bool is_bitcode(Source source) {
+static bool is_bitcode(SourceBuffer source) {
     return starts_with(source, "BC\xC0\xDE") || starts_with(source, "\xDE\xC0\x17\x0B");
 }
 
 // LLVM's parser recurses on brackets.
-static bool check_text(Source source, Error *error) {
+static bool check_text(SourceBuffer source, Error *error) {
     if (memchr(source.bytes, 0, source.size))
         return error_set(error, ERROR_INPUT, "%s: neither LLVM IR text nor bitcode", source.name);
     bool empty = true;
@@ -76,7 +76,7 @@ static int line_length(const char *text) {
 }
 
 // LLVM's message is "input:LINE:COLUMN: error: CAUSE", and counts the line that we add.
-static void report_syntax_error(Source source, const char *message, Error *error) {
+static void report_syntax_error(SourceBuffer source, const char *message, Error *error) {
     const char *cause = strstr(message, "error: ");
     cause = cause ? cause + strlen("error: ") : message;
     char *rest = NULL;
@@ -90,14 +90,14 @@ static void report_syntax_error(Source source, const char *message, Error *error
 }
 
 // The verifier's message is a cause on one line, and then the values that it is about.
-static void report_invalid(Source source, const char *message, Error *error) {
+static void report_invalid(SourceBuffer source, const char *message, Error *error) {
     const char *subject = message + line_length(message);
     subject += strspn(subject, "\n ");
     error_set(error, ERROR_INPUT, "%s: invalid IR: %.*s%s%.*s", source.name, line_length(message),
               message, *subject ? " " : "", line_length(subject), subject);
 }
 
-static LLVMModuleRef parse_and_verify(LLVMContextRef context, Arena *scratch, Source source,
+static LLVMModuleRef parse_and_verify(LLVMContextRef context, Arena *scratch, SourceBuffer source,
                                       Error *error) {
     // The parser takes default alignments from the layout. A file's own layout overrides this one.
     StrBuf input = {.arena = scratch};
@@ -148,7 +148,7 @@ static void end_trial(const char *reason) {
 
 // The child writes an Error and, for sound bitcode, its text. The parent never reads the bitcode,
 // since the reader's behaviour on a corrupt file need not repeat.
-static _Noreturn void run_trial(LLVMContextRef context, Arena *scratch, Source source,
+static _Noreturn void run_trial(LLVMContextRef context, Arena *scratch, SourceBuffer source,
                                 int channel) {
     static const int fatal[] = {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGABRT, SIGTRAP, SIGXCPU};
     for (size_t i = 0; i < COUNT_OF(fatal); i++)
@@ -175,7 +175,8 @@ static void read_to_end(int channel, StrBuf *contents) {
 }
 
 // On success `source` is text that libLLVM reads safely.
-static bool try_in_child(LLVMContextRef context, Arena *scratch, Source *source, Error *error) {
+static bool try_in_child(LLVMContextRef context, Arena *scratch, SourceBuffer *source,
+                         Error *error) {
     int ends[2];
     if (pipe2(ends, O_CLOEXEC) != 0)
         return error_set(error, ERROR_ENVIRONMENT, "cannot make a pipe: %s", strerror(errno));
@@ -213,7 +214,7 @@ LLVMModuleRef parse_llvm(LLVMContextRef context, const char *name, const char *b
     pthread_once(&configured, configure_llvm);
     LLVMContextSetDiagnosticHandler(context, ignore_diagnostic, NULL);
 
-    Source source = {name, size ? bytes : "", size};
+    SourceBuffer source = {name, size ? bytes : "", size};
     if (starts_with(source, BYTE_ORDER_MARK)) {
         source.bytes += strlen(BYTE_ORDER_MARK);
         source.size -= strlen(BYTE_ORDER_MARK);

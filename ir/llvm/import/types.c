@@ -107,11 +107,11 @@ static void collect_pieces(Importer *importer, const Type *type, uint64_t offset
     if (type_is_scalar(type)) {
         if (pieces->count == IMPORT_MAX_AGGREGATE_SCALARS)
             refuse_size(importer, "the number of scalars in a value", IMPORT_MAX_AGGREGATE_SCALARS);
-        VEC_PUSH(importer->scratch, pieces, (Piece){type, offset});
+        VEC_PUSH(importer->scratch, pieces, (AggregateLeaf){type, offset});
         return;
     }
     for (uint64_t i = 0; type->size && i < type->count; i++) {
-        Piece member = type_member(type, i);
+        AggregateLeaf member = type_member(type, i);
         collect_pieces(importer, member.type, offset + member.offset, pieces);
     }
 }
@@ -122,10 +122,10 @@ PieceVec type_pieces(Importer *importer, const Type *type) {
     return pieces;
 }
 
-Piece type_member(const Type *type, uint64_t index) {
+AggregateLeaf type_member(const Type *type, uint64_t index) {
     if (type->kind == TYPE_ARRAY)
-        return (Piece){type->element, index * type->element->size};
-    return (Piece){type->fields[index], type->offsets[index]};
+        return (AggregateLeaf){type->element, index * type->element->size};
+    return (AggregateLeaf){type->fields[index], type->offsets[index]};
 }
 
 void check_data_layout(Importer *importer, LLVMModuleRef source) {

@@ -187,7 +187,7 @@ const char *metadata_node(Printer *printer, const char *contents) {
     return node;
 }
 
-static const char *metadata_tag_type(Printer *printer, const TagType *type) {
+static const char *metadata_tag_type(Printer *printer, const TbaaType *type) {
     const char *node = map_get_pointer(&printer->tag_nodes, type);
     if (node)
         return node;
@@ -203,7 +203,7 @@ static const char *metadata_tag_type(Printer *printer, const TagType *type) {
     return node;
 }
 
-const char *metadata_tag(Printer *printer, const TypeTag *tag) {
+const char *metadata_tag(Printer *printer, const TbaaTag *tag) {
     const char *base = metadata_tag_type(printer, tag->base);
     const char *access = metadata_tag_type(printer, tag->access);
     return metadata_node(

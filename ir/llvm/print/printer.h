@@ -26,7 +26,7 @@ typedef struct Printer {
     StrBuf struct_definitions;
     Map declared; // the intrinsics and runtime functions so far
     StrBuf intrinsic_declarations;
-    Map tag_nodes;     // TagType -> "!N"
+    Map tag_nodes;     // TbaaType -> "!N"
     Map nodes_by_text; // contents -> "!N"
     StrBuf node_definitions;
 } Printer;
@@ -48,7 +48,7 @@ void print_llvm_value(Printer *printer, const Value *value);
 void print_llvm_global(Printer *printer, const Global *global);
 // Each gives the "!N" of a node.
 const char *metadata_node(Printer *printer, const char *contents);
-const char *metadata_tag(Printer *printer, const TypeTag *tag);
+const char *metadata_tag(Printer *printer, const TbaaTag *tag);
 
 // print_inst.c
 const char *spell_extension(Extension extension); // "", or the attribute and a space

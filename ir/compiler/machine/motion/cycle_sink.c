@@ -13,51 +13,51 @@ enum { MAX_COPIES = 16 };
 
 // Instructions between which a physical register, the flags included, is live. Nothing may be put
 // among them, so what sinks to one of them goes in front of all.
-typedef struct Run {
+typedef struct GluedRun {
     MInst *front;
     uint32_t rank; // falls from the block's first run to its last
-} Run;
+} GluedRun;
 
 typedef struct LoopWriters {
     bool known;
     MInstVec insts;
 } LoopWriters;
 
-typedef struct Sinker {
+typedef struct CycleSinker {
     PassContext *context;
     MFunction *function;
     const MCfg *cfg;
     Uses uses;
     Memory memory;
     Pressure *pressure;   // NULL until something may move
-    VEC(Run *) runs;      // by instruction id; NULL until its block has been divided
+    VEC(GluedRun *) runs; // by instruction id; NULL until its block has been divided
     LoopWriters *writers; // by loop index
-} Sinker;
+} CycleSinker;
 
 // One copy of the instruction, and where it goes.
-typedef struct Copy {
+typedef struct SunkCopy {
     MBlock *block;
-    Run *run;
+    GluedRun *run;
     MInst *user; // the first
     Reg result;
-} Copy;
+} SunkCopy;
 
 typedef struct Sink {
     MInst *inst;
     const Loop *loop;
-    Copy copies[MAX_COPIES]; // no block dominates another
+    SunkCopy copies[MAX_COPIES]; // no block dominates another
     size_t count;
 } Sink;
 
-static void divide_into_runs(Sinker *s, const MBlock *block) {
+static void divide_into_runs(CycleSinker *s, const MBlock *block) {
     const Target *target = s->function->target;
     RegSet live = 0;
-    Run *run = NULL;
+    GluedRun *run = NULL;
     uint32_t rank = 0;
     for (MInst *inst = block->last; inst && inst->op != MOP_PHI; inst = inst->prev) {
         if (!run || (!live && !minst_has(inst, MTRAIT_TERMINATOR)))
-            run = NEW(s->context->scratch, Run);
-        *run = (Run){.front = inst, .rank = rank++};
+            run = NEW(s->context->scratch, GluedRun);
+        *run = (GluedRun){.front = inst, .rank = rank++};
         s->runs.items[inst->id] = run;
         live = ((live & ~minst_writes(target, inst)) | minst_reads(inst)) & ~target->reserved;
     }
@@ -67,14 +67,14 @@ static MInst *reader_of(const MUse *use) {
     return use->user->op == MOP_PHI ? mblock_first_terminator(muse_block(use)) : use->user;
 }
 
-static Run *run_of(Sinker *s, const MInst *inst) {
+static GluedRun *run_of(CycleSinker *s, const MInst *inst) {
     if (!s->runs.items[inst->id])
         divide_into_runs(s, inst->block);
     return s->runs.items[inst->id];
 }
 
 // The outermost loop that holds the use but not the definition, or NULL.
-static const Loop *loop_entered(const Sinker *s, const MInst *def, const MUse *use) {
+static const Loop *loop_entered(const CycleSinker *s, const MInst *def, const MUse *use) {
     const Loop *home = mblock_loop(s->cfg, def->block), *entered = NULL;
     for (const Loop *loop = mblock_loop(s->cfg, muse_block(use));
          loop && !loop_encloses(loop, home); loop = loop->parent)
@@ -83,7 +83,7 @@ static const Loop *loop_entered(const Sinker *s, const MInst *def, const MUse *u
 }
 
 // The copy that serves the block, or NULL.
-static Copy *copy_above(const Sinker *s, Sink *sink, const MBlock *block) {
+static SunkCopy *copy_above(const CycleSinker *s, Sink *sink, const MBlock *block) {
     for (size_t i = 0; i < sink->count; i++)
         if (mblock_dominates(s->cfg, sink->copies[i].block, block) ||
             fault_on(s->context, FAULT_CYCLE_SINK_ONE_COPY))
@@ -92,10 +92,10 @@ static Copy *copy_above(const Sinker *s, Sink *sink, const MBlock *block) {
 }
 
 // Says whether there was room for the use's copy.
-static bool plan_copy(Sinker *s, Sink *sink, const MUse *use) {
-    Copy wanted = {.block = muse_block(use), .user = reader_of(use)};
+static bool plan_copy(CycleSinker *s, Sink *sink, const MUse *use) {
+    SunkCopy wanted = {.block = muse_block(use), .user = reader_of(use)};
     wanted.run = run_of(s, wanted.user);
-    Copy *serving = copy_above(s, sink, wanted.block);
+    SunkCopy *serving = copy_above(s, sink, wanted.block);
     if (serving) {
         if (serving->block == wanted.block && serving->run->rank < wanted.run->rank)
             *serving = wanted;
@@ -112,7 +112,7 @@ static bool plan_copy(Sinker *s, Sink *sink, const MUse *use) {
     return true;
 }
 
-static const MInstVec *writers_in(const Sinker *s, const Loop *loop) {
+static const MInstVec *writers_in(const CycleSinker *s, const Loop *loop) {
     LoopWriters *writers = &s->writers[loop->index];
     unsigned ignored = (fault_on(s->context, FAULT_CYCLE_SINK_PAST_STORE) ? MTRAIT_STORE : 0) |
                        (fault_on(s->context, FAULT_CYCLE_SINK_PAST_CALL) ? MTRAIT_CALL : 0);
@@ -125,7 +125,7 @@ static const MInstVec *writers_in(const Sinker *s, const Loop *loop) {
 }
 
 // `later` are the writers after the instruction in its own block.
-static bool reads_the_same(Sinker *s, const Sink *sink, const MInstVec *later) {
+static bool reads_the_same(CycleSinker *s, const Sink *sink, const MInstVec *later) {
     const MInst *inst = sink->inst;
     if (!minst_has(inst, MTRAIT_LOAD) || reads_constant_memory(s->context, inst))
         return true;
@@ -134,7 +134,7 @@ static bool reads_the_same(Sinker *s, const Sink *sink, const MInstVec *later) {
            !may_be_overwritten(&s->memory, inst, writers_in(s, sink->loop));
 }
 
-static Rule objection(Sinker *s, Sink *sink, const MInstVec *later) {
+static Rule objection(CycleSinker *s, Sink *sink, const MInstVec *later) {
     Rule rule = objection_to_moving(sink->inst);
     if (rule != NO_OBJECTION)
         return rule;
@@ -148,14 +148,14 @@ static Rule objection(Sinker *s, Sink *sink, const MInstVec *later) {
     return reads_the_same(s, sink, later) ? NO_OBJECTION : RULE_SINK_READ_CLOBBERED;
 }
 
-static bool becomes_live(const Sinker *s, const Sink *sink, const MOperand *operand) {
+static bool becomes_live(const CycleSinker *s, const Sink *sink, const MOperand *operand) {
     return operand_is_virtual(operand) && !operand->def &&
            !is_used_in(&s->uses, s->cfg, sink->loop, operand->reg);
 }
 
 // Whether running it at its uses costs no more than a reload, and frees a register. An input that
 // has to stay live instead is shared among its users, which may follow.
-static bool beats_a_reload(const Sinker *s, const Sink *sink) {
+static bool beats_a_reload(const CycleSinker *s, const Sink *sink) {
     double inputs = 0;
     FOR_EACH_OPERAND (operand, sink->inst)
         if (becomes_live(s, sink, operand))
@@ -164,7 +164,7 @@ static bool beats_a_reload(const Sinker *s, const Sink *sink) {
     return inputs < 1 && inst->cost == 1 && !is_slow(inst) && !minst_has(inst, MTRAIT_TIED);
 }
 
-static bool would_be_spilled(const Sinker *s, const Sink *sink) {
+static bool would_be_spilled(const CycleSinker *s, const Sink *sink) {
     // The copy itself needs a register for a moment.
     enum { HEADROOM = 1 };
     RegClass class = vreg_info(s->function, minst_result(sink->inst))->class;
@@ -178,7 +178,7 @@ static bool would_be_spilled(const Sinker *s, const Sink *sink) {
 
 // Machine LICM will hoist a loop's constants whatever the pressure, and the allocator will keep
 // those that are not cheap in registers. So they count too.
-static void measure_pressure(Sinker *s) {
+static void measure_pressure(CycleSinker *s) {
     s->pressure = pressure_new(s->context, s->function, &s->uses);
     if (!pass_enabled(s->context, PASS_MACHINE_LICM))
         return;
@@ -192,7 +192,7 @@ static void measure_pressure(Sinker *s) {
 }
 
 // The rule, for or against, that decides a legal move.
-static Rule judge(Sinker *s, const Sink *sink) {
+static Rule judge(CycleSinker *s, const Sink *sink) {
     if (s->context->options->sink_policy == SINK_EVERYTHING)
         return RULE_CYCLE_SINK_ALL;
     double frequency = 0;
@@ -208,14 +208,14 @@ static Rule judge(Sinker *s, const Sink *sink) {
     return would_be_spilled(s, sink) ? RULE_CYCLE_SINK_PRESSURE : RULE_FITS_IN_REGISTER;
 }
 
-static void account_for(const Sinker *s, const Sink *sink) {
+static void account_for(const CycleSinker *s, const Sink *sink) {
     FOR_EACH_OPERAND (operand, sink->inst)
         if (operand_is_virtual(operand))
             pressure_add(s->pressure, sink->loop, vreg_info(s->function, operand->reg)->class,
                          becomes_live(s, sink, operand) - operand->def);
 }
 
-static void place(Sinker *s, MInst *inst, const Copy *copy) {
+static void place(CycleSinker *s, MInst *inst, const SunkCopy *copy) {
     bool ignores_flags = fault_on(s->context, FAULT_CYCLE_SINK_CLOBBERS_FLAGS) &&
                          minst_has(copy->user, MTRAIT_READS_FLAGS);
     minst_insert_before(inst, ignores_flags ? copy->user : copy->run->front);
@@ -226,7 +226,7 @@ static void place(Sinker *s, MInst *inst, const Copy *copy) {
     s->runs.items[inst->id] = copy->run;
 }
 
-static void move(Sinker *s, Sink *sink, Rule rule) {
+static void move(CycleSinker *s, Sink *sink, Rule rule) {
     MInst *inst = sink->inst;
     Reg result = minst_result(inst);
     if (s->pressure)
@@ -248,7 +248,7 @@ static void move(Sinker *s, Sink *sink, Rule rule) {
     }
 }
 
-static void try_sinking(Sinker *s, MInst *inst, const MInstVec *later) {
+static void try_sinking(CycleSinker *s, MInst *inst, const MInstVec *later) {
     Sink sink;
     sink.inst = inst;
     sink.loop = NULL;
@@ -273,13 +273,14 @@ void sink_into_cycles(PassContext *context, MFunction *function) {
         return;
     Arena *arena = context->scratch;
     size_t inst_count = function->inst_id_limit;
-    Sinker sinker = {.context = context,
-                     .function = function,
-                     .cfg = cfg,
-                     .uses = uses_new(arena, function),
-                     .memory = {.context = context},
-                     .runs = {NEW_ARRAY(arena, Run *, inst_count), inst_count, inst_count},
-                     .writers = NEW_ARRAY(arena, LoopWriters, cfg->forest->loop_count)};
+    CycleSinker sinker = {
+        .context = context,
+        .function = function,
+        .cfg = cfg,
+        .uses = uses_new(arena, function),
+        .memory = {.context = context},
+        .runs = {NEW_ARRAY(arena, GluedRun *, inst_count), inst_count, inst_count},
+        .writers = NEW_ARRAY(arena, LoopWriters, cfg->forest->loop_count)};
     MInstVec later = {0};
     for (size_t i = cfg->graph->order.count; i-- > 0;) {
         later.count = 0;

@@ -1,5 +1,5 @@
 // What the parts of machine LICM share: licm.c walks the loops and decides what is legal, profit.c
-// what is worth it, and twins.c finds instructions that are already computed.
+// what is worth it, and cse.c finds instructions that are already computed.
 //
 // Moves are only recorded during the walk and made at its end, so that one analysis of the CFG
 // serves throughout, and a preheader is made only for a loop that needs it.
@@ -13,7 +13,7 @@ typedef struct HoistLoop {
     MInstVec hoisted;
     bool stores; // or has an ordered access; at any depth
     bool calls;
-    bool certainty_known;
+    bool must_execute_known;
 } HoistLoop;
 
 typedef struct Hoister {
@@ -25,8 +25,8 @@ typedef struct Hoister {
     HoistLoop *loops;   // by index
     const Loop **left;  // by virtual register: the loop that its definition has left, or NULL
     // By block id: bit `depth - 1` says that the first trip of that enclosing loop comes here.
-    uint64_t *certain;
-    Map twins;
+    uint64_t *guaranteed;
+    Map duplicates;
 } Hoister;
 
 // An instruction and a loop that it may leave.
@@ -34,7 +34,7 @@ typedef struct Hoist {
     MInst *inst;     // in no block, if it is a load that would be split off
     const MInst *at; // where it stands: itself, or the instruction that it would be split off
     const Loop *loop;
-    const MInst *twin; // may be NULL
+    const MInst *duplicate; // may be NULL
 } Hoist;
 
 // Whether the register is defined outside the loop, or will be.
@@ -49,10 +49,10 @@ Rule judge_profit(const Hoister *hoister, const Hoist *hoist);
 // Records what the hoist does to register pressure.
 void account_for(const Hoister *hoister, const Hoist *hoist);
 
-// Offers an instruction that is, or will be, in the loop's preheader as a twin to later ones.
-void twin_offer(Hoister *hoister, const Loop *loop, const MInst *inst);
+// Offers an instruction that is, or will be, in the loop's preheader as a duplicate to later ones.
+void cse_insert(Hoister *hoister, const Loop *loop, const MInst *inst);
 // An instruction with the same result as `inst` in the loop's preheader, or in one that dominates
 // it; or NULL.
-const MInst *twin_find(const Hoister *hoister, const Loop *loop, const MInst *inst);
+const MInst *cse_lookup(const Hoister *hoister, const Loop *loop, const MInst *inst);
 
 #endif

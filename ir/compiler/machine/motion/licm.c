@@ -8,7 +8,7 @@
 #include "ir/compiler/target/target.h"
 
 // Under a switch with this many successors, any one block is too unlikely to run.
-enum { BIG_SWITCH = 25, MAX_CERTAIN_DEPTH = 64 };
+enum { BIG_SWITCH = 25, MAX_MUST_EXECUTE_DEPTH = 64 };
 
 static void summarize_loops(const Hoister *h) {
     const LoopForest *forest = h->cfg->forest;
@@ -32,14 +32,14 @@ static bool may_stop(const MInst *inst) {
            !inst_always_continues(inst->source);
 }
 
-// A block is certain if no earlier one can leave the loop, go back, stop, or jump past it.
-static void find_certain_blocks(const Hoister *h, const Loop *loop) {
+// A block must execute if no earlier one can leave the loop, go back, stop, or jump past it.
+static void find_must_execute_blocks(const Hoister *h, const Loop *loop) {
     const FlowGraph *graph = h->cfg->graph;
     uint32_t farthest = 0;
     for (size_t i = 0; i < loop->nodes.count; i++) {
         const MBlock *block = mcfg_block(h->cfg, &loop->nodes, i);
         if (farthest <= graph->nodes[block->id].rank)
-            h->certain[block->id] |= UINT64_C(1) << (loop->depth - 1);
+            h->guaranteed[block->id] |= UINT64_C(1) << (loop->depth - 1);
         FOR_EACH_MINST (inst, block)
             if (may_stop(inst))
                 return;
@@ -54,14 +54,14 @@ static void find_certain_blocks(const Hoister *h, const Loop *loop) {
 }
 
 // `after_stop`: an earlier instruction of its block may not continue.
-static bool is_certain_to_run(const Hoister *h, const Hoist *hoist, bool after_stop) {
+static bool must_execute_in(const Hoister *h, const Hoist *hoist, bool after_stop) {
     const Loop *loop = hoist->loop;
-    if (after_stop || loop->depth > MAX_CERTAIN_DEPTH)
+    if (after_stop || loop->depth > MAX_MUST_EXECUTE_DEPTH)
         return false;
-    if (!h->loops[loop->index].certainty_known)
-        find_certain_blocks(h, loop);
-    h->loops[loop->index].certainty_known = true;
-    return h->certain[hoist->at->block->id] >> (loop->depth - 1) & 1;
+    if (!h->loops[loop->index].must_execute_known)
+        find_must_execute_blocks(h, loop);
+    h->loops[loop->index].must_execute_known = true;
+    return h->guaranteed[hoist->at->block->id] >> (loop->depth - 1) & 1;
 }
 
 static bool memory_cannot_change(const Hoister *h, const Loop *loop, const MInst *load) {
@@ -73,7 +73,7 @@ static bool memory_cannot_change(const Hoister *h, const Loop *loop, const MInst
 }
 
 static bool cannot_fault(const Hoister *h, const Hoist *hoist, bool after_stop) {
-    return reads_pool_or_got(hoist->inst) || is_certain_to_run(h, hoist, after_stop) ||
+    return reads_pool_or_got(hoist->inst) || must_execute_in(h, hoist, after_stop) ||
            fault_on(h->context, FAULT_MACHINE_HOIST_GUARDED_LOAD);
 }
 
@@ -105,7 +105,7 @@ static Rule judge(Hoister *h, Hoist *hoist, bool after_stop) {
         return RULE_PREHEADER_IS_HOTTER;
     if (!h->pressure)
         h->pressure = pressure_new(h->context, h->function, &h->uses);
-    hoist->twin = twin_find(h, hoist->loop, hoist->inst);
+    hoist->duplicate = cse_lookup(h, hoist->loop, hoist->inst);
     return judge_profit(h, hoist);
 }
 
@@ -134,10 +134,11 @@ static Rule choose_loop(Hoister *h, Hoist *hoist, bool after_stop) {
 static void record(Hoister *h, const Hoist *hoist) {
     MInst *inst = hoist->inst;
     account_for(h, hoist);
-    if (hoist->twin && pass_transforms(h->context, RULE_MERGE_WITH_TWIN, minst_subject(inst))) {
+    if (hoist->duplicate &&
+        pass_transforms(h->context, RULE_MERGE_WITH_TWIN, minst_subject(inst))) {
         for (MUse *use = uses_detach(&h->uses, minst_result(inst)), *next; use; use = next) {
             next = use->next;
-            uses_attach(&h->uses, use, minst_result(hoist->twin));
+            uses_attach(&h->uses, use, minst_result(hoist->duplicate));
         }
         uses_remove(&h->uses, inst);
         minst_erase(inst);
@@ -145,7 +146,7 @@ static void record(Hoister *h, const Hoist *hoist) {
     }
     h->left[vreg_index(minst_result(inst))] = hoist->loop;
     VEC_PUSH(h->context->scratch, &h->loops[hoist->loop->index].hoisted, inst);
-    twin_offer(h, hoist->loop, inst);
+    cse_insert(h, hoist->loop, inst);
 }
 
 // Says whether a load was split off and hoisted.
@@ -193,7 +194,7 @@ static void offer_preheader(Hoister *h, const Loop *loop) {
     const MBlock *preheader = existing_preheader(h, loop);
     for (const MInst *inst = preheader ? preheader->first : NULL; inst; inst = inst->next)
         if (is_candidate(inst) && objection_to_moving(inst) == NO_OBJECTION)
-            twin_offer(h, loop, inst);
+            cse_insert(h, loop, inst);
 }
 
 static void walk_nest(Hoister *h, const Loop *nest, bool *under_switch) {
@@ -251,8 +252,8 @@ void machine_licm(PassContext *context, MFunction *function) {
         .loops = NEW_ARRAY(arena, HoistLoop, forest->loop_count),
         // Each instruction may have a load split off.
         .left = NEW_ARRAY(arena, const Loop *, function->vregs.count + function->inst_id_limit),
-        .certain = NEW_ARRAY(arena, uint64_t, function->block_id_limit),
-        .twins = {.arena = arena},
+        .guaranteed = NEW_ARRAY(arena, uint64_t, function->block_id_limit),
+        .duplicates = {.arena = arena},
     };
     summarize_loops(&hoister);
     bool *under_switch = NEW_ARRAY(arena, bool, function->block_id_limit);

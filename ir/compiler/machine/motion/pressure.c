@@ -5,40 +5,41 @@
 #include "ir/compiler/machine/liveness.h"
 #include "ir/compiler/target/target.h"
 
-typedef struct Counts {
+typedef struct ClassCounts {
     int of[REG_CLASS_COUNT];
-} Counts;
+} ClassCounts;
 
 typedef struct LoopPressure {
-    Counts peak; // with what was added here and further in
-    Counts added;
-    Counts passing;
+    ClassCounts peak; // with what was added here and further in
+    ClassCounts added;
+    ClassCounts passing;
 } LoopPressure;
 
 struct Pressure {
     const MFunction *function;
     const MCfg *cfg;
-    Counts limit, caller_saved;
+    ClassCounts limit, caller_saved;
     LoopPressure *loops; // by index
 };
 
-static void count(const Pressure *p, Counts *counts, Reg reg, int change) {
+static void count(const Pressure *p, ClassCounts *counts, Reg reg, int change) {
     counts->of[vreg_info(p->function, reg)->class] += change;
 }
 
-static Counts count_all(const Pressure *p, const RegVec *regs) {
-    Counts counts = {0};
+static ClassCounts count_all(const Pressure *p, const RegVec *regs) {
+    ClassCounts counts = {0};
     for (size_t i = 0; i < regs->count; i++)
         count(p, &counts, regs->items[i], 1);
     return counts;
 }
 
-static void raise_to(Counts *peak, Counts now) {
+static void raise_to(ClassCounts *peak, ClassCounts now) {
     for (size_t c = 0; c < REG_CLASS_COUNT; c++)
         peak->of[c] = now.of[c] > peak->of[c] ? now.of[c] : peak->of[c];
 }
 
-static void note_call(const Pressure *p, const MBlock *block, Counts across, Counts *peak) {
+static void note_call(const Pressure *p, const MBlock *block, ClassCounts across,
+                      ClassCounts *peak) {
     // The allocator splits values around a call that runs on fewer trips than one in this many.
     const double rare = 4;
     const Loop *loop = mblock_loop(p->cfg, block);
@@ -51,8 +52,8 @@ static void note_call(const Pressure *p, const MBlock *block, Counts across, Cou
 
 // `live_in` gives, by virtual register, the block in which the walk knows it to be live.
 static void measure_liveness(const Pressure *p, const MBlock *block, const RegVec *out,
-                             const MBlock **live_in, Counts *peak) {
-    Counts now = count_all(p, out);
+                             const MBlock **live_in, ClassCounts *peak) {
+    ClassCounts now = count_all(p, out);
     for (size_t i = 0; i < out->count; i++)
         live_in[vreg_index(out->items[i])] = block;
     for (MInst *inst = block->last; inst && inst->op != MOP_PHI; inst = inst->prev) {
@@ -72,8 +73,8 @@ static void measure_liveness(const Pressure *p, const MBlock *block, const RegVe
 
 // LLVM's estimate: a definition adds a value, and only a use that is marked as the last takes it
 // away. A value with several uses has no such mark. Returns the count at the block's end.
-static Counts measure_marks(const Pressure *p, const Uses *uses, const MBlock *block, Counts now,
-                            Counts *peak) {
+static ClassCounts measure_marks(const Pressure *p, const Uses *uses, const MBlock *block,
+                                 ClassCounts now, ClassCounts *peak) {
     FOR_EACH_MINST (inst, block) {
         FOR_EACH_OPERAND (operand, inst) {
             if (!operand_is_virtual(operand))
@@ -93,20 +94,20 @@ static void measure_blocks(Pressure *p, const PassContext *context, const Uses *
                            const Liveness *live) {
     const MCfg *cfg = p->cfg;
     const MBlock **live_in = NEW_ARRAY(context->scratch, const MBlock *, p->function->vregs.count);
-    Counts *at_end = NEW_ARRAY(context->scratch, Counts, cfg->graph->node_count);
+    ClassCounts *at_end = NEW_ARRAY(context->scratch, ClassCounts, cfg->graph->node_count);
     for (size_t i = 0; i < cfg->graph->order.count; i++) {
         const MBlock *block = mcfg_block(cfg, &cfg->graph->order, i);
         const Loop *loop = mblock_loop(cfg, block);
         if (!loop)
             continue;
-        Counts *peak = &p->loops[loop->index].peak;
+        ClassCounts *peak = &p->loops[loop->index].peak;
         if (context->options->pressure == PRESSURE_LIVENESS) {
             measure_liveness(p, block, &live->out[block->id], live_in, peak);
             continue;
         }
-        Counts start = !loop->parent && loop->header == block->id
-                           ? count_all(p, &live->in[block->id])
-                           : at_end[cfg->dominators->nodes[block->id].parent];
+        ClassCounts start = !loop->parent && loop->header == block->id
+                                ? count_all(p, &live->in[block->id])
+                                : at_end[cfg->dominators->nodes[block->id].parent];
         at_end[block->id] = measure_marks(p, uses, block, start, peak);
     }
 }

@@ -33,8 +33,8 @@ static int pressure_change(const Hoister *h, const Hoist *hoist, RegClass class)
         if (!operand_is_virtual(operand) || class_of(h, operand->reg) != class)
             continue;
         if (operand->def)
-            change += !hoist->twin ||
-                      !is_used_in(&h->uses, h->cfg, hoist->loop, minst_result(hoist->twin));
+            change += !hoist->duplicate ||
+                      !is_used_in(&h->uses, h->cfg, hoist->loop, minst_result(hoist->duplicate));
         else
             change -= uses_of(&h->uses, operand->reg).count == 1;
     }
@@ -77,7 +77,7 @@ static bool frees_a_user(const Hoister *h, const Hoist *hoist) {
 static Rule judge_under_pressure(const Hoister *h, const Hoist *hoist, Rule otherwise) {
     if (feeds_phi(h, hoist))
         return RULE_PRESSURE_FEEDS_PHI;
-    if (!hoist->twin && !runs_on_every_trip(h, hoist))
+    if (!hoist->duplicate && !runs_on_every_trip(h, hoist))
         return RULE_PRESSURE_SPECULATES;
     if (minst_has(hoist->inst, MTRAIT_CHEAP) && frees_a_user(h, hoist))
         return RULE_MACHINE_HOIST_FOR_USER;
@@ -90,7 +90,7 @@ static Rule judge_under_pressure(const Hoister *h, const Hoist *hoist, Rule othe
 static bool runs_too_rarely(const Hoister *h, const Hoist *hoist) {
     const MCfg *cfg = h->cfg;
     if (h->function->has_weights || h->context->options->hot_guard == HOT_GUARD_NEVER ||
-        hoist->twin)
+        hoist->duplicate)
         return false;
     uint32_t ahead = cfg->dominators->nodes[hoist->loop->header].parent;
     return wary_frequency(cfg->forest, cfg->frequencies, hoist->at->block->id, ahead) <

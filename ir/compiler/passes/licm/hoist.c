@@ -20,11 +20,12 @@ static bool is_safe_to_speculate(const PassContext *context, const Inst *inst) {
 }
 
 static bool may_run_before_loop(const Licm *licm, const Inst *inst) {
-    return licm->walk.certain || is_safe_to_speculate(licm->context, inst) ||
+    return licm->walk.guaranteed || is_safe_to_speculate(licm->context, inst) ||
            refuses(licm->context, RULE_MAY_NOT_RUN, inst);
 }
 
-// `write` is certain to run, so only the accesses that the walk met earlier can run before it.
+// `write` is guaranteed to execute, so only the accesses that the walk met earlier can run before
+// it.
 static bool nothing_conflicts_with_write(const Licm *licm, const Inst *write) {
     PassContext *context = licm->context;
     Footprint written = licm_footprint(licm, write);
@@ -66,39 +67,39 @@ static Rule hoisting_rule(const Licm *licm, const Inst *inst) {
     case ACCESS_READ:
         if (inst->op == OP_CALL)
             return RULE_HOIST_READ_ONLY_CALL;
-        return licm->walk.certain ? RULE_HOIST_LOAD : RULE_HOIST_LOAD_SPECULATED;
+        return licm->walk.guaranteed ? RULE_HOIST_LOAD : RULE_HOIST_LOAD_SPECULATED;
     default:
         return is_safe_to_speculate(licm->context, inst) ? RULE_HOIST_SPECULATED
                                                          : RULE_HOIST_CERTAIN;
     }
 }
 
-static void drop_promises(Inst *inst) {
+static void drop_flags_and_metadata(Inst *inst) {
     inst->flags &= ~(POISON_FLAGS | FLAG_INVARIANT);
     inst->tag = NULL;
 }
 
 static bool hoist(Licm *licm, Inst *inst) {
-    // An assumption that is certain to run holds before the loop too.
+    // An assumption that is guaranteed to execute holds before the loop too.
     bool pinned = opcode_has(inst->op, TRAIT_PINNED) && inst->op != OP_ASSUME;
     if (pinned || !operands_are_invariant(licm, inst) || !may_change_place(licm, inst) ||
         !may_run_before_loop(licm, inst) || !memory_allows_hoisting(licm, inst) ||
         !transforms(licm->context, hoisting_rule(licm, inst), inst))
         return false;
-    if (!licm->walk.certain)
-        drop_promises(inst);
+    if (!licm->walk.guaranteed)
+        drop_flags_and_metadata(inst);
     inst_insert_before(inst, licm->preheader->last);
     return true;
 }
 
 void hoist_invariants(Licm *licm) {
-    certainty_begin(&licm->walk, licm->loop);
+    must_execute_begin(&licm->walk, licm->loop);
     for (uint32_t i = 0; i < licm->loop->nodes.count; i++) {
         Block *block = cfg_block(licm->cfg, &licm->loop->nodes, i);
         bool movable = moves_code_of(licm, block);
-        certainty_enter(&licm->walk, block);
+        must_execute_enter(&licm->walk, block);
         FOR_EACH_INST_SAFE (inst, block)
             if (!movable || !hoist(licm, inst))
-                certainty_pass(&licm->walk, inst);
+                must_execute_pass(&licm->walk, inst);
     }
 }

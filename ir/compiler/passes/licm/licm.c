@@ -81,7 +81,7 @@ static void move_loop_code(PassContext *context, Function *function, bool nest) 
         .cfg = cfg,
         .alias = alias_analysis_new(context->scratch),
         .ssa = ssa_new(context, cfg),
-        .walk = certainty_new(context, cfg),
+        .walk = must_execute_new(context, cfg),
         .nest = nest,
     };
     for (uint32_t i = cfg->forest->loop_count; i-- > 0;) {

@@ -19,7 +19,7 @@ typedef struct Licm {
     const Cfg *cfg;
     AliasAnalysis *alias;
     Ssa *ssa;
-    Certainty walk;
+    MustExecute walk;
     bool nest; // lnicm: the loop is outermost, and the code of its inner loops moves too
 
     const Loop *loop;

@@ -5,16 +5,16 @@
 #include "support/bitset.h"
 
 // The loads and stores of one type at one invariant address.
-typedef struct Cell {
+typedef struct PromotionCell {
     const Inst *model; // its first store
     InstVec members;   // in the order of the loop's accesses
     BitSet is_member;  // by index into the loop's accesses
     bool loaded;
     Location location;
     Footprint footprint;
-    uint32_t certain_align;    // the greatest among members that are certain to run, or 0
-    const Inst *certain_store; // may be NULL
-} Cell;
+    uint32_t proven_align;        // the greatest among members that are guaranteed to execute, or 0
+    const Inst *guaranteed_store; // may be NULL
+} PromotionCell;
 
 static bool is_plain_access(const Inst *inst) {
     return (inst->op == OP_LOAD || inst->op == OP_STORE) && !inst_is_ordered(inst);
@@ -26,26 +26,26 @@ static bool may_start_cell(const Licm *licm, const LoopAccess *access) {
            is_invariant(licm, access_address(inst));
 }
 
-// The indices of the loop's accesses that are certain to run.
-static BitSet find_certain_accesses(Licm *licm) {
-    BitSet certain = bitset_new(licm->context->scratch, licm->accesses.count);
+// The indices of the loop's accesses that are guaranteed to execute.
+static BitSet find_must_execute_accesses(Licm *licm) {
+    BitSet guaranteed = bitset_new(licm->context->scratch, licm->accesses.count);
     size_t next = 0;
-    certainty_begin(&licm->walk, licm->loop);
+    must_execute_begin(&licm->walk, licm->loop);
     for (uint32_t i = 0; i < licm->loop->nodes.count; i++) {
         const Block *block = cfg_block(licm->cfg, &licm->loop->nodes, i);
-        certainty_enter(&licm->walk, block);
+        must_execute_enter(&licm->walk, block);
         FOR_EACH_INST (inst, block) {
             bool is_access = inst_memory_access(inst) != ACCESS_NONE;
-            if (is_access && licm->walk.certain)
-                bitset_add(&certain, next);
+            if (is_access && licm->walk.guaranteed)
+                bitset_add(&guaranteed, next);
             next += is_access;
-            certainty_pass(&licm->walk, inst);
+            must_execute_pass(&licm->walk, inst);
         }
     }
-    return certain;
+    return guaranteed;
 }
 
-static bool belongs_to(const Cell *cell, const LoopAccess *access) {
+static bool belongs_to(const PromotionCell *cell, const LoopAccess *access) {
     const Inst *inst = access->inst;
     if (!is_plain_access(inst) || access_type(inst) != access_type(cell->model) ||
         inst->ordering != cell->model->ordering)
@@ -55,18 +55,18 @@ static bool belongs_to(const Cell *cell, const LoopAccess *access) {
            address->offset == cell->location.address.offset;
 }
 
-static bool tags_equal(const TypeTag *a, const TypeTag *b) {
+static bool tags_equal(const TbaaTag *a, const TbaaTag *b) {
     return a == b ||
            (a && b && a->base == b->base && a->access == b->access && a->offset == b->offset);
 }
 
-static void gather_cell(const Licm *licm, const LoopAccess *first, const BitSet *certain,
-                        Cell *cell) {
+static void gather_cell(const Licm *licm, const LoopAccess *first, const BitSet *guaranteed,
+                        PromotionCell *cell) {
     Arena *scratch = licm->context->scratch;
-    *cell = (Cell){.model = first->inst,
-                   .is_member = bitset_new(scratch, licm->accesses.count),
-                   .location = first->footprint.locations[0],
-                   .footprint = {.locations = &cell->location, .location_count = 1}};
+    *cell = (PromotionCell){.model = first->inst,
+                            .is_member = bitset_new(scratch, licm->accesses.count),
+                            .location = first->footprint.locations[0],
+                            .footprint = {.locations = &cell->location, .location_count = 1}};
     for (size_t i = 0; i < licm->accesses.count; i++) {
         const LoopAccess *access = &licm->accesses.items[i];
         Inst *inst = access->inst;
@@ -79,14 +79,14 @@ static void gather_cell(const Licm *licm, const LoopAccess *first, const BitSet 
         if (!tags_equal(inst->tag, cell->location.tag) &&
             !fault_on(licm->context, FAULT_PROMOTE_TRUSTS_TAG))
             cell->location.tag = NULL;
-        if (bitset_has(certain, i) && inst->align > cell->certain_align)
-            cell->certain_align = inst->align;
-        if (bitset_has(certain, i) && inst->op == OP_STORE)
-            cell->certain_store = inst;
+        if (bitset_has(guaranteed, i) && inst->align > cell->proven_align)
+            cell->proven_align = inst->align;
+        if (bitset_has(guaranteed, i) && inst->op == OP_STORE)
+            cell->guaranteed_store = inst;
     }
 }
 
-static bool others_may_touch(const Licm *licm, const Cell *cell, Access kind) {
+static bool others_may_touch(const Licm *licm, const PromotionCell *cell, Access kind) {
     for (size_t i = 0; i < licm->accesses.count; i++) {
         const LoopAccess *other = &licm->accesses.items[i];
         if (!bitset_has(&cell->is_member, i) && access_remains(licm, other) &&
@@ -97,9 +97,9 @@ static bool others_may_touch(const Licm *licm, const Cell *cell, Access kind) {
 }
 
 // The alignment of a load before the loop; 0 if that load may fault.
-static uint32_t early_load_align(const Cell *cell) {
-    if (cell->certain_align)
-        return cell->certain_align;
+static uint32_t early_load_align(const PromotionCell *cell) {
+    if (cell->proven_align)
+        return cell->proven_align;
     uint64_t size = type_store_size(access_type(cell->model));
     for (size_t i = 0; i < cell->members.count; i++)
         if (address_is_readable(access_address(cell->model), size, cell->members.items[i]->align))
@@ -116,7 +116,7 @@ static bool loop_may_unwind(const Licm *licm) {
 }
 
 // Unwinding leaves the loop by no exit, and the caller may then read all but the locals.
-static bool may_be_read_before_exit(const Licm *licm, const Cell *cell) {
+static bool may_be_read_before_exit(const Licm *licm, const PromotionCell *cell) {
     if (fault_on(licm->context, FAULT_PROMOTE_PAST_READER))
         return false;
     return others_may_touch(licm, cell, ACCESS_READ) ||
@@ -132,9 +132,9 @@ static bool dominates_all_exits(const Licm *licm, const Inst *inst) {
 }
 
 // A store that has run whenever the loop is left; NULL if there is none.
-static const Inst *store_on_every_path(const Licm *licm, const Cell *cell) {
-    if (cell->certain_store)
-        return cell->certain_store;
+static const Inst *store_on_every_path(const Licm *licm, const PromotionCell *cell) {
+    if (cell->guaranteed_store)
+        return cell->guaranteed_store;
     for (size_t i = 0; i < cell->members.count; i++)
         if (cell->members.items[i]->op == OP_STORE &&
             dominates_all_exits(licm, cell->members.items[i]))
@@ -142,7 +142,7 @@ static const Inst *store_on_every_path(const Licm *licm, const Cell *cell) {
     return fault_on(licm->context, FAULT_PROMOTE_CONDITIONAL_STORE) ? cell->model : NULL;
 }
 
-static Value *value_before_loop(const Licm *licm, const Cell *cell) {
+static Value *value_before_loop(const Licm *licm, const PromotionCell *cell) {
     const Type *type = access_type(cell->model);
     Value *address = access_address(cell->model);
     // With no load, only a path that is never taken carries this value to an exit.
@@ -153,11 +153,11 @@ static Value *value_before_loop(const Licm *licm, const Cell *cell) {
     load->value.name = derived_name(licm->function, address->name, "promoted");
     load->align = early_load_align(cell);
     load->ordering = cell->model->ordering;
-    load->tag = cell->certain_align ? cell->location.tag : NULL;
+    load->tag = cell->proven_align ? cell->location.tag : NULL;
     return &load->value;
 }
 
-static void store_at_exits(const Licm *licm, const Cell *cell, const Inst *store) {
+static void store_at_exits(const Licm *licm, const PromotionCell *cell, const Inst *store) {
     const NodeList *exits = &licm->loop->exits;
     for (uint32_t i = 0; i < exits->count; i++) {
         Block *exit = cfg_block(licm->cfg, exits, i);
@@ -173,7 +173,7 @@ static void store_at_exits(const Licm *licm, const Cell *cell, const Inst *store
 }
 
 // `store` is NULL to leave the stores in the loop.
-static void keep_in_register(const Licm *licm, const Cell *cell, const Inst *store) {
+static void keep_in_register(const Licm *licm, const PromotionCell *cell, const Inst *store) {
     Arena *scratch = licm->context->scratch;
     Value *initial = value_before_loop(licm, cell);
     ssa_begin(licm->ssa, initial->type, initial->name);
@@ -202,7 +202,7 @@ static void keep_in_register(const Licm *licm, const Cell *cell, const Inst *sto
 }
 
 // No later pass can undo a promotion, and a cell that is spilled costs more than one left alone.
-static bool is_crowded(const Licm *licm, const Cell *cell) {
+static bool is_crowded(const Licm *licm, const PromotionCell *cell) {
     enum { MAX_CARRIED = 10 };
     const Loop *loop = block_loop(licm->cfg, cell->model->block);
     size_t carried = 0;
@@ -212,7 +212,7 @@ static bool is_crowded(const Licm *licm, const Cell *cell) {
     return false;
 }
 
-static bool promote(const Licm *licm, const Cell *cell) {
+static bool promote(const Licm *licm, const PromotionCell *cell) {
     PassContext *context = licm->context;
     if (others_may_touch(licm, cell, ACCESS_WRITE))
         return refuses(context, RULE_CELL_IS_CLOBBERED, cell->model);
@@ -235,14 +235,14 @@ static bool promote(const Licm *licm, const Cell *cell) {
 // Stops, and says so, once loads of a pointer are gone: the addresses of others may have changed.
 static bool promote_until_stale(Licm *licm) {
     collect_accesses(licm);
-    BitSet certain = find_certain_accesses(licm);
+    BitSet guaranteed = find_must_execute_accesses(licm);
     BitSet tried = bitset_new(licm->context->scratch, licm->accesses.count);
     for (size_t i = 0; i < licm->accesses.count; i++) {
         const LoopAccess *access = &licm->accesses.items[i];
         if (bitset_has(&tried, i) || !may_start_cell(licm, access))
             continue;
-        Cell cell;
-        gather_cell(licm, access, &certain, &cell);
+        PromotionCell cell;
+        gather_cell(licm, access, &guaranteed, &cell);
         bitset_unite(&tried, &cell.is_member);
         bool reads_pointer = cell.loaded && access_type(cell.model) == type_ptr();
         if (promote(licm, &cell) && reads_pointer)

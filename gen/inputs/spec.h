@@ -1,19 +1,19 @@
 // A recipe for an input. Its memory is described and not spelled out, so that a region can grow
 // or shrink at either end while the bytes that it keeps stay the same.
-#ifndef GEN_INPUTS_SKETCH_H
-#define GEN_INPUTS_SKETCH_H
+#ifndef GEN_INPUTS_SPEC_H
+#define GEN_INPUTS_SPEC_H
 
-#include "gen/inputs/survey.h"
+#include "gen/inputs/summary.h"
 #include "gen/inputs/trace.h"
 
-// One number or pointer at a fixed place. In a sketch, all offsets count from a region's origin.
+// One number or pointer at a fixed place. In a spec, all offsets count from a region's origin.
 typedef struct Patch {
     int64_t offset;
     const Type *type;
     InputValue value;
 } Patch;
 
-typedef struct Region {
+typedef struct InputRegion {
     const Global *global; // NULL unless the region is one
     bool keeps_initializer;
     int64_t low, high;
@@ -24,36 +24,36 @@ typedef struct Region {
     uint64_t seed;
     unsigned depth; // how many pointers lie between it and an argument
     VEC(Patch) patches;
-} Region;
+} InputRegion;
 
-typedef struct Sketch {
+typedef struct InputSpec {
     InputValue *arguments;
-    VEC(Region) regions;
-} Sketch;
+    VEC(InputRegion) regions;
+} InputSpec;
 
-typedef struct Sketcher {
-    Arena *arena; // of the sketches
+typedef struct Sampler {
+    Arena *arena; // of the specs
     Rng rng;
-    const Survey *survey;
-} Sketcher;
+    const FunctionSummary *summary;
+} Sampler;
 
 // Object N of the input is region N.
-Input sketch_build(Arena *arena, const Survey *survey, const Sketch *sketch);
-Sketch sketch_copy(Sketcher *sketcher, const Sketch *sketch);
+Input spec_build(Arena *arena, const FunctionSummary *summary, const InputSpec *spec);
+InputSpec spec_copy(Sampler *sampler, const InputSpec *spec);
 
-Sketch sketch_draw(Sketcher *sketcher);
+InputSpec spec_draw(Sampler *sampler);
 // Draws one or two of the parts anew.
-void sketch_mutate(Sketcher *sketcher, Sketch *sketch);
+void spec_mutate(Sampler *sampler, InputSpec *spec);
 // Keeps the patches sorted and apart; a new one replaces those that it overlaps.
-void region_patch(Sketcher *sketcher, Region *region, Patch patch);
+void region_patch(Sampler *sampler, InputRegion *region, Patch patch);
 
-// Each of these three learns from a run of the sketch, and says whether it changed anything.
+// Each of these three learns from a run of the spec, and says whether it changed anything.
 // Gives regions the type that was loaded from them, and pointers where pointers were.
-bool sketch_adapt(Sketcher *sketcher, Sketch *sketch, const Trace *trace);
+bool spec_adapt(Sampler *sampler, InputSpec *spec, const Trace *trace);
 // Grows the regions that were overrun, up to `limit` bytes each.
-bool sketch_grow(Sketch *sketch, const Demand *demands, uint64_t limit);
+bool spec_grow(InputSpec *spec, const Demand *demands, uint64_t limit);
 // Takes away what the run did not need, so that an added access shows. Guard pages, and cutting
 // a region's start, change its alignment; they are used only if `may_move` is set.
-bool sketch_harden(Sketcher *sketcher, Sketch *sketch, const Demand *demands, bool may_move);
+bool spec_harden(Sampler *sampler, InputSpec *spec, const Demand *demands, bool may_move);
 
 #endif

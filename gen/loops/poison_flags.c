@@ -1,35 +1,37 @@
 // Watches runs of the interpreter, and then promises what they bore out.
-#include "gen/loops/promises.h"
+#include "gen/loops/poison_flags.h"
 
-struct Breaches {
+struct BrokenFlags {
     uint8_t **broken; // by function, then by instruction
 };
 
 _Static_assert(POISON_FLAGS <= UINT8_MAX, "poison flags fit a byte");
 
-Breaches *breaches_new(Arena *arena, const Module *module) {
-    Breaches *breaches = NEW(arena, Breaches);
-    breaches->broken = NEW_ARRAY(arena, uint8_t *, module->functions.count);
+BrokenFlags *broken_flags_new(Arena *arena, const Module *module) {
+    BrokenFlags *broken_flags = NEW(arena, BrokenFlags);
+    broken_flags->broken = NEW_ARRAY(arena, uint8_t *, module->functions.count);
     for (size_t i = 0; i < module->functions.count; i++)
-        breaches->broken[i] = NEW_ARRAY(arena, uint8_t, module->functions.items[i]->value_id_limit);
-    return breaches;
+        broken_flags->broken[i] =
+            NEW_ARRAY(arena, uint8_t, module->functions.items[i]->value_id_limit);
+    return broken_flags;
 }
 
-void breaches_record(void *breaches, const Execution *execution) {
+void broken_flags_record(void *broken_flags, const Execution *execution) {
     const Inst *inst = execution->inst;
     // A result that differs between correct builds may break a flag in one of them.
     unsigned broken =
         execution->unknown && inst->op != OP_GEP ? POISON_FLAGS : execution->broken_flags;
     if (broken)
-        ((Breaches *)breaches)->broken[inst->block->function->id][inst->value.id] |= broken;
+        ((BrokenFlags *)broken_flags)->broken[inst->block->function->id][inst->value.id] |= broken;
 }
 
-void add_unbroken_flags(Module *module, const Breaches *breaches, Rng *rng, unsigned percent) {
+void add_unbroken_flags(Module *module, const BrokenFlags *broken_flags, Rng *rng,
+                        unsigned percent) {
     for (size_t i = 0; i < module->functions.count; i++)
         FOR_EACH_BLOCK (block, module->functions.items[i])
             FOR_EACH_INST (inst, block) {
                 unsigned flags = opcode_table[inst->op].allowed_flags & POISON_FLAGS &
-                                 ~breaches->broken[i][inst->value.id];
+                                 ~broken_flags->broken[i][inst->value.id];
                 if (!flags || !rng_percent(rng, percent))
                     continue;
                 // One flag alone often lets a compiler go further wrong than all of them do.

@@ -1,6 +1,6 @@
 // What a function's text says about the inputs worth trying, and numbers drawn accordingly.
-#ifndef GEN_INPUTS_SURVEY_H
-#define GEN_INPUTS_SURVEY_H
+#ifndef GEN_INPUTS_SUMMARY_H
+#define GEN_INPUTS_SUMMARY_H
 
 #include "ir/case/case.h"
 #include "ir/interp/interp.h"
@@ -9,16 +9,16 @@
 typedef VEC(const Constant *) ConstantVec;
 
 // Covers the function and all that it may call, models included.
-typedef struct Survey {
+typedef struct FunctionSummary {
     const Function *function;
     ConstantVec integers, reals;
     ReachedGlobals reached;      // all that they mention
     VEC(const Global *) globals; // those that an input may set or point into
     const Global *countdown;     // NULL if no call may exit
-    const Global *detour;        // NULL if no call may redirect a pointer
-} Survey;
+    const Global *redirect;      // NULL if no call may redirect a pointer
+} FunctionSummary;
 
-Survey survey_function(Arena *arena, const Case *test, const Function *function);
+FunctionSummary summarize_function(Arena *arena, const Case *test, const Function *function);
 
 typedef enum NumberStyle {
     NUMBERS_TAME,   // small and positive: short loops that do run
@@ -29,6 +29,6 @@ typedef enum NumberStyle {
 } NumberStyle;
 
 // The bits of an integer or floating-point number.
-uint64_t draw_number(Rng *rng, const Survey *survey, const Type *type, NumberStyle style);
+uint64_t draw_number(Rng *rng, const FunctionSummary *summary, const Type *type, NumberStyle style);
 
 #endif

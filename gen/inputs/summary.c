@@ -1,5 +1,5 @@
 // One walk over a function and its callees, then tables of numbers worth trying.
-#include "gen/inputs/survey.h"
+#include "gen/inputs/summary.h"
 
 #include "gen/models/models.h"
 #include "support/bits.h"
@@ -9,76 +9,76 @@
 
 enum { LARGEST_SET_GLOBAL = 64 << 10 };
 
-typedef struct Surveyor {
+typedef struct Summarizer {
     Arena *arena;
-    Survey survey;
+    FunctionSummary summary;
     VEC(const Function *) pending;
     Map functions, reached, globals, integers; // those met so far
-} Surveyor;
+} Summarizer;
 
-static void meet_function(Surveyor *surveyor, const Function *function) {
-    if (!function || map_get_pointer(&surveyor->functions, function))
+static void meet_function(Summarizer *summarizer, const Function *function) {
+    if (!function || map_get_pointer(&summarizer->functions, function))
         return;
-    map_set_pointer(&surveyor->functions, function, function);
-    VEC_PUSH(surveyor->arena, &surveyor->pending, function);
+    map_set_pointer(&summarizer->functions, function, function);
+    VEC_PUSH(summarizer->arena, &summarizer->pending, function);
 }
 
-static void meet_global(Surveyor *surveyor, const Global *global) {
+static void meet_global(Summarizer *summarizer, const Global *global) {
     uint64_t size = global->memory_type->size;
-    if (map_get_pointer(&surveyor->reached, global))
+    if (map_get_pointer(&summarizer->reached, global))
         return;
-    map_set_pointer(&surveyor->reached, global, global);
-    VEC_PUSH(surveyor->arena, &surveyor->survey.reached, global);
+    map_set_pointer(&summarizer->reached, global, global);
+    VEC_PUSH(summarizer->arena, &summarizer->summary.reached, global);
     if (global->internal || global->constant || !size || size > LARGEST_SET_GLOBAL ||
-        map_get_string(&surveyor->globals, global->value.name))
+        map_get_string(&summarizer->globals, global->value.name))
         return;
-    map_set_string(&surveyor->globals, global->value.name, global);
-    if (strcmp(global->value.name, MODEL_DETOUR_GLOBAL) == 0)
-        surveyor->survey.detour = global;
+    map_set_string(&summarizer->globals, global->value.name, global);
+    if (strcmp(global->value.name, MODEL_REDIRECT_GLOBAL) == 0)
+        summarizer->summary.redirect = global;
     if (strcmp(global->value.name, MODEL_COUNTDOWN_GLOBAL) == 0)
-        surveyor->survey.countdown = global;
+        summarizer->summary.countdown = global;
     else
-        VEC_PUSH(surveyor->arena, &surveyor->survey.globals, global);
+        VEC_PUSH(summarizer->arena, &summarizer->summary.globals, global);
 }
 
-static void meet_constant(Surveyor *surveyor, const Constant *constant) {
+static void meet_constant(Summarizer *summarizer, const Constant *constant) {
     if (constant->value.type->kind == TYPE_FLOAT) {
-        VEC_PUSH(surveyor->arena, &surveyor->survey.reals, constant);
-    } else if (!map_get(&surveyor->integers, constant->bits)) {
-        map_set(&surveyor->integers, constant->bits, constant);
-        VEC_PUSH(surveyor->arena, &surveyor->survey.integers, constant);
+        VEC_PUSH(summarizer->arena, &summarizer->summary.reals, constant);
+    } else if (!map_get(&summarizer->integers, constant->bits)) {
+        map_set(&summarizer->integers, constant->bits, constant);
+        VEC_PUSH(summarizer->arena, &summarizer->summary.integers, constant);
     }
 }
 
-static void survey_inst(Surveyor *surveyor, const Inst *inst, bool is_model) {
+static void summarize_inst(Summarizer *summarizer, const Inst *inst, bool is_model) {
     if (inst->op == OP_CALL)
-        meet_function(surveyor, inst->callee);
+        meet_function(summarizer, inst->callee);
     for (size_t i = 0; i < inst->operand_count; i++) {
         const Value *operand = inst_operand(inst, i);
         if (as_global(operand))
-            meet_global(surveyor, as_global(operand));
+            meet_global(summarizer, as_global(operand));
         else if (as_constant(operand) && !is_model)
-            meet_constant(surveyor, as_constant(operand));
+            meet_constant(summarizer, as_constant(operand));
     }
 }
 
-Survey survey_function(Arena *arena, const Case *test, const Function *function) {
-    Surveyor surveyor = {.arena = arena,
-                         .survey.function = function,
-                         .functions.arena = arena,
-                         .reached.arena = arena,
-                         .globals.arena = arena,
-                         .integers.arena = arena};
-    meet_function(&surveyor, function);
-    while (surveyor.pending.count) {
-        const Function *next = VEC_POP(&surveyor.pending);
+FunctionSummary summarize_function(Arena *arena, const Case *test, const Function *function) {
+    Summarizer summarizer = {.arena = arena,
+                             .summary.function = function,
+                             .functions.arena = arena,
+                             .reached.arena = arena,
+                             .globals.arena = arena,
+                             .integers.arena = arena};
+    meet_function(&summarizer, function);
+    while (summarizer.pending.count) {
+        const Function *next = VEC_POP(&summarizer.pending);
         if (!next->first && test->models)
-            meet_function(&surveyor, module_find_function(test->models, next->name));
+            meet_function(&summarizer, module_find_function(test->models, next->name));
         FOR_EACH_BLOCK (block, next)
             FOR_EACH_INST (inst, block)
-                survey_inst(&surveyor, inst, next->module != test->module);
+                summarize_inst(&summarizer, inst, next->module != test->module);
     }
-    return surveyor.survey;
+    return summarizer.summary;
 }
 
 static const Constant *draw_constant(Rng *rng, const ConstantVec *constants) {
@@ -93,7 +93,8 @@ static uint64_t draw_boundary(Rng *rng, unsigned width) {
     return RNG_PICK(rng, boundaries);
 }
 
-static uint64_t draw_integer(Rng *rng, const Survey *survey, unsigned width, NumberStyle style) {
+static uint64_t draw_integer(Rng *rng, const FunctionSummary *summary, unsigned width,
+                             NumberStyle style) {
     if (width == 1)
         return rng_below(rng, 2);
     if (style == NUMBERS_TAME)
@@ -103,8 +104,8 @@ static uint64_t draw_integer(Rng *rng, const Survey *survey, unsigned width, Num
     if (style == NUMBERS_VARIED)
         return (uint64_t)rng_between(rng, -20, 100);
     uint64_t choice = rng_below(rng, 100);
-    if (choice < 20 && survey->integers.count) {
-        const Constant *constant = draw_constant(rng, &survey->integers);
+    if (choice < 20 && summary->integers.count) {
+        const Constant *constant = draw_constant(rng, &summary->integers);
         static const int nudges[] = {0, 0, 0, 1, -1};
         return (uint64_t)bits_signed(constant->bits, constant->value.type->bits) +
                (uint64_t)RNG_PICK(rng, nudges);
@@ -114,7 +115,7 @@ static uint64_t draw_integer(Rng *rng, const Survey *survey, unsigned width, Num
     return choice < 92 ? (uint64_t)rng_between(rng, -3, 12) : rng_next(rng);
 }
 
-static double draw_real(Rng *rng, const Survey *survey, NumberStyle style) {
+static double draw_real(Rng *rng, const FunctionSummary *summary, NumberStyle style) {
     static const double boundaries[] = {0.0,   -0.0,  1.0,   -1.0,     0.1,       0x1p31, 0x1p63,
                                         1e-40, -1e30, 1e308, INFINITY, -INFINITY, NAN};
     if (style == NUMBERS_TINY)
@@ -124,16 +125,17 @@ static double draw_real(Rng *rng, const Survey *survey, NumberStyle style) {
         return (double)rng_between(rng, 1, 50) / 7;
     if (style == NUMBERS_VARIED || rng_percent(rng, 45))
         return (double)rng_between(rng, -300, 1000) / 7;
-    if (!survey->reals.count || rng_percent(rng, 65))
+    if (!summary->reals.count || rng_percent(rng, 65))
         return RNG_PICK(rng, boundaries);
-    const Constant *constant = draw_constant(rng, &survey->reals);
+    const Constant *constant = draw_constant(rng, &summary->reals);
     return constant->value.type->bits == 32 ? (double)float_of_bits(constant->bits)
                                             : double_of_bits(constant->bits);
 }
 
-uint64_t draw_number(Rng *rng, const Survey *survey, const Type *type, NumberStyle style) {
+uint64_t draw_number(Rng *rng, const FunctionSummary *summary, const Type *type,
+                     NumberStyle style) {
     if (type->kind != TYPE_FLOAT)
-        return draw_integer(rng, survey, type->bits, style) & bits_mask(type->bits);
-    double number = draw_real(rng, survey, style);
+        return draw_integer(rng, summary, type->bits, style) & bits_mask(type->bits);
+    double number = draw_real(rng, summary, style);
     return type->bits == 32 ? bits_of_float((float)number) : bits_of_double(number);
 }

@@ -37,7 +37,7 @@ static const char *first_attribute(LLVMValueRef holder, LLVMAttributeIndex index
 }
 
 // `holder` is the declaration or one of its calls.
-static const char *promise_of_model(LLVMValueRef holder, LLVMValueRef declaration) {
+static const char *dropped_from_model(LLVMValueRef holder, LLVMValueRef declaration) {
     const char *found = first_attribute(holder, LLVMAttributeReturnIndex, on_results);
     LLVMTypeRef result = LLVMGetReturnType(LLVMGlobalGetValueType(declaration));
     for (unsigned i = 1; !found && i <= LLVMCountParams(declaration); i++) {
@@ -48,7 +48,7 @@ static const char *promise_of_model(LLVMValueRef holder, LLVMValueRef declaratio
     return found;
 }
 
-static const char *promise_of_intrinsic(LLVMValueRef call, LLVMValueRef callee) {
+static const char *dropped_from_intrinsic(LLVMValueRef call, LLVMValueRef callee) {
     size_t length;
     const char *name = LLVMGetValueName2(callee, &length);
     if (LLVMGetNumOperandBundles(call))
@@ -59,41 +59,41 @@ static const char *promise_of_intrinsic(LLVMValueRef call, LLVMValueRef callee) 
     return strstr(name, "invariant.start") ? "invariant.start" : NULL;
 }
 
-static const char *promise_of_call(LLVMValueRef call) {
+static const char *dropped_from_call(LLVMValueRef call) {
     LLVMValueRef callee = LLVMGetCalledValue(call);
     if (!LLVMIsAFunction(callee))
         return NULL;
     if (LLVMGetIntrinsicID(callee))
-        return promise_of_intrinsic(call, callee);
+        return dropped_from_intrinsic(call, callee);
     if (!is_only_declared(callee))
         return NULL;
-    const char *found = promise_of_model(callee, callee);
-    return found ? found : promise_of_model(call, callee);
+    const char *found = dropped_from_model(callee, callee);
+    return found ? found : dropped_from_model(call, callee);
 }
 
-static const char *promise_of_instruction(Importer *importer, LLVMValueRef inst) {
+static const char *dropped_from_instruction(Importer *importer, LLVMValueRef inst) {
     if (LLVMCanValueUseFastMathFlags(inst) && LLVMGetFastMathFlags(inst))
         return "a fast-math flag";
     for (const char *const *name = metadata; *name && LLVMHasMetadata(inst); name++)
         if (LLVMGetMetadata(
                 inst, LLVMGetMDKindIDInContext(importer->context, *name, (unsigned)strlen(*name))))
             return arena_printf(importer->scratch, "!%s", *name);
-    return LLVMIsACallInst(inst) ? promise_of_call(inst) : NULL;
+    return LLVMIsACallInst(inst) ? dropped_from_call(inst) : NULL;
 }
 
-void note_dropped_promise(Importer *importer, const char *promise) {
+void note_dropped_attribute(Importer *importer, const char *dropped) {
     Module *module = importer->module;
-    if (promise && !module->dropped_promise)
-        module->dropped_promise =
-            arena_printf(module->arena, "%s in @%s", promise, importer->symbol);
+    if (dropped && !module->dropped_attribute)
+        module->dropped_attribute =
+            arena_printf(module->arena, "%s in @%s", dropped, importer->symbol);
 }
 
-void find_dropped_promises(Importer *importer, LLVMValueRef function) {
+void find_dropped_attributes(Importer *importer, LLVMValueRef function) {
     for (unsigned i = 1; !is_internal(function) && i <= LLVMCountParams(function); i++)
-        note_dropped_promise(importer, first_attribute(function, i, on_inputs));
+        note_dropped_attribute(importer, first_attribute(function, i, on_inputs));
     for (LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(function); block;
          block = LLVMGetNextBasicBlock(block))
         for (LLVMValueRef at = LLVMGetFirstInstruction(block);
-             at && !importer->module->dropped_promise; at = LLVMGetNextInstruction(at))
-            note_dropped_promise(importer, promise_of_instruction(importer, at));
+             at && !importer->module->dropped_attribute; at = LLVMGetNextInstruction(at))
+            note_dropped_attribute(importer, dropped_from_instruction(importer, at));
 }

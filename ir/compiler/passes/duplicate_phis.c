@@ -1,6 +1,6 @@
-// Merges phis that always hold the same value. Promotion leaves such twins in each loop of a nest,
-// where they feed one another around the back edges, so no pair can be proved equal alone. Hashing
-// guesses all pairs at once, and those guesses stand that the others bear out.
+// Merges phis that always hold the same value. Promotion leaves such duplicates in each loop of a
+// nest, where they feed one another around the back edges, so no pair can be proved equal alone.
+// Hashing guesses all pairs at once, and those guesses stand that the others bear out.
 #include "ir/compiler/passes/cleanup.h"
 #include "support/map.h"
 
@@ -9,7 +9,7 @@ enum { HASH_ROUNDS = 2, MAX_ROUNDS = 32 };
 
 typedef struct Guess {
     uint64_t hash, next_hash;
-    Inst *twin; // NULL if it has none
+    Inst *duplicate; // NULL if it has none
 } Guess;
 
 static uint64_t hash_inputs(const Guess *guesses, const Inst *phi) {
@@ -21,7 +21,8 @@ static uint64_t hash_inputs(const Guess *guesses, const Inst *phi) {
     return hash;
 }
 
-// The phis of one block change together, or twins would see their neighbours at different stages.
+// The phis of one block change together, or duplicates would see their neighbours at different
+// stages.
 static void refine_hashes(const Cfg *cfg, Guess *guesses) {
     for (uint32_t i = 0; i < cfg->graph->order.count; i++) {
         const Block *block = cfg_block(cfg, &cfg->graph->order, i);
@@ -32,8 +33,8 @@ static void refine_hashes(const Cfg *cfg, Guess *guesses) {
     }
 }
 
-// Returns the phis that may have a twin, in reverse postorder.
-static InstVec guess_twins(Arena *scratch, const Cfg *cfg, Guess *guesses) {
+// Returns the phis that may have a duplicate, in reverse postorder.
+static InstVec guess_duplicates(Arena *scratch, const Cfg *cfg, Guess *guesses) {
     for (int round = 0; round < HASH_ROUNDS; round++)
         refine_hashes(cfg, guesses);
     Map firsts = {.arena = scratch};
@@ -41,8 +42,8 @@ static InstVec guess_twins(Arena *scratch, const Cfg *cfg, Guess *guesses) {
     for (uint32_t i = 0; i < cfg->graph->order.count; i++) {
         FOR_EACH_PHI (phi, cfg_block(cfg, &cfg->graph->order, i)) {
             Guess *guess = &guesses[phi->value.id];
-            guess->twin = map_get(&firsts, guess->hash);
-            if (guess->twin)
+            guess->duplicate = map_get(&firsts, guess->hash);
+            if (guess->duplicate)
                 VEC_PUSH(scratch, &paired, phi);
             else
                 map_set(&firsts, guess->hash, phi);
@@ -53,16 +54,17 @@ static InstVec guess_twins(Arena *scratch, const Cfg *cfg, Guess *guesses) {
 
 static const Value *guessed_input(const Guess *guesses, const Inst *phi, size_t index) {
     Value *input = inst_operand(phi, index);
-    return as_op(input, OP_PHI) && guesses[input->id].twin ? &guesses[input->id].twin->value
-                                                           : input;
+    return as_op(input, OP_PHI) && guesses[input->id].duplicate
+               ? &guesses[input->id].duplicate->value
+               : input;
 }
 
-static bool is_borne_out(const Guess *guesses, const Inst *phi, const Inst *twin) {
-    if (phi->block != twin->block || phi->value.type != twin->value.type)
+static bool is_borne_out(const Guess *guesses, const Inst *phi, const Inst *duplicate) {
+    if (phi->block != duplicate->block || phi->value.type != duplicate->value.type)
         return false;
     for (size_t i = 0; i < phi->operand_count; i++)
-        if (phi->blocks[i] != twin->blocks[i] ||
-            !value_same(guessed_input(guesses, phi, i), guessed_input(guesses, twin, i)))
+        if (phi->blocks[i] != duplicate->blocks[i] ||
+            !value_same(guessed_input(guesses, phi, i), guessed_input(guesses, duplicate, i)))
             return false;
     return true;
 }
@@ -73,25 +75,25 @@ static bool drop_wrong_guesses(Guess *guesses, InstVec *paired) {
     paired->count = 0;
     for (size_t i = 0; i < count; i++) {
         Inst *phi = paired->items[i];
-        if (is_borne_out(guesses, phi, guesses[phi->value.id].twin))
+        if (is_borne_out(guesses, phi, guesses[phi->value.id].duplicate))
             paired->items[paired->count++] = phi;
         else
-            guesses[phi->value.id].twin = NULL;
+            guesses[phi->value.id].duplicate = NULL;
     }
     return paired->count < count;
 }
 
-void merge_twin_phis(PassContext *context, const Cfg *cfg, const Function *function) {
+void merge_duplicate_phis(PassContext *context, const Cfg *cfg, const Function *function) {
     Guess *guesses = NEW_ARRAY(context->scratch, Guess, function->value_id_limit);
-    InstVec paired = guess_twins(context->scratch, cfg, guesses);
+    InstVec paired = guess_duplicates(context->scratch, cfg, guesses);
     for (int round = 1; drop_wrong_guesses(guesses, &paired); round++)
         if (round == MAX_ROUNDS)
             return;
     for (size_t i = 0; i < paired.count; i++) {
-        Inst *phi = paired.items[i], *twin = guesses[phi->value.id].twin;
+        Inst *phi = paired.items[i], *duplicate = guesses[phi->value.id].duplicate;
         if (!transforms(context, RULE_MERGE_PHIS, phi))
             continue;
-        twin->flags &= phi->flags;
-        inst_replace(phi, &twin->value);
+        duplicate->flags &= phi->flags;
+        inst_replace(phi, &duplicate->value);
     }
 }

@@ -1,4 +1,4 @@
-// The promises that span more than one instruction: type tags, noalias, the memory effects of
+// The promises that span more than one instruction: TBAA tags, noalias, the memory effects of
 // defined functions, and the attributes of parameters.
 #include "ir/interp/run.h"
 
@@ -7,20 +7,20 @@ enum { OWN_READ = 1, OWN_WRITE = 2, OTHER_READ = 4, OTHER_WRITE = 8, MARK_BITS =
 
 #define CONFLICT UINT32_MAX
 
-static uint32_t *new_byte_table(Run *run, const MemoryObject *object) {
+static uint32_t *new_byte_table(InterpRun *run, const MemoryObject *object) {
     if (!charge(run, object->capacity * sizeof(uint32_t)))
         return NULL;
     return NEW_ARRAY(run->arena, uint32_t, object->capacity);
 }
 
-static bool tags_may_alias(const Run *run, uint32_t a, uint32_t b) {
-    const TypeTag *const *tags = run->interpreter->tags.items;
-    return a == b || type_tags_may_alias(tags[a], tags[b]);
+static bool tags_may_alias(const InterpRun *run, uint32_t a, uint32_t b) {
+    const TbaaTag *const *tags = run->interpreter->tags.items;
+    return a == b || tbaa_may_alias(tags[a], tags[b]);
 }
 
 // The set `history` with the access added, or CONFLICT if a compiler may reorder the access with
 // a member and either is a write.
-static uint32_t extend_history(Run *run, uint32_t history, const MemoryAccess *access) {
+static uint32_t extend_history(InterpRun *run, uint32_t history, const MemoryAccess *access) {
     bool present = false;
     for (uint32_t at = history; at; at = run->histories.items[at].earlier) {
         const History *member = &run->histories.items[at];
@@ -34,7 +34,7 @@ static uint32_t extend_history(Run *run, uint32_t history, const MemoryAccess *a
     return (uint32_t)run->histories.count - 1;
 }
 
-static uint32_t next_history(Run *run, uint32_t history, const MemoryAccess *access) {
+static uint32_t next_history(InterpRun *run, uint32_t history, const MemoryAccess *access) {
     uint64_t key = (uint64_t)history << 32 | access->tag << 1 | access->write;
     uint32_t *next = map_get(&run->transitions, key);
     if (!next) {
@@ -46,7 +46,7 @@ static uint32_t next_history(Run *run, uint32_t history, const MemoryAccess *acc
 }
 
 // In an original, a byte's history is the set of all tagged accesses to it.
-static bool check_original_tags(Run *run, const MemoryAccess *access, uint32_t *histories) {
+static bool check_original_tags(InterpRun *run, const MemoryAccess *access, uint32_t *histories) {
     uint32_t before = CONFLICT, after = CONFLICT;
     for (uint64_t i = 0; i < access->size; i++) {
         if (histories[i] != before) {
@@ -61,7 +61,7 @@ static bool check_original_tags(Run *run, const MemoryAccess *access, uint32_t *
 }
 
 // In optimized code, it is the tag of the last write.
-static void check_optimized_tags(const Run *run, MemoryAccess *access, uint32_t *histories) {
+static void check_optimized_tags(const InterpRun *run, MemoryAccess *access, uint32_t *histories) {
     for (uint64_t i = 0; i < access->size; i++) {
         if (access->write)
             histories[i] = access->tag;
@@ -70,7 +70,7 @@ static void check_optimized_tags(const Run *run, MemoryAccess *access, uint32_t 
     }
 }
 
-static bool check_tags(Run *run, MemoryAccess *access) {
+static bool check_tags(InterpRun *run, MemoryAccess *access) {
     MemoryObject *object = access->object;
     if (object->protection != MEMORY_WRITABLE ||
         (!access->tag && !(run->optimized && object->histories)))
@@ -85,13 +85,13 @@ static bool check_tags(Run *run, MemoryAccess *access) {
 }
 
 // The innermost of `scope` and what it is based on that is older than `limit`.
-static uint32_t scope_before(const Run *run, uint32_t scope, uint32_t limit) {
+static uint32_t scope_before(const InterpRun *run, uint32_t scope, uint32_t limit) {
     while (scope >= limit)
         scope = run->scopes.items[scope].parent;
     return scope;
 }
 
-static bool check_claim(Run *run, MemoryAccess *access, const Claim *claim, bool own) {
+static bool check_claim(InterpRun *run, MemoryAccess *access, const NoaliasClaim *claim, bool own) {
     unsigned mark = (own ? OWN_READ : OTHER_READ) << access->write;
     unsigned rival_write = own ? OTHER_WRITE : OWN_WRITE, rival_read = rival_write >> 1;
     // An optimizer may add a read whose value it does not use.
@@ -110,10 +110,10 @@ static bool check_claim(Run *run, MemoryAccess *access, const Claim *claim, bool
            undefined(run, "memory behind a noalias parameter is reached through another pointer");
 }
 
-static bool check_noalias(Run *run, MemoryAccess *access) {
+static bool check_noalias(InterpRun *run, MemoryAccess *access) {
     uint32_t scope = access->address->from.scope;
     for (size_t i = access->object->claim_count; i-- > 0;) {
-        const Claim *claim = &access->object->claims.items[i];
+        const NoaliasClaim *claim = &access->object->claims.items[i];
         scope = scope_before(run, scope, claim->scope + 1);
         if (!check_claim(run, access, claim, scope == claim->scope))
             return false;
@@ -122,11 +122,11 @@ static bool check_noalias(Run *run, MemoryAccess *access) {
 }
 
 // The depth of the next call out with limited memory effects, or 0.
-static size_t next_restricted(const Run *run, size_t depth) {
+static size_t next_restricted(const InterpRun *run, size_t depth) {
     return depth > 1 ? run->frames.items[depth - 2].restricted : 0;
 }
 
-static bool check_effects(Run *run, const MemoryAccess *access) {
+static bool check_effects(InterpRun *run, const MemoryAccess *access) {
     const MemoryObject *object = access->object;
     uint32_t slot = access->address->from.slot, scope = access->address->from.scope;
     const Interpreter *interpreter = run->interpreter;
@@ -148,11 +148,11 @@ static bool check_effects(Run *run, const MemoryAccess *access) {
     return true;
 }
 
-bool promises_check_access(Run *run, MemoryAccess *access) {
+bool check_access_attributes(InterpRun *run, MemoryAccess *access) {
     return check_tags(run, access) && check_noalias(run, access) && check_effects(run, access);
 }
 
-bool promises_check_side_effect(Run *run) {
+bool check_side_effect_allowed(InterpRun *run) {
     for (size_t depth = VEC_LAST(&run->frames).restricted; depth;
          depth = next_restricted(run, depth))
         if (run->frames.items[depth - 1].routine->function->memory.inaccessible !=
@@ -163,7 +163,7 @@ bool promises_check_side_effect(Run *run) {
 
 // Breaking nonnull or align gives poison. An original may not even do that, because the noundef
 // that usually comes with them is dropped on import.
-static bool check_pointer_param(Run *run, const Param *param, Scalar *argument) {
+static bool check_pointer_param(InterpRun *run, const Param *param, Scalar *argument) {
     Scalar number = address_decay(run, argument);
     uint64_t low_bits = param->align ? param->align - 1 : 0;
     const MemoryObject *object = object_of(run, argument);
@@ -182,18 +182,18 @@ static bool check_pointer_param(Run *run, const Param *param, Scalar *argument) 
     return stop(run, run->ending, "an argument is not dereferenceable as its parameter promises");
 }
 
-static bool claim_object(Run *run, MemoryObject *object, uint32_t scope) {
+static bool claim_object(InterpRun *run, MemoryObject *object, uint32_t scope) {
     if (object->claim_count == object->claims.count) {
         uint32_t *marks = new_byte_table(run, object);
         if (!marks)
             return false;
-        VEC_PUSH(run->arena, &object->claims, (Claim){.marks = marks});
+        VEC_PUSH(run->arena, &object->claims, (NoaliasClaim){.marks = marks});
     }
     object->claims.items[object->claim_count++].scope = scope;
     return true;
 }
 
-static bool open_scope(Run *run, Scalar *argument, bool noalias) {
+static bool open_scope(InterpRun *run, Scalar *argument, bool noalias) {
     MemoryObject *object = object_of(run, argument);
     if (!object)
         return true;
@@ -208,7 +208,7 @@ static bool open_scope(Run *run, Scalar *argument, bool noalias) {
     return true;
 }
 
-bool promises_enter(Run *run, Scalar *arguments) {
+bool attributes_enter(InterpRun *run, Scalar *arguments) {
     Frame *frame = &VEC_LAST(&run->frames);
     const Function *function = frame->routine->function;
     bool restricted = frame->restricted == run->frames.count;
@@ -226,7 +226,7 @@ bool promises_enter(Run *run, Scalar *arguments) {
     return true;
 }
 
-void promises_leave(Run *run, const Frame *frame) {
+void attributes_leave(InterpRun *run, const Frame *frame) {
     for (uint32_t i = frame->first_scope; i < frame->scope_end; i++) {
         Scope *scope = &run->scopes.items[i];
         scope->finished = true;
