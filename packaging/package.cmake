@@ -12,7 +12,7 @@ install(CODE "execute_process(COMMAND [[$<TARGET_FILE:loopfuzz>]] --manual COMMA
                               OUTPUT_FILE [[${manual}.gz]] COMMAND_ERROR_IS_FATAL ANY)")
 install(FILES ${manual}.gz DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
 
-install(FILES README.md TYPE DOC OPTIONAL)
+install(FILES README.md CHANGELOG.md CONTRIBUTING.md TYPE DOC)
 install(DIRECTORY docs contrib TYPE DOC USE_SOURCE_PERMISSIONS)
 
 set(CPACK_GENERATOR DEB)

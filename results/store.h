@@ -1,4 +1,5 @@
-// The database: one SQLite file with a rollback journal. docs/database.md describes the format.
+// The database: one SQLite file with a rollback journal. docs/reference/database.md describes the
+// format.
 //
 // All reading and writing happens between store_begin and store_commit. The first failure sticks:
 // later calls do nothing and return empty results, and store_commit rolls back and reports it.

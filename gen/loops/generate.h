@@ -1,5 +1,5 @@
 // The loop-nest generator: terminating programs with defined behaviour on all of their inputs.
-// docs/generator.md says what they contain.
+// docs/internals/generator.md says what they contain.
 #ifndef GEN_LOOPS_GENERATE_H
 #define GEN_LOOPS_GENERATE_H
 

@@ -1,4 +1,4 @@
-// Printing a case as GNU C, for clang 13 and gcc 11 or newer. docs/ir.md has the mapping.
+// Printing a case as GNU C, for clang 13 and gcc 11 or newer. docs/reference/ir.md has the mapping.
 //
 // The text has no undefined behaviour on those inputs of the case on which the IR has none. The
 // printer interprets them to learn where plain C is safe; without inputs it takes no such risk.

@@ -1,5 +1,5 @@
 // A case as one self-contained .ll text, which LLVM's tools read as the plain module. The inputs
-// and the models are in comments, in the format that docs/ir.md describes.
+// and the models are in comments, in the format that docs/reference/case-files.md describes.
 #ifndef IR_CASE_CASE_FILE_H
 #define IR_CASE_CASE_FILE_H
 

@@ -2,7 +2,7 @@
 // initialization, effective types and every promise, and stops at undefined behaviour.
 //
 // Where it cannot tell whether a rule is broken, it assumes the worst of an original and the best
-// of an optimizer's output. docs/semantics.md has the rules.
+// of an optimizer's output. docs/internals/interpreter.md has the rules.
 #ifndef IR_INTERP_INTERP_H
 #define IR_INTERP_INTERP_H
 

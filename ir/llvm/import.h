@@ -1,5 +1,5 @@
-// Reading LLVM IR, as text or bitcode, through libLLVM. docs/ir.md lists what is kept, dropped,
-// expanded and refused.
+// Reading LLVM IR, as text or bitcode, through libLLVM. docs/reference/ir.md lists what is kept,
+// dropped, expanded and refused.
 #ifndef IR_LLVM_IMPORT_H
 #define IR_LLVM_IMPORT_H
 

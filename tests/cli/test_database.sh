@@ -70,7 +70,7 @@ cp "$db" before.db
 same "$(on_db sql 'SELECT sum(hits) AS n FROM failing_passes;' --csv)" "n"$'\n'$((2 * hits))
 for view in $(sqlite3 "$db" "SELECT name FROM sqlite_schema WHERE type = 'view'"); do
     expect 0 on_db sql "SELECT * FROM $view"
-    has "$TESTS/../docs/database.md" "\`$view\`"
+    has "$TESTS/../docs/reference/database.md" "\`$view\`"
 done
 for query in 'DELETE FROM hits' 'DROP VIEW findings' 'PRAGMA user_version = 9' "ATTACH 'new.db' AS n" \
     "VACUUM INTO 'new.db'" 'SELECT 1; DELETE FROM hits' 'SELEKT' ''; do

@@ -12,7 +12,7 @@ mapfile -t commands < <(sed -n '/^  loopfuzz /d; s/^  \([a-z]\+\) .*/\1/p' out)
 for command in "${commands[@]}"; do
     expect 0 loopfuzz "$command" --help
     has out "  loopfuzz $command"
-    has "$TESTS/../docs/commands.md" "\`$command"
+    has "$TESTS/../docs/reference/commands.md" "\`$command"
     expect "$([[ $command == replay ]] && echo 125 || echo 2)" loopfuzz "$command" --no-such-option
     has err "--no-such-option"
 done

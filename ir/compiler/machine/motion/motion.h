@@ -1,5 +1,5 @@
-// The machine passes that move code; docs/pipeline.md gives their rules. Each keeps the function's
-// form, its edges, dead marks and live-ins right.
+// The machine passes that move code; docs/internals/machine-passes.md gives their rules. Each keeps
+// the function's form, its edges, dead marks and live-ins right.
 #ifndef IR_COMPILER_MACHINE_MOTION_MOTION_H
 #define IR_COMPILER_MACHINE_MOTION_MOTION_H
 
