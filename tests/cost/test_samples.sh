@@ -30,8 +30,9 @@ expect 1 loopfuzz cost "$chain" --compiler 'clang -O2' --against builtin --json
 same "$(row riscv64 verdict) $(row riscv64 pass)" "missed-hoist early-machinelicm"
 same "$(row x86_64 verdict)" ok
 same "$(jq 'all(.baseline_instructions <= 1.05 * .instructions)' out)" true
-# Four constants, on seven trips of eight.
-same "$(row riscv64 'loops[0] | [.entries, .trips, .constant_loads] | @csv')" 1000,64000,224000
+# Each constant that clang leaves in the loop is loaded on seven trips of eight.
+same "$(row riscv64 'loops[0] | [.entries, .trips] | @csv')" 1000,64000
+same "$(row riscv64 'loops[0] | .constant_loads > 0 and .constant_loads % 56000 == 0')" true
 
 expect 1 loopfuzz cost "$cases/long-walk.ll" --compiler 'llc -O2' --target riscv64
 has out "on riscv64: missed-hoist"

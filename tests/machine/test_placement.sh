@@ -74,6 +74,7 @@ decides() {
     kernel loop.ll "$1" layout --disable=licm "${@:4}"
     grep -E '^(cycle-sink|machine-licm):' all >remarks || true
     has remarks "[$2]"
+    grep -qF "\"$3\"" "$TESTS/../ir/compiler/machine/motion/rules.def" || fail "no rule is named $3"
     lacks remarks "[$3]"
 }
 
@@ -82,7 +83,7 @@ arms() { for ((k = 0; k < $1; k++)); do echo "case$k: store i64 $k, ptr %p br la
 
 for target in riscv64 x86_64; do
     sunk=(cycle-sink-all sink-read-clobbered --sink-policy=all)
-    kept=(sink-read-clobbered none --sink-policy=all)
+    kept=(sink-read-clobbered cycle-sink-all --sink-policy=all)
     loop '%v = load i64, ptr @a' 'store i64 %v, ptr @b'
     decides $target "${sunk[@]}"
     loop '%v = load i64, ptr @a' 'store i64 %v, ptr %p'
@@ -102,7 +103,7 @@ for target in riscv64 x86_64; do
     decides $target machine-convergent machine-effect
 
     loop '' "switch i64 %i, label %done [$(cases 24)] $(arms 24) done:"
-    decides $target under-big-switch none
+    decides $target under-big-switch machine-effect
     loop '' "switch i64 %i, label %done [$(cases 23)] $(arms 23) done:"
     decides $target machine-effect under-big-switch
 done
