@@ -4,6 +4,7 @@
 #include "ir/llvm/import.h"
 #include "ir/llvm/print.h"
 #include "runners/diagnostic.h"
+#include "runners/platform/data_layout.h"
 
 #include <string.h>
 
@@ -117,7 +118,7 @@ static CompileRequest request_for(const Order *order, const Member *members, siz
     }
     if (!first->as_c)
         print_unit(&source, modules, prefixes_of(order->arena, members, count), count,
-                   &(PrintOptions){first->compiler->major, arch_triple(first->arch)});
+                   (PrintOptions[]){arch_print_options(first->arch, first->compiler->major)});
     // A short limit screens for hangs; the full one, alone, confirms them.
     unsigned limit = order->oracle->options.compile_seconds;
     unsigned screen = (first->patient ? limit : 2) + (unsigned)(instructions / 500);

@@ -3,15 +3,6 @@
 #include "ir/llvm/import.h"
 #include "support/file.h"
 
-static bool same_signature(const Function *a, const Function *b) {
-    if (a->return_type != b->return_type || a->param_count != b->param_count)
-        return false;
-    for (size_t i = 0; i < a->param_count; i++)
-        if (a->params[i].value.type != b->params[i].value.type)
-            return false;
-    return true;
-}
-
 static bool functions_match(const Module *before, const Module *after, Error *error) {
     for (size_t i = 0; i < before->functions.count; i++) {
         const Function *function = before->functions.items[i];

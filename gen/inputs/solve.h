@@ -1,10 +1,11 @@
-// Changes to a spec that are aimed by a run of it, at what chance would rarely hit.
+// Directed changes to an input spec. Random numbers rarely satisfy `x * 3 + 1 == 1000`, or make two
+// pointers alias, so these read the trace of a run and change the spec to bring that about.
 #ifndef GEN_INPUTS_SOLVE_H
 #define GEN_INPUTS_SOLVE_H
 
 #include "gen/inputs/spec.h"
 
-// An attempt to turn one comparison by changing one integer of the input.
+// An attempt to flip one comparison by changing one integer of the input.
 typedef struct CompareSolver {
     TracedCompare compare;
     size_t position;      // of the comparison in its trace
@@ -14,8 +15,8 @@ typedef struct CompareSolver {
     Patch unknown;
 } CompareSolver;
 
-// Picks the two, and makes a guess that suits sums and differences. Returns false if the run
-// offers nothing to solve. `covered` has the features shown so far.
+// Picks the comparison and the integer, and makes a guess that suits sums and differences. Returns
+// false if the run offers nothing to solve. `covered` has the features shown so far.
 bool solve_begin(Sampler *sampler, InputSpec *spec, const Trace *trace, const BitSet *covered,
                  CompareSolver *solver);
 // Given the run of the last guess, makes one more bit of the compared numbers agree, from the

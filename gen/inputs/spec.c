@@ -154,13 +154,13 @@ static void draw_argument(Sampler *sampler, InputSpec *spec, size_t index, Numbe
     const Function *function = sampler->summary->function;
     const Param *param = &function->params[index];
     Rng *rng = &sampler->rng;
-    size_t twin = rng_below(rng, function->param_count);
+    size_t other = rng_below(rng, function->param_count);
     if (param->value.type == type_ptr())
         draw_pointer(sampler, spec, &spec->arguments[index],
                      param->nonnull || param->dereferenceable || style == NUMBERS_TAME ? 0 : 10,
                      param->noalias ? alias_percent / 3 : alias_percent);
-    else if (function->params[twin].value.type == param->value.type && rng_percent(rng, 10))
-        spec->arguments[index] = spec->arguments[twin];
+    else if (function->params[other].value.type == param->value.type && rng_percent(rng, 10))
+        spec->arguments[index] = spec->arguments[other];
     else
         spec->arguments[index].bits = draw_number(rng, sampler->summary, param->value.type, style);
 }

@@ -1,5 +1,6 @@
-// A recipe for an input. Its memory is described and not spelled out, so that a region can grow
-// or shrink at either end while the bytes that it keeps stay the same.
+// An input spec describes an input: its arguments, and for each object a size and a seed from which
+// the bytes follow. The search edits specs, not inputs, so that an object can grow or shrink at
+// either end while the bytes that it keeps stay the same.
 #ifndef GEN_INPUTS_SPEC_H
 #define GEN_INPUTS_SPEC_H
 

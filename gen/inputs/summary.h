@@ -1,4 +1,5 @@
-// What a function's text says about the inputs worth trying, and numbers drawn accordingly.
+// The constants and globals that a function mentions. Inputs draw on them, because a function's own
+// constants are the numbers most likely to take its branches.
 #ifndef GEN_INPUTS_SUMMARY_H
 #define GEN_INPUTS_SUMMARY_H
 

@@ -120,7 +120,7 @@ static bool deserves_more(const InputSearch *search, const Trace *trace) {
            has_new_feature(search, trace, FEATURE_EDGE);
 }
 
-// Changes the spec until its run is defined, if it can. The trial is the last run.
+// Changes the spec until its run is defined, if it can. `trial` is the last run.
 static bool repair(InputSearch *search, InputSpec *spec, uint64_t fuel, CandidateRun *trial) {
     for (unsigned round = 0; round < REPAIR_LIMIT; round++) {
         *trial = try_spec(search, spec, fuel);
@@ -184,7 +184,7 @@ static void add_candidate(InputSearch *search, const InputSpec *loose, const Inp
     VEC_PUSH(arena, &search->candidates, (Candidate){*loose, *spec, trial->seen->steps, features});
 }
 
-// Adds the harshest form of a defined spec that is still defined.
+// Adds the tightest form of a defined spec that is still defined.
 static void harden_and_add(InputSearch *search, const InputSpec *loose,
                            const CandidateRun *defined) {
     Sampler *sampler = &search->sampler;

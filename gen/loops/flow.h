@@ -1,4 +1,5 @@
-// Labels and jumps, which carry the variables, the scope and the reach along each edge.
+// Labels and jumps for the generator. Each jump records the variables' values, the values in scope
+// and the inputs on which it may run; placing a label merges those of its jumps, with phis.
 #ifndef GEN_LOOPS_FLOW_H
 #define GEN_LOOPS_FLOW_H
 

@@ -65,7 +65,7 @@ struct Known {
 typedef struct Variable {
     const char *name;
     Value *value;
-    bool steers;            // a loop's counter, which only that loop may assign
+    bool is_counter;        // a loop's counter, which only that loop may assign
     const Pointee *pointee; // for a pointer
 } Variable;
 

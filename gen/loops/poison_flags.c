@@ -1,4 +1,4 @@
-// Watches runs of the interpreter, and then promises what they bore out.
+// Watches runs of the interpreter, and then sets the poison flags that no run broke.
 #include "gen/loops/poison_flags.h"
 
 struct BrokenFlags {

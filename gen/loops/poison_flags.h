@@ -1,4 +1,5 @@
-// The strongest poison flags that a module can carry on its inputs.
+// Adds poison flags (nsw, nuw, exact and so on) to a module. The interpreter first runs its inputs,
+// and an instruction may then get each flag that held in all those runs.
 #ifndef GEN_LOOPS_POISON_FLAGS_H
 #define GEN_LOOPS_POISON_FLAGS_H
 
@@ -12,7 +13,7 @@ BrokenFlags *broken_flags_new(Arena *arena, const Module *module);
 // An InterpOptions.on_execute whose context is a BrokenFlags.
 void broken_flags_record(void *broken_flags, const Execution *execution);
 // Gives `percent` of the instructions every flag that they never broke. One that never ran gets
-// them all, which is how a promise comes to hold only under its guard.
+// them all, which is how a flag comes to hold only under its guard.
 void add_unbroken_flags(Module *module, const BrokenFlags *broken_flags, Rng *rng,
                         unsigned percent);
 

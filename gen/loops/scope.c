@@ -95,7 +95,7 @@ Variable *pick_variable(FunctionGen *g, const Type *type) {
     size_t count = 0;
     for (size_t i = 0; i < g->variable_count; i++) {
         Variable *variable = &g->variables[i];
-        if (!variable->steers && !variable->pointee && (!type || variable->value->type == type))
+        if (!variable->is_counter && !variable->pointee && (!type || variable->value->type == type))
             candidates[count++] = variable;
     }
     return count ? candidates[below(g, count)] : &g->variables[0];

@@ -1,4 +1,4 @@
-// The last touches to a function that has just been written.
+// Dead-code removal and naming for a function that the generator has just written.
 #ifndef GEN_LOOPS_TIDY_H
 #define GEN_LOOPS_TIDY_H
 

@@ -1,6 +1,7 @@
-// The numbers that a module loads or stores at constant distances from a pointer. A model that
-// touches these too shows a dependence through a later field or element. Also where a model would
-// spoil every run, by hashing what is not initialized or by overwriting a pointer.
+// The fields that a module accesses: numbers that it loads or stores at constant offsets from a
+// pointer. A model that touches them too exposes a call wrongly moved past an access to, say,
+// `p->second`. This also finds the bytes that a model must leave alone, because they are
+// uninitialized or hold a pointer.
 #ifndef GEN_MODELS_FIELDS_H
 #define GEN_MODELS_FIELDS_H
 

@@ -1,4 +1,4 @@
-// Models: bodies for functions that a module only declares, which keep every declared promise.
+// Models: bodies for functions that a module only declares, which honour all their attributes.
 //
 // A model does the following, in order, as far as its declaration allows.
 //

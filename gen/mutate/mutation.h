@@ -22,7 +22,7 @@ ValueVec values_before(Mutator *mutator, const Inst *site);
 Value *pick_value_before(Mutator *mutator, const Inst *site, const Type *type);
 // One of the nearest loads, stores and calls that dominate the site, or NULL.
 Inst *pick_access_before(Mutator *mutator, const Inst *site);
-// Takes back what the module's functions promise of their effects, ahead of adding some.
+// Drops the attributes that limit the effects of the module's functions, before effects are added.
 void forget_effects(Module *module);
 
 // Small changes, which leave the control flow as it is.

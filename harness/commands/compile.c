@@ -5,6 +5,7 @@
 #include "ir/compiler/passes/optimize.h"
 #include "ir/llvm/print.h"
 #include "oracle/program.h"
+#include "runners/platform/data_layout.h"
 #include "support/file.h"
 
 #include <string.h>
@@ -85,9 +86,10 @@ static Status run_opt(Invocation *call) {
         begin(&job, call) && (passes ? run_named_passes(&job, passes)
                                      : optimize_module(&job.context, job.module, &call->error));
     StrBuf text = {.arena = call->arena};
-    const char *triple = call->options[OPTION_TARGET].given ? arch_triple(job.arch) : NULL;
+    PrintOptions print =
+        call->options[OPTION_TARGET].given ? arch_print_options(job.arch, 0) : (PrintOptions){0};
     if (ok)
-        print_module(&text, job.module, &(PrintOptions){.triple = triple});
+        print_module(&text, job.module, &print);
     return finish(&job, ok, &text);
 }
 

@@ -7,6 +7,7 @@
 #include "ir/compiler/codegen.h"
 #include "ir/compiler/passes/optimize.h"
 #include "ir/llvm/print.h"
+#include "runners/platform/data_layout.h"
 #include "support/file.h"
 
 #include <stdlib.h>
@@ -30,7 +31,7 @@ bool request_for_program(Arena *arena, const Program *program, const Compiler *c
     request->is_ir = compiler->family == COMPILER_OPT_LLC;
     if (request->is_ir)
         print_unit(&text, (const Module *[]){test->module}, (const char *[]){EXPORT_PREFIX}, 1,
-                   &(PrintOptions){compiler->major, arch_triple(arch)});
+                   (PrintOptions[]){arch_print_options(arch, compiler->major)});
     else if (!print_c(&text, test, &(COptions){.prefix = EXPORT_PREFIX}, error))
         return false;
     request->source = text.data;

@@ -245,8 +245,3 @@ bool footprint_is_unchanging(const Footprint *footprint) {
             return false;
     return !(footprint->escaped | footprint->inaccessible | footprint->everything);
 }
-
-bool may_write_what_is_read(AliasAnalysis *analysis, const Inst *writer, const Inst *reader) {
-    Footprint written = footprint_of(analysis, writer), read = footprint_of(analysis, reader);
-    return footprint_clobbers(&written, &read, ACCESS_READ);
-}

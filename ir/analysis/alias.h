@@ -53,7 +53,4 @@ bool footprint_clobbers(const Footprint *writer, const Footprint *other, Access 
 // Whether all that it reads stays the same while the function runs.
 bool footprint_is_unchanging(const Footprint *footprint);
 
-// One question about two instructions. To ask many, keep their footprints.
-bool may_write_what_is_read(AliasAnalysis *analysis, const Inst *writer, const Inst *reader);
-
 #endif

@@ -40,10 +40,6 @@ static inline bool loop_has_node(const LoopForest *forest, const Loop *loop, uin
     return loop_encloses(loop, forest->innermost[node]);
 }
 
-static inline uint32_t loop_depth_of(const LoopForest *forest, uint32_t node) {
-    return forest->innermost[node] ? forest->innermost[node]->depth : 0;
-}
-
 // Whether an edge between reachable nodes closes a cycle that is not a loop.
 static inline bool edge_is_irreducible(const DomTree *dominators, uint32_t from, uint32_t to) {
     return flow_edge_retreats(dominators->graph, from, to) && !dom_dominates(dominators, to, from);

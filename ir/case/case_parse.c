@@ -257,13 +257,6 @@ static bool check_input(const Module *module, const Input *input, Error *error) 
     return true;
 }
 
-static bool same_signature(const Function *a, const Function *b) {
-    bool same = a->return_type == b->return_type && a->param_count == b->param_count;
-    for (size_t i = 0; same && i < a->param_count; i++)
-        same = a->params[i].value.type == b->params[i].value.type;
-    return same;
-}
-
 static bool check_models(const Case *test, Error *error) {
     for (size_t i = 0; i < test->models->functions.count; i++) {
         const Function *model = test->models->functions.items[i];

@@ -139,15 +139,6 @@ void inst_set_operand(Inst *inst, size_t index, Value *value) {
     use_attach(&inst->operands[index], value);
 }
 
-void inst_set_successor(Inst *terminator, size_t index, Block *target) {
-    Block *old_target = terminator->blocks[index];
-    terminator->blocks[index] = target;
-    if (!terminator->block)
-        return;
-    edge_removed(terminator, old_target);
-    pred_add(target, terminator->block);
-}
-
 void block_redirect(Block *block, Block *old_target, Block *new_target) {
     Inst *terminator = block->last;
     bool found = false;

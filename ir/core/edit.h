@@ -18,7 +18,6 @@ void inst_reserve(Function *function, Inst *inst, size_t capacity);
 void inst_add_operand(Function *function, Inst *inst, Value *value);
 void inst_add_successor(Function *function, Inst *terminator, Block *target);
 void inst_set_operand(Inst *inst, size_t index, Value *value);
-void inst_set_successor(Inst *terminator, size_t index, Block *target);
 // Turns every edge from `block` to `old_target` toward `new_target`.
 void block_redirect(Block *block, Block *old_target, Block *new_target);
 void value_replace_uses(Value *value, Value *replacement);
@@ -47,8 +46,9 @@ void block_move_after(Block *block, Block *position);
 void block_erase(Block *block);
 // Erases all blocks that the entry does not reach. Says whether there were any.
 bool function_erase_unreachable(Function *function);
-// Puts a new block on the edges from `from` to `to`, and updates the phis.
-Block *edge_split(Block *from, Block *to, const char *name);
+// Erases a block that jumps to another, and sends its predecessors there. It updates the phis; a
+// predecessor that already has an entry keeps it.
+void block_bypass(Block *block);
 // Moves `inst` and all after it to a new block, jumps there, and updates the phis.
 Block *block_split_before(Inst *inst, const char *name);
 

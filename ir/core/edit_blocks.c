@@ -72,14 +72,16 @@ bool function_erase_unreachable(Function *function) {
     return erased;
 }
 
-Block *edge_split(Block *from, Block *to, const char *name) {
-    Block *middle = block_new(from->function, name);
-    block_move_after(middle, from);
-    block_redirect(from, to, middle);
-    Builder at = builder_at_end(middle);
-    build_jump(&at, to);
-    block_rename_pred(to, from, middle);
-    return middle;
+void block_bypass(Block *block) {
+    Block *target = block->last->blocks[0];
+    while (block->preds.count) {
+        Block *pred = VEC_LAST(&block->preds);
+        FOR_EACH_PHI (phi, target)
+            if (!phi_value_from(phi, pred))
+                phi_add(phi, phi_value_from(phi, block), pred);
+        block_redirect(pred, block, target);
+    }
+    block_erase(block);
 }
 
 Block *block_split_before(Inst *inst, const char *name) {

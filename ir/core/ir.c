@@ -151,3 +151,12 @@ size_t gep_steps(const Inst *gep, GepStep steps[GEP_MAX_INDICES]) {
     }
     return count;
 }
+
+bool same_signature(const Function *a, const Function *b) {
+    if (a->return_type != b->return_type || a->param_count != b->param_count)
+        return false;
+    for (size_t i = 0; i < a->param_count; i++)
+        if (a->params[i].value.type != b->params[i].value.type)
+            return false;
+    return true;
+}

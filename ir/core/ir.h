@@ -98,7 +98,7 @@ typedef struct Param {
     Extension extension;
     bool noalias;
     bool nonnull;
-    uint32_t align;           // 0 if not promised
+    uint32_t align;           // 0 without the attribute
     uint64_t dereferenceable; // bytes
     Access denied;            // by readonly, writeonly or readnone; only on a declaration
     bool uncaptured; // the imported text limits its capture; not printed, and only for models
@@ -161,8 +161,8 @@ struct Module {
     Arena *arena;
     VEC(Global *) globals;
     VEC(Function *) functions;
-    // From the importer, or NULL: a promise of the file that inputs and models may break, because
-    // the module lacks it. Copies do not keep it.
+    // From the importer, or NULL: an attribute of the file that inputs and models may break,
+    // because the module lacks it. Copies do not keep it.
     const char *dropped_attribute;
 };
 
@@ -186,6 +186,8 @@ Module *module_clone(Arena *arena, const Module *module);
 Function *module_find_function(const Module *module, const char *name);
 Global *module_find_global(const Module *module, const char *name);
 size_t function_instruction_count(const Function *function);
+// Whether the result and parameter types agree. Attributes do not count.
+bool same_signature(const Function *a, const Function *b);
 size_t module_instruction_count(const Module *module);
 
 // Checked casts: NULL for a value of another kind.

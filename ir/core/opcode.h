@@ -25,7 +25,7 @@ enum {
     TRAIT_INTRINSIC = 1 << 9, // LLVM spells it as a call
 };
 
-// What one instruction promises or demands.
+// An instruction's poison flags, and its other modifiers.
 enum {
     FLAG_NSW = 1 << 0,
     FLAG_NUW = 1 << 1,

@@ -1,5 +1,5 @@
-// The promises that span more than one instruction: TBAA tags, noalias, the memory effects of
-// defined functions, and the attributes of parameters.
+// The attributes and metadata that span more than one instruction: TBAA tags, noalias, the memory
+// effects of defined functions, and the attributes of parameters.
 #include "ir/interp/run.h"
 
 // How a call has touched a byte, through its noalias parameter and through other pointers.

@@ -46,7 +46,8 @@ static void reserve_registers(InterpRun *run, size_t in_use, size_t needed) {
         memcpy(run->registers, old, in_use * sizeof *old);
 }
 
-// Models keep their promises by construction, and those of optimized code are the optimizer's own.
+// Models honour their attributes by construction, and those of optimized code are the optimizer's
+// own.
 static bool is_restricted(const InterpRun *run, const Routine *routine) {
     const MemoryEffects *effects = &routine->function->memory;
     return !run->optimized && !routine->is_model &&

@@ -205,21 +205,12 @@ static Routine *decode_module(Decoder *decoder, const Module *module, const uint
     return decoder->routines;
 }
 
-static bool signatures_match(const Function *a, const Function *b) {
-    if (a->return_type != b->return_type || a->param_count != b->param_count)
-        return false;
-    for (size_t i = 0; i < a->param_count; i++)
-        if (a->params[i].value.type != b->params[i].value.type)
-            return false;
-    return true;
-}
-
 static void link_models(Interpreter *interpreter, const Module *models, const Routine *bodies) {
     for (size_t i = 0; i < models->functions.count; i++) {
         const Function *model = models->functions.items[i];
         Routine *routine = map_get_string(&interpreter->routines, model->name);
         if (!routine || routine->steps || !model->first ||
-            !signatures_match(routine->function, model))
+            !same_signature(routine->function, model))
             continue;
         routine->steps = bodies[i].steps;
         routine->register_count = bodies[i].register_count;

@@ -1,5 +1,5 @@
 // The interpreter: the reference meaning of a case. It tracks poison, provenance, bounds,
-// initialization, effective types and every promise, and stops at undefined behaviour.
+// initialization, effective types and every attribute and flag, and stops at undefined behaviour.
 //
 // Where it cannot tell whether a rule is broken, it assumes the worst of an original and the best
 // of an optimizer's output. docs/internals/interpreter.md has the rules.

@@ -51,7 +51,7 @@ typedef struct MemoryObject {
     size_t claim_count;
 } MemoryObject;
 
-// One pointer parameter of one call, if a promise depends on what is based on it.
+// One pointer parameter of one call, if an attribute depends on what is based on it.
 typedef struct Scope {
     uint32_t parent;  // what the argument is based on; always smaller
     uint32_t claimed; // the slot of the object that has its claim, or 0
@@ -219,7 +219,7 @@ typedef struct MemoryAccess {
 bool check_access_attributes(InterpRun *run, MemoryAccess *access);
 // Whether the running calls may have side effects beyond visible memory.
 bool check_side_effect_allowed(InterpRun *run);
-// Holds the arguments of the newest frame to their parameters' promises, and opens their scopes.
+// Checks the newest frame's arguments against their parameters' attributes, and opens their scopes.
 bool attributes_enter(InterpRun *run, Scalar *arguments);
 void attributes_leave(InterpRun *run, const Frame *frame);
 

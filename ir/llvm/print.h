@@ -5,14 +5,15 @@
 #include "ir/core/ir.h"
 #include "support/strbuf.h"
 
-// What the two targets' data layouts have in common. A module that has structs and no target gets
-// it.
+// What the targets' data layouts have in common. A module that has structs gets it if the options
+// name no other, because LLVM's default layout puts an i64 field at a multiple of four.
 #define PORTABLE_DATA_LAYOUT "e-m:e-i64:64-i128:128-n32:64-S128"
 
 // Zeroed options print for the newest LLVM, with no target.
 typedef struct PrintOptions {
     unsigned llvm_version; // 16 or more: leave out what this major version lacks
     const char *triple;
+    const char *data_layout; // older versions of opt do not derive it from the triple
 } PrintOptions;
 
 void print_module(StrBuf *out, const Module *module, const PrintOptions *options);

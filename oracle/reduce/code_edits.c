@@ -193,15 +193,7 @@ static bool only_jumps(const Inst *inst, unsigned variant) {
 
 static void bypass_block(Draft *draft, Inst *jump, const Site *site, unsigned variant) {
     (void)draft, (void)site, (void)variant;
-    Block *block = jump->block, *target = jump->blocks[0];
-    while (block->preds.count) {
-        Block *pred = VEC_LAST(&block->preds);
-        FOR_EACH_PHI (phi, target)
-            if (!phi_value_from(phi, pred))
-                phi_add(phi, phi_value_from(phi, block), pred);
-        block_redirect(pred, block, target);
-    }
-    block_erase(block);
+    block_bypass(jump->block);
 }
 
 #define EDIT(name, fits_inst, apply_inst, ...) \

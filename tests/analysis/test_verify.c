@@ -47,7 +47,7 @@ TEST(unreachable_code_needs_no_dominance) {
     Sample s = sample_new(arena);
     Error error;
     assert_true(verify_function(arena, s.function, &error));
-    inst_set_successor(s.entry->last, 0, s.join);
+    block_redirect(s.entry, s.arm, s.join);
     inst_set_operand(s.sum, 0, &s.product->value);
     assert_true(verify_function(arena, s.function, &error));
 }
@@ -65,7 +65,7 @@ TEST(blocks_have_their_shape) {
     ASSERT_REJECTS(inst_prepend(s.product, s.join), "follows an instruction that is not a phi");
     ASSERT_REJECTS(phi_remove(s.phi, s.arm), "one entry for each predecessor");
     ASSERT_REJECTS(s.phi->blocks[1] = s.entry, "one entry for each predecessor");
-    ASSERT_REJECTS(inst_set_successor(s.arm->last, 0, s.entry), "is the entry");
+    ASSERT_REJECTS(block_redirect(s.arm, s.join, s.entry), "is the entry");
 }
 
 TEST(types_and_flags_fit_the_opcode) {

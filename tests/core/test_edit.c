@@ -40,8 +40,7 @@ TEST(splitting_updates_phis) {
     Module *module = parse_module(arena, diamond);
     Function *function = module->functions.items[0];
     block_split_before(function->first->next->first, "tail");
-    edge_split(function->first, function->last, "edge");
-    assert_contains(verified_text(arena, module), "phi i32 [ %x, %edge ], [ %twice, %tail ]");
+    assert_contains(verified_text(arena, module), "phi i32 [ %x, %entry ], [ %twice, %tail ]");
 }
 
 TEST(uses_survive_a_growing_operand_array) {

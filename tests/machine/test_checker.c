@@ -118,7 +118,7 @@ TEST(effects_stay_as_they_were) {
     minst_erase(at(lost, 0));
     assert_contains(verdict(lost), "it was erased");
     Allocation exchanged = allocate(arena, "", text);
-    minst_insert_after(at(exchanged, 0), at(exchanged, 1));
+    minst_insert_before(at(exchanged, 1), at(exchanged, 0));
     assert_contains(verdict(exchanged), "it has moved");
     assert_contains(verdict(repeated(allocate(arena, "", text), 0, 1)), "no such instruction");
 }

@@ -51,7 +51,7 @@ TEST(the_verifier_names_what_is_wrong) {
 TEST(an_instruction_moved_between_compare_and_branch_is_caught) {
     MFunction *function = toy_parse(arena, "entry: %0 = zero; cmp 0; beq a; jump a; a: ret");
     assert_string_equal(verdict(function), "ok");
-    minst_insert_after(toy_inst(function, "entry", 0), toy_inst(function, "entry", 1));
+    minst_insert_before(toy_inst(function, "entry", 1), toy_inst(function, "entry", 0));
     assert_contains(verdict(function), "flags that are dead or clobbered");
 }
 
@@ -77,6 +77,13 @@ static const char two_entries[] =
     "entry: %0 = li 1; %1 = li 2; cmp 0; beq loop; jump side; side: jump loop;"
     "loop: %2 = phi %0, entry, %1, side, %3, loop; %3 = mul %2, %0; cmp 0; beq loop; jump end;"
     "end: store %3; ret";
+
+static bool reg_vec_has(const RegVec *regs, Reg reg) {
+    for (size_t i = 0; i < regs->count; i++)
+        if (regs->items[i] == reg)
+            return true;
+    return false;
+}
 
 TEST(a_phi_input_is_live_only_out_of_its_predecessor) {
     MFunction *function = toy_parse(arena, two_entries);

@@ -296,7 +296,7 @@ TEST(a_reload_leaves_unless_the_loop_writes_its_slot) {
         MFunction *function = toy_parse(arena, ALLOCATED("", "store $r1"));
         frame_object_new(function, FRAME_SPILL, 8, 8);
         frame_object_new(function, FRAME_SPILL, 8, 8);
-        minst_insert_after(minst_spill(function, TOY_R0, spilled), toy_inst(function, "loop", 0));
+        minst_insert_before(minst_spill(function, TOY_R0, spilled), toy_inst(function, "loop", 1));
         minst_insert_before(minst_reload(function, TOY_R0 + 1, 0), toy_inst(function, "loop", 0));
         function->form = MIR_ALLOCATED;
         mir_update_live_ins(arena, function);

@@ -17,11 +17,12 @@ static unsigned depths_of_matches(Arena *arena, const Module *module, const char
         const Function *function = module->functions.items[i];
         const Cfg *cfg = function->first ? cfg_with_loops(arena, function) : NULL;
         FOR_EACH_BLOCK (block, function) {
+            const Loop *loop = block_loop(cfg, block);
             FOR_EACH_INST (inst, block) {
                 StrBuf text = {.arena = arena};
                 print_inst(&text, inst);
                 if (regexec(&regex, text.data, 0, NULL, 0) == 0)
-                    depths |= 1U << loop_depth_of(cfg->forest, block->id);
+                    depths |= 1U << (loop ? loop->depth : 0);
             }
         }
     }

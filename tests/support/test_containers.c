@@ -41,26 +41,20 @@ TEST(maps_and_sets_agree_with_an_array) {
         map_set_string(&strings, model[key], model[key]);
         bitset_add(&set, key);
     }
-    size_t next = BITSET_END;
     for (size_t key = SIZE; key-- > 0;) {
-        next = model[key] ? key : next;
         assert_ptr_equal(map_get(&numbers, key << 32), model[key]);
         assert_ptr_equal(map_get_string(&strings, arena_printf(arena, "%zu", key)), model[key]);
-        assert_int_equal(bitset_next(&set, key), next);
+        assert_int_equal(bitset_has(&set, key), model[key] != NULL);
     }
-    assert_int_equal(bitset_count(&set), strings.count);
 }
 
-TEST(set_operations_report_changes) {
+TEST(a_union_has_the_members_of_both) {
     BitSet a = bitset_new(arena, 130), b = bitset_new(arena, 130);
     bitset_add(&a, 3);
     bitset_add(&b, 129);
-    assert_true(bitset_unite(&a, &b));
-    assert_false(bitset_unite(&a, &b));
-    assert_true(bitset_subtract(&a, &b));
-    assert_int_equal(bitset_next(&a, 0), 3);
-    assert_true(bitset_intersect(&a, &b));
-    assert_int_equal(bitset_count(&a), 0);
+    bitset_unite(&a, &b);
+    for (size_t i = 0; i < 130; i++)
+        assert_int_equal(bitset_has(&a, i), i == 3 || i == 129);
 }
 
 TEST(a_script_steers_choices_until_it_is_spent) {
@@ -91,7 +85,7 @@ int main(void) {
         cmocka_unit_test(rewound_memory_comes_back_zeroed),
         cmocka_unit_test(text_of_any_length_is_kept_whole),
         cmocka_unit_test(maps_and_sets_agree_with_an_array),
-        cmocka_unit_test(set_operations_report_changes),
+        cmocka_unit_test(a_union_has_the_members_of_both),
         cmocka_unit_test(a_script_steers_choices_until_it_is_spent),
         cmocka_unit_test(file_errors_name_the_file_and_the_cause),
     };

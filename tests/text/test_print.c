@@ -3,6 +3,7 @@
 #include "ir/core/build.h"
 #include "ir/llvm/import.h"
 #include "ir/llvm/print.h"
+#include "runners/platform/data_layout.h"
 #include "tests/text/fixture.h"
 
 #include <string.h>
@@ -27,7 +28,8 @@ TEST(generated_modules_survive_a_round_trip) {
 
 static const char *for_version(Arena *arena, const Module *module, unsigned version) {
     StrBuf text = {.arena = arena};
-    print_module(&text, module, &(PrintOptions){version, "x86_64-linux-gnu"});
+    PrintOptions options = arch_print_options(ARCH_X86_64, version);
+    print_module(&text, module, &options);
     return text.data;
 }
 

@@ -40,7 +40,7 @@ bool gen_update_all(FunctionGen *g, size_t size) {
     (void)size;
     for (size_t i = 0; i < g->variable_count; i++) {
         Variable *variable = &g->variables[i];
-        if (variable->steers || variable->pointee)
+        if (variable->is_counter || variable->pointee)
             continue;
         const Type *type = variable->value->type;
         Value *term = chance(g, 25) ? gen_constant(g, type)
@@ -72,7 +72,7 @@ bool gen_cold_arms(FunctionGen *g, size_t size) {
 
 static Value *innermost_counter(const FunctionGen *g) {
     size_t index = g->variable_count - 1;
-    while (!g->variables[index].steers || g->variables[index].value->type == type_ptr())
+    while (!g->variables[index].is_counter || g->variables[index].value->type == type_ptr())
         index--;
     return g->variables[index].value;
 }

@@ -57,10 +57,10 @@ static bool can_repeat_outside(const Inst *inst) {
 }
 
 static void repeat_without_flags(FunctionGen *g, const Inst *inst) {
-    Inst *twin = inst_clone(g->function, inst);
-    twin->flags = 0;
-    inst_append(twin, g->at.block);
-    consume(g, remember(g, &twin->value, current_level(g))->value);
+    Inst *duplicate = inst_clone(g->function, inst);
+    duplicate->flags = 0;
+    inst_append(duplicate, g->at.block);
+    consume(g, remember(g, &duplicate->value, current_level(g))->value);
 }
 
 // What speculation leaves ahead of a dead arm: arithmetic that may well be poison.
@@ -253,7 +253,7 @@ static void end_knot(FunctionGen *g, const JumpGraph *graph, unsigned index) {
 
 void gen_irreducible_to(FunctionGen *g, size_t size, Label *onward) {
     JumpGraph graph = {.count = between(g, 2, MAX_KNOTS), .budget = g->variable_count};
-    variable_new(g, "budget", g->secrets.few)->steers = true;
+    variable_new(g, "budget", g->secrets.few)->is_counter = true;
     for (unsigned i = 0; i < graph.count; i++) {
         graph.nodes[i] = label_new(g, "knot");
         if (i == 0 || i + 1 == graph.count || graph.guards[i - 1] != REACH_ANY)

@@ -1,5 +1,6 @@
-// Expressions. Each is written at the point of writing, is defined wherever that can be reached,
-// and varies at most in the outermost `level` loops, provided the memory that it reads does not.
+// Random expressions. Each is emitted at the builder's position, and has no undefined behaviour on
+// any input that gets there. It is invariant in all but the outermost `level` loops, provided that
+// the memory it reads is.
 #ifndef GEN_LOOPS_CONSTRUCTS_EXPRESSION_H
 #define GEN_LOOPS_CONSTRUCTS_EXPRESSION_H
 

@@ -56,14 +56,14 @@ static LoopCounter open_counter(FunctionGen *g) {
     counter.down = chance(g, has(g, WITH(FEW_CONSTANTS)) ? 85 : 20);
     counter.variable = g->variable_count;
     Value *start = counter.down ? counter.limit : number(g, counter.limit->type, 0);
-    variable_new(g, names[current_level(g) % MAX_LOOP_DEPTH], start)->steers = true;
+    variable_new(g, names[current_level(g) % MAX_LOOP_DEPTH], start)->is_counter = true;
 
     const Known *array =
         sometimes(g, WITH(INDEXING), 25) ? gen_pointer(g, current_level(g), ACCESS_READ, 1) : NULL;
     if (array && array->pointee->count > counter.most + 1) {
         counter.walker = g->variable_count;
         counter.walked = array->pointee;
-        variable_new(g, "at", array->value)->steers = true;
+        variable_new(g, "at", array->value)->is_counter = true;
     }
     return counter;
 }

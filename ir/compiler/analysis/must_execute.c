@@ -7,12 +7,11 @@
 
 enum { NOT_ASKED, COUNTED, NOT_COUNTED };
 
-MustExecute must_execute_new(const PassContext *context, const Cfg *cfg) {
+MustExecute must_execute_new(Arena *arena, const Cfg *cfg) {
     return (MustExecute){
-        .context = context,
         .cfg = cfg,
-        .arrivals = NEW_ARRAY(context->scratch, uint32_t, cfg->graph->node_count),
-        .counted = NEW_ARRAY(context->scratch, uint8_t, cfg->forest->loop_count),
+        .arrivals = NEW_ARRAY(arena, uint32_t, cfg->graph->node_count),
+        .counted = NEW_ARRAY(arena, uint8_t, cfg->forest->loop_count),
     };
 }
 
@@ -20,23 +19,15 @@ void must_execute_begin(MustExecute *walk, const Loop *loop) {
     for (uint32_t i = 0; i < loop->nodes.count; i++)
         walk->arrivals[loop->nodes.items[i]] = 0;
     walk->loop = loop;
-    walk->spoiled = false;
+    walk->may_have_exited = walk->may_have_stopped = walk->may_have_cycled = false;
     walk->open_edges = walk->arrivals[loop->header] = 1;
-}
-
-static bool enters_irreducible_cycle(const Cfg *cfg, const Block *block) {
-    for (size_t i = 0; i < block->preds.count; i++)
-        if (edge_is_irreducible(cfg->dominators, block->preds.items[i]->id, block->id))
-            return true;
-    return false;
 }
 
 void must_execute_enter(MustExecute *walk, const Block *block) {
     walk->reached = walk->arrivals[block->id] > 0;
     walk->open_edges -= walk->arrivals[block->id];
-    walk->guaranteed = !walk->spoiled && walk->reached && walk->open_edges == 0;
-    if (fault_on(walk->context, FAULT_CERTAIN_IN_IRREDUCIBLE_CYCLE))
-        walk->guaranteed |= !walk->spoiled && enters_irreducible_cycle(walk->cfg, block);
+    walk->block = block;
+    walk->on_every_path = walk->reached && walk->open_edges == 0;
 }
 
 static bool first_trip_avoids(const MustExecute *walk, const Inst *terminator,
@@ -45,8 +36,6 @@ static bool first_trip_avoids(const MustExecute *walk, const Inst *terminator,
         return target != terminator->blocks[!as_constant(inst_operand(terminator, 0))->bits];
     if (loop_has_block(walk->cfg, walk->loop, target))
         return false;
-    if (fault_on(walk->context, FAULT_CERTAIN_PAST_EXIT))
-        return true;
     const Block *taken = first_trip_successor(walk->cfg, walk->loop, terminator);
     return taken && taken != target;
 }
@@ -67,9 +56,9 @@ static void follow_edges(MustExecute *walk, const Inst *terminator) {
         if (first_trip_avoids(walk, terminator, target))
             continue;
         if (!loop_has_block(walk->cfg, walk->loop, target)) {
-            walk->spoiled = true;
+            walk->may_have_exited = true;
         } else if (flow_edge_retreats(walk->cfg->graph, terminator->block->id, target->id)) {
-            walk->spoiled |= !closes_finite_inner_loop(walk, terminator->block, target);
+            walk->may_have_cycled |= !closes_finite_inner_loop(walk, terminator->block, target);
         } else {
             walk->arrivals[target->id]++;
             walk->open_edges++;
@@ -78,12 +67,10 @@ static void follow_edges(MustExecute *walk, const Inst *terminator) {
 }
 
 void must_execute_pass(MustExecute *walk, const Inst *inst) {
-    if (walk->spoiled || !walk->reached)
+    if (walk->may_have_cycled || !walk->reached)
         return;
-    if (opcode_has(inst->op, TRAIT_TERMINATOR)) {
+    if (opcode_has(inst->op, TRAIT_TERMINATOR))
         follow_edges(walk, inst);
-    } else if (!inst_always_continues(inst) && !fault_on(walk->context, FAULT_CERTAIN_PAST_CALL)) {
-        walk->spoiled = true;
-        walk->guaranteed = false;
-    }
+    else
+        walk->may_have_stopped |= !inst_always_continues(inst);
 }

@@ -171,12 +171,6 @@ void minst_insert_before(MInst *inst, MInst *position) {
     place(inst, position->block, position->prev);
 }
 
-void minst_insert_after(MInst *inst, MInst *position) {
-    assert(inst != position);
-    minst_erase(inst);
-    place(inst, position->block, position);
-}
-
 void minst_append(MInst *inst, MBlock *block) {
     minst_erase(inst);
     place(inst, block, block->last);

@@ -12,10 +12,6 @@ static inline MOperand mo_def(Reg reg) {
     return (MOperand){.kind = OPERAND_REG, .def = true, .reg = reg};
 }
 
-static inline MOperand mo_early_def(Reg reg) {
-    return (MOperand){.kind = OPERAND_REG, .def = true, .early = true, .reg = reg};
-}
-
 static inline MOperand mo_use(Reg reg) {
     return (MOperand){.kind = OPERAND_REG, .reg = reg};
 }
@@ -77,7 +73,6 @@ MInst *minst_reload(MFunction *function, Reg reg, uint32_t slot);
 // These place an instruction, taking it out of its block first if it has one, and record it as the
 // definition of its result.
 void minst_insert_before(MInst *inst, MInst *position);
-void minst_insert_after(MInst *inst, MInst *position);
 void minst_append(MInst *inst, MBlock *block);
 void minst_prepend(MInst *inst, MBlock *block);
 // Takes the instruction out of its block. Uses of its result are left alone.

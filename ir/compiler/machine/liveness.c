@@ -148,18 +148,6 @@ Liveness liveness_compute(Arena *arena, MFunction *function) {
     return list_registers(&solver, function->block_id_limit);
 }
 
-bool reg_vec_has(const RegVec *regs, Reg reg) {
-    size_t low = 0, high = regs->count;
-    while (low < high) {
-        size_t middle = (low + high) / 2;
-        if (regs->items[middle] < reg)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low < regs->count && regs->items[low] == reg;
-}
-
 RegSet minst_reads(const MInst *inst) {
     RegSet regs = 0;
     FOR_EACH_OPERAND (operand, inst)

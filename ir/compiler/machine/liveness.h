@@ -15,7 +15,6 @@ typedef struct Liveness {
 } Liveness;
 
 Liveness liveness_compute(Arena *arena, MFunction *function);
-bool reg_vec_has(const RegVec *regs, Reg reg);
 
 // The physical registers that an instruction reads, and those that it writes or clobbers.
 RegSet minst_reads(const MInst *inst);

@@ -73,14 +73,7 @@ static void bypass_if_empty(PassContext *context, Block *block) {
         phis_survive_bypass(block, target) || fault_on(context, FAULT_BYPASS_MERGES_EDGES);
     if (target == block || !survive || !transforms(context, RULE_BYPASS_BLOCK, block->first))
         return;
-    while (block->preds.count) {
-        Block *pred = VEC_LAST(&block->preds);
-        FOR_EACH_PHI (phi, target)
-            if (!phi_value_from(phi, pred))
-                phi_add(phi, phi_value_from(phi, block), pred);
-        block_redirect(pred, block, target);
-    }
-    block_erase(block);
+    block_bypass(block);
 }
 
 bool simplify_control(PassContext *context, Function *function) {

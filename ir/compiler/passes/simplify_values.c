@@ -34,7 +34,7 @@ static bool have_same_operands(const Inst *a, const Inst *b) {
     return true;
 }
 
-// Duplicates give the same result, unless a promise that only one of them makes is broken.
+// Duplicates give the same result, unless a poison flag that only one of them has is broken.
 static bool are_duplicates(const Inst *a, const Inst *b) {
     return a->op == b->op && a->value.type == b->value.type && a->predicate == b->predicate &&
            a->callee == b->callee && a->operand_count == b->operand_count &&
@@ -42,7 +42,7 @@ static bool are_duplicates(const Inst *a, const Inst *b) {
            have_same_operands(a, b);
 }
 
-// A duplicate in a loop does not serve what follows the loop: that would undo sinking.
+// Code after a loop does not reuse a value computed inside it, because that would undo sinking.
 static bool is_at_hand(const Cfg *cfg, const Inst *duplicate, const Block *block) {
     const Loop *loop = block_loop(cfg, duplicate->block);
     return block_dominates(cfg, duplicate->block, block) &&

@@ -1,9 +1,19 @@
-// Each definition in SSA form, of a virtual or a physical register, gets a token; a copy passes
-// its input's on. The proof runs backwards over the allocated code with claims of the form "this
-// place holds that token". A use makes a claim. A move hands it to its source, and an edge
-// rewrites a phi's token to that of its input. Only the token's own definition, or a faithful
-// repetition, settles a claim: any other write to the place refutes it, and so does a second claim
-// on the same place.
+// The checker asks of every operand: does this register hold the value that the instruction read
+// before allocation? It answers by following the value backwards to its definition:
+//
+//     r1 = add ...     3. This is the definition of %5, so the claim is proved.
+//     spill r1, slot0  2. The claim becomes "r1 holds %5".
+//     r2 = reload slot0
+//     use r2           1. This read %5, so it claims "r2 holds %5"; above the reload, "slot0 does".
+//
+// A token names one definition in SSA form, of a virtual or a physical register; a copy has the
+// token of its input. A place is a register or a stack slot. A claim says that a place holds a
+// token.
+//
+// Walking backwards, a use makes a claim, a move hands it to its source, and an edge rewrites a
+// phi's token to that of its input. The token's own definition, or a faithful rematerialization,
+// proves the claim. Any other write to the place refutes it, and so does a claim that the same
+// place holds another token.
 #include "ir/compiler/regalloc/checker.h"
 
 #include "ir/compiler/machine/cfg.h"
@@ -15,7 +25,7 @@
 // 1 + its number too; those of physical definitions follow.
 typedef uint32_t Token;
 // A physical register, or FIRST_VIRTUAL_REG plus the index of a frame object.
-typedef uint32_t Storage;
+typedef uint32_t PlaceId;
 
 typedef struct TokenInfo {
     const MInst *def;     // NULL for a value on entry
@@ -32,17 +42,17 @@ typedef struct Original {
     uint32_t position;
 } Original;
 
-typedef struct HeldValue {
-    Storage place;
+typedef struct PlaceClaim {
+    PlaceId place;
     Token token;
-} HeldValue;
+} PlaceClaim;
 
 typedef struct EdgeInput {
     Token phi, input;
 } EdgeInput;
 
 typedef struct CheckerState {
-    VEC(HeldValue) on_entry;
+    VEC(PlaceClaim) on_entry;
     RegSet written;  // by its instructions
     bool spills;     // it writes a slot
     size_t affected; // 1 + the claims at its end on places that it writes; 0 before the first walk
@@ -63,7 +73,7 @@ struct RegallocChecker {
     CheckerState *blocks;
     Token *claims; // by place
     RegSet claimed_regs;
-    VEC(Storage) claimed_slots; // may hold some twice, and some that are settled
+    VEC(PlaceId) claimed_slots; // may hold some twice, and some that are settled
     const MBlock *block;
     const MInst *inst;
     Error *error;
@@ -131,7 +141,7 @@ static void print_token(StrBuf *out, const RegallocChecker *c, Token token) {
 }
 
 // `place` may be NO_REG. Findings are grouped by what follows the last colon.
-static bool fail(const RegallocChecker *c, Storage place, const char *problem) {
+static bool fail(const RegallocChecker *c, PlaceId place, const char *problem) {
     StrBuf text = {.arena = c->arena};
     mir_print_label(&text, c->block);
     strbuf_puts(&text, ": ");
@@ -158,7 +168,7 @@ static Token canonical(const RegallocChecker *c, Token token) {
     return token;
 }
 
-static bool claim(RegallocChecker *c, Storage place, Token token) {
+static bool claim(RegallocChecker *c, PlaceId place, Token token) {
     token = canonical(c, token);
     if (place < FIRST_VIRTUAL_REG) {
         if (c->function->target->reserved & REG_BIT(place))
@@ -174,7 +184,7 @@ static bool claim(RegallocChecker *c, Storage place, Token token) {
 }
 
 // Removes the claim on a place, and returns its token or 0.
-static Token take(RegallocChecker *c, Storage place) {
+static Token take(RegallocChecker *c, PlaceId place) {
     Token token = c->claims[place];
     c->claims[place] = 0;
     if (place < FIRST_VIRTUAL_REG)
@@ -183,8 +193,8 @@ static Token take(RegallocChecker *c, Storage place) {
 }
 
 static bool cross_move(RegallocChecker *c, const MInst *move) {
-    Storage first = move->operands[0].reg;
-    Storage second = move->operands[1].index + (move->op == MOP_COPY ? 0 : FIRST_VIRTUAL_REG);
+    PlaceId first = move->operands[0].reg;
+    PlaceId second = move->operands[1].index + (move->op == MOP_COPY ? 0 : FIRST_VIRTUAL_REG);
     Token token = take(c, move->op == MOP_SPILL ? second : first);
     return !token || claim(c, move->op == MOP_SPILL ? first : second, token);
 }
@@ -279,7 +289,7 @@ static bool cross_edges(RegallocChecker *c, const MBlock *block) {
         const MBlock *succ = block->succs.items[s].to;
         const CheckerState *state = &c->blocks[succ->id];
         for (size_t i = 0; i < state->on_entry.count; i++) {
-            HeldValue later = state->on_entry.items[i];
+            PlaceClaim later = state->on_entry.items[i];
             const TokenInfo *info = &c->tokens.items[later.token];
             if (!claim(c, later.place, info->phi_of == succ ? info->incoming : later.token))
                 return false;
@@ -288,7 +298,7 @@ static bool cross_edges(RegallocChecker *c, const MBlock *block) {
     return true;
 }
 
-static bool settle_at_entry(RegallocChecker *c, Storage place) {
+static bool settle_at_entry(RegallocChecker *c, PlaceId place) {
     bool is_argument = place < FIRST_VIRTUAL_REG && c->claims[place] == 1 + place;
     return is_argument || fail(c, place, "on some path nothing puts it there: a value is lost");
 }
@@ -301,12 +311,12 @@ static bool keep_claims(RegallocChecker *c, const MBlock *block) {
     FOR_EACH_REG (reg, c->claimed_regs)
         VEC_PUSH(c->arena, &c->claimed_slots, reg);
     while (c->claimed_slots.count) {
-        Storage place = VEC_POP(&c->claimed_slots);
+        PlaceId place = VEC_POP(&c->claimed_slots);
         if (!c->claims[place])
             continue;
         if (block == c->function->first && !settle_at_entry(c, place))
             return false;
-        VEC_PUSH(c->arena, &state->on_entry, (HeldValue){place, take(c, place)});
+        VEC_PUSH(c->arena, &state->on_entry, (PlaceClaim){place, take(c, place)});
     }
     for (size_t i = 0; state->on_entry.count != known && i < block->preds.count; i++)
         c->blocks[block->preds.items[i]->id].stale = true;

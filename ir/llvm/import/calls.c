@@ -72,7 +72,7 @@ static unsigned attributes_of(LLVMValueRef holder) {
     return (uint8_t)~happens;
 }
 
-// Only a declaration can hold a promise, so one that all its calls make moves there.
+// Only a declaration can hold an attribute, so one that all its calls have moves there.
 static void adopt_call_attributes(Importer *importer, LLVMValueRef source, Function *function) {
     unsigned all = LLVMGetFirstUse(source) ? UINT8_MAX : 0, any = 0;
     for (LLVMUseRef use = LLVMGetFirstUse(source); use; use = LLVMGetNextUse(use)) {
@@ -156,7 +156,7 @@ static void add_argument_access(Function *function, Access access) {
 static void import_param_attributes(Importer *importer, LLVMValueRef source, unsigned index,
                                     Function *function, Param *param) {
     param->extension = import_extension(source, index);
-    if (find_attribute(source, index, "byval")) { // its promises are about the copy
+    if (find_attribute(source, index, "byval")) { // its attributes are about the copy
         add_argument_access(function, ACCESS_READ);
         return;
     }

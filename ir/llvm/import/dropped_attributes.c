@@ -1,6 +1,6 @@
-// Finds a promise that the importer drops and that an input or a model may therefore break.
+// Finds an attribute that the importer drops and that an input or a model may therefore break.
 //
-// Most dropped promises are not of this kind. Those that a front end or an optimizer infers, such
+// Most dropped attributes are not of this kind. Those that a front end or an optimizer infers, such
 // as readonly on a definition's parameter, hold on every defined run.
 #include "ir/llvm/import/importer.h"
 

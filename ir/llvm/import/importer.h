@@ -87,7 +87,7 @@ Value **import_constant(Importer *importer, LLVMValueRef constant);
 void declare_global(Importer *importer, LLVMValueRef source, const char *name);
 void import_initializer(Importer *importer, LLVMValueRef source, Global *global);
 
-// dropped_attributes.c: these set the module's `dropped_attribute`. `promise` may be NULL.
+// dropped_attributes.c: these set the module's `dropped_attribute`. `dropped` may be NULL.
 void note_dropped_attribute(Importer *importer, const char *dropped);
 void find_dropped_attributes(Importer *importer, LLVMValueRef function);
 

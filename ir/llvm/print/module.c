@@ -121,19 +121,6 @@ static void print_whole_function(Printer *printer, const Function *function) {
     strbuf_putc(printer->out, '\n');
 }
 
-// Older versions of opt do not derive the layout from the triple, and LLVM's default layout puts
-// an i64 field at a multiple of four.
-static const char *data_layout(const Printer *printer, const char *triple) {
-    if (triple && strstr(triple, "riscv64"))
-        return "e-m:e-p:64:64-i64:64-i128:128-n32:64-S128";
-    if (triple && strstr(triple, "x86_64"))
-        return printer->llvm_version >= 18
-                   ? "e-m:e-p270:32:32-p271:32:32-p272:64:64-i64:64-i128:128-f80:128-n8:16:32:64-"
-                     "S128"
-                   : "e-m:e-p270:32:32-p271:32:32-p272:64:64-i64:64-f80:128-n8:16:32:64-S128";
-    return printer->uses_structs ? PORTABLE_DATA_LAYOUT : NULL;
-}
-
 // Sections are set apart by one empty line.
 static void print_section(StrBuf *out, size_t start, const StrBuf *section) {
     if (!section->length)
@@ -171,7 +158,9 @@ void print_unit(StrBuf *out, const Module *const *modules, const char *const *pr
     }
 
     StrBuf target = {.arena = &scratch};
-    const char *layout = data_layout(&printer, options->triple);
+    const char *layout = options->data_layout;
+    if (!layout && printer.uses_structs)
+        layout = PORTABLE_DATA_LAYOUT;
     if (layout)
         strbuf_printf(&target, "target datalayout = \"%s\"\n", layout);
     if (options->triple)

@@ -49,7 +49,7 @@ Rule judge_profit(const Hoister *hoister, const Hoist *hoist);
 // Records what the hoist does to register pressure.
 void account_for(const Hoister *hoister, const Hoist *hoist);
 
-// Offers an instruction that is, or will be, in the loop's preheader as a duplicate to later ones.
+// Makes an instruction that is, or will be, in the loop's preheader available for CSE.
 void cse_insert(Hoister *hoister, const Loop *loop, const MInst *inst);
 // An instruction with the same result as `inst` in the loop's preheader, or in one that dominates
 // it; or NULL.

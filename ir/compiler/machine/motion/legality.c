@@ -28,9 +28,7 @@ Rule objection_to_moving(const MInst *inst) {
 }
 
 bool reads_constant_memory(const PassContext *context, const MInst *load) {
-    if (fault_on(context, FAULT_CONSTANT_MEMORY_REVERSED))
-        return !load->memory.invariant;
-    return load->memory.invariant;
+    return load->memory.invariant != fault_on(context, FAULT_CONSTANT_MEMORY_REVERSED);
 }
 
 bool is_slow(const MInst *inst) {

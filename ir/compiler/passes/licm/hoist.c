@@ -20,7 +20,7 @@ static bool is_safe_to_speculate(const PassContext *context, const Inst *inst) {
 }
 
 static bool may_run_before_loop(const Licm *licm, const Inst *inst) {
-    return licm->walk.guaranteed || is_safe_to_speculate(licm->context, inst) ||
+    return is_guaranteed_to_execute(licm) || is_safe_to_speculate(licm->context, inst) ||
            refuses(licm->context, RULE_MAY_NOT_RUN, inst);
 }
 
@@ -67,7 +67,7 @@ static Rule hoisting_rule(const Licm *licm, const Inst *inst) {
     case ACCESS_READ:
         if (inst->op == OP_CALL)
             return RULE_HOIST_READ_ONLY_CALL;
-        return licm->walk.guaranteed ? RULE_HOIST_LOAD : RULE_HOIST_LOAD_SPECULATED;
+        return is_guaranteed_to_execute(licm) ? RULE_HOIST_LOAD : RULE_HOIST_LOAD_SPECULATED;
     default:
         return is_safe_to_speculate(licm->context, inst) ? RULE_HOIST_SPECULATED
                                                          : RULE_HOIST_CERTAIN;
@@ -86,7 +86,7 @@ static bool hoist(Licm *licm, Inst *inst) {
         !may_run_before_loop(licm, inst) || !memory_allows_hoisting(licm, inst) ||
         !transforms(licm->context, hoisting_rule(licm, inst), inst))
         return false;
-    if (!licm->walk.guaranteed)
+    if (!is_guaranteed_to_execute(licm))
         drop_flags_and_metadata(inst);
     inst_insert_before(inst, licm->preheader->last);
     return true;

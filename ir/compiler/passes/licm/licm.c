@@ -37,6 +37,26 @@ void collect_accesses(Licm *licm) {
     }
 }
 
+static bool enters_irreducible_cycle(const Cfg *cfg, const Block *block) {
+    for (size_t i = 0; i < block->preds.count; i++)
+        if (edge_is_irreducible(cfg->dominators, block->preds.items[i]->id, block->id))
+            return true;
+    return false;
+}
+
+bool is_guaranteed_to_execute(const Licm *licm) {
+    const MustExecute *walk = &licm->walk;
+    if (walk->may_have_cycled)
+        return false;
+    if (walk->may_have_exited && !fault_on(licm->context, FAULT_CERTAIN_PAST_EXIT))
+        return false;
+    if (walk->may_have_stopped && !fault_on(licm->context, FAULT_CERTAIN_PAST_CALL))
+        return false;
+    if (fault_on(licm->context, FAULT_CERTAIN_IN_IRREDUCIBLE_CYCLE))
+        return walk->on_every_path || enters_irreducible_cycle(licm->cfg, walk->block);
+    return walk->on_every_path;
+}
+
 bool may_change_place(const Licm *licm, const Inst *inst) {
     if (call_has(inst, ATTR_CONVERGENT))
         return refuses(licm->context, RULE_CONVERGENT_CALL, inst);
@@ -81,7 +101,7 @@ static void move_loop_code(PassContext *context, Function *function, bool nest) 
         .cfg = cfg,
         .alias = alias_analysis_new(context->scratch),
         .ssa = ssa_new(context, cfg),
-        .walk = must_execute_new(context, cfg),
+        .walk = must_execute_new(context->scratch, cfg),
         .nest = nest,
     };
     for (uint32_t i = cfg->forest->loop_count; i-- > 0;) {

@@ -54,6 +54,8 @@ static inline bool moves_code_of(const Licm *licm, const Block *block) {
     return licm->nest || block_loop(licm->cfg, block) == licm->loop;
 }
 
+// Whether the loop's first trip must come to the instruction at which `licm->walk` stands.
+bool is_guaranteed_to_execute(const Licm *licm);
 // It is not convergent, volatile or ordered, and cannot unwind.
 bool may_change_place(const Licm *licm, const Inst *inst);
 bool nothing_writes_what_it_reads(const Licm *licm, const Inst *reader);

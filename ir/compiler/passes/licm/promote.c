@@ -36,7 +36,7 @@ static BitSet find_must_execute_accesses(Licm *licm) {
         must_execute_enter(&licm->walk, block);
         FOR_EACH_INST (inst, block) {
             bool is_access = inst_memory_access(inst) != ACCESS_NONE;
-            if (is_access && licm->walk.guaranteed)
+            if (is_access && is_guaranteed_to_execute(licm))
                 bitset_add(&guaranteed, next);
             next += is_access;
             must_execute_pass(&licm->walk, inst);
