@@ -61,7 +61,7 @@ static void harden_region(Rng *rng, InputRegion *region, const Demand *demand, b
         region->low &= -(int64_t)INPUT_OBJECT_ALIGN;
 }
 
-bool spec_harden(Sampler *sampler, InputSpec *spec, const Demand *demands, bool may_move) {
+bool spec_harden(InputSampler *sampler, InputSpec *spec, const Demand *demands, bool may_move) {
     bool changed = false;
     for (size_t i = 0; i < spec->regions.count; i++) {
         if (spec->regions.items[i].global)

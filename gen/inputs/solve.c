@@ -19,8 +19,8 @@ static void pick_compare(Rng *rng, const Trace *trace, const BitSet *covered,
 }
 
 // Prefers an integer that holds `compared`, and so probably reached the comparison unchanged.
-static void pick_lever(Sampler *sampler, InputSpec *spec, const Trace *trace, uint64_t compared,
-                       CompareSolver *solver) {
+static void pick_lever(InputSampler *sampler, InputSpec *spec, const Trace *trace,
+                       uint64_t compared, CompareSolver *solver) {
     const Function *function = sampler->summary->function;
     uint64_t best = 0;
     for (size_t i = 0; i < function->param_count + trace->loads.count; i++) {
@@ -43,7 +43,8 @@ static void pick_lever(Sampler *sampler, InputSpec *spec, const Trace *trace, ui
     }
 }
 
-static void set_lever(Sampler *sampler, InputSpec *spec, CompareSolver *solver, uint64_t bits) {
+static void set_lever(InputSampler *sampler, InputSpec *spec, CompareSolver *solver,
+                      uint64_t bits) {
     solver->unknown.value.bits = bits & bits_mask(solver->unknown.type->bits);
     if (solver->argument) {
         *solver->argument = solver->unknown.value;
@@ -54,7 +55,7 @@ static void set_lever(Sampler *sampler, InputSpec *spec, CompareSolver *solver, 
     region_patch(sampler, region, solver->unknown);
 }
 
-bool solve_begin(Sampler *sampler, InputSpec *spec, const Trace *trace, const BitSet *covered,
+bool solve_begin(InputSampler *sampler, InputSpec *spec, const Trace *trace, const BitSet *covered,
                  CompareSolver *solver) {
     static const int nudges[] = {0, 0, 0, 0, 1, -1};
     Rng *rng = &sampler->rng;
@@ -74,7 +75,8 @@ bool solve_begin(Sampler *sampler, InputSpec *spec, const Trace *trace, const Bi
     return true;
 }
 
-bool solve_next_bit(Sampler *sampler, InputSpec *spec, const Trace *trace, CompareSolver *solver) {
+bool solve_next_bit(InputSampler *sampler, InputSpec *spec, const Trace *trace,
+                    CompareSolver *solver) {
     if (!solver->unreached || bitset_has(&trace->has_feature, solver->compare.other_way) ||
         solver->position >= trace->compares.count)
         return false;
@@ -93,7 +95,7 @@ static void redirect(InputValue *pointer, uint32_t from, uint32_t to, int64_t di
         *pointer = (InputValue){true, to, pointer->bits + (uint64_t)distance};
 }
 
-void force_aliasing(Sampler *sampler, InputSpec *spec, const Trace *trace) {
+void force_aliasing(InputSampler *sampler, InputSpec *spec, const Trace *trace) {
     Rng *rng = &sampler->rng;
     if (!trace->stores.count)
         return;

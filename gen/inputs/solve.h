@@ -17,14 +17,15 @@ typedef struct CompareSolver {
 
 // Picks the comparison and the integer, and makes a guess that suits sums and differences. Returns
 // false if the run offers nothing to solve. `covered` has the features shown so far.
-bool solve_begin(Sampler *sampler, InputSpec *spec, const Trace *trace, const BitSet *covered,
+bool solve_begin(InputSampler *sampler, InputSpec *spec, const Trace *trace, const BitSet *covered,
                  CompareSolver *solver);
 // Given the run of the last guess, makes one more bit of the compared numbers agree, from the
 // lowest up. That solves chains of additions, xors and odd factors. Returns false when there is
 // nothing more to try.
-bool solve_next_bit(Sampler *sampler, InputSpec *spec, const Trace *trace, CompareSolver *solver);
+bool solve_next_bit(InputSampler *sampler, InputSpec *spec, const Trace *trace,
+                    CompareSolver *solver);
 
 // Moves pointers so that a store of the run lands on another of its accesses.
-void force_aliasing(Sampler *sampler, InputSpec *spec, const Trace *trace);
+void force_aliasing(InputSampler *sampler, InputSpec *spec, const Trace *trace);
 
 #endif

@@ -59,7 +59,7 @@ Input spec_build(Arena *arena, const FunctionSummary *summary, const InputSpec *
     return input;
 }
 
-InputSpec spec_copy(Sampler *sampler, const InputSpec *spec) {
+InputSpec spec_copy(InputSampler *sampler, const InputSpec *spec) {
     Arena *arena = sampler->arena;
     size_t count = sampler->summary->function->param_count;
     InputSpec copy = {.arguments = arena_copy(arena, spec->arguments, count * sizeof(InputValue))};
@@ -73,7 +73,7 @@ InputSpec spec_copy(Sampler *sampler, const InputSpec *spec) {
     return copy;
 }
 
-void region_patch(Sampler *sampler, InputRegion *region, Patch patch) {
+void region_patch(InputSampler *sampler, InputRegion *region, Patch patch) {
     int64_t end = patch.offset + type_store_size(patch.type);
     for (size_t i = region->patches.count; i-- > 0;) {
         const Patch *old = &region->patches.items[i];
@@ -87,7 +87,7 @@ void region_patch(Sampler *sampler, InputRegion *region, Patch patch) {
     *at = patch;
 }
 
-static void refill(Sampler *sampler, InputRegion *region) {
+static void refill(InputSampler *sampler, InputRegion *region) {
     static const NumberStyle styles[] = {NUMBERS_TAME,   NUMBERS_TINY,  NUMBERS_VARIED,
                                          NUMBERS_VARIED, NUMBERS_MIXED, NUMBERS_MIXED};
     region->style = RNG_PICK(&sampler->rng, styles);
@@ -95,7 +95,7 @@ static void refill(Sampler *sampler, InputRegion *region) {
     region->keeps_initializer = false;
 }
 
-static uint32_t add_region(Sampler *sampler, InputSpec *spec, const Global *global) {
+static uint32_t add_region(InputSampler *sampler, InputSpec *spec, const Global *global) {
     for (size_t i = 0; global && i < spec->regions.count; i++)
         if (spec->regions.items[i].global == global)
             return (uint32_t)i;
@@ -106,13 +106,13 @@ static uint32_t add_region(Sampler *sampler, InputSpec *spec, const Global *glob
     return (uint32_t)spec->regions.count - 1;
 }
 
-static const Global *draw_global(Sampler *sampler) {
+static const Global *draw_global(InputSampler *sampler) {
     const FunctionSummary *summary = sampler->summary;
     return summary->globals.items[rng_below(&sampler->rng, summary->globals.count)];
 }
 
 // A pointer at or near another, or into a global. Returns false if there is neither.
-static bool draw_alias(Sampler *sampler, InputSpec *spec, InputValue *pointer) {
+static bool draw_alias(InputSampler *sampler, InputSpec *spec, InputValue *pointer) {
     static const int distances[] = {0, 0, 0, 0, 0, 0, 4, 4, 8, 8, 16, -4, -8, 12, 24, 1, 2};
     Rng *rng = &sampler->rng;
     size_t count = sampler->summary->function->param_count, start = rng_below(rng, count + 1);
@@ -136,7 +136,7 @@ static bool draw_alias(Sampler *sampler, InputSpec *spec, InputValue *pointer) {
     return true;
 }
 
-static void draw_pointer(Sampler *sampler, InputSpec *spec, InputValue *pointer,
+static void draw_pointer(InputSampler *sampler, InputSpec *spec, InputValue *pointer,
                          unsigned null_percent, unsigned alias_percent) {
     Rng *rng = &sampler->rng;
     *pointer = (InputValue){0};
@@ -149,7 +149,7 @@ static void draw_pointer(Sampler *sampler, InputSpec *spec, InputValue *pointer,
         *pointer = (InputValue){true, add_region(sampler, spec, NULL), rng_percent(rng, 3)};
 }
 
-static void draw_argument(Sampler *sampler, InputSpec *spec, size_t index, NumberStyle style,
+static void draw_argument(InputSampler *sampler, InputSpec *spec, size_t index, NumberStyle style,
                           unsigned alias_percent) {
     const Function *function = sampler->summary->function;
     const Param *param = &function->params[index];
@@ -165,21 +165,21 @@ static void draw_argument(Sampler *sampler, InputSpec *spec, size_t index, Numbe
         spec->arguments[index].bits = draw_number(rng, sampler->summary, param->value.type, style);
 }
 
-static void draw_countdown(Sampler *sampler, InputSpec *spec) {
+static void draw_countdown(InputSampler *sampler, InputSpec *spec) {
     static const uint64_t counts[] = {1, 1, 2, 3, 5};
     uint32_t index = add_region(sampler, spec, sampler->summary->countdown);
     region_patch(sampler, &spec->regions.items[index],
                  (Patch){.type = type_int(32), .value.bits = RNG_PICK(&sampler->rng, counts)});
 }
 
-static void draw_redirect(Sampler *sampler, InputSpec *spec) {
+static void draw_redirect(InputSampler *sampler, InputSpec *spec) {
     uint32_t index = add_region(sampler, spec, sampler->summary->redirect);
     Patch patch = {.offset = MODEL_REDIRECT_OFFSET, .type = type_ptr()};
     draw_pointer(sampler, spec, &patch.value, 50, 20);
     region_patch(sampler, &spec->regions.items[index], patch);
 }
 
-InputSpec spec_draw(Sampler *sampler) {
+InputSpec spec_draw(InputSampler *sampler) {
     static const unsigned alias_percents[] = {0, 0, 40, 90};
     const FunctionSummary *summary = sampler->summary;
     Rng *rng = &sampler->rng;
@@ -204,7 +204,7 @@ InputSpec spec_draw(Sampler *sampler) {
     return spec;
 }
 
-void spec_mutate(Sampler *sampler, InputSpec *spec) {
+void spec_mutate(InputSampler *sampler, InputSpec *spec) {
     Rng *rng = &sampler->rng;
     size_t param_count = sampler->summary->function->param_count;
     for (uint64_t changes = 1 + rng_below(rng, 2); changes > 0; changes--) {
@@ -224,7 +224,8 @@ static bool has_pointer_patch(const InputRegion *region, int64_t offset) {
     return false;
 }
 
-static void add_pointer_patch(Sampler *sampler, InputSpec *spec, uint32_t index, int64_t offset) {
+static void add_pointer_patch(InputSampler *sampler, InputSpec *spec, uint32_t index,
+                              int64_t offset) {
     unsigned depth = spec->regions.items[index].depth;
     size_t known_regions = spec->regions.count;
     Patch patch = {.offset = offset, .type = type_ptr()};
@@ -237,7 +238,7 @@ static void add_pointer_patch(Sampler *sampler, InputSpec *spec, uint32_t index,
 
 // A run stops at the first bad pointer that it uses, so a long table of pointers is guessed from
 // its start: the patches so far are repeated after themselves.
-static void repeat_patches(Sampler *sampler, InputRegion *region) {
+static void repeat_patches(InputSampler *sampler, InputRegion *region) {
     enum { TABLE_START = 6 };
     size_t count = region->patches.count;
     if (count < TABLE_START || count > PATCH_LIMIT)
@@ -254,7 +255,7 @@ static void repeat_patches(Sampler *sampler, InputRegion *region) {
     }
 }
 
-bool spec_adapt(Sampler *sampler, InputSpec *spec, const Trace *trace) {
+bool spec_adapt(InputSampler *sampler, InputSpec *spec, const Trace *trace) {
     bool changed = false;
     for (size_t i = 0; i < trace->loads.count; i++) {
         const TracedAccess *load = &trace->loads.items[i];

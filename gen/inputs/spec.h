@@ -32,29 +32,29 @@ typedef struct InputSpec {
     VEC(InputRegion) regions;
 } InputSpec;
 
-typedef struct Sampler {
+typedef struct InputSampler {
     Arena *arena; // of the specs
     Rng rng;
     const FunctionSummary *summary;
-} Sampler;
+} InputSampler;
 
 // Object N of the input is region N.
 Input spec_build(Arena *arena, const FunctionSummary *summary, const InputSpec *spec);
-InputSpec spec_copy(Sampler *sampler, const InputSpec *spec);
+InputSpec spec_copy(InputSampler *sampler, const InputSpec *spec);
 
-InputSpec spec_draw(Sampler *sampler);
+InputSpec spec_draw(InputSampler *sampler);
 // Draws one or two of the parts anew.
-void spec_mutate(Sampler *sampler, InputSpec *spec);
+void spec_mutate(InputSampler *sampler, InputSpec *spec);
 // Keeps the patches sorted and apart; a new one replaces those that it overlaps.
-void region_patch(Sampler *sampler, InputRegion *region, Patch patch);
+void region_patch(InputSampler *sampler, InputRegion *region, Patch patch);
 
 // Each of these three learns from a run of the spec, and says whether it changed anything.
 // Gives regions the type that was loaded from them, and pointers where pointers were.
-bool spec_adapt(Sampler *sampler, InputSpec *spec, const Trace *trace);
+bool spec_adapt(InputSampler *sampler, InputSpec *spec, const Trace *trace);
 // Grows the regions that were overrun, up to `limit` bytes each.
 bool spec_grow(InputSpec *spec, const Demand *demands, uint64_t limit);
 // Takes away what the run did not need, so that an added access shows. Guard pages, and cutting
 // a region's start, change its alignment; they are used only if `may_move` is set.
-bool spec_harden(Sampler *sampler, InputSpec *spec, const Demand *demands, bool may_move);
+bool spec_harden(InputSampler *sampler, InputSpec *spec, const Demand *demands, bool may_move);
 
 #endif

@@ -41,7 +41,7 @@ typedef struct SkipReason {
 } SkipReason;
 
 typedef struct InputSearch {
-    Sampler sampler;
+    InputSampler sampler;
     Interpreter *interpreter;
     Arena *runs; // the interpreter's, rewound to `idle` before each run
     ArenaMark idle;
@@ -187,7 +187,7 @@ static void add_candidate(InputSearch *search, const InputSpec *loose, const Inp
 // Adds the tightest form of a defined spec that is still defined.
 static void harden_and_add(InputSearch *search, const InputSpec *loose,
                            const CandidateRun *defined) {
-    Sampler *sampler = &search->sampler;
+    InputSampler *sampler = &search->sampler;
     uint64_t fuel = defined->seen->steps + MODEST_FUEL;
     const Demand *demands =
         arena_copy(sampler->arena, defined->demands, loose->regions.count * sizeof(Demand));
@@ -210,7 +210,7 @@ static void consider(InputSearch *search, InputSpec *spec, uint64_t fuel) {
 
 // Returns the fuel that the solved spec deserves: a counter may have far to go.
 static uint64_t solve(InputSearch *search, InputSpec *spec, uint64_t fuel) {
-    Sampler *sampler = &search->sampler;
+    InputSampler *sampler = &search->sampler;
     CompareSolver solver = {0};
     if (!solve_begin(sampler, spec, try_spec(search, spec, fuel).trace, &search->covered,
                      &solver) ||
@@ -224,7 +224,7 @@ static uint64_t solve(InputSearch *search, InputSpec *spec, uint64_t fuel) {
 }
 
 static void attempt(InputSearch *search) {
-    Sampler *sampler = &search->sampler;
+    InputSampler *sampler = &search->sampler;
     Rng *rng = &sampler->rng;
     uint64_t fuel = MODEST_FUEL;
     InputSpec spec;
@@ -252,7 +252,7 @@ static void attempt(InputSearch *search) {
 // Whatever a path skips may be harmful for a boundary value, and whatever it runs may touch the
 // same bytes, so both are tried on each path.
 static void sweep(InputSearch *search, Candidate explorer) {
-    Sampler *sampler = &search->sampler;
+    InputSampler *sampler = &search->sampler;
     const Function *function = sampler->summary->function;
     uint64_t fuel = MODEST_FUEL + explorer.steps;
     for (size_t i = 0; i < function->param_count; i++) {

@@ -8,12 +8,12 @@
 
 enum { POINTER_SIZE = 8, SHOWN_BYTES = 32, SHOWN_ITEMS = 8, SHOWN_TEXT = 200 };
 
-typedef struct Comparison {
+typedef struct ObservationDiff {
     const Observation *expected, *actual;
     const ObservedObject **partners; // for each expected object, the actual one or NULL
     Arena *scratch;
     StrBuf *difference;
-} Comparison;
+} ObservationDiff;
 
 static const char *const ending_names[] = {
     [ENDED_RETURN] = "returned",
@@ -159,7 +159,7 @@ static const ObservedObject *find_global(const Observation *seen, Map *by_name, 
     return map_get_string(by_name, name);
 }
 
-static void match_objects(Comparison *comparison) {
+static void match_objects(ObservationDiff *comparison) {
     const Observation *expected = comparison->expected, *actual = comparison->actual;
     Map by_name = {.arena = comparison->scratch};
     comparison->partners =
@@ -181,7 +181,7 @@ static bool word_is_known(const ObservedBytes *bytes, uint64_t offset) {
 }
 
 // `found` is the pointer that an interpreted run has in the same place, if any.
-static bool pointer_matches(const Comparison *comparison, const ObservedPointer *wanted,
+static bool pointer_matches(const ObservationDiff *comparison, const ObservedPointer *wanted,
                             const ObservedBytes *actual, const ObservedPointer *found) {
     const ObservedObject *target = comparison->partners[wanted->object];
     if (!target || wanted->offset + POINTER_SIZE > actual->size)
@@ -197,7 +197,7 @@ static bool pointer_matches(const Comparison *comparison, const ObservedPointer 
 }
 
 // Returns false, with the offset of the word that differs, if `actual` is certainly wrong.
-static bool bytes_match(const Comparison *comparison, const ObservedBytes *expected,
+static bool bytes_match(const ObservationDiff *comparison, const ObservedBytes *expected,
                         const ObservedBytes *actual, uint64_t *offset) {
     uint64_t size = expected->size < actual->size ? expected->size : actual->size;
     bool identical = !size || (!actual->undefined && !memcmp(expected->bytes, actual->bytes, size));
@@ -226,7 +226,7 @@ static bool bytes_match(const Comparison *comparison, const ObservedBytes *expec
     return true;
 }
 
-static bool report_words(const Comparison *comparison, const ObservedBytes *expected,
+static bool report_words(const ObservationDiff *comparison, const ObservedBytes *expected,
                          const ObservedBytes *actual, uint64_t offset) {
     strbuf_puts(comparison->difference, ": expected ");
     describe_word(comparison->difference, comparison->expected, expected, offset);
@@ -235,7 +235,7 @@ static bool report_words(const Comparison *comparison, const ObservedBytes *expe
     return false;
 }
 
-static bool endings_match(const Comparison *comparison) {
+static bool endings_match(const ObservationDiff *comparison) {
     const Observation *expected = comparison->expected, *actual = comparison->actual;
     StrBuf *out = comparison->difference;
     if (expected->ending != actual->ending) {
@@ -250,7 +250,7 @@ static bool endings_match(const Comparison *comparison) {
     return report_words(comparison, &expected->result, &actual->result, offset);
 }
 
-static bool outputs_match(const Comparison *comparison) {
+static bool outputs_match(const ObservationDiff *comparison) {
     const Observation *expected = comparison->expected, *actual = comparison->actual;
     size_t at = 0, line = 0;
     for (; at < expected->output_size && at < actual->output_size; at++) {
@@ -268,7 +268,7 @@ static bool outputs_match(const Comparison *comparison) {
     return false;
 }
 
-static bool memories_match(const Comparison *comparison) {
+static bool memories_match(const ObservationDiff *comparison) {
     for (size_t i = 0; i < comparison->expected->objects.count; i++) {
         const ObservedBytes *expected = &comparison->expected->objects.items[i].contents;
         const ObservedObject *partner = comparison->partners[i];
@@ -291,7 +291,7 @@ static const Event *next_event(const Observation *seen, size_t *at, bool with_vo
     return NULL;
 }
 
-static bool events_match(const Comparison *comparison) {
+static bool events_match(const ObservationDiff *comparison) {
     const Observation *expected = comparison->expected, *actual = comparison->actual;
     bool with_volatile =
         actual->interpreted && !expected->copied_volatile && !actual->copied_volatile;
@@ -311,7 +311,7 @@ static bool events_match(const Comparison *comparison) {
     }
 }
 
-static bool no_call_is_speculated(const Comparison *comparison) {
+static bool no_call_is_speculated(const ObservationDiff *comparison) {
     const Observation *expected = comparison->expected, *actual = comparison->actual;
     if (!actual->opaque_calls.count)
         return true;
@@ -337,10 +337,10 @@ bool observation_refines(const Observation *expected, const Observation *actual,
         return true;
     Arena scratch = {0};
     StrBuf unwanted = {.arena = &scratch};
-    Comparison comparison = {.expected = expected,
-                             .actual = actual,
-                             .scratch = &scratch,
-                             .difference = difference ? difference : &unwanted};
+    ObservationDiff comparison = {.expected = expected,
+                                  .actual = actual,
+                                  .scratch = &scratch,
+                                  .difference = difference ? difference : &unwanted};
     match_objects(&comparison);
     bool refines = endings_match(&comparison) && outputs_match(&comparison) &&
                    memories_match(&comparison) && events_match(&comparison) &&
