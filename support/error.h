@@ -16,10 +16,13 @@ typedef enum ErrorKind {
 typedef struct Error {
     ErrorKind kind;
     char message[1024];
+    char topic[64]; // may be empty: a few words to count by, such as "unsupported: vector type"
 } Error;
 
 // Both return false, so that a caller can `return error_set(...)`.
 bool error_set(Error *error, ErrorKind kind, const char *format, ...) PRINTF_LIKE(3, 4);
+// Sets the topic of an error that is set.
+void error_set_topic(Error *error, const char *text, size_t length);
 // Puts the formatted text and ": " in front of the message.
 bool error_prefix(Error *error, const char *format, ...) PRINTF_LIKE(2, 3);
 

@@ -7,13 +7,6 @@
 // No synthesized input needs more interpreter fuel than this.
 enum { SYNTHESIS_FUEL = 4000000 };
 
-typedef struct SkippedFunction {
-    const Function *function;
-    const char *skip_reason; // what stood in the way most often
-} SkippedFunction;
-
-typedef VEC(SkippedFunction) SkippedFunctionVec;
-
 // Adds up to `per_function` inputs for each externally visible function, each with a defined,
 // terminating run. The case must have its models. Returns the functions that got no input, in the
 // module's order and arena. If there are any, `*skip_reason` (which may be NULL) is the last one's.

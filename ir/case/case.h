@@ -55,6 +55,14 @@ typedef struct Case {
     InputVec inputs;
 } Case;
 
+// A visible function that has no input.
+typedef struct SkippedFunction {
+    const Function *function;
+    const char *skip_reason; // what stood in the way most often
+} SkippedFunction;
+
+typedef VEC(SkippedFunction) SkippedFunctionVec;
+
 // The interpreter and the guest runtime both supply printf, puts, putchar, exit, abort, memcpy,
 // memmove and memset, and `void loopfuzz_log(i64 call, i64 value)`, which records an EVENT_CALL.
 #define RUNTIME_LOG_FUNCTION "loopfuzz_log"

@@ -15,6 +15,13 @@ typedef enum Ending {
     ENDED_INDETERMINATE, // interpreter only: defined, but correct builds may differ from here on
 } Ending;
 
+// What kind of undefined behaviour ended a run. Findings are told apart by it.
+typedef enum Violation {
+    VIOLATION_OTHER,     // such as the use of a wrong value that happens to be poison
+    VIOLATION_OPERATION, // an access, an assumption or a block that may not run did
+    VIOLATION_DIVISION,
+} Violation;
+
 typedef enum EventKind { EVENT_CALL, EVENT_VOLATILE_LOAD, EVENT_VOLATILE_STORE } EventKind;
 
 typedef struct Event {
@@ -55,7 +62,8 @@ typedef struct ObservedObject {
 typedef struct Observation {
     bool interpreted; // machine code shows no volatile accesses, and raw addresses for pointers
     Ending ending;
-    const char *detail; // the trap, or the undefined behaviour and its instruction; may be NULL
+    Violation violation; // for ENDED_UNDEFINED
+    const char *detail;  // the trap, or the undefined behaviour and its instruction; may be NULL
     // The return value in type_store_size bytes, zero-extended; or four bytes of exit status.
     ObservedBytes result;
     // The input's objects in order, then the other externally visible globals of the module.

@@ -143,7 +143,8 @@ static bool check_effects(InterpRun *run, const MemoryAccess *access) {
                          : scope >= frame->first_scope             ? effects->argument
                                                                    : effects->other;
         if (!(allowed & (access->write ? ACCESS_WRITE : ACCESS_READ)))
-            return undefined(run, "the access breaks a running function's memory attribute");
+            return invalid(run, VIOLATION_OPERATION,
+                           "the access breaks a running function's memory attribute");
     }
     return true;
 }

@@ -128,15 +128,17 @@ static Scalar compute_partly_known(const InterpRun *run, const Scalar *x) {
 static bool check_division(InterpRun *run, const Scalar *dividend, const Scalar *divisor) {
     const DecodedInst *step = run->step;
     if (scalar_is_number(divisor) && !divisor->bits)
-        return undefined(run, "division by zero");
+        return invalid(run, VIOLATION_DIVISION, "division by zero");
     if (!divisor->bits)
         return stop_at_unknown(run, divisor, "the divisor may be zero");
     bool is_signed = step->op == OP_SDIV || step->op == OP_SREM;
     uint64_t most_negative = UINT64_C(1) << (step->width - 1);
     if (is_signed && (divisor->bits | divisor->unknown) == bits_mask(step->width) &&
-        dividend->bits == (most_negative & ~dividend->unknown))
-        return stop_at_unknown(run, divisor->unknown ? divisor : dividend,
-                               "the division may overflow");
+        dividend->bits == (most_negative & ~dividend->unknown)) {
+        stop_at_unknown(run, divisor->unknown ? divisor : dividend, "the division may overflow");
+        run->violation = VIOLATION_DIVISION;
+        return false;
+    }
     return true;
 }
 

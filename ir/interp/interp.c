@@ -137,7 +137,8 @@ static inline bool compute(InterpRun *run, const Scalar *const x[3], Scalar *res
     if (scalar_is_number(x[0]) && scalar_is_number(x[1]) && scalar_is_number(x[2])) {
         Evaluation value = evaluate(step->inst, (uint64_t[]){x[0]->bits, x[1]->bits, x[2]->bits});
         if (value.undefined)
-            return undefined(run, x[1]->bits ? "the division overflows" : "division by zero");
+            return invalid(run, VIOLATION_DIVISION,
+                           x[1]->bits ? "the division overflows" : "division by zero");
         *broken = value.broken_flags;
         *result = value.poison || value.broken_flags & step->flags ? scalar_poison(step->width)
                                                                    : (Scalar){.bits = value.bits};
@@ -153,10 +154,14 @@ static inline bool compute(InterpRun *run, const Scalar *const x[3], Scalar *res
 }
 
 static bool assume(InterpRun *run, const Scalar *condition) {
-    if (condition->unknown)
-        return (run->optimized && condition->definedness != POISON) ||
-               stop_at_unknown(run, condition, "the assumption may not hold");
-    return condition->bits || undefined(run, "the assumption does not hold");
+    if (condition->unknown && run->optimized && condition->definedness != POISON)
+        return true;
+    if (condition->unknown) {
+        stop_at_unknown(run, condition, "the assumption may not hold");
+        run->violation = VIOLATION_OPERATION;
+        return false;
+    }
+    return condition->bits || invalid(run, VIOLATION_OPERATION, "the assumption does not hold");
 }
 
 // Executes the current step.
@@ -180,9 +185,9 @@ static inline bool execute(InterpRun *run, InterpCursor *cursor) {
     case OP_RET:
         return return_from_call(run, cursor, *x[0]);
     case OP_UNREACHABLE:
-        return undefined(run, VEC_LAST(&run->frames).routine->is_model
-                                  ? "the declared function is undefined for these arguments"
-                                  : "unreachable is reached");
+        return VEC_LAST(&run->frames).routine->is_model
+                   ? undefined(run, "the declared function is undefined for these arguments")
+                   : invalid(run, VIOLATION_OPERATION, "unreachable is reached");
     case OP_LOAD:
         going = memory_load(run, x[0], result);
         break;

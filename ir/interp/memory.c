@@ -53,10 +53,11 @@ static void stop_at_bad_address(InterpRun *run, const Scalar *address) {
     else if (address->unknown)
         stop_at_unknown(run, address, "the address is not known");
     else if (address->from.slot)
-        undefined(run, "access to a local of a call that has returned");
+        invalid(run, VIOLATION_OPERATION, "access to a local of a call that has returned");
     else
-        undefined(run, address->bits < GUEST_PAGE_SIZE ? "access through a null pointer"
-                                                       : "the address belongs to no object");
+        invalid(run, VIOLATION_OPERATION,
+                address->bits < GUEST_PAGE_SIZE ? "access through a null pointer"
+                                                : "the address belongs to no object");
 }
 
 static inline MemoryObject *locate(InterpRun *run, const Scalar *address, uint64_t size,
@@ -71,11 +72,11 @@ static inline MemoryObject *locate(InterpRun *run, const Scalar *address, uint64
         *(write ? &object->demand->written : &object->demand->read) = true;
     }
     if (address->bits > object->size || size > object->size - address->bits)
-        undefined(run, "access out of bounds");
+        invalid(run, VIOLATION_OPERATION, "access out of bounds");
     else if (object->protection == MEMORY_UNMAPPED)
-        undefined(run, "access to unmapped memory");
+        invalid(run, VIOLATION_OPERATION, "access to unmapped memory");
     else if (write && object->protection == MEMORY_READ_ONLY)
-        undefined(run, "write to read-only memory");
+        invalid(run, VIOLATION_OPERATION, "write to read-only memory");
     else
         return object;
     return NULL;
@@ -96,7 +97,7 @@ static inline bool begin_access(InterpRun *run, MemoryAccess *access, uint64_t a
         return undefined(run, "misaligned access");
     if (object->dead) {
         if (access->write || !run->optimized)
-            return undefined(run, "access to a local outside its lifetime");
+            return invalid(run, VIOLATION_OPERATION, "access to a local outside its lifetime");
         access->poisoned = true;
     }
     bool constrained = access->tag || object->histories || object->claim_count ||
@@ -182,7 +183,7 @@ static uint8_t state_of(const Scalar *value) {
 }
 
 static bool stop_at_invariant(InterpRun *run) {
-    return undefined(run, "write to memory that an invariant load has read");
+    return invalid(run, VIOLATION_OPERATION, "write to memory that an invariant load has read");
 }
 
 bool memory_store(InterpRun *run, const Scalar *address, const Scalar *value) {

@@ -149,6 +149,7 @@ Observation *observe(InterpRun *run, const Input *input) {
     Observation *seen = NEW(arena, Observation);
     *seen = (Observation){.interpreted = true,
                           .ending = run->ending,
+                          .violation = run->violation,
                           .copied_volatile = run->copied_volatile,
                           .output = arena_strndup(arena, run->output.data, run->output.length),
                           .output_size = run->output.length,

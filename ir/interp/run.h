@@ -99,6 +99,7 @@ struct InterpRun {
     Map transitions; // from a history and an access to the history that follows
 
     Ending ending;
+    Violation violation;
     const char *reason; // for any other ending than a defined one
     Scalar result;
     unsigned result_width;
@@ -112,11 +113,19 @@ struct InterpRun {
 static inline bool stop(InterpRun *run, Ending ending, const char *reason) {
     run->ending = ending;
     run->reason = reason;
+    run->violation = VIOLATION_OTHER;
     return false;
 }
 
 static inline bool undefined(InterpRun *run, const char *reason) {
     return stop(run, ENDED_UNDEFINED, reason);
+}
+
+// Undefined behaviour from doing what may not be done here, as a wrong speculation does.
+static inline bool invalid(InterpRun *run, Violation violation, const char *reason) {
+    undefined(run, reason);
+    run->violation = violation;
+    return false;
 }
 
 // Ends the run at a value that had to be known: poison and undef are undefined behaviour there.

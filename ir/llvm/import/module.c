@@ -10,12 +10,18 @@ void refuse(Importer *importer, const char *format, ...) {
     const char *what = arena_vprintf(importer->scratch, format, arguments);
     va_end(arguments);
     error_set(importer->error, ERROR_UNSUPPORTED, "unsupported: %s", what);
+    // Without the type or the name at hand.
+    size_t length = strcspn(importer->error->message, "<@%'\"(0123456789");
+    while (importer->error->message[length - 1] == ' ')
+        length--;
+    error_set_topic(importer->error, importer->error->message, length);
     longjmp(*importer->escape, 1);
 }
 
 void refuse_size(Importer *importer, const char *what, uint64_t limit) {
     error_set(importer->error, ERROR_INPUT, "too large: %s is over the limit of %" PRIu64, what,
               limit);
+    error_set_topic(importer->error, "too large", strlen("too large"));
     longjmp(*importer->escape, 1);
 }
 
