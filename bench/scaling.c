@@ -3,7 +3,7 @@
 #include "gen/loops/generate.h"
 #include "ir/compiler/codegen.h"
 #include "ir/compiler/passes/optimize.h"
-#include "runners/platform/arch.h"
+#include "runners/platform/platform.h"
 
 #include <malloc.h>
 #include <stdio.h>
@@ -27,8 +27,8 @@ static bool measure(Module *module, Cost *cost, Error *error) {
     double bytes = heap_bytes();
     clock_t start = clock();
     bool ok = optimize_module(&context, module, error);
-    FOR_EACH_ARCH (arch, ALL_ARCHES)
-        ok = ok && codegen_module(&code, &context, module, target_for(arch),
+    for (Arch arch = 0; arch < ARCH_COUNT; arch++)
+        ok = ok && codegen_module(&code, &context, module, platform_of(arch)->backend,
                                   &(CodegenOutputs){.object = &(Object){0}}, error);
     cost->seconds += (double)(clock() - start) / CLOCKS_PER_SEC;
     cost->bytes += heap_bytes() - bytes;

@@ -16,16 +16,31 @@ const char *attribution_name(Attribution attribution) {
 
 // Whether `other` has this verdict on one of the finding's targets.
 static bool on_some_target(const Verdict *other, const Finding *finding, VerdictKind kind) {
-    FOR_EACH_ARCH (arch, finding->targets & other->tried)
-        if (other->on[arch].kind == kind)
+    FOR_EACH_PLATFORM_VERDICT (on, other)
+        if (finding->targets & platform_bit(on->platform) && on->kind == kind)
             return true;
     return false;
 }
 
-static Attribution attribution_of(const Finding *finding, const Verdict *base) {
+// Whether it breaks a function that the base gets right, whatever the base does to the others.
+static bool breaks_function(const Finding *finding, const Verdict *tested, const Verdict *base) {
+    for (size_t i = 0; i < tested->functions.count; i++) {
+        const FunctionVerdict *own = &tested->functions.items[i];
+        if (!own->finding || strcmp(own->finding->signature, finding->signature) != 0)
+            continue;
+        for (size_t k = 0; k < base->functions.count; k++)
+            if (base->functions.items[k].kind == VERDICT_OK &&
+                strcmp(base->functions.items[k].name, own->name) == 0)
+                return true;
+    }
+    return false;
+}
+
+static Attribution attribution_of(const Finding *finding, const Verdict *tested,
+                                  const Verdict *base) {
     if (!base)
         return ATTRIBUTION_NONE;
-    if (on_some_target(base, finding, VERDICT_OK))
+    if (on_some_target(base, finding, VERDICT_OK) || breaks_function(finding, tested, base))
         return ATTRIBUTION_INTRODUCED;
     return on_some_target(base, finding, VERDICT_FINDING) ? ATTRIBUTION_PREEXISTING
                                                           : ATTRIBUTION_UNDECIDED;
@@ -43,7 +58,7 @@ AttributedVec attribute_findings(Arena *arena, const Verdict *tested, const Verd
     AttributedVec all = {0};
     for (Attribution wanted = 0; wanted < ATTRIBUTION_FIXED; wanted++)
         for (size_t i = 0; i < tested->findings.count; i++)
-            if (attribution_of(&tested->findings.items[i], base) == wanted)
+            if (attribution_of(&tested->findings.items[i], tested, base) == wanted)
                 VEC_PUSH(arena, &all, (Attributed){&tested->findings.items[i], wanted});
     for (size_t i = 0; base && i < base->findings.count; i++)
         if (is_fixed(&base->findings.items[i], tested))

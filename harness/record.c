@@ -2,27 +2,23 @@
 #include "harness/record.h"
 
 #include "harness/version.h"
-#include "runners/scratch.h"
-#include "support/file.h"
+#include "runners/process/scratch.h"
 
-#include <inttypes.h>
 #include <string.h>
-#include <xxhash.h>
 
-Hit hit_of_finding(Arena *arena, const Finding *finding, const Contender *contender) {
+Hit hit_of_finding(Arena *arena, const Finding *finding, const CompilerArg *arg) {
     // An external compiler's blamed step says little more than the pass's name.
-    bool step_tells = *finding->transformation &&
-                      (has_prefix(finding->compiler, "builtin") || finding_is_cost(finding->kind));
+    bool step_tells = finding->step.rule;
     return (Hit){
         .signature = {.kind = finding_kind_name(finding->kind),
-                      .compiler = contender->label,
+                      .compiler = arg->label,
                       .pass = finding->pass,
                       .key = finding->signature},
         .title = step_tells ? finding->transformation : finding->summary,
-        .example = {.build = contender->build,
+        .example = {.build = arg->build,
                     .program = NO_PROGRAM,
                     .instructions = (int64_t)finding->instructions,
-                    .targets = targets_text(arena, finding->targets),
+                    .targets = arches_text(arena, finding->targets),
                     .command = finding->compiler,
                     .blamed_pass = finding->pass,
                     .transformation = finding->transformation,
@@ -34,13 +30,13 @@ Hit hit_of_finding(Arena *arena, const Finding *finding, const Contender *conten
     };
 }
 
-Hit hit_of_attributed(Arena *arena, Attributed found, const Contender *tested,
-                      const Contender *base, const Trial *base_trial) {
+Hit hit_of_attributed(Arena *arena, Attributed found, const CompilerArg *tested,
+                      const CompilerArg *base, const Toolchain *base_used) {
     bool fixed = found.attribution == ATTRIBUTION_FIXED;
     Hit hit = hit_of_finding(arena, found.finding, fixed ? base : tested);
     hit.example.attribution = attribution_name(found.attribution);
     if (base && !fixed)
-        hit.example.baseline_command = base_trial->compiler->text;
+        hit.example.baseline_command = base_used->text;
     return hit;
 }
 
@@ -69,70 +65,55 @@ const char *tool_version(Arena *arena, const char *program, Error *error) {
     return "unknown version";
 }
 
-const char *qemu_version(Arena *arena, Arch arch, const ExecutorOptions *options, Error *error) {
+const char *qemu_version(Arena *arena, const Platform *platform, Error *error) {
     StringVec words = {0};
-    if (!executor_launcher(arena, arch, options, &words, error))
+    if (!platform_launcher(arena, platform, &words, error))
         return NULL;
     return tool_version(arena, words.items[0], error);
 }
 
-static const char *own_hash(Arena *arena, Error *error) {
-    Arena scratch = {0};
-    StrBuf binary = {.arena = &scratch};
-    const char *hash = NULL;
-    if (file_read("/proc/self/exe", INT32_MAX, &binary, error))
-        hash = arena_printf(arena, "%016" PRIx64, XXH3_64bits(binary.data, binary.length));
-    else
-        error->kind = ERROR_ENVIRONMENT;
-    arena_free(&scratch);
-    return hash;
-}
-
-bool setting_survey(Arena *arena, Setting *setting, const ContenderVec *contenders,
-                    const OracleOptions *oracle, Error *error) {
-    *setting = (Setting){0};
-    for (size_t i = 0; i < contenders->count; i++) {
-        const Contender *contender = &contenders->items[i];
-        const Compiler *compiler = contender->compiler;
-        bool builtin = compiler->family == COMPILER_BUILTIN;
-        Build build = {
-            .compiler = contender->label,
-            .version = builtin ? loopfuzz_version() : compiler->version,
-            .hash =
-                builtin ? own_hash(arena, error) : compiler_content_hash(arena, compiler, error),
-            .revision = contender->revision,
-        };
+bool versions_find(Arena *arena, Versions *versions, const CompilerArgVec *compilers,
+                   const OracleOptions *oracle, Error *error) {
+    *versions = (Versions){0};
+    for (size_t i = 0; i < compilers->count; i++) {
+        const CompilerArg *arg = &compilers->items[i];
+        const Toolchain *toolchain = arg->toolchain;
+        CompilerBuild build = {.compiler = arg->label,
+                               .version =
+                                   toolchain->version ? toolchain->version : loopfuzz_version(),
+                               .hash = toolchain->ops->content_hash(arena, toolchain, error),
+                               .revision = arg->revision};
         if (!build.hash)
             return false;
-        VEC_PUSH(arena, &setting->builds, build);
+        VEC_PUSH(arena, &versions->builds, build);
     }
-    VEC_PUSH(arena, &setting->tools, (ToolVersion){"loopfuzz", loopfuzz_version()});
-    FOR_EACH_ARCH (arch, oracle->targets) {
-        ToolVersion qemu = {arena_printf(arena, "qemu-%s", arch_name(arch)),
-                            qemu_version(arena, arch, &oracle->executor, error)};
+    VEC_PUSH(arena, &versions->tools, (ToolVersion){"loopfuzz", loopfuzz_version()});
+    FOR_EACH_PLATFORM (platform, &oracle->platforms) {
+        ToolVersion qemu = {arena_printf(arena, "qemu-%s", platform->name),
+                            qemu_version(arena, platform, error)};
         if (!qemu.version)
             return false;
-        VEC_PUSH(arena, &setting->tools, qemu);
+        VEC_PUSH(arena, &versions->tools, qemu);
     }
     return true;
 }
 
-bool setting_add_tool(Arena *arena, Setting *setting, const char *program, Error *error) {
+bool versions_add_tool(Arena *arena, Versions *versions, const char *program, Error *error) {
     ToolVersion tool = {program, tool_version(arena, program, error)};
-    VEC_PUSH(arena, &setting->tools, tool);
+    VEC_PUSH(arena, &versions->tools, tool);
     return tool.version;
 }
 
-bool setting_record(Store *store, const Setting *setting, int64_t campaign,
-                    ContenderVec *contenders) {
+bool versions_record(Store *store, const Versions *versions, int64_t campaign,
+                     CompilerArgVec *compilers) {
     bool any_new = false;
-    for (size_t i = 0; i < contenders->count; i++) {
-        contenders->items[i].build = store_add_build(store, &setting->builds.items[i]);
-        any_new |= store_use_build(store, campaign, contenders->items[i].build,
-                                   contenders->items[i].is_base ? "baseline" : "tested");
+    for (size_t i = 0; i < compilers->count; i++) {
+        compilers->items[i].build = store_add_build(store, &versions->builds.items[i]);
+        any_new |= store_use_build(store, campaign, compilers->items[i].build,
+                                   compilers->items[i].is_base ? "baseline" : "tested");
     }
-    for (size_t i = 0; i < setting->tools.count; i++)
-        store_add_tool(store, campaign, setting->tools.items[i].name,
-                       setting->tools.items[i].version);
+    for (size_t i = 0; i < versions->tools.count; i++)
+        store_add_tool(store, campaign, versions->tools.items[i].name,
+                       versions->tools.items[i].version);
     return any_new;
 }

@@ -3,22 +3,21 @@
 #define HARNESS_RECORD_H
 
 #include "harness/attribution.h"
-#include "harness/contenders.h"
-#include "results/campaigns.h"
-#include "results/findings.h"
-#include "runners/platform/arch.h"
+#include "harness/cli/compilers.h"
+#include "results/db/campaigns.h"
+#include "results/db/findings.h"
 
 // The caller fills in the example's campaign, program and origin.
-Hit hit_of_finding(Arena *arena, const Finding *finding, const Contender *contender);
-// A fixed finding is the base's, and is filed under its label. `base` and `base_trial` are NULL
-// without one.
-Hit hit_of_attributed(Arena *arena, Attributed found, const Contender *tested,
-                      const Contender *base, const Trial *base_trial);
+Hit hit_of_finding(Arena *arena, const Finding *finding, const CompilerArg *arg);
+// A fixed finding is the base's, and is filed under its label. `base` and `base_used`, which has
+// this program's switches, are NULL without one.
+Hit hit_of_attributed(Arena *arena, Attributed found, const CompilerArg *tested,
+                      const CompilerArg *base, const Toolchain *base_used);
 
 // What a program says to --version, as one line. Fails with ERROR_ENVIRONMENT.
 const char *tool_version(Arena *arena, const char *program, Error *error);
-// The same for the qemu that these options select.
-const char *qemu_version(Arena *arena, Arch arch, const ExecutorOptions *options, Error *error);
+// The same for the qemu that runs the platform.
+const char *qemu_version(Arena *arena, const Platform *platform, Error *error);
 
 typedef struct ToolVersion {
     const char *name;
@@ -26,17 +25,17 @@ typedef struct ToolVersion {
 } ToolVersion;
 
 // All that a result depends on, apart from the program.
-typedef struct Setting {
-    VEC(Build) builds; // one for each contender
+typedef struct Versions {
+    VEC(CompilerBuild) builds; // one for each arg
     VEC(ToolVersion) tools;
-} Setting;
+} Versions;
 
 // Fails with ERROR_ENVIRONMENT.
-bool setting_survey(Arena *arena, Setting *setting, const ContenderVec *contenders,
-                    const OracleOptions *oracle, Error *error);
-bool setting_add_tool(Arena *arena, Setting *setting, const char *program, Error *error);
-// Sets each contender's `build`. Says whether any of them is new to the campaign.
-bool setting_record(Store *store, const Setting *setting, int64_t campaign,
-                    ContenderVec *contenders);
+bool versions_find(Arena *arena, Versions *versions, const CompilerArgVec *compilers,
+                   const OracleOptions *oracle, Error *error);
+bool versions_add_tool(Arena *arena, Versions *versions, const char *program, Error *error);
+// Sets each arg's `build`. Says whether any of them is new to the campaign.
+bool versions_record(Store *store, const Versions *versions, int64_t campaign,
+                     CompilerArgVec *compilers);
 
 #endif

@@ -1,12 +1,13 @@
-// From a failed exam to a finding.
+// From a failed check to a finding.
 #ifndef ORACLE_FINDING_H
 #define ORACLE_FINDING_H
 
-#include "oracle/exam.h"
+#include "oracle/query.h"
 
 // A finding, and the failure that led to it.
 typedef struct Precedent {
-    const Exam *exam;
+    const Query *query;
+    const Failure *failure;
     Finding finding;
 } Precedent;
 
@@ -17,10 +18,16 @@ typedef struct Reporter {
     VEC(Precedent) precedents;
 } Reporter;
 
-// Confirms and blames the failure, and adds it to the verdict: as a new finding, as one more target
-// of an earlier one, or, if it does not hold up, as the reason why there is no verdict.
-bool report_failure(Reporter *reporter, const Exam *failed, Verdict *verdict, Error *error);
-// Makes the verdict inconclusive, unless it has a finding.
-void report_obstacle(Arena *arena, const Exam *exam, Verdict *verdict);
+// What became of a failure: a finding, a reason to skip the program, or neither if it passes after
+// all.
+typedef struct Report {
+    const Finding *finding;
+    Skip skip;
+    unsigned witnesses;
+} Report;
+
+// Confirms and blames the result's failure. `query` must outlive the reporter.
+bool report_failure(Reporter *reporter, const Query *query, const CheckResult *result,
+                    Report *report, Error *error);
 
 #endif

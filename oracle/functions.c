@@ -7,8 +7,10 @@
 // The verdicts by name. One that is ok may still change.
 static Map list_functions(Arena *arena, const Program *program, Verdict *verdict) {
     Map seen = {.arena = arena}, by_name = {.arena = arena};
-    FOR_EACH_ARCH (arch, verdict->tried) {
-        const Module *module = program->cases[arch] ? program->cases[arch]->module : NULL;
+    FOR_EACH_PLATFORM_VERDICT (on, verdict) {
+        const Module *module = program_on(program, on->platform)->test
+                                   ? program_on(program, on->platform)->test->module
+                                   : NULL;
         for (size_t i = 0; module && i < module->functions.count; i++) {
             const Function *function = module->functions.items[i];
             if (!function->first || function->internal || map_get_string(&seen, function->name))
@@ -22,27 +24,27 @@ static Map list_functions(Arena *arena, const Program *program, Verdict *verdict
     return by_name;
 }
 
-// A function is tested if any target has an input for it.
+// A function is tested if any platform has an input for it.
 static void count_inputs(const Program *program, Verdict *verdict, const Map *by_name) {
-    FOR_EACH_ARCH (arch, verdict->tried) {
-        const InputVec *inputs = &verdict->on[arch].inputs;
+    FOR_EACH_PLATFORM_VERDICT (on, verdict) {
+        const InputVec *inputs = &on->inputs;
         for (size_t i = 0, run = 0; i < inputs->count; i++) {
             const char *name = inputs->items[i].function;
             FunctionVerdict *function = map_get_string(by_name, name);
             run = i && strcmp(name, inputs->items[i - 1].function) == 0 ? run + 1 : 1;
             function->inputs = run > function->inputs ? run : function->inputs;
         }
-        for (size_t i = 0; i < program->skipped[arch].count; i++) {
-            const SkippedFunction *skipped = &program->skipped[arch].items[i];
+        for (size_t i = 0; i < program_on(program, on->platform)->skipped.count; i++) {
+            const SkippedFunction *skipped = &program_on(program, on->platform)->skipped.items[i];
             FunctionVerdict *function = map_get_string(by_name, skipped->function->name);
             function->reason = skipped->skip_reason;
         }
     }
 }
 
-static const Finding *finding_on(const Verdict *verdict, Arch arch) {
+static const Finding *finding_on(const Verdict *verdict, const Platform *platform) {
     for (size_t i = 0; i < verdict->findings.count; i++)
-        if (verdict->findings.items[i].targets >> arch & 1)
+        if (verdict->findings.items[i].targets & platform_bit(platform))
             return &verdict->findings.items[i];
     return NULL;
 }
@@ -50,16 +52,14 @@ static const Finding *finding_on(const Verdict *verdict, Arch arch) {
 // Gives the functions whose runs went wrong their verdicts. False if there are none.
 static bool settle_wrong_runs(const Verdict *round, const Map *by_name) {
     bool any = false;
-    FOR_EACH_ARCH (arch, round->tried) {
-        const TargetVerdict *target = &round->on[arch];
-        FunctionVerdict *function =
-            target->function ? map_get_string(by_name, target->function) : NULL;
+    FOR_EACH_PLATFORM_VERDICT (on, round) {
+        FunctionVerdict *function = on->function ? map_get_string(by_name, on->function) : NULL;
         if (!function || function->kind == VERDICT_FINDING)
             continue;
-        function->kind = target->kind;
-        function->finding = finding_on(round, arch);
-        function->reason = target->detail;
-        any |= target->kind != VERDICT_OK;
+        function->kind = on->kind;
+        function->finding = finding_on(round, on->platform);
+        function->reason = on->skip.detail;
+        any |= on->kind != VERDICT_OK;
     }
     return any;
 }
@@ -68,20 +68,20 @@ static bool settle_wrong_runs(const Verdict *round, const Map *by_name) {
 static const Program *remaining(Arena *arena, const Program *program, const Verdict *first,
                                 const Map *by_name) {
     Program *rest = arena_copy(arena, program, sizeof *rest);
-    rest->source = rest->case_text = NULL; // the file has been compiled
+    rest->source = NULL; // the file has been compiled
     bool any = false;
-    FOR_EACH_ARCH (arch, first->tried) {
-        if (!program->cases[arch])
+    FOR_EACH_PLATFORM_VERDICT (on, first) {
+        if (!program_on(program, on->platform)->test)
             continue;
-        Case *test = arena_copy(arena, program->cases[arch], sizeof *test);
+        Case *test = arena_copy(arena, program_on(program, on->platform)->test, sizeof *test);
         test->inputs = (InputVec){0};
-        for (size_t i = 0; i < first->on[arch].inputs.count; i++) {
-            const Input *input = &first->on[arch].inputs.items[i];
+        for (size_t i = 0; i < on->inputs.count; i++) {
+            const Input *input = &on->inputs.items[i];
             if (((FunctionVerdict *)map_get_string(by_name, input->function))->kind == VERDICT_OK)
                 VEC_PUSH(arena, &test->inputs, *input);
         }
         any |= test->inputs.count > 0;
-        rest->cases[arch] = test;
+        rest->readings[on->platform->arch].test = test;
     }
     return any ? rest : NULL;
 }
@@ -99,31 +99,34 @@ static void settle_others(Arena *arena, Verdict *verdict, const Verdict *round) 
         else if (round->kind == VERDICT_FINDING)
             function->reason = "the compiler fails on the file";
         else
-            function->reason = round->detail;
+            function->reason = round->skip.detail;
         function->kind = function->reason ? VERDICT_INCONCLUSIVE : VERDICT_OK;
     }
 }
 
-bool judge_functions(Oracle *oracle, Arena *arena, Trial *trial, const Module *after,
+bool judge_functions(Oracle *oracle, Arena *arena, const JudgeRequest *request, Verdict *verdict,
                      Error *error) {
-    Verdict *verdict = &trial->verdict;
-    if (trial->program->has_main) {
+    if (request->program->has_main) {
         VEC_PUSH(arena, &verdict->functions,
                  (FunctionVerdict){"main", verdict->kind, verdict->findings.items,
-                                   verdict_is_reached(verdict) ? NULL : verdict->detail,
+                                   is_reached(verdict->kind) ? NULL : verdict->skip.detail,
                                    verdict->inputs});
         return true;
     }
-    Map by_name = list_functions(arena, trial->program, verdict);
-    count_inputs(trial->program, verdict, &by_name);
-    Trial round = *trial;
-    while (settle_wrong_runs(&round.verdict, &by_name) &&
-           (round.program = remaining(arena, trial->program, verdict, &by_name))) {
-        if (!judge_trials(oracle, arena, &round, 1, after, error))
+    Map by_name = list_functions(arena, request->program, verdict);
+    count_inputs(request->program, verdict, &by_name);
+    JudgeRequest rest = *request;
+    Verdict round = *verdict;
+    while (settle_wrong_runs(&round, &by_name) &&
+           (rest.program = remaining(arena, request->program, verdict, &by_name))) {
+        if (!oracle_judge(oracle, arena, &rest, &round, 1, error))
             return false;
-        verdict_merge(arena, verdict, &round.verdict);
-        verdict->executions += round.verdict.executions;
+        for (size_t i = 0; i < round.findings.count; i++)
+            verdict_add_finding(arena, verdict, &round.findings.items[i]);
+        if (!is_reached(round.kind))
+            verdict_add_skip(verdict, round.skip);
+        verdict->executions += round.executions;
     }
-    settle_others(arena, verdict, &round.verdict);
+    settle_others(arena, verdict, &round);
     return true;
 }

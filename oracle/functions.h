@@ -2,10 +2,11 @@
 #ifndef ORACLE_FUNCTIONS_H
 #define ORACLE_FUNCTIONS_H
 
-#include "oracle/exam.h"
+#include "oracle/oracle.h"
 
-// Fills in the `functions` of a trial that has been judged. The first wrong run ends an exam, so
-// the other functions are judged again without it, and may add findings. `after` is as in Exam.
-bool judge_functions(Oracle *oracle, Arena *arena, Trial *trial, const Module *after, Error *error);
+// Fills in the `functions` of the request's verdict. The first wrong run ends a check, so the other
+// functions are judged again without it, and may add findings.
+bool judge_functions(Oracle *oracle, Arena *arena, const JudgeRequest *request, Verdict *verdict,
+                     Error *error);
 
 #endif

@@ -31,7 +31,22 @@ const char *witness_name(Witness witness) {
     return names[witness];
 }
 
-static void merge_finding(Arena *arena, Verdict *verdict, const Finding *finding) {
+const char *verdict_name(VerdictKind kind, const Finding *finding) {
+    static const char *const names[] = {[VERDICT_OK] = "ok",
+                                        [VERDICT_INCONCLUSIVE] = "inconclusive",
+                                        [VERDICT_UNSUPPORTED] = "unsupported"};
+    return kind == VERDICT_FINDING ? finding_kind_name(finding->kind) : names[kind];
+}
+
+ArchSet verdict_arches(const Verdict *verdict) {
+    ArchSet arches = 0;
+    FOR_EACH_PLATFORM_VERDICT (on, verdict)
+        arches |= platform_bit(on->platform);
+    return arches;
+}
+
+void verdict_add_finding(Arena *arena, Verdict *verdict, const Finding *finding) {
+    verdict->kind = VERDICT_FINDING;
     for (size_t i = 0; i < verdict->findings.count; i++) {
         Finding *earlier = &verdict->findings.items[i];
         if (strcmp(earlier->signature, finding->signature) == 0) {
@@ -42,13 +57,10 @@ static void merge_finding(Arena *arena, Verdict *verdict, const Finding *finding
     VEC_PUSH(arena, &verdict->findings, *finding);
 }
 
-void verdict_merge(Arena *arena, Verdict *verdict, const Verdict *part) {
-    verdict->witnesses |= part->witnesses;
-    for (size_t i = 0; i < part->findings.count; i++)
-        merge_finding(arena, verdict, &part->findings.items[i]);
-    if (part->kind != VERDICT_OK && verdict->kind != VERDICT_FINDING) {
-        verdict->kind = part->kind;
-        verdict->reason = part->reason;
-        verdict->detail = part->detail;
-    }
+void verdict_add_skip(Verdict *verdict, Skip skip) {
+    if (verdict->kind == VERDICT_FINDING)
+        return;
+    bool unsupported = skip_cause(skip.reason) == SKIP_CAUSE_UNSUPPORTED;
+    verdict->kind = unsupported ? VERDICT_UNSUPPORTED : VERDICT_INCONCLUSIVE;
+    verdict->skip = skip;
 }

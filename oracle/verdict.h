@@ -1,11 +1,10 @@
-// What the oracle says about one program under one compiler.
+// What the oracle says about one program under one toolchain.
 #ifndef ORACLE_VERDICT_H
 #define ORACLE_VERDICT_H
 
-#include "ir/compiler/tables.h"
 #include "oracle/cost/cost.h"
-#include "oracle/program.h"
-#include "runners/platform/arch.h"
+#include "oracle/skip.h"
+#include "runners/toolchain/build.h"
 
 typedef enum FindingKind {
     FINDING_MISCOMPILE,
@@ -32,14 +31,19 @@ const char *finding_kind_name(FindingKind kind);
 FindingKind finding_kind_by_name(const char *name);
 const char *witness_name(Witness witness);
 
+static inline bool finding_is_cost(FindingKind kind) {
+    return kind == FINDING_PESSIMIZATION || kind == FINDING_MISSED_HOIST;
+}
+
 // A failure that has reproduced alone, in a fresh process. No text is NULL; some may be empty.
 typedef struct Finding {
     FindingKind kind;
     ArchSet targets;
-    const char *compiler;       // with all its flags, as compiler_open takes it
+    const char *compiler;       // with all its flags, as toolchain_open takes it
     const char *against;        // the baseline that the user named for a finding of cost
     const char *pass;           // the blamed one
     const char *transformation; // the single step of that pass that brings the failure
+    Step step;                  // the same on its first target; zeroed in a stored finding
     // Equal for hits that look like one bug of one compiler. It covers the kind and the pass, but
     // neither the compiler, its flags nor the target.
     const char *signature;
@@ -52,15 +56,6 @@ typedef struct Finding {
     size_t instructions; // in the reproducer; 0 if it is outside our IR
 } Finding;
 
-// How often an external compiler reports having done something.
-typedef struct RemarkCount {
-    const char *pass; // "licm"
-    const char *name; // "Hoisted"
-    uint64_t count;
-} RemarkCount;
-
-typedef VEC(RemarkCount) RemarkCountVec;
-
 typedef enum VerdictKind {
     VERDICT_OK,
     VERDICT_FINDING,
@@ -68,16 +63,18 @@ typedef enum VerdictKind {
     VERDICT_UNSUPPORTED,  // the compiler cannot take the program
 } VerdictKind;
 
-// How a program fared on one target.
-typedef struct TargetVerdict {
+// How a program fared on one platform.
+typedef struct PlatformVerdict {
+    const Platform *platform;
     VerdictKind kind;
-    const char *reason; // as in Verdict
-    const char *detail;
-    bool program_at_fault; // it has no defined run, so no compiler could have had a verdict
-    bool unoptimized;      // an external compiler's optimized code equals its baseline's
-    InputVec inputs;       // those with a defined run
-    const char *function;  // the one whose run went wrong, even if that did not hold up; or NULL
-} TargetVerdict;
+    Skip skip;
+    bool unoptimized;     // an external compiler's optimized code equals its baseline's
+    InputVec inputs;      // those with a defined run
+    const char *function; // the one whose run went wrong, even if that did not hold up; or NULL
+    const uint32_t *rule_counts; // see Build
+    RemarkCountVec remarks;
+    const CostComparison *costs; // for a question of cost; NULL without a verdict
+} PlatformVerdict;
 
 // For an externally visible function, or a whole program's `main`.
 typedef struct FunctionVerdict {
@@ -90,32 +87,33 @@ typedef struct FunctionVerdict {
 
 typedef struct Verdict {
     VerdictKind kind;
-    ArchSet tried;
-    TargetVerdict on[ARCH_COUNT];   // for those in `tried`
-    VEC(Finding) findings;          // more than one if the targets fail in different ways
-    VEC(FunctionVerdict) functions; // if the trial asks for them
-    // For the last two kinds: a few words to count by, such as "out of fuel", and a full message.
-    const char *reason;
-    const char *detail;
-    ArchSet left_out;   // targets that the program is not made for
-    unsigned witnesses; // bit 1 << witness for each that judged the program
-    size_t inputs;      // those with a defined run
-    size_t executions;  // of machine code
+    VEC(PlatformVerdict) platforms; // those that were tried
+    VEC(Finding) findings; // more than one if platforms or functions fail in different ways
+    VEC(FunctionVerdict) functions; // if they are asked for
+    Skip skip;                      // for the last two kinds
+    unsigned witnesses;             // bit 1 << witness for each that judged the program
+    bool as_written;                // what ran was built from the user's own text
+    size_t inputs;                  // those with a defined run
+    size_t executions;              // of machine code
     const char *output; // what the original prints on its first input; NULL without a verdict
-    // The built-in compiler's rules. Those of the IR passes count for each target.
-    uint32_t rule_counts[ARCH_COUNT][RULE_COUNT];
-    // An external compiler's remarks and statistics, on each target.
-    RemarkCountVec remark_counts[ARCH_COUNT];
-    uint64_t code_hash; // of the optimized code on all targets, if the trial asks for it
-    const CostComparison *costs[ARCH_COUNT]; // for a question of cost; NULL without a verdict
+    uint64_t code_hash; // of the optimized code on all platforms, if it is asked for
 } Verdict;
 
-static inline bool verdict_is_reached(const Verdict *verdict) {
-    return verdict->kind == VERDICT_OK || verdict->kind == VERDICT_FINDING;
+#define FOR_EACH_PLATFORM_VERDICT(on, verdict)                   \
+    for (const PlatformVerdict *on = (verdict)->platforms.items; \
+         (on) && (on) < (verdict)->platforms.items + (verdict)->platforms.count; (on)++)
+
+static inline bool is_reached(VerdictKind kind) {
+    return kind == VERDICT_OK || kind == VERDICT_FINDING;
 }
 
-// Adds the findings and witnesses of a part, such as one target, or its reason for having none. A
-// finding outweighs such a reason.
-void verdict_merge(Arena *arena, Verdict *verdict, const Verdict *part);
+// "ok", "inconclusive", "unsupported", or the kind of `finding`, which is the first if there is
+// one.
+const char *verdict_name(VerdictKind kind, const Finding *finding);
+ArchSet verdict_arches(const Verdict *verdict);
+// Adds a finding, or its targets to an earlier one with its signature.
+void verdict_add_finding(Arena *arena, Verdict *verdict, const Finding *finding);
+// Makes it inconclusive or unsupported, unless it has a finding.
+void verdict_add_skip(Verdict *verdict, Skip skip);
 
 #endif

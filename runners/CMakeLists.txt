@@ -1,39 +1,44 @@
-loopfuzz_library(runners EXCLUDE "^(guest|plugin)/" USES lf_ir)
+loopfuzz_library(runners EXCLUDE "^exec/(guest/|plugin/(plugin|start)\\.c$)" USES lf_ir)
 
-# The guest runtime is cross-compiled for each target and embedded in executor/image.c.
-file(GLOB guest_sources CONFIGURE_DEPENDS guest/*.c)
-file(GLOB guest_headers CONFIGURE_DEPENDS guest/*.h)
-set(guest_flags_riscv64 -march=rv64gc -mno-relax -mno-strict-align)
-set(guest_flags_x86_64 -march=x86-64)
-foreach(arch riscv64 x86_64)
+# The guest runtime is cross-compiled for each architecture, and embedded in its platform.
+file(GLOB guest_sources CONFIGURE_DEPENDS exec/guest/*.c)
+file(GLOB guest_headers CONFIGURE_DEPENDS exec/guest/*.h)
+file(GLOB guests CONFIGURE_DEPENDS exec/guest/*.S)
+foreach(guest IN LISTS guests)
+  get_filename_component(arch ${guest} NAME_WE)
   set(image ${CMAKE_CURRENT_BINARY_DIR}/guest-${arch})
-  set(sources ${guest_sources} ${CMAKE_CURRENT_SOURCE_DIR}/guest/${arch}.S)
-  add_custom_command(OUTPUT ${image} DEPENDS ${sources} ${guest_headers}
-    COMMAND ${LLVM_bindir}/clang --target=${arch}-linux-gnu ${guest_flags_${arch}}
+  set(sources ${guest_sources} ${CMAKE_CURRENT_SOURCE_DIR}/exec/guest/${arch}.S)
+  set(flags ${CMAKE_CURRENT_SOURCE_DIR}/exec/guest/${arch}.flags)
+  add_custom_command(OUTPUT ${image} DEPENDS ${sources} ${flags} ${guest_headers}
+    COMMAND ${LLVM_bindir}/clang --target=${arch}-linux-gnu @${flags}
             -std=c11 -O2 -Wall -Wextra -Werror -I${PROJECT_SOURCE_DIR} -ffreestanding -fno-pic
             -fno-stack-protector -fno-vectorize -fno-slp-vectorize -fno-unroll-loops
             -nostdlib -static -fuse-ld=lld -Wl,--image-base=0x8000000,-z,noexecstack
             ${sources} -o ${image}
     VERBATIM)
   set(start ${CMAKE_CURRENT_BINARY_DIR}/start-${arch}.o)
-  add_custom_command(OUTPUT ${start} DEPENDS plugin/start.c ${guest_headers}
-    COMMAND ${LLVM_bindir}/clang --target=${arch}-linux-gnu ${guest_flags_${arch}}
+  add_custom_command(OUTPUT ${start} DEPENDS exec/plugin/start.c ${flags} ${guest_headers}
+    COMMAND ${LLVM_bindir}/clang --target=${arch}-linux-gnu @${flags}
             -std=c11 -O2 -Wall -Wextra -Werror -I${PROJECT_SOURCE_DIR} -ffreestanding
-            -c ${CMAKE_CURRENT_SOURCE_DIR}/plugin/start.c -o ${start}
+            -c ${CMAKE_CURRENT_SOURCE_DIR}/exec/plugin/start.c -o ${start}
     VERBATIM)
   list(APPEND guest_images ${image} ${start})
 endforeach()
 
 # So is the plugin, which is loaded into qemu and therefore takes none of the build's sanitizers.
-file(GLOB plugin_headers CONFIGURE_DEPENDS plugin/*.h)
+file(GLOB plugin_headers CONFIGURE_DEPENDS exec/plugin/*.h)
 set(plugin ${CMAKE_CURRENT_BINARY_DIR}/plugin.so)
-add_custom_command(OUTPUT ${plugin} DEPENDS plugin/plugin.c ${plugin_headers} ${guest_headers}
+add_custom_command(OUTPUT ${plugin} DEPENDS exec/plugin/plugin.c ${plugin_headers} ${guest_headers}
   COMMAND ${LLVM_bindir}/clang -std=c11 -D_GNU_SOURCE -O2 -Wall -Wextra -Werror
           -I${PROJECT_SOURCE_DIR} -shared -fPIC -fuse-ld=lld
-          ${CMAKE_CURRENT_SOURCE_DIR}/plugin/plugin.c -o ${plugin}
+          ${CMAKE_CURRENT_SOURCE_DIR}/exec/plugin/plugin.c -o ${plugin}
   VERBATIM)
 list(APPEND guest_images ${plugin})
 
-set_source_files_properties(executor/image.c PROPERTIES
+file(GLOB embedders CONFIGURE_DEPENDS platform/*.c exec/plugin/counter.c)
+set_source_files_properties(${embedders} PROPERTIES
   OBJECT_DEPENDS "${guest_images}"
   COMPILE_DEFINITIONS "GUEST_IMAGE_FOLDER=\"${CMAKE_CURRENT_BINARY_DIR}\"")
+
+set_source_files_properties(toolchain/llvm/remarks.c PROPERTIES
+  COMPILE_OPTIONS "-isystem;${LLVM_includedir}")

@@ -1,8 +1,8 @@
 // Runs csmith in a scratch folder, because it writes platform.info wherever it is.
 #include "gen/csmith/csmith.h"
 
-#include "runners/process.h"
-#include "runners/scratch.h"
+#include "runners/process/process.h"
+#include "runners/process/scratch.h"
 
 // csmith itself crashes or hangs on a few seeds.
 enum { ATTEMPTS = 4, CPU_SECONDS = 20 };

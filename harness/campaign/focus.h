@@ -8,7 +8,7 @@
 // Sets the source's weights from a fixed sample, so that they depend only on the compiler and the
 // targets. Fails with ERROR_INPUT if the pass is not seen to do anything, and with
 // ERROR_ENVIRONMENT. A request to stop ends it early.
-bool focus_source(Source *source, Arena *arena, const char *pass, const Compiler *compiler,
-                  OracleOptions options, Error *error);
+bool focus_source(ProgramSource *source, Arena *arena, const char *pass, const Toolchain *compiler,
+                  const OracleOptions *options, Error *error);
 
 #endif

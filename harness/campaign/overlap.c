@@ -2,7 +2,7 @@
 
 #include "harness/campaign/plan.h"
 #include "harness/campaign/resume.h"
-#include "results/query.h"
+#include "results/db/query.h"
 
 #include <stdlib.h>
 #include <string.h>

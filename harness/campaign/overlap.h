@@ -5,7 +5,7 @@
 #ifndef HARNESS_CAMPAIGN_OVERLAP_H
 #define HARNESS_CAMPAIGN_OVERLAP_H
 
-#include "results/campaigns.h"
+#include "results/db/campaigns.h"
 
 // What must come off the sums over all campaigns, for each program to count once.
 typedef struct Repeats {

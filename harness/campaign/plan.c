@@ -14,9 +14,6 @@ static size_t usable_cores(void) {
     return sched_getaffinity(0, sizeof cores, &cores) == 0 ? (size_t)CPU_COUNT(&cores) : 1;
 }
 
-// The passes of LLVM and gcc that move code, by the names in their remarks and statistics.
-#define MOTION_PASSES "licm|sink|remat|^lim$|^loop2_invariant$"
-
 // How many of the programs below `count` are the shard's.
 static int64_t positions_below(const Plan *plan, int64_t count) {
     int64_t stripes = count / plan->stripe, next = stripes % plan->shards;
@@ -25,17 +22,20 @@ static int64_t positions_below(const Plan *plan, int64_t count) {
 }
 
 static bool plan_variation(Plan *plan, Invocation *call) {
-    const ContenderVec *contenders = &plan->contenders;
-    if (plan_builtin_count(plan) == contenders->count)
+    const CompilerArgVec *compilers = &plan->compilers;
+    if (plan_in_process_count(plan) == compilers->count)
         return error_set(&call->error, ERROR_INPUT,
                          "--vary-flags is for external compilers; the built-in one varies its "
                          "options unless you give some");
-    Repertoire *all = plan->repertoires = NEW_ARRAY(call->arena, Repertoire, contenders->count);
-    for (size_t i = 0; i < contenders->count; i++)
-        all[i] = repertoire_probe(contenders->items[i].compiler);
-    if (base_of(contenders)) {
-        all[0] = repertoire_shared(all[0], all[1]);
-        all[1] = repertoire_shared(all[1], all[0]);
+    Variation *all = plan->variations = NEW_ARRAY(call->arena, Variation, compilers->count);
+    for (size_t i = 0; i < compilers->count; i++) {
+        const Toolchain *toolchain = compilers->items[i].toolchain;
+        if (toolchain->ops->find_variation)
+            all[i] = toolchain->ops->find_variation(toolchain);
+    }
+    if (base_of(compilers)) {
+        all[0] = variation_shared(all[0], all[1]);
+        all[1] = variation_shared(all[1], all[0]);
     }
     return true;
 }
@@ -46,18 +46,17 @@ static bool plan_focus(Plan *plan, Invocation *call) {
         return error_set(&call->error, ERROR_INPUT,
                          "--focus chooses among the profiles of --gen loops; it goes with no "
                          "--profile and no other generator");
-    plan->oracle.remarks = arena_printf(call->arena, MOTION_PASSES "|^%s$", pass);
-    return focus_source(&plan->source, call->arena, pass, plan->contenders.items[0].compiler,
-                        plan->oracle, &call->error);
+    plan->focus = pass;
+    return focus_source(&plan->source, call->arena, pass, plan->compilers.items[0].toolchain,
+                        &plan->oracle, &call->error);
 }
 
 // The built-in compiler keeps its options, since most that it would draw are bad on purpose.
 static void plan_costs(Plan *plan, Arena *arena) {
-    plan->costs = arena_alloc_array(arena, plan->contenders.count, sizeof *plan->costs);
-    plan->oracle.executor.counting = true;
-    for (size_t i = 0; i < plan->contenders.count; i++)
-        plan->contenders.items[i].varies = false;
-    Source *source = &plan->source;
+    plan->costs = arena_alloc_array(arena, plan->compilers.count, sizeof *plan->costs);
+    for (size_t i = 0; i < plan->compilers.count; i++)
+        plan->compilers.items[i].draws_options = false;
+    ProgramSource *source = &plan->source;
     if (source->generator == GENERATOR_LOOPS && !source->profile && !source->weights)
         costs_choose_profiles(source, arena);
 }
@@ -75,7 +74,6 @@ bool plan_from_options(Plan *plan, Invocation *call) {
         .reduces = !options[OPTION_NO_REDUCE].given,
         .compiles = true,
     };
-    plan->oracle.remarks = MOTION_PASSES;
     if (options[OPTION_COUNT].given)
         plan->positions = positions_below(plan, options[OPTION_COUNT].number);
     if (options[OPTION_JOBS].given && plan->jobs > MOST_JOBS)
@@ -83,41 +81,39 @@ bool plan_from_options(Plan *plan, Invocation *call) {
     if (plan->shards > 1 && !options[OPTION_SEED].given)
         return error_set(&call->error, ERROR_INPUT,
                          "--shard needs --seed, the same for all the parts of a campaign");
-    if (!source_open(&plan->source, call) || !open_contenders(call, &plan->contenders) ||
-        !open_base(call, &plan->contenders))
+    if (!source_open(&plan->source, call) || !open_compilers(call, &plan->compilers) ||
+        !open_base(call, &plan->compilers))
         return false;
-    for (size_t i = 0; i < plan->contenders.count; i++)
-        if (!compiler_takes_printed_c(plan->contenders.items[i].compiler, &call->error))
+    for (size_t i = 0; i < plan->compilers.count; i++)
+        if (!toolchain_takes_cases(plan->compilers.items[i].toolchain, &call->error))
             return false;
     if ((options[OPTION_VARY_FLAGS].given && !plan_variation(plan, call)) ||
         (options[OPTION_FOCUS].given && !plan_focus(plan, call)))
         return false;
     if (wants_cost(call))
         plan_costs(plan, call->arena);
-    else if (plan->source.generator == GENERATOR_CSMITH && !plan_builtin_count(plan))
+    else if (plan->source.generator == GENERATOR_CSMITH && !plan_in_process_count(plan))
         plan->source.generator = GENERATOR_CSMITH_FULL;
     return option_set(call->arena, &options[OPTION_SEED], OPTION_SEED,
                       arena_printf(call->arena, "%" PRId64, plan->source.seed), &call->error);
 }
 
-size_t plan_builtin_count(const Plan *plan) {
+size_t plan_in_process_count(const Plan *plan) {
     size_t count = 0;
-    for (size_t i = 0; i < plan->contenders.count; i++)
-        count += plan->contenders.items[i].compiler->family == COMPILER_BUILTIN;
+    for (size_t i = 0; i < plan->compilers.count; i++)
+        count += plan->compilers.items[i].toolchain->in_process;
     return count;
 }
 
 // Seeds are never negative, so no program is drawn from these streams.
-const Compiler *plan_compiler(const Plan *plan, Arena *arena, size_t contender, int64_t number) {
-    const Compiler *compiler = plan->contenders.items[contender].compiler;
-    if (plan->repertoires && compiler->family != COMPILER_BUILTIN) {
+const Toolchain *plan_compiler(const Plan *plan, Arena *arena, size_t index, int64_t number) {
+    const Toolchain *toolchain = plan->compilers.items[index].toolchain;
+    if (plan->variations && toolchain->ops->find_variation) {
         Rng rng = rng_new(~plan->source.seed, ~(number / BLOCK_SIZE));
-        return repertoire_draw(arena, compiler, plan->repertoires[contender], &rng);
+        return toolchain->ops->vary(arena, toolchain, &plan->variations[index], &rng);
     }
-    if (!plan->contenders.items[contender].varies)
-        return compiler;
     Rng rng = rng_new(~plan->source.seed, number);
-    BuiltinOptions options = compiler->builtin;
-    builtin_options_vary(&options, &rng);
-    return compiler_builtin(arena, &options);
+    return plan->compilers.items[index].draws_options
+               ? toolchain->ops->vary(arena, toolchain, NULL, &rng)
+               : toolchain;
 }

@@ -5,20 +5,20 @@
 #ifndef HARNESS_CAMPAIGN_PLAN_H
 #define HARNESS_CAMPAIGN_PLAN_H
 
-#include "harness/campaign/costs.h"
 #include "harness/campaign/source.h"
-#include "harness/campaign/switches.h"
-#include "harness/contenders.h"
-#include "results/campaigns.h"
+#include "harness/campaign/totals/costs.h"
+#include "harness/cli/compilers.h"
+#include "results/db/campaigns.h"
 
 // So many programs in a row get the same switches from --vary-flags, and are compiled together.
 enum { BLOCK_SIZE = 64 };
 
 typedef struct Plan {
-    Source source;
-    ContenderVec contenders;
-    Repertoire *repertoires; // for each contender; NULL without --vary-flags
+    ProgramSource source;
+    CompilerArgVec compilers;
+    Variation *variations; // for each compiler; NULL without --vary-flags
     OracleOptions oracle;
+    const char *focus; // the pass of --focus, or NULL
     int64_t shard, shards;
     int64_t stripe;    // a block with --vary-flags, otherwise one program
     int64_t positions; // INT64_MAX without --count
@@ -26,7 +26,7 @@ typedef struct Plan {
     size_t jobs;
     bool reduces;
     bool compiles; // false if only the importer is fuzzed
-    // For --oracle cost, otherwise NULL: each worker's own, for each contender and target.
+    // For --oracle cost, otherwise NULL: each worker's own, for each compiler and target.
     Extremes (*costs)[ARCH_COUNT];
     // If it is set, a worker calls it to answer leases (see worker.h), in place of judging them.
     void (*serve)(const struct Plan *plan, int socket);
@@ -46,9 +46,9 @@ static inline const char *plan_origin(const Plan *plan, Arena *arena, int64_t nu
     return plan->serve ? "fuzz" : source_origin(&plan->source, arena, number);
 }
 
-// How many of the contenders are the built-in compiler.
-size_t plan_builtin_count(const Plan *plan);
-// A contender with the options that belong to this program.
-const Compiler *plan_compiler(const Plan *plan, Arena *arena, size_t contender, int64_t number);
+// How many of the compilers run in the workers' own processes.
+size_t plan_in_process_count(const Plan *plan);
+// One of the compilers, with the options that belong to this program.
+const Toolchain *plan_compiler(const Plan *plan, Arena *arena, size_t index, int64_t number);
 
 #endif

@@ -1,7 +1,7 @@
 // Options to JSON and back.
 #include "harness/campaign/resume.h"
 
-#include "results/escape.h"
+#include "results/report/escape.h"
 
 #include <stdio.h>
 #include <stdlib.h>

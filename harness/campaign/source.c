@@ -5,7 +5,7 @@
 #include "gen/inputs/synthesize.h"
 #include "gen/mutate/mutate.h"
 #include "ir/case/case_file.h"
-#include "results/escape.h"
+#include "results/report/escape.h"
 
 #include <inttypes.h>
 #include <sys/random.h>
@@ -32,7 +32,7 @@ static int64_t fresh_seed(void) {
     return (int64_t)(bits >> 24);
 }
 
-static bool open_corpus(Source *source, Invocation *call) {
+static bool open_corpus(ProgramSource *source, Invocation *call) {
     enum { SKIPS_SHOWN = 5 };
     if (!corpus_load(call->arena, source->corpus_folder, &source->corpus, &call->error))
         return false;
@@ -43,9 +43,9 @@ static bool open_corpus(Source *source, Invocation *call) {
     return true;
 }
 
-bool source_open(Source *source, Invocation *call) {
+bool source_open(ProgramSource *source, Invocation *call) {
     const Option *options = call->options;
-    *source = (Source){
+    *source = (ProgramSource){
         .generator = (Generator)options[OPTION_GEN].number,
         .seed = options[OPTION_SEED].given ? options[OPTION_SEED].number : fresh_seed(),
         .corpus_folder = options[OPTION_CORPUS].text,
@@ -61,14 +61,14 @@ bool source_open(Source *source, Invocation *call) {
 }
 
 // A stream of its own keeps the program the one that `gen --profile` prints.
-static const Profile *profile_of(const Source *source, int64_t number) {
+static const Profile *profile_of(const ProgramSource *source, int64_t number) {
     if (!source->weights)
         return source->profile;
     Rng rng = rng_new(source->seed, ~number);
     return profile_at(rng_weighted(&rng, source->weights, source->weight_count));
 }
 
-const char *source_origin(const Source *source, Arena *arena, int64_t number) {
+const char *source_origin(const ProgramSource *source, Arena *arena, int64_t number) {
     static const char *const choices[] = {[GENERATOR_LOOPS] = "",
                                           [GENERATOR_CSMITH] = " --gen csmith",
                                           [GENERATOR_MUTATE] = " --gen mutate --corpus ",
@@ -82,43 +82,47 @@ const char *source_origin(const Source *source, Arena *arena, int64_t number) {
     return name.data;
 }
 
-static bool draft_csmith(const Source *source, Arena *arena, Rng *rng, Draft *draft, Error *error) {
+static bool generate_csmith(const ProgramSource *source, Arena *arena, Rng *rng,
+                            Generated *generated, Error *error) {
     CsmithDialect dialect = source->generator == GENERATOR_CSMITH ? CSMITH_IMPORTABLE : CSMITH_FULL;
     const char *text = csmith_program(arena, rng, dialect, error);
-    strbuf_puts(&draft->text, text ? text : "");
-    draft->fuel = FUEL_FOR_CSMITH;
+    strbuf_puts(&generated->text, text ? text : "");
+    generated->fuel = FUEL_FOR_CSMITH;
     return text;
 }
 
-static bool draft_mutant(const Source *source, Arena *arena, Rng *rng, Draft *draft, Error *error) {
+static bool generate_mutant(const ProgramSource *source, Arena *arena, Rng *rng,
+                            Generated *generated, Error *error) {
     const Seed *seed = &source->corpus.seeds.items[rng_below(rng, source->corpus.seeds.count)];
     const char *obstacle = NULL;
-    draft->test = mutate_case(arena, rng, seed->test, &obstacle);
-    draft->fuel = SYNTHESIS_FUEL;
-    draft->name = arena_printf(arena, "%s (from %s)", draft->name, seed->path);
-    return draft->test || error_set(error, ERROR_INPUT, "%s: no input gives a defined run: %s",
-                                    draft->name, obstacle ? obstacle : "unknown cause");
+    generated->test = mutate_case(arena, rng, seed->test, &obstacle);
+    generated->fuel = SYNTHESIS_FUEL;
+    generated->name = arena_printf(arena, "%s (from %s)", generated->name, seed->path);
+    return generated->test || error_set(error, ERROR_INPUT, "%s: no input gives a defined run: %s",
+                                        generated->name, obstacle ? obstacle : "unknown cause");
 }
 
-bool source_draft(const Source *source, Arena *arena, int64_t number, Draft *draft, Error *error) {
+bool source_generate(const ProgramSource *source, Arena *arena, int64_t number,
+                     Generated *generated, Error *error) {
     Rng rng = rng_new(source->seed, number);
-    *draft = (Draft){.name = source_origin(source, arena, number),
-                     .fuel = GENERATED_FUEL,
-                     .text = {.arena = arena}};
+    *generated = (Generated){.name = source_origin(source, arena, number),
+                             .fuel = GENERATED_FUEL,
+                             .text = {.arena = arena}};
     if (source_is_csmith(source))
-        return draft_csmith(source, arena, &rng, draft, error);
+        return generate_csmith(source, arena, &rng, generated, error);
     if (source->generator == GENERATOR_LOOPS)
-        draft->test = generate_case(arena, &rng, profile_of(source, number));
-    else if (!draft_mutant(source, arena, &rng, draft, error))
+        generated->test = generate_case(arena, &rng, profile_of(source, number));
+    else if (!generate_mutant(source, arena, &rng, generated, error))
         return false;
-    case_print(&draft->text, draft->test);
+    case_print(&generated->text, generated->test);
     return true;
 }
 
-const Program *draft_program(Arena *arena, const Draft *draft, ArchSet targets, Error *error) {
-    if (draft->test)
-        return program_from_case(arena, draft->test, draft->fuel);
-    ProgramFile file = {draft->name, strbuf_text(&draft->text), draft->text.length, LANGUAGE_C,
-                        .path = NULL};
-    return program_read(arena, &file, NULL, targets, draft->fuel, error);
+const Program *generated_program(Arena *arena, const Generated *generated, ArchSet targets,
+                                 Error *error) {
+    if (generated->test)
+        return program_from_case(arena, generated->test, generated->fuel);
+    ProgramFile file = {generated->name, strbuf_text(&generated->text), generated->text.length,
+                        LANGUAGE_C, .path = NULL};
+    return program_read(arena, &file, NULL, targets, generated->fuel, error);
 }

@@ -2,11 +2,10 @@
 #ifndef HARNESS_CAMPAIGN_SOURCE_H
 #define HARNESS_CAMPAIGN_SOURCE_H
 
+#include "gen/load.h"
 #include "gen/loops/generate.h"
 #include "gen/mutate/corpus.h"
 #include "harness/cli/command.h"
-#include "oracle/program.h"
-#include "runners/platform/arch.h"
 
 // In the order of --gen's choices.
 typedef enum Generator {
@@ -16,7 +15,7 @@ typedef enum Generator {
     GENERATOR_CSMITH_FULL, // also what lies outside our IR
 } Generator;
 
-typedef struct Source {
+typedef struct ProgramSource {
     Generator generator;
     int64_t seed;
     const Profile *profile; // may be NULL
@@ -24,32 +23,34 @@ typedef struct Source {
     size_t weight_count;
     const char *corpus_folder;
     Corpus corpus;
-} Source;
+} ProgramSource;
 
-static inline bool source_is_csmith(const Source *source) {
+static inline bool source_is_csmith(const ProgramSource *source) {
     return source->generator == GENERATOR_CSMITH || source->generator == GENERATOR_CSMITH_FULL;
 }
 
 // Reads --gen, --profile, --corpus and --seed; without a seed it picks a fresh one. Says on
 // standard error which files of the corpus are skipped. Fails with ERROR_INPUT.
-bool source_open(Source *source, Invocation *call);
+bool source_open(ProgramSource *source, Invocation *call);
 // For --help.
 void source_list_profiles(StrBuf *out);
 
 // The command that prints the program: "gen --seed 1 --program 5".
-const char *source_origin(const Source *source, Arena *arena, int64_t number);
+const char *source_origin(const ProgramSource *source, Arena *arena, int64_t number);
 
 // A program before it is fitted to any target.
-typedef struct Draft {
+typedef struct Generated {
     const char *name; // says how to make it again
     const Case *test; // NULL for a whole program in C
     uint64_t fuel;
     StrBuf text;
-} Draft;
+} Generated;
 
 // Fails with ERROR_ENVIRONMENT, or with another kind if only this program cannot be had.
-bool source_draft(const Source *source, Arena *arena, int64_t number, Draft *draft, Error *error);
+bool source_generate(const ProgramSource *source, Arena *arena, int64_t number,
+                     Generated *generated, Error *error);
 // Fails as program_read does.
-const Program *draft_program(Arena *arena, const Draft *draft, ArchSet targets, Error *error);
+const Program *generated_program(Arena *arena, const Generated *generated, ArchSet targets,
+                                 Error *error);
 
 #endif

@@ -1,7 +1,7 @@
 // From errors to messages and exit statuses.
 #include "harness/cli/command.h"
 
-#include "results/escape.h"
+#include "results/report/escape.h"
 
 #include <stdio.h>
 

@@ -3,7 +3,7 @@
 #define HARNESS_CLI_DATABASE_H
 
 #include "harness/cli/command.h"
-#include "results/store.h"
+#include "results/db/store.h"
 
 const char *database_path(const Invocation *call);
 // It waits a minute for another process's lock, and says so. NULL comes with `call->error`.

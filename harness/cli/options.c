@@ -1,7 +1,7 @@
 // Checking an option's value against its type, so that commands see only good ones.
 #include "harness/cli/options.h"
 
-#include "runners/platform/arch.h"
+#include "runners/platform/platform.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -57,13 +57,11 @@ static bool parse_targets(Arena *arena, const char *text, int64_t *targets, Erro
     *targets = 0;
     for (char *rest = arena_strdup(arena, text); rest;) {
         const char *name = strsep(&rest, ",");
-        Arch arch = 0;
-        while (arch < ARCH_COUNT && strcmp(arch_name(arch), name) != 0)
-            arch++;
-        if (arch == ARCH_COUNT)
-            return error_set(error, ERROR_INPUT, "'%s' is not a target; they are %s and %s", name,
-                             arch_name(ARCH_RISCV64), arch_name(ARCH_X86_64));
-        *targets |= 1 << arch;
+        const Platform *platform = platform_by_name(name);
+        if (!platform)
+            return error_set(error, ERROR_INPUT, "'%s' is not a target; they are " ARCH_CHOICES,
+                             name);
+        *targets |= platform_bit(platform);
     }
     return true;
 }

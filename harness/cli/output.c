@@ -2,7 +2,7 @@
 #include "harness/cli/output.h"
 
 #include "harness/cli/destination.h"
-#include "results/escape.h"
+#include "results/report/escape.h"
 #include "support/replace.h"
 
 #include <string.h>

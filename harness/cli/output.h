@@ -3,7 +3,7 @@
 #define HARNESS_CLI_OUTPUT_H
 
 #include "harness/cli/command.h"
-#include "results/table.h"
+#include "results/report/table.h"
 
 // Whole or not at all. Fails as destination_check does.
 bool write_file(Invocation *call, const char *path, const StrBuf *bytes);

@@ -1,55 +1,65 @@
 // `check`: one file through the oracle.
+#include "gen/load.h"
 #include "harness/cli/database.h"
 #include "harness/cli/heartbeat.h"
 #include "harness/cli/output.h"
 #include "harness/record.h"
-#include "results/escape.h"
+#include "oracle/functions.h"
+#include "results/report/escape.h"
+#include "runners/toolchain/pair/pair.h"
+
+// The file under one toolchain.
+typedef struct Checked {
+    const Program *program;
+    const Toolchain *toolchain;
+    Verdict verdict;
+} Checked;
 
 typedef struct Check {
     Invocation *call;
     OracleOptions oracle;
-    ContenderVec contenders;
+    CompilerArgVec compilers;
     ProgramFile file;
-    Trial *trials;       // one for each contender
+    Checked *all;        // one for each compiler
     size_t tested_count; // all but the base
-    const Trial *base;   // NULL without --against
+    const Checked *base; // NULL without --against
 } Check;
 
-static AttributedVec findings_of(const Check *check, const Trial *trial) {
-    return attribute_findings(check->call->arena, &trial->verdict,
+static AttributedVec findings_of(const Check *check, const Checked *one) {
+    return attribute_findings(check->call->arena, &one->verdict,
                               check->base ? &check->base->verdict : NULL);
 }
 
-static bool judge(Check *check) {
+static bool judge_with(Check *check, Oracle *oracle, size_t index) {
     Invocation *call = check->call;
+    Checked *one = &check->all[index];
     const char *after = call->options[OPTION_AFTER].text;
-    size_t count = check->contenders.count;
-    check->trials = NEW_ARRAY(call->arena, Trial, count);
+    one->toolchain = check->compilers.items[index].toolchain;
     heartbeat_set_stage("reading the file and looking for inputs");
-    for (size_t i = 0; i < count; i++) {
-        const Compiler *compiler = check->contenders.items[i].compiler;
-        // IR means the same to all compilers, and looking for its inputs takes time.
-        const Program *read =
-            i && check->file.language == LANGUAGE_IR
-                ? check->trials[0].program
-                : program_read(call->arena, &check->file, compiler, check->oracle.targets,
-                               FUEL_FOR_MAIN, &call->error);
-        if (!read)
-            return false;
-        check->trials[i] = (Trial){.program = read,
-                                   .compiler = compiler,
-                                   .isolated = true,
-                                   .hash_code = base_of(&check->contenders),
-                                   .by_function = true};
-    }
-    check->base = base_of(&check->contenders) ? &check->trials[count - 1] : NULL;
+    // IR means the same to all compilers, and looking for its inputs takes time.
+    one->program = index && check->file.language == LANGUAGE_IR
+                       ? check->all[0].program
+                       : program_read(call->arena, &check->file, one->toolchain, given_arches(call),
+                                      FUEL_FOR_MAIN, &call->error);
+    if (!one->program ||
+        (after && !(one->toolchain = pair_open(call->arena, one->program, after, &call->error))))
+        return false;
+    JudgeRequest request = {one->program, one->toolchain, .isolated = true,
+                            .hash_code = check->base};
+    return oracle_judge(oracle, call->arena, &request, &one->verdict, 1, &call->error) &&
+           judge_functions(oracle, call->arena, &request, &one->verdict, &call->error);
+}
+
+static bool judge(Check *check) {
+    size_t count = check->compilers.count;
+    check->all = NEW_ARRAY(check->call->arena, Checked, count);
+    check->base = base_of(&check->compilers) ? &check->all[count - 1] : NULL;
     check->tested_count = count - (check->base != NULL);
-    Oracle *oracle = oracle_start(&check->oracle, &call->error);
-    bool judged =
-        oracle && (after ? oracle_judge_pair(oracle, call->arena, check->trials[0].program, after,
-                                             &check->trials[0].verdict, &call->error)
-                         : oracle_judge(oracle, call->arena, check->trials, count, &call->error));
-    oracle_stop(oracle);
+    Oracle oracle = oracle_new(&check->oracle);
+    bool judged = true;
+    for (size_t i = 0; judged && i < count; i++)
+        judged = judge_with(check, &oracle, i);
+    oracle_close(&oracle);
     return judged;
 }
 
@@ -61,20 +71,13 @@ static size_t gravest(const Check *check) {
                                   [VERDICT_FINDING] = 3};
     size_t worst = 0;
     for (size_t i = 1; i < check->tested_count; i++)
-        if (gravity[check->trials[i].verdict.kind] > gravity[check->trials[worst].verdict.kind])
+        if (gravity[check->all[i].verdict.kind] > gravity[check->all[worst].verdict.kind])
             worst = i;
     return worst;
 }
 
-static const char *kind_name(VerdictKind kind, const Finding *finding) {
-    static const char *const names[] = {[VERDICT_OK] = "ok",
-                                        [VERDICT_INCONCLUSIVE] = "inconclusive",
-                                        [VERDICT_UNSUPPORTED] = "unsupported"};
-    return kind == VERDICT_FINDING ? finding_kind_name(finding->kind) : names[kind];
-}
-
-static const char *verdict_name(const Verdict *verdict) {
-    return kind_name(verdict->kind, verdict->findings.items);
+static const char *name_of(const Verdict *verdict) {
+    return verdict_name(verdict->kind, verdict->findings.items);
 }
 
 static const char *witnesses_text(Arena *arena, unsigned witnesses) {
@@ -83,10 +86,6 @@ static const char *witnesses_text(Arena *arena, unsigned witnesses) {
         if (witnesses >> witness & 1)
             strbuf_printf(&text, "%s%s", text.length ? "," : "", witness_name(witness));
     return strbuf_text(&text);
-}
-
-static ArchSet tried_targets(const Check *check, const Verdict *verdict) {
-    return check->oracle.targets & ~verdict->left_out;
 }
 
 static json_t *json_unless_empty(const char *text) {
@@ -98,7 +97,7 @@ static json_t *finding_to_json(Arena *arena, Attributed found) {
     json_t *object = json_object();
     json_object_set_new(object, "kind", json_string(finding_kind_name(finding->kind)));
     json_object_set_new(object, "pass", json_unless_empty(finding->pass));
-    json_object_set_new(object, "targets", json_of_list(targets_text(arena, finding->targets)));
+    json_object_set_new(object, "targets", json_of_list(arches_text(arena, finding->targets)));
     json_object_set_new(object, "transformation", json_unless_empty(finding->transformation));
     json_object_set_new(object, "summary", json_of_text(finding->summary));
     json_object_set_new(object, "expected", json_of_text(finding->expected));
@@ -115,7 +114,7 @@ static json_t *functions_to_json(const Verdict *verdict) {
         const FunctionVerdict *function = &verdict->functions.items[i];
         json_array_append_new(
             all, json_pack("{so ss so sI so}", "name", json_of_text(function->name), "verdict",
-                           kind_name(function->kind, function->finding), "pass",
+                           verdict_name(function->kind, function->finding), "pass",
                            json_unless_empty(function->finding ? function->finding->pass : NULL),
                            "inputs", (json_int_t)function->inputs, "reason",
                            json_unless_empty(function->reason)));
@@ -124,63 +123,65 @@ static json_t *functions_to_json(const Verdict *verdict) {
 }
 
 static bool both_judged(const Check *check) {
-    return verdict_is_reached(&check->trials[0].verdict) &&
-           verdict_is_reached(&check->base->verdict);
+    return is_reached(check->all[0].verdict.kind) && is_reached(check->base->verdict.kind);
 }
 
 static bool code_differs(const Check *check) {
-    return check->trials[0].verdict.code_hash != check->base->verdict.code_hash;
+    return check->all[0].verdict.code_hash != check->base->verdict.code_hash;
 }
 
 static void add_comparison(json_t *object, const Check *check) {
-    AttributedVec found = findings_of(check, check->trials);
+    AttributedVec found = findings_of(check, check->all);
     const Verdict *base = &check->base->verdict;
     json_object_set_new(
         object, "attribution",
         json_of_text(found.count ? attribution_name(found.items[0].attribution) : NULL));
     json_object_set_new(
         object, "against",
-        json_pack("{so ss so so}", "compiler", json_of_text(check->base->compiler->text), "verdict",
-                  verdict_name(base), "detail", json_unless_empty(base->detail), "different",
+        json_pack("{so ss so so}", "compiler", json_of_text(check->base->toolchain->text),
+                  "verdict", name_of(base), "detail", json_unless_empty(base->skip.detail),
+                  "different",
                   both_judged(check) ? json_boolean(code_differs(check)) : json_null()));
 }
 
 // `targets` are those that fail, or else those that were tried.
-static json_t *trial_to_json(const Check *check, const Trial *trial) {
+static json_t *checked_to_json(const Check *check, const Checked *one) {
     Arena *arena = check->call->arena;
-    const Verdict *verdict = &trial->verdict;
+    const Verdict *verdict = &one->verdict;
     json_t *findings = json_array();
     ArchSet failing = 0;
     for (size_t i = 0; i < verdict->findings.count; i++)
         failing |= verdict->findings.items[i].targets;
-    AttributedVec found = findings_of(check, trial);
+    AttributedVec found = findings_of(check, one);
     for (size_t i = 0; i < found.count; i++)
         json_array_append_new(findings, finding_to_json(arena, found.items[i]));
     json_t *object = json_object();
-    json_object_set_new(object, "verdict", json_string(verdict_name(verdict)));
+    json_object_set_new(object, "verdict", json_string(name_of(verdict)));
     json_object_set_new(object, "pass",
                         json_unless_empty(failing ? verdict->findings.items[0].pass : NULL));
     json_object_set_new(
         object, "targets",
-        json_of_list(targets_text(arena, failing ? failing : tried_targets(check, verdict))));
-    json_object_set_new(object, "compiler", json_of_text(trial->compiler->text));
+        json_of_list(arches_text(arena, failing ? failing : verdict_arches(verdict))));
+    json_object_set_new(object, "compiler", json_of_text(one->toolchain->text));
     json_object_set_new(object, "witnesses",
                         json_of_list(witnesses_text(arena, verdict->witnesses)));
     json_object_set_new(object, "inputs", json_integer((json_int_t)verdict->inputs));
     json_object_set_new(object, "output", json_of_text(verdict->output));
-    bool reached = verdict_is_reached(verdict);
-    json_object_set_new(object, "reason", json_unless_empty(reached ? NULL : verdict->reason));
-    json_object_set_new(object, "detail", json_unless_empty(reached ? NULL : verdict->detail));
+    bool reached = is_reached(verdict->kind);
+    json_object_set_new(object, "reason",
+                        json_unless_empty(reached ? NULL : skip_text(&verdict->skip)));
+    json_object_set_new(object, "detail", json_unless_empty(reached ? NULL : verdict->skip.detail));
     json_object_set_new(object, "findings", findings);
+    json_object_set_new(object, "as_written", json_boolean(verdict->as_written));
     json_object_set_new(object, "functions", functions_to_json(verdict));
     return object;
 }
 
 static void print_as_json(const Check *check) {
-    json_t *object = trial_to_json(check, &check->trials[gravest(check)]);
+    json_t *object = checked_to_json(check, &check->all[gravest(check)]);
     json_t *all = json_array();
     for (size_t i = 0; i < check->tested_count; i++)
-        json_array_append_new(all, trial_to_json(check, &check->trials[i]));
+        json_array_append_new(all, checked_to_json(check, &check->all[i]));
     if (check->base)
         add_comparison(object, check);
     if (check->tested_count > 1)
@@ -193,18 +194,18 @@ static void print_base(const Check *check) {
     Arena *arena = check->call->arena;
     const Verdict *base = &check->base->verdict;
     print_field(arena, "against",
-                arena_printf(arena, "%s: %s", check->base->compiler->text, verdict_name(base)));
+                arena_printf(arena, "%s: %s", check->base->toolchain->text, name_of(base)));
     if (both_judged(check))
         print_field(arena, "code", code_differs(check) ? "differs" : "the same");
-    else if (!verdict_is_reached(base))
-        print_field(arena, "base's reason", base->detail);
+    else if (!is_reached(base->kind))
+        print_field(arena, "base's reason", base->skip.detail);
 }
 
 static void print_headline(const Check *check, const Verdict *verdict) {
     size_t count = verdict->functions.count, tested = 0;
     for (size_t i = 0; i < count; i++)
         tested += !verdict->functions.items[i].reason;
-    printf("%s: %s", escape_line(check->call->arena, check->file.name), verdict_name(verdict));
+    printf("%s: %s", escape_line(check->call->arena, check->file.name), name_of(verdict));
     if (count > 1)
         printf(" (%zu of %zu functions tested)", tested, count);
     putchar('\n');
@@ -215,7 +216,7 @@ static void print_functions(Arena *arena, const Verdict *verdict) {
     for (size_t i = 0; i < verdict->functions.count; i++) {
         const FunctionVerdict *function = &verdict->functions.items[i];
         strbuf_printf(&lines, "%s@%s: %s", i ? "\n" : "", escape_line(arena, function->name),
-                      kind_name(function->kind, function->finding));
+                      verdict_name(function->kind, function->finding));
         if (function->finding && *function->finding->pass)
             strbuf_printf(&lines, " in %s", function->finding->pass);
         if (function->reason && verdict->functions.count > 1)
@@ -224,27 +225,32 @@ static void print_functions(Arena *arena, const Verdict *verdict) {
     print_field(arena, "functions", lines.data);
 }
 
-static void print_trial(const Check *check, const Trial *trial) {
+static void print_checked(const Check *check, const Checked *one) {
     Arena *arena = check->call->arena;
-    const Verdict *verdict = &trial->verdict;
+    const Verdict *verdict = &one->verdict;
     const char *after = check->call->options[OPTION_AFTER].text;
     print_headline(check, verdict);
-    print_field(arena, after ? "after" : "compiler", after ? after : trial->compiler->text);
+    print_field(arena, after ? "after" : "compiler", after ? after : one->toolchain->text);
     print_field(arena, "witnesses", witnesses_text(arena, verdict->witnesses));
+    if (is_reached(verdict->kind) && verdict->inputs && !verdict->as_written &&
+        one->toolchain->reads_c)
+        print_field(
+            arena, "ran",
+            "the functions as loopfuzz prints them again; the file itself was only compiled");
     if (verdict->inputs)
         print_field(arena, "inputs", arena_printf(arena, "%zu", verdict->inputs));
     if (verdict->kind == VERDICT_OK)
-        print_field(arena, "targets", targets_text(arena, tried_targets(check, verdict)));
+        print_field(arena, "targets", arches_text(arena, verdict_arches(verdict)));
     else if (verdict->kind != VERDICT_FINDING)
-        print_field(arena, "reason", verdict->detail);
+        print_field(arena, "reason", verdict->skip.detail);
     print_functions(arena, verdict);
     if (check->base)
         print_base(check);
-    AttributedVec found = findings_of(check, trial);
+    AttributedVec found = findings_of(check, one);
     for (size_t i = 0; i < found.count; i++) {
         const Finding *finding = found.items[i].finding;
         printf("\n%s on %s\n", finding_kind_name(finding->kind),
-               targets_text(arena, finding->targets));
+               arches_text(arena, finding->targets));
         print_field(arena, "attribution", attribution_name(found.items[i].attribution));
         print_field(arena, "pass", finding->pass);
         print_field(arena, "transformation", finding->transformation);
@@ -257,10 +263,11 @@ static void print_trial(const Check *check, const Trial *trial) {
 // Appends a line for each finding to `notices`.
 static void record_findings(const Check *check, Store *store, int64_t campaign, StrBuf *notices) {
     for (size_t i = 0; i < check->tested_count; i++) {
-        AttributedVec found = findings_of(check, &check->trials[i]);
+        AttributedVec found = findings_of(check, &check->all[i]);
         for (size_t k = 0; k < found.count; k++) {
-            Hit hit = hit_of_attributed(notices->arena, found.items[k], &check->contenders.items[i],
-                                        base_of(&check->contenders), check->base);
+            Hit hit = hit_of_attributed(notices->arena, found.items[k], &check->compilers.items[i],
+                                        base_of(&check->compilers),
+                                        check->base ? check->base->toolchain : NULL);
             hit.example.campaign = campaign;
             hit.example.origin = check->file.name;
             strbuf_printf(notices, "stored as finding %lld\n",
@@ -271,20 +278,20 @@ static void record_findings(const Check *check, Store *store, int64_t campaign, 
 
 static bool record(Check *check) {
     Invocation *call = check->call;
-    Setting setting;
-    if (!setting_survey(call->arena, &setting, &check->contenders, &check->oracle, &call->error))
+    Versions versions;
+    if (!versions_find(call->arena, &versions, &check->compilers, &check->oracle, &call->error))
         return false;
     Store *store = database_begin(call, STORE_CREATE);
     if (!store)
         return false;
     Campaign campaign = {.command = "check", .options = "{}", .shards = 1, .state = "finished"};
     store_add_campaign(store, &campaign);
-    setting_record(store, &setting, campaign.id, &check->contenders);
+    versions_record(store, &versions, campaign.id, &check->compilers);
     StrBuf notices = {.arena = call->arena};
     record_findings(check, store, campaign.id, &notices);
-    for (size_t i = 0; i < check->contenders.count; i++) {
-        const Verdict *verdict = &check->trials[i].verdict;
-        campaign.totals.programs |= verdict_is_reached(verdict);
+    for (size_t i = 0; i < check->compilers.count; i++) {
+        const Verdict *verdict = &check->all[i].verdict;
+        campaign.totals.programs |= is_reached(verdict->kind);
         campaign.totals.executions += (int64_t)verdict->executions;
     }
     campaign.totals.discarded = !campaign.totals.programs;
@@ -296,26 +303,26 @@ static bool record(Check *check) {
 }
 
 static Status status_of(const Check *check) {
-    const Trial *trial = &check->trials[gravest(check)];
-    if (trial->verdict.kind != VERDICT_FINDING)
-        return trial->verdict.kind == VERDICT_OK ? STATUS_OK : STATUS_INCONCLUSIVE;
-    Attribution first = findings_of(check, trial).items[0].attribution;
+    const Checked *one = &check->all[gravest(check)];
+    if (one->verdict.kind != VERDICT_FINDING)
+        return one->verdict.kind == VERDICT_OK ? STATUS_OK : STATUS_INCONCLUSIVE;
+    Attribution first = findings_of(check, one).items[0].attribution;
     return first == ATTRIBUTION_PREEXISTING ? STATUS_OK
            : first == ATTRIBUTION_UNDECIDED ? STATUS_INCONCLUSIVE
                                             : STATUS_FINDING;
 }
 
 // A file that we cannot import is bad input after all if the compiler cannot build it either.
-static bool is_usable(const Check *check, const Trial *trial) {
-    const Program *program = trial->program;
-    const Verdict *verdict = &trial->verdict;
+static bool is_usable(const Check *check, const Checked *one) {
+    const Program *program = one->program;
+    const Verdict *verdict = &one->verdict;
     Error *error = &check->call->error;
     if (verdict->kind == VERDICT_UNSUPPORTED)
-        return error_set(error, ERROR_UNSUPPORTED, "%s", verdict->detail);
-    if (verdict->kind == VERDICT_INCONCLUSIVE && program->is_whole && program->obstacle &&
+        return error_set(error, ERROR_UNSUPPORTED, "%s", verdict->skip.detail);
+    if (verdict->kind == VERDICT_INCONCLUSIVE && program->is_whole && program->refusal &&
         !verdict->executions)
-        return error_set(error, ERROR_INPUT, "%s\nand as a whole program, on %s", program->obstacle,
-                         verdict->detail);
+        return error_set(error, ERROR_INPUT, "%s\nand as a whole program, on %s",
+                         program->refusal->message, verdict->skip.detail);
     return true;
 }
 
@@ -330,22 +337,22 @@ static Status run_check(Invocation *call) {
     check.oracle.on_stage = heartbeat_set_stage;
     heartbeat_start();
     bool judged =
-        open_contenders(call, &check.contenders) && open_base(call, &check.contenders) &&
+        open_compilers(call, &check.compilers) && open_base(call, &check.compilers) &&
         program_file_open(call->arena, call->operands.items[0], &check.file, &call->error) &&
         judge(&check);
     heartbeat_stop();
-    const Trial *trial = judged ? &check.trials[gravest(&check)] : NULL;
-    if (!trial || !is_usable(&check, trial))
+    const Checked *one = judged ? &check.all[gravest(&check)] : NULL;
+    if (!one || !is_usable(&check, one))
         return command_failed(call);
-    if (trial->program->obstacle && trial->program->is_whole && verdict_is_reached(&trial->verdict))
+    if (one->program->refusal && one->program->is_whole && is_reached(one->verdict.kind))
         fprintf(stderr, "loopfuzz: warning: the interpreter is left out: %s\n",
-                escape_lines(call->arena, trial->program->obstacle));
+                escape_lines(call->arena, one->program->refusal->message));
     if (options[OPTION_JSON].given)
         print_as_json(&check);
     else
         for (size_t i = 0; i < check.tested_count; i++) {
             fputs(i ? "\n" : "", stdout);
-            print_trial(&check, &check.trials[i]);
+            print_checked(&check, &check.all[i]);
         }
     if (options[OPTION_DB].given && !record(&check))
         return command_failed(call);

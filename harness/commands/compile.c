@@ -1,30 +1,29 @@
 // `opt` and `compile`: the two halves of the built-in compiler, on one file.
+#include "gen/load.h"
+#include "harness/cli/compilers.h"
 #include "harness/cli/output.h"
-#include "harness/contenders.h"
 #include "ir/compiler/codegen.h"
 #include "ir/compiler/passes/optimize.h"
 #include "ir/llvm/print.h"
-#include "oracle/program.h"
-#include "runners/platform/data_layout.h"
 #include "support/file.h"
 
 #include <string.h>
 #include <unistd.h>
 
-typedef enum Emit { EMIT_ASSEMBLY, EMIT_MIR, EMIT_OBJECT } Emit;
+typedef enum CodeFormat { FORMAT_ASSEMBLY, FORMAT_MIR, FORMAT_OBJECT } CodeFormat;
 
-typedef struct Compilation {
+typedef struct CompilerRun {
     Invocation *call;
-    Arch arch;
+    const Platform *platform;
     Module *module;
     BuiltinOptions options;
     PassContext context;
     StrBuf log; // remarks and dumps, in the order in which they happen
     Arena scratch;
-} Compilation;
+} CompilerRun;
 
-static bool begin(Compilation *job, Invocation *call) {
-    *job = (Compilation){.call = call, .log = {.arena = call->arena}};
+static bool begin(CompilerRun *job, Invocation *call) {
+    *job = (CompilerRun){.call = call, .log = {.arena = call->arena}};
     job->context = (PassContext){.options = &job->options,
                                  .remarks = call->options[OPTION_REMARKS].given ? &job->log : NULL,
                                  .dumps = &job->log,
@@ -32,14 +31,13 @@ static bool begin(Compilation *job, Invocation *call) {
     ArchSet targets = (ArchSet)call->options[OPTION_TARGET].number;
     if (targets & (targets - 1))
         return error_set(&call->error, ERROR_INPUT, "--target: this command takes only one");
-    FOR_EACH_ARCH (arch, targets)
-        job->arch = arch;
-    return only_builtin_compiler(call, &job->options) &&
-           (job->module =
-                program_load_module(call->arena, call->operands.items[0], job->arch, &call->error));
+    job->platform = platform_of((Arch)__builtin_ctz(given_arches(call)));
+    return given_builtin_options(call, &job->options) &&
+           (job->module = program_load_module(call->arena, call->operands.items[0], job->platform,
+                                              &call->error));
 }
 
-static Status finish(Compilation *job, bool succeeded, const StrBuf *output) {
+static Status finish(CompilerRun *job, bool succeeded, const StrBuf *output) {
     Invocation *call = job->call;
     fputs(strbuf_text(&job->log), stderr);
     arena_free(&job->scratch);
@@ -63,7 +61,7 @@ static void list_ir_passes(StrBuf *out) {
     strbuf_putc(out, '\n');
 }
 
-static bool run_named_passes(Compilation *job, const char *names) {
+static bool run_named_passes(CompilerRun *job, const char *names) {
     Invocation *call = job->call;
     VEC(Pass) passes = {0};
     for (char *rest = *names ? arena_strdup(call->arena, names) : NULL; rest;) {
@@ -80,14 +78,15 @@ static bool run_named_passes(Compilation *job, const char *names) {
 }
 
 static Status run_opt(Invocation *call) {
-    Compilation job;
+    CompilerRun job;
     const char *passes = call->options[OPTION_PASSES].text;
     bool ok =
         begin(&job, call) && (passes ? run_named_passes(&job, passes)
                                      : optimize_module(&job.context, job.module, &call->error));
     StrBuf text = {.arena = call->arena};
-    PrintOptions print =
-        call->options[OPTION_TARGET].given ? arch_print_options(job.arch, 0) : (PrintOptions){0};
+    PrintOptions print = call->options[OPTION_TARGET].given
+                             ? platform_print_options(job.platform, 0)
+                             : (PrintOptions){0};
     if (ok)
         print_module(&text, job.module, &print);
     return finish(&job, ok, &text);
@@ -95,24 +94,24 @@ static Status run_opt(Invocation *call) {
 
 static Status run_compile(Invocation *call) {
     const char *path = call->options[OPTION_OUTPUT].text;
-    Emit emit = (Emit)call->options[OPTION_EMIT_CODE].number;
+    CodeFormat emit = (CodeFormat)call->options[OPTION_EMIT_CODE].number;
     if (!call->options[OPTION_EMIT_CODE].given && path && has_suffix(path, ".o"))
-        emit = EMIT_OBJECT;
+        emit = FORMAT_OBJECT;
     if (!call->options[OPTION_TARGET].given)
-        return command_misused(call, "compile needs --target riscv64 or --target x86_64");
-    if (emit == EMIT_OBJECT && !path && isatty(STDOUT_FILENO))
+        return command_misused(call, "compile needs --target " ARCH_CHOICES);
+    if (emit == FORMAT_OBJECT && !path && isatty(STDOUT_FILENO))
         return command_misused(call, "an object is not for a terminal; give -o FILE");
 
-    Compilation job;
+    CompilerRun job;
     StrBuf bytes = {.arena = call->arena};
     Object object = {0};
-    CodegenOutputs outputs = {.object = emit == EMIT_OBJECT ? &object : NULL,
-                              .assembly = emit == EMIT_ASSEMBLY ? &bytes : NULL,
-                              .mir = emit == EMIT_MIR ? &bytes : NULL};
+    CodegenOutputs outputs = {.object = emit == FORMAT_OBJECT ? &object : NULL,
+                              .assembly = emit == FORMAT_ASSEMBLY ? &bytes : NULL,
+                              .mir = emit == FORMAT_MIR ? &bytes : NULL};
     bool ok = begin(&job, call) && optimize_module(&job.context, job.module, &call->error) &&
-              codegen_module(call->arena, &job.context, job.module, target_for(job.arch), &outputs,
+              codegen_module(call->arena, &job.context, job.module, job.platform->backend, &outputs,
                              &call->error);
-    if (ok && emit == EMIT_OBJECT)
+    if (ok && emit == FORMAT_OBJECT)
         object_write_elf(&bytes, &object);
     return finish(&job, ok, &bytes);
 }

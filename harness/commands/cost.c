@@ -1,58 +1,44 @@
 // `cost`: what one file's code executes under a compiler and under its baselines.
+#include "gen/load.h"
+#include "harness/cli/compilers.h"
 #include "harness/cli/output.h"
-#include "harness/contenders.h"
-#include "results/escape.h"
-#include "runners/process.h"
+#include "results/report/escape.h"
+#include "runners/process/process.h"
 
 #include <math.h>
 
 typedef struct Costing {
     Invocation *call;
-    OracleOptions oracle;
+    JudgeRequest request;
     CostQuestion question;
-    Trial trials[ARCH_COUNT]; // each target has its own verdict
+    VEC(Verdict) verdicts; // each platform has its own
 } Costing;
 
-static bool open_compilers(Costing *costing, const Compiler **compiler) {
+static bool judge(Costing *costing) {
     Invocation *call = costing->call;
-    ContenderVec contenders = {0};
-    if (!open_contenders(call, &contenders))
-        return false;
-    if (contenders.count > 1)
+    CompilerArgVec compilers = {0};
+    if (call->options[OPTION_COMPILER].texts.count > 1)
         return error_set(&call->error, ERROR_INPUT,
                          "cost takes one --compiler; name the other with --against");
-    *compiler = contenders.items[0].compiler;
-    const char *against = call->options[OPTION_AGAINST].text;
-    if (against)
-        costing->question.against =
-            compiler_open(call->arena, against, costing->oracle.targets, &call->error);
-    return !against || costing->question.against;
-}
-
-static bool judge(Costing *costing, const Program *program, const Compiler *compiler) {
-    Invocation *call = costing->call;
-    FOR_EACH_ARCH (arch, costing->oracle.targets) {
-        OracleOptions options = costing->oracle;
-        options.targets = 1U << arch;
-        options.executor.counting = true;
-        Trial *trial = &costing->trials[arch];
-        *trial = (Trial){
-            .program = program, .compiler = compiler, .isolated = true, .cost = &costing->question};
-        Oracle *oracle = oracle_start(&options, &call->error);
-        bool judged = oracle && oracle_judge(oracle, call->arena, trial, 1, &call->error);
-        oracle_stop(oracle);
-        if (!judged)
+    if (!open_compilers(call, &compilers) || !open_base(call, &compilers))
+        return false;
+    const Toolchain *compiler = compilers.items[0].toolchain;
+    costing->question.against = base_of(&compilers) ? base_of(&compilers)->toolchain : NULL;
+    costing->request = (JudgeRequest){program_load(call->arena, call->operands.items[0], compiler,
+                                                   given_arches(call), &call->error),
+                                      compiler, .cost = &costing->question};
+    OracleOptions all = oracle_options(call);
+    FOR_EACH_PLATFORM (platform, &all.platforms) {
+        OracleOptions options = oracle_options_on(call->arena, &all, platform_bit(platform));
+        Verdict verdict;
+        if (!costing->request.program ||
+            !oracle_judge_once(&options, call->arena, costing->request, &verdict, &call->error))
             return false;
-        if (trial->verdict.kind == VERDICT_UNSUPPORTED)
-            return error_set(&call->error, ERROR_UNSUPPORTED, "%s", trial->verdict.detail);
+        if (verdict.kind == VERDICT_UNSUPPORTED)
+            return error_set(&call->error, ERROR_UNSUPPORTED, "%s", verdict.skip.detail);
+        VEC_PUSH(call->arena, &costing->verdicts, verdict);
     }
     return true;
-}
-
-static const char *verdict_name(const Verdict *verdict) {
-    return verdict->kind == VERDICT_FINDING ? finding_kind_name(verdict->findings.items[0].kind)
-           : verdict->kind == VERDICT_OK    ? "ok"
-                                            : "inconclusive";
 }
 
 static Cell count_cell(uint64_t count) {
@@ -81,7 +67,7 @@ static Table builds_table(Arena *arena, const CostComparison *all) {
     for (size_t i = 0; i <= all->baselines.count; i++) {
         const BuildCost *build = i ? &all->baselines.items[i - 1] : &all->subject;
         const Counts *counts = &build->total.counts;
-        if (!build->obstacle)
+        if (!build->why_missing)
             add_row(arena, &table,
                     (Cell[]){text_cell(build_name(arena, all, build)),
                              count_cell(counts->instructions), count_cell(counts->stack_loads),
@@ -133,14 +119,16 @@ static void add_counts(Arena *arena, json_t *row, const char *prefix, const Buil
                             build ? json_integer((json_int_t)fields[i].value) : json_null());
 }
 
-static json_t *target_to_json(Arena *arena, Arch arch, const Verdict *verdict) {
-    const CostComparison *all = verdict->costs[arch];
+static json_t *target_to_json(Arena *arena, const Verdict *verdict) {
+    const CostComparison *all = verdict->platforms.items->costs;
     const BuildCost *baseline = all ? all->baseline : NULL;
     const Finding *finding = verdict->findings.count ? verdict->findings.items : NULL;
-    json_t *row = json_pack("{ssss}", "target", arch_name(arch), "verdict", verdict_name(verdict));
+    json_t *row = json_pack("{ssss}", "target", verdict->platforms.items->platform->name, "verdict",
+                            verdict_name(verdict->kind, verdict->findings.items));
     json_object_set_new(row, "pass",
                         json_of_text(finding && *finding->pass ? finding->pass : NULL));
-    json_object_set_new(row, "detail", json_of_text(finding ? finding->summary : verdict->detail));
+    json_object_set_new(row, "detail",
+                        json_of_text(finding ? finding->summary : verdict->skip.detail));
     add_counts(arena, row, "", all ? &all->subject : NULL);
     add_counts(arena, row, "baseline_", baseline);
     json_object_set_new(row, "baseline", json_of_text(baseline ? baseline->compiler : NULL));
@@ -161,7 +149,7 @@ static void print_comparison(Invocation *call, const CostComparison *all) {
         print_field(arena, "no switch", unswitchable_text(arena, all));
     for (size_t i = 0; i < all->baselines.count; i++)
         print_field(arena, build_name(arena, all, &all->baselines.items[i]),
-                    all->baselines.items[i].obstacle);
+                    all->baselines.items[i].why_missing);
     const Table tables[] = {builds_table(arena, all), loops_table(arena, all)};
     for (size_t i = 0; i < COUNT_OF(tables) && tables[i].rows.count; i++) {
         putchar('\n');
@@ -169,22 +157,22 @@ static void print_comparison(Invocation *call, const CostComparison *all) {
     }
 }
 
-static void print_target(Invocation *call, Arch arch, const Trial *trial) {
+static void print_target(Invocation *call, const JudgeRequest *request, const Verdict *verdict) {
     Arena *arena = call->arena;
-    const Verdict *verdict = &trial->verdict;
-    printf("%s on %s: %s\n", escape_line(arena, trial->program->name), arch_name(arch),
-           verdict_name(verdict));
-    print_field(arena, "compiler", trial->compiler->text);
-    print_field(arena, "baseline", trial->cost->against ? trial->cost->against->text : NULL);
+    printf("%s on %s: %s\n", escape_line(arena, request->program->name),
+           verdict->platforms.items->platform->name,
+           verdict_name(verdict->kind, verdict->findings.items));
+    print_field(arena, "compiler", request->toolchain->text);
+    print_field(arena, "baseline", request->cost->against ? request->cost->against->text : NULL);
     print_field(arena, "inputs", arena_printf(arena, "%zu", verdict->inputs));
     if (verdict->kind == VERDICT_FINDING) {
         print_field(arena, "pass", verdict->findings.items[0].pass);
         print_field(arena, "difference", verdict->findings.items[0].summary);
     } else {
-        print_field(arena, "reason", verdict->detail);
+        print_field(arena, "reason", verdict->skip.detail);
     }
-    if (verdict->costs[arch])
-        print_comparison(call, verdict->costs[arch]);
+    if (verdict->platforms.items->costs)
+        print_comparison(call, verdict->platforms.items->costs);
 }
 
 static Status report(const Costing *costing) {
@@ -192,16 +180,16 @@ static Status report(const Costing *costing) {
     json_t *rows = call->options[OPTION_JSON].given ? json_array() : NULL;
     bool found = false, inconclusive = false;
     const char *gap = "";
-    FOR_EACH_ARCH (arch, costing->oracle.targets) {
-        const Trial *trial = &costing->trials[arch];
-        found |= trial->verdict.kind == VERDICT_FINDING;
-        inconclusive |= trial->verdict.kind == VERDICT_INCONCLUSIVE;
+    for (size_t i = 0; i < costing->verdicts.count; i++) {
+        const Verdict *verdict = &costing->verdicts.items[i];
+        found |= verdict->kind == VERDICT_FINDING;
+        inconclusive |= verdict->kind == VERDICT_INCONCLUSIVE;
         if (rows) {
-            json_array_append_new(rows, target_to_json(call->arena, arch, &trial->verdict));
+            json_array_append_new(rows, target_to_json(call->arena, verdict));
             continue;
         }
         fputs(gap, stdout);
-        print_target(call, arch, trial);
+        print_target(call, &costing->request, verdict);
         gap = "\n";
     }
     if (rows)
@@ -210,13 +198,8 @@ static Status report(const Costing *costing) {
 }
 
 static Status run_cost(Invocation *call) {
-    Costing costing = {.call = call, .oracle = oracle_options(call)};
-    const Compiler *compiler = NULL;
-    if (!open_compilers(&costing, &compiler))
-        return command_failed(call);
-    const Program *program = program_load(call->arena, call->operands.items[0], compiler,
-                                          costing.oracle.targets, &call->error);
-    return program && judge(&costing, program, compiler) ? report(&costing) : command_failed(call);
+    Costing costing = {.call = call};
+    return judge(&costing) ? report(&costing) : command_failed(call);
 }
 
 static void explain_baseline(StrBuf *out) {

@@ -1,8 +1,9 @@
 // `doctor`: whether this machine has what loopfuzz needs, shown by using it.
+#include "gen/load.h"
 #include "harness/cli/output.h"
 #include "harness/record.h"
 #include "harness/version.h"
-#include "runners/process.h"
+#include "runners/process/process.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -14,10 +15,9 @@ static const struct {
 } tools[] = {
     {LLVM_TOOL("clang"), "C input", true},
     {LLVM_TOOL("ld.lld"), "whole programs under an external compiler", false},
-    {LLVM_TOOL("opt"), "--compiler opt, and IR that the interpreter cannot run", false},
+    {LLVM_TOOL("opt"), "--compiler opt", false},
     {LLVM_TOOL("llc"), "--compiler llc", false},
     {"gcc", "--compiler gcc", false},
-    {"riscv64-linux-gnu-gcc", "--compiler gcc on riscv64", false},
     {"csmith", "--gen csmith", false},
 };
 
@@ -60,55 +60,52 @@ static void add_row(Doctor *doctor, const char *name, const char *outcome, bool 
 }
 
 // With `cost`, it runs under the counting plugin.
-static const char *run_probe(Invocation *call, Arch arch, const CostQuestion *cost) {
-    OracleOptions options = oracle_options(call);
-    options.targets = 1U << arch;
-    BuiltinOptions builtin = builtin_default_options();
-    Trial trial = {
-        .program = program_from_text(call->arena, "a small loop", probe, LANGUAGE_IR, NULL,
-                                     options.targets, &call->error),
-        .compiler = compiler_builtin(call->arena, &builtin),
-        .isolated = true,
-        .cost = cost,
-    };
-    Oracle *oracle = trial.program ? oracle_start(&options, &call->error) : NULL;
-    bool judged = oracle && oracle_judge(oracle, call->arena, &trial, 1, &call->error);
-    oracle_stop(oracle);
-    const Verdict *verdict = &trial.verdict;
-    if (judged && verdict->costs[arch])
-        return arena_printf(
-            call->arena, "it counts %" PRIu64 " instructions in %zu runs of a small loop",
-            verdict->costs[arch]->subject.total.counts.instructions, verdict->inputs);
+static const char *run_probe(Invocation *call, const Platform *platform, const CostQuestion *cost) {
+    OracleOptions options = {.platforms = {&platform, 1, 1}};
+    ArchSet arch = platform_bit(platform);
+    JudgeRequest request = {program_from_text(call->arena, "a small loop", probe, LANGUAGE_IR, NULL,
+                                              arch, &call->error),
+                            toolchain_open(call->arena,
+                                           platform->backend ? "builtin" : LLVM_TOOL("llc"), arch,
+                                           &call->error),
+                            .cost = cost};
+    Verdict *verdict = NEW(call->arena, Verdict);
+    bool judged = request.program && request.toolchain &&
+                  oracle_judge_once(&options, call->arena, request, verdict, &call->error);
+    const CostComparison *costs = judged ? verdict->platforms.items[0].costs : NULL;
+    if (costs)
+        return arena_printf(call->arena,
+                            "it counts %" PRIu64 " instructions in %zu runs of a small loop",
+                            costs->subject.total.counts.instructions, verdict->inputs);
     if (judged && verdict->kind == VERDICT_OK)
         return arena_printf(call->arena, "%zu runs of a small loop agree with the interpreter",
                             verdict->executions);
     if (judged)
         error_set(&call->error, ERROR_ENVIRONMENT, "%s",
-                  verdict->findings.count ? verdict->findings.items[0].summary : verdict->detail);
+                  verdict->findings.count ? verdict->findings.items[0].summary
+                                          : verdict->skip.detail);
     return NULL;
 }
 
-static void check_target(Doctor *doctor, Arch arch) {
+static void check_target(Doctor *doctor, const Platform *platform) {
     Invocation *call = doctor->call;
-    OracleOptions options = oracle_options(call);
-    const char *version = qemu_version(call->arena, arch, &options.executor, &call->error);
-    add_row(doctor, arena_printf(call->arena, "qemu-%s", arch_name(arch)), version, true,
+    const char *version = qemu_version(call->arena, platform, &call->error);
+    add_row(doctor, arena_printf(call->arena, "qemu-%s", platform->name), version, true,
             "running code");
     if (!version)
         return;
-    add_row(doctor, arena_printf(call->arena, "run on %s", arch_name(arch)),
-            run_probe(call, arch, NULL), true, "running code");
-    add_row(doctor, arena_printf(call->arena, "plugin on %s", arch_name(arch)),
-            run_probe(call, arch, &(CostQuestion){0}), false, "cost and --oracle cost");
+    add_row(doctor, arena_printf(call->arena, "run on %s", platform->name),
+            run_probe(call, platform, NULL), true, "running code");
+    add_row(doctor, arena_printf(call->arena, "plugin on %s", platform->name),
+            run_probe(call, platform, &(CostQuestion){0}), false, "cost and --oracle cost");
 }
 
 static void check_compiler(Doctor *doctor, const char *text) {
     Invocation *call = doctor->call;
-    const Compiler *compiler =
-        compiler_open(call->arena, text, oracle_options(call).targets, &call->error);
-    const char *version = !compiler                              ? NULL
-                          : compiler->family == COMPILER_BUILTIN ? loopfuzz_version()
-                                                                 : compiler->version;
+    const Toolchain *compiler = toolchain_open(call->arena, text, given_arches(call), &call->error);
+    const char *version = !compiler           ? NULL
+                          : compiler->version ? compiler->version
+                                              : loopfuzz_version();
     add_row(doctor, text, version, true, "--compiler");
 }
 
@@ -116,12 +113,19 @@ static Status run_doctor(Invocation *call) {
     Doctor doctor = {.call = call, .healthy = true};
     WORDS_ADD(call->arena, &doctor.table.columns, "check", "status", "detail");
     add_row(&doctor, "loopfuzz", loopfuzz_version(), true, NULL);
-    FOR_EACH_ARCH (arch, oracle_options(call).targets)
-        check_target(&doctor, arch);
+    PlatformVec platforms = oracle_options(call).platforms;
+    FOR_EACH_PLATFORM (platform, &platforms)
+        check_target(&doctor, platform);
     for (size_t i = 0; i < COUNT_OF(tools); i++)
         add_row(&doctor, tools[i].program,
                 tool_version(call->arena, tools[i].program, &call->error), tools[i].required,
                 tools[i].needed_for);
+    FOR_EACH_PLATFORM (platform, &platforms) {
+        const char *gcc = arena_printf(call->arena, "%s-gcc", platform->triple);
+        if (!platform_is_host(platform))
+            add_row(&doctor, gcc, tool_version(call->arena, gcc, &call->error), false,
+                    arena_printf(call->arena, "--compiler gcc on %s", platform->name));
+    }
     const StringVec *compilers = &call->options[OPTION_COMPILER].texts;
     for (size_t i = 0; i < compilers->count; i++)
         check_compiler(&doctor, compilers->items[i]);

@@ -1,10 +1,11 @@
 // `export`: a folder with all that a bug report and a patch need.
 #include "harness/cli/database.h"
-#include "harness/track/export_folder.h"
-#include "harness/track/retrial.h"
-#include "harness/track/shell.h"
-#include "results/escape.h"
-#include "results/query.h"
+#include "harness/export/folder.h"
+#include "harness/export/shell.h"
+#include "harness/replay/replay.h"
+#include "results/db/query.h"
+#include "results/report/escape.h"
+#include "support/file.h"
 
 static bool read_finding(Invocation *call, Bundle *bundle) {
     int64_t id;
@@ -13,30 +14,31 @@ static bool read_finding(Invocation *call, Bundle *bundle) {
         return false;
     bundle->database = absolute_path(call->arena, database_path(call));
     bundle->stored = stored_read(store, call->arena, id, call->options[OPTION_EXAMPLE].number);
-    const Specimen *specimen = bundle->stored.specimens.items;
-    if (specimen) {
-        bundle->finding = specimen->finding;
-        bundle->tools = store_example_tools(store, call->arena, specimen->example.id);
+    const StoredExample *kept = bundle->stored.examples.items;
+    if (kept) {
+        bundle->finding = kept->finding;
+        bundle->tools = store_example_tools(store, call->arena, kept->example.id);
         bundle->bounds = store_bounds(store, call->arena, bundle->stored.id);
     }
-    return database_end(call, store) && specimen_can_be_judged(specimen, &call->error);
+    return database_end(call, store) && example_can_be_judged(kept, &call->error);
 }
 
 // A finding whose compiler is gone or repaired is still exported, with a doubt.
 static bool see_again(Bundle *bundle, Error *error) {
     Finding *finding = &bundle->finding;
-    bundle->compiler = compiler_open(bundle->arena, finding->compiler, finding->targets, error);
+    bundle->compiler = toolchain_open(bundle->arena, finding->compiler, finding->targets, error);
     if (!bundle->compiler) {
         bundle->doubt = arena_strdup(bundle->arena, error->message);
         return true;
     }
-    Retrial retrial;
-    if (!retry_finding(bundle->arena, &bundle->oracle, finding, bundle->compiler, &retrial, error))
+    ReplayResult replayed;
+    if (!replay_reproducer(bundle->arena, &bundle->oracle, finding, bundle->compiler, &replayed,
+                           error))
         return false;
-    if (retrial.outcome == REPLAY_FAILS)
-        *finding = retrial.finding;
+    if (replayed.outcome == REPLAY_FAILS)
+        *finding = replayed.finding;
     else
-        bundle->doubt = retrial.outcome == REPLAY_PASSES ? "it passes now" : retrial.detail;
+        bundle->doubt = replayed.outcome == REPLAY_PASSES ? "it passes now" : replayed.detail;
     return true;
 }
 
@@ -56,15 +58,15 @@ static bool add_translation(Bundle *bundle, Error *error) {
 static bool describe_target(Bundle *bundle, Error *error) {
     Finding narrowed = bundle->finding;
     ArchSet targets = narrowed.targets;
-    if (bundle->target && first_target(bundle->target) != first_target(targets)) {
-        Retrial retrial;
+    if (bundle->target && first_platform(bundle->target) != first_platform(targets)) {
+        ReplayResult replayed;
         narrowed.targets = bundle->target;
-        if (!retry_finding(bundle->arena, &bundle->oracle, &narrowed, bundle->compiler, &retrial,
-                           error))
+        if (!replay_reproducer(bundle->arena, &bundle->oracle, &narrowed, bundle->compiler,
+                               &replayed, error))
             return false;
-        if (retrial.outcome != REPLAY_FAILS)
+        if (replayed.outcome != REPLAY_FAILS)
             return true;
-        bundle->finding = narrowed = retrial.finding;
+        bundle->finding = narrowed = replayed.finding;
         bundle->finding.targets = targets;
     }
     return take_snapshots(bundle->arena, &narrowed, bundle->compiler, &bundle->snapshots, error);
@@ -94,8 +96,8 @@ static Status run_export(Invocation *call) {
         !gather(&bundle, &call->error) || !export_folder_write(&bundle, folder, &call->error))
         return command_failed(call);
     for (size_t i = 0; i < bundle.files.count; i++)
-        printf("%s/%-14s %s\n", escape_line(arena, folder), bundle.files.items[i].name,
-               bundle.files.items[i].purpose);
+        printf("%s%s%-14s %s\n", escape_line(arena, folder), has_suffix(folder, "/") ? "" : "/",
+               bundle.files.items[i].name, bundle.files.items[i].purpose);
     if (bundle.doubt)
         fprintf(stderr, "loopfuzz: warning: the failure was not seen again: %s\n",
                 escape_line(arena, bundle.doubt));

@@ -1,9 +1,17 @@
 // `faults`: the seeded bugs that --inject switches on.
+#include "harness/cli/compilers.h"
 #include "harness/cli/output.h"
-#include "harness/contenders.h"
-#include "ir/compiler/tables.h"
+#include "ir/compiler/target/target.h"
 
 #include <string.h>
+
+static ArchSet arches_with(TargetTrait needs) {
+    ArchSet arches = 0;
+    for (Arch arch = 0; arch < ARCH_COUNT; arch++)
+        if (platform_of(arch)->backend && target_has(platform_of(arch)->backend, needs))
+            arches |= 1U << arch;
+    return arches;
+}
 
 static Status run_faults(Invocation *call) {
     static const char *const columns[] = {"name", "pass", "class", "targets", "description"};
@@ -16,7 +24,7 @@ static Status run_faults(Invocation *call) {
             text_cell(info->name),
             text_cell(pass_table[info->pass].name),
             text_cell(fault_class_name(info->class)),
-            {.kind = CELL_LIST, .text = targets_text(call->arena, arches_with(info->needs))},
+            {.kind = CELL_LIST, .text = arches_text(call->arena, arches_with(info->needs))},
             text_cell(info->description),
         };
         VEC_PUSH(call->arena, &table.rows, arena_copy(call->arena, row, sizeof row));

@@ -1,17 +1,17 @@
 // `fuzz`: a campaign in which libFuzzer chooses the programs.
-#include "harness/campaign/conduct.h"
-#include "harness/campaign/family.h"
+#include "harness/campaign/run.h"
+#include "harness/campaign/work/process_tree.h"
 #include "harness/fuzz/launch.h"
-#include "results/escape.h"
-#include "runners/process.h"
-#include "runners/scratch.h"
+#include "results/report/escape.h"
+#include "runners/process/process.h"
+#include "runners/process/scratch.h"
 
 static bool plan_fuzzing(Invocation *call, Plan *plan) {
     BuiltinOptions options;
     const char *corpus = call->options[OPTION_FUZZ_CORPUS].text;
     if (corpus && !*corpus)
         return error_set(&call->error, ERROR_INPUT, "--corpus: the name is empty");
-    if (!only_builtin_compiler(call, &options) || !plan_from_options(plan, call))
+    if (!given_builtin_options(call, &options) || !plan_from_options(plan, call))
         return false;
     plan->compiles = call->options[OPTION_SUBJECT].number == FUZZ_COMPILER;
     // The reducer works on what has been imported.
@@ -20,8 +20,8 @@ static bool plan_fuzzing(Invocation *call, Plan *plan) {
 }
 
 // With one target, fixed options or a fault, an input may look useless that is not.
-static bool sees_all_coverage(const Invocation *call, const Plan *plan) {
-    return plan->oracle.targets == ALL_ARCHES && !call->options[OPTION_BUILTIN].given &&
+static bool sees_all_coverage(const Invocation *call) {
+    return given_arches(call) == ALL_ARCHES && !call->options[OPTION_BUILTIN].given &&
            !call->options[OPTION_COMPILER].given;
 }
 
@@ -37,12 +37,12 @@ static Status fuzz_in(Invocation *call, Plan *plan, const char *corpus, const Sc
         fprintf(stderr, "seeds: %zu used, %zu skipped\n", folders.seeds.seeds.count,
                 folders.seeds.skipped.count);
 
-    Status status = campaign_conduct(call, plan, &(Campaign){.command = "fuzz"});
+    Status status = campaign_run(call, plan, &(Campaign){.command = "fuzz"});
     if (!corpus || status == STATUS_BAD_INPUT)
         return status;
     bool written = fuzz_folders_write_cases(&folders, &call->error);
     size_t inputs;
-    written &= fuzz_folders_tidy(&folders, sees_all_coverage(call, plan), &inputs, &call->error);
+    written &= fuzz_folders_tidy(&folders, sees_all_coverage(call), &inputs, &call->error);
     fprintf(stderr, "corpus: %zu inputs in %s; there were %zu\n", inputs,
             escape_line(arena, corpus), folders.old_inputs.count);
     return written ? status : command_failed(call);
@@ -52,7 +52,7 @@ static Status run_fuzz(Invocation *call) {
     const char *corpus = call->options[OPTION_FUZZ_CORPUS].text;
     Plan plan;
     Scratch scratch;
-    family_found();
+    process_tree_adopt();
     if (!plan_fuzzing(call, &plan) || !scratch_create(call->arena, &scratch, &call->error))
         return command_failed(call);
     Status status = fuzz_in(call, &plan, corpus, &scratch);

@@ -4,15 +4,15 @@
 #include "ir/c/print.h"
 
 static Status run_gen(Invocation *call) {
-    Source source;
+    ProgramSource source;
     if (!source_open(&source, call))
         return command_failed(call);
     if (!call->options[OPTION_SEED].given)
         fprintf(stderr, "seed %lld\n", (long long)source.seed);
     const Option *emit = &call->options[OPTION_EMIT_SOURCE];
-    Draft draft;
-    if (!source_draft(&source, call->arena, call->options[OPTION_PROGRAM].number, &draft,
-                      &call->error))
+    Generated draft;
+    if (!source_generate(&source, call->arena, call->options[OPTION_PROGRAM].number, &draft,
+                         &call->error))
         return command_failed(call);
     if (!draft.test && emit->given && emit->number == LANGUAGE_IR)
         return command_misused(call, "csmith writes C; `loopfuzz opt FILE.c -O0` imports it");

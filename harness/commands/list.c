@@ -2,7 +2,7 @@
 #include "harness/cli/database.h"
 #include "harness/cli/output.h"
 #include "oracle/verdict.h"
-#include "results/query.h"
+#include "results/db/query.h"
 
 static Status refuse_kind(Invocation *call, const char *name) {
     StrBuf kinds = {.arena = call->arena};

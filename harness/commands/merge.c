@@ -2,7 +2,7 @@
 #include "harness/campaign/overlap.h"
 #include "harness/cli/database.h"
 #include "harness/cli/output.h"
-#include "results/query.h"
+#include "results/db/query.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

@@ -2,10 +2,10 @@
 #include "harness/cli/database.h"
 #include "harness/cli/destination.h"
 #include "harness/cli/output.h"
-#include "harness/track/cvise.h"
-#include "harness/track/retrial.h"
-#include "harness/track/watchdog.h"
-#include "results/escape.h"
+#include "harness/replay/cvise.h"
+#include "harness/replay/replay.h"
+#include "harness/replay/watchdog.h"
+#include "results/report/escape.h"
 #include "support/file.h"
 
 #include <inttypes.h>
@@ -16,12 +16,12 @@
 
 enum { MOST_JOBS = 64 };
 
-typedef struct Reduction {
+typedef struct ReduceJob {
     Invocation *call;
     OracleOptions oracle;
     Finding start, result;
     Watchdog *watchdog;
-} Reduction;
+} ReduceJob;
 
 static unsigned job_count(const Invocation *call) {
     cpu_set_t cores;
@@ -31,16 +31,16 @@ static unsigned job_count(const Invocation *call) {
     return jobs < MOST_JOBS ? (unsigned)jobs : MOST_JOBS;
 }
 
-static bool reduce(Reduction *reduction) {
+static bool reduce(ReduceJob *reduction) {
     Invocation *call = reduction->call;
     const Finding *start = &reduction->start;
     ReduceOptions options = watchdog_options(reduction->watchdog, job_count(call));
     watchdog_offer(reduction->watchdog, start->reproducer, start->language);
-    reduction->oracle.targets = start->targets;
-    Oracle *oracle = oracle_start(&reduction->oracle, &call->error);
-    bool ok = oracle && reduce_finding(oracle, call->arena, start, &options, &reduction->result,
-                                       &call->error);
-    oracle_stop(oracle);
+    reduction->oracle = oracle_options_on(call->arena, &reduction->oracle, start->targets);
+    Oracle oracle = oracle_new(&reduction->oracle);
+    bool ok =
+        reduce_reproducer(&oracle, call->arena, start, &options, &reduction->result, &call->error);
+    oracle_close(&oracle);
     if (!ok && call->error.kind == ERROR_UNSUPPORTED && start->language == LANGUAGE_C &&
         !finding_is_cost(start->kind)) {
         watchdog_say(reduction->watchdog, "it fails only as C, so cvise reduces it");
@@ -57,7 +57,7 @@ static bool reduce(Reduction *reduction) {
     return ok;
 }
 
-static void announce(Reduction *reduction) {
+static void announce(ReduceJob *reduction) {
     Arena *arena = reduction->call->arena;
     const Finding *start = &reduction->start, *result = &reduction->result;
     bool counted = start->instructions && result->instructions;
@@ -66,7 +66,7 @@ static void announce(Reduction *reduction) {
         watchdog_say(reduction->watchdog, "%s; this is the best so far", cut_short);
     watchdog_say(reduction->watchdog, "%s%s%s with %s on %s: reduced from %s to %s",
                  finding_kind_name(result->kind), *result->pass ? " in " : "", result->pass,
-                 result->compiler, targets_text(arena, result->targets),
+                 result->compiler, arches_text(arena, result->targets),
                  size_text(arena, counted ? start->instructions : 0, strlen(start->reproducer)),
                  size_text(arena, counted ? result->instructions : 0, strlen(result->reproducer)));
 }
@@ -85,13 +85,13 @@ static bool needs_translation(const Invocation *call, Language language) {
 }
 
 // Puts the result into the language that -o asks for, if it fails there too.
-static void translate_result(Reduction *reduction) {
+static void translate_result(ReduceJob *reduction) {
     Invocation *call = reduction->call;
     Finding *result = &reduction->result;
     if (!needs_translation(call, result->language))
         return;
-    const Compiler *compiler =
-        compiler_open(call->arena, result->compiler, result->targets, &call->error);
+    const Toolchain *compiler =
+        toolchain_open(call->arena, result->compiler, result->targets, &call->error);
     const char *text = compiler ? translate_reproducer(call->arena, &reduction->oracle, result,
                                                        compiler, &call->error)
                                 : NULL;
@@ -122,7 +122,7 @@ static bool store_result(Invocation *call, const Example *example) {
 }
 
 // `example` is NULL for a file.
-static Status conclude(Reduction *reduction, Example *example) {
+static Status conclude(ReduceJob *reduction, Example *example) {
     Invocation *call = reduction->call;
     announce(reduction);
     bool described =
@@ -136,54 +136,52 @@ static Status conclude(Reduction *reduction, Example *example) {
     return status == STATUS_OK ? written : status;
 }
 
-static Status reduce_stored(Reduction *reduction) {
+static Status reduce_stored(ReduceJob *reduction) {
     Invocation *call = reduction->call;
     const Option *options = call->options;
     if (options[OPTION_COMPILER].given || options[OPTION_BUILTIN].given ||
         options[OPTION_TARGET].given || options[OPTION_AGAINST].given)
         return command_misused(call, "a stored finding is reduced with its own compiler and "
                                      "targets; `show ID --source` gives it as a file");
-    Stored stored;
+    StoredFinding stored;
     if (!stored_from_operand(call, &stored))
         return command_failed(call);
-    Specimen *specimen = &stored.specimens.items[0];
-    reduction->start = specimen->finding;
-    if (!specimen_can_be_judged(specimen, &call->error) || !reduce(reduction)) {
+    StoredExample *kept = &stored.examples.items[0];
+    reduction->start = kept->finding;
+    if (!example_can_be_judged(kept, &call->error) || !reduce(reduction)) {
         error_prefix(&call->error, "finding %" PRId64, stored.id);
         return command_failed(call);
     }
-    return conclude(reduction, &specimen->example);
+    return conclude(reduction, &kept->example);
 }
 
-static Status reduce_file(Reduction *reduction) {
+static Status reduce_file(ReduceJob *reduction) {
     Invocation *call = reduction->call;
     const char *path = call->operands.items[0];
     if (call->options[OPTION_COMPILER].texts.count > 1)
         return command_misused(call, "this command takes one --compiler");
     if (call->options[OPTION_AGAINST].given && !wants_cost(call))
         return command_misused(call, "--against is for --oracle cost");
-    ContenderVec contenders = {0};
-    Trial trial = {.isolated = true};
-    if (!open_contenders(call, &contenders) || !open_base(call, &contenders) ||
-        !(trial.program = program_load(call->arena, path, contenders.items[0].compiler,
-                                       reduction->oracle.targets, &call->error)))
+    CompilerArgVec compilers = {0};
+    if (!open_compilers(call, &compilers) || !open_base(call, &compilers))
         return command_failed(call);
-    trial.compiler = contenders.items[0].compiler;
-    CostQuestion question = {.against = contenders.count > 1 ? contenders.items[1].compiler : NULL};
-    trial.cost = wants_cost(call) ? &question : NULL;
-    Oracle *oracle = oracle_start(&reduction->oracle, &call->error);
-    bool judged = oracle && oracle_judge(oracle, call->arena, &trial, 1, &call->error);
-    oracle_stop(oracle);
-    if (!judged)
+    const Toolchain *compiler = compilers.items[0].toolchain;
+    CostQuestion question = {.against = compilers.count > 1 ? compilers.items[1].toolchain : NULL};
+    JudgeRequest request = {
+        program_load(call->arena, path, compiler, given_arches(call), &call->error), compiler,
+        .cost = wants_cost(call) ? &question : NULL};
+    Verdict verdict;
+    if (!request.program ||
+        !oracle_judge_once(&reduction->oracle, call->arena, request, &verdict, &call->error))
         return command_failed(call);
-    if (trial.verdict.kind == VERDICT_OK)
+    if (verdict.kind == VERDICT_OK)
         return command_misused(call, "%s does not fail with %s, so there is nothing to reduce",
-                               path, trial.compiler->text);
-    if (trial.verdict.kind != VERDICT_FINDING) {
-        Status status = command_misused(call, "%s", trial.verdict.detail);
-        return trial.verdict.kind == VERDICT_INCONCLUSIVE ? STATUS_INCONCLUSIVE : status;
+                               path, compiler->text);
+    if (verdict.kind != VERDICT_FINDING) {
+        Status status = command_misused(call, "%s", verdict.skip.detail);
+        return verdict.kind == VERDICT_INCONCLUSIVE ? STATUS_INCONCLUSIVE : status;
     }
-    reduction->start = trial.verdict.findings.items[0];
+    reduction->start = verdict.findings.items[0];
     if (!reduce(reduction)) {
         error_prefix(&call->error, "%s", path);
         return command_failed(call);
@@ -197,7 +195,7 @@ static bool names_finding(const Invocation *call) {
 }
 
 static Status work(Invocation *call, Watchdog *watchdog) {
-    Reduction reduction = {.call = call, .oracle = oracle_options(call), .watchdog = watchdog};
+    ReduceJob reduction = {.call = call, .oracle = oracle_options(call), .watchdog = watchdog};
     return names_finding(call) ? reduce_stored(&reduction) : reduce_file(&reduction);
 }
 

@@ -1,13 +1,13 @@
 // `regress`: replay the stored findings, and record which are fixed and which are back.
-#include "harness/campaign/family.h"
+#include "harness/campaign/work/process_tree.h"
 #include "harness/cli/database.h"
 #include "harness/cli/output.h"
 #include "harness/record.h"
-#include "harness/track/retrial.h"
-#include "results/escape.h"
-#include "results/junit.h"
-#include "results/query.h"
-#include "results/tracking.h"
+#include "harness/replay/replay.h"
+#include "results/db/query.h"
+#include "results/db/tracking.h"
+#include "results/report/escape.h"
+#include "results/report/junit.h"
 #include "support/map.h"
 
 #include <inttypes.h>
@@ -18,8 +18,8 @@ enum { PASSES_TO_FIX = 3 };
 
 // Probing and hashing a compiler take longer than a replay, so each is done once.
 typedef struct Opened {
-    const Compiler *compiler; // NULL with `error`
-    Build build;              // without its label and revision
+    const Toolchain *compiler; // NULL with `error`
+    CompilerBuild build;       // without its label and revision
     Error error;
 } Opened;
 
@@ -27,8 +27,8 @@ typedef struct Regress {
     Invocation *call;
     Store *store; // opened once, since that checks the whole file
     OracleOptions oracle;
-    const Contender *given; // NULL: each finding's own compiler
-    Map opened;             // by targets and command
+    const CompilerArg *given; // NULL: each finding's own compiler
+    Map opened;               // by targets and command
     Table table;
     VEC(JunitCase) cases;
     size_t outcomes[REPLAY_COULD_NOT_RUN + 1];
@@ -37,19 +37,19 @@ typedef struct Regress {
 } Regress;
 
 // One finding's replay.
-typedef struct Round {
+typedef struct FindingReplay {
     Arena arena;
-    Stored stored;
+    StoredFinding stored;
     const char *command;
-    Build build;
-    Retrial retrial;
-    Retrial other; // the first that fails in another way, if one does
+    CompilerBuild build;
+    ReplayResult replayed;
+    ReplayResult other; // the first that fails in another way, if one does
     // What the database says afterwards.
     News news;
     bool other_is_news;
     const char *status;
     Bounds bounds;
-} Round;
+} FindingReplay;
 
 static const Opened *open_once(Regress *regress, const char *command, ArchSet targets) {
     Arena *arena = regress->call->arena;
@@ -59,78 +59,80 @@ static const Opened *open_once(Regress *regress, const char *command, ArchSet ta
         return known;
     Opened *opened = NEW(arena, Opened);
     map_set_string(&regress->opened, key, opened);
-    Contender contender = {.compiler = compiler_open(arena, command, targets, &opened->error)};
-    Setting setting;
-    if (contender.compiler && setting_survey(arena, &setting, &(ContenderVec){&contender, 1, 1},
-                                             &(OracleOptions){0}, &opened->error))
-        *opened = (Opened){.compiler = contender.compiler, .build = setting.builds.items[0]};
+    CompilerArg arg = {.toolchain = toolchain_open(arena, command, targets, &opened->error)};
+    Versions versions;
+    if (arg.toolchain && versions_find(arena, &versions, &(CompilerArgVec){&arg, 1, 1},
+                                       &(OracleOptions){0}, &opened->error))
+        *opened = (Opened){.compiler = arg.toolchain, .build = versions.builds.items[0]};
     return opened;
 }
 
-static bool try_specimen(Regress *regress, Round *round, const Specimen *specimen, Error *error) {
-    round->command = command_for_replay(&round->arena, specimen, regress->given);
-    Finding finding = specimen->finding;
-    if (!specimen_can_be_judged(specimen, error))
+static bool try_example(Regress *regress, FindingReplay *round, const StoredExample *kept,
+                        Error *error) {
+    round->command = command_for_replay(&round->arena, kept, regress->given);
+    Finding finding = kept->finding;
+    if (!example_can_be_judged(kept, error))
         return false;
     const Opened *opened = open_once(regress, round->command, finding.targets);
     *error = opened->error;
     round->build = opened->build;
-    return opened->compiler && retry_finding(&round->arena, &regress->oracle, &finding,
-                                             opened->compiler, &round->retrial, error);
+    return opened->compiler && replay_reproducer(&round->arena, &regress->oracle, &finding,
+                                                 opened->compiler, &round->replayed, error);
 }
 
-static ReplayOutcome replay_specimen(Regress *regress, Round *round, const Specimen *specimen) {
+static ReplayOutcome replay_example(Regress *regress, FindingReplay *round,
+                                    const StoredExample *kept) {
     Error error;
-    if (!try_specimen(regress, round, specimen, &error)) {
+    if (!try_example(regress, round, kept, &error)) {
         regress->environment_failed |= error.kind == ERROR_ENVIRONMENT;
-        round->retrial = (Retrial){.outcome = REPLAY_COULD_NOT_RUN,
-                                   .detail = arena_strdup(&round->arena, error.message)};
+        round->replayed = (ReplayResult){.outcome = REPLAY_COULD_NOT_RUN,
+                                         .detail = arena_strdup(&round->arena, error.message)};
     }
-    if (round->retrial.fails_otherwise && !round->other.fails_otherwise)
-        round->other = round->retrial;
-    return round->retrial.outcome;
+    if (round->replayed.fails_otherwise && !round->other.fails_otherwise)
+        round->other = round->replayed;
+    return round->replayed.outcome;
 }
 
-static void add_unreduced_specimens(Round *round) {
-    Stored *stored = &round->stored;
-    for (size_t i = 0, count = stored->specimens.count; i < count; i++) {
-        Specimen specimen = stored->specimens.items[i];
-        if (specimen.example.reduced_source && specimen_can_be_judged(&specimen, &(Error){0}))
-            VEC_PUSH(&round->arena, &stored->specimens, specimen_as_found(&specimen));
+static void add_unreduced_example(FindingReplay *round) {
+    StoredFinding *stored = &round->stored;
+    for (size_t i = 0, count = stored->examples.count; i < count; i++) {
+        StoredExample kept = stored->examples.items[i];
+        if (kept.example.reduced_source && example_can_be_judged(&kept, &(Error){0}))
+            VEC_PUSH(&round->arena, &stored->examples, example_as_found(&kept));
     }
 }
 
 // It passes only if every example does, both reduced and as it was found: a patch may cure the
 // smallest and leave the bug.
-static void replay_finding(Regress *regress, Round *round) {
-    add_unreduced_specimens(round);
-    const Stored *stored = &round->stored;
-    Retrial undecided = {.outcome = REPLAY_PASSES};
-    for (size_t i = 0; i < stored->specimens.count; i++) {
-        ReplayOutcome outcome = replay_specimen(regress, round, &stored->specimens.items[i]);
+static void replay_finding(Regress *regress, FindingReplay *round) {
+    add_unreduced_example(round);
+    const StoredFinding *stored = &round->stored;
+    ReplayResult undecided = {.outcome = REPLAY_PASSES};
+    for (size_t i = 0; i < stored->examples.count; i++) {
+        ReplayOutcome outcome = replay_example(regress, round, &stored->examples.items[i]);
         if (outcome == REPLAY_FAILS || outcome == REPLAY_FLAKY)
             return;
         if (undecided.outcome == REPLAY_PASSES)
-            undecided = round->retrial;
+            undecided = round->replayed;
     }
     if (undecided.outcome != REPLAY_PASSES) {
-        round->retrial = round->other.fails_otherwise ? round->other : undecided;
+        round->replayed = round->other.fails_otherwise ? round->other : undecided;
         return;
     }
-    for (int passes = 1; passes < PASSES_TO_FIX && round->retrial.outcome == REPLAY_PASSES;
+    for (int passes = 1; passes < PASSES_TO_FIX && round->replayed.outcome == REPLAY_PASSES;
          passes++)
-        replay_specimen(regress, round, &stored->specimens.items[0]);
-    if (round->retrial.outcome == REPLAY_FAILS)
-        round->retrial.outcome = REPLAY_FLAKY;
+        replay_example(regress, round, &stored->examples.items[0]);
+    if (round->replayed.outcome == REPLAY_FAILS)
+        round->replayed.outcome = REPLAY_FLAKY;
 }
 
 // It is stored as `check --db` would store it.
-static Recorded record_other_failure(Store *store, Round *round, int64_t build) {
+static Recorded record_other_failure(Store *store, FindingReplay *round, int64_t build) {
     Campaign campaign = {.command = "check", .options = "{}", .shards = 1, .state = "finished"};
     store_add_campaign(store, &campaign);
     store_use_build(store, campaign.id, build, "tested");
     Hit hit = hit_of_finding(&round->arena, &round->other.finding,
-                             &(Contender){.label = round->build.compiler, .build = build});
+                             &(CompilerArg){.label = round->build.compiler, .build = build});
     hit.example.campaign = campaign.id;
     hit.example.origin =
         arena_printf(&round->arena, "the reproducer of finding %" PRId64, round->stored.id);
@@ -140,10 +142,10 @@ static Recorded record_other_failure(Store *store, Round *round, int64_t build) 
     return recorded;
 }
 
-static bool record_round(const Regress *regress, Round *round) {
+static bool record_round(const Regress *regress, FindingReplay *round) {
     Invocation *call = regress->call;
     Store *store = regress->store;
-    Retrial *retrial = &round->retrial;
+    ReplayResult *replayed = &round->replayed;
     store_begin(store);
     int64_t id = round->stored.id;
     round->build.compiler = regress->given ? regress->given->label : round->stored.label;
@@ -154,16 +156,16 @@ static bool record_round(const Regress *regress, Round *round) {
         Recorded other = record_other_failure(store, round, build);
         round->other_is_news = other.news != NEWS_NONE ||
                                (is_own_compiler && strcmp(round->stored.status, "fixed") == 0);
-        retrial->detail = arena_printf(
-            &round->arena, "%s; %s stored as finding %" PRId64, retrial->detail,
-            retrial->fails_otherwise ? "that is" : "another failure is", other.finding);
+        replayed->detail = arena_printf(
+            &round->arena, "%s; %s stored as finding %" PRId64, replayed->detail,
+            replayed->fails_otherwise ? "that is" : "another failure is", other.finding);
     }
     round->news = store_add_replay(store, &(Replay){.finding = id,
                                                     .build = build,
-                                                    .outcome = retrial->outcome,
+                                                    .outcome = replayed->outcome,
                                                     .command = round->command,
-                                                    .detail = retrial->detail});
-    if (retrial->outcome == REPLAY_FLAKY && is_own_compiler)
+                                                    .detail = replayed->detail});
+    if (replayed->outcome == REPLAY_FLAKY && is_own_compiler)
         round->news = store_reopen_flaky(store, id);
     Table row = store_findings(store, call->arena, &(Filter){.id = id});
     round->status = row.rows.count ? table_cell(&row, 0, "status").text : NULL;
@@ -171,21 +173,21 @@ static bool record_round(const Regress *regress, Round *round) {
     return store_commit(store, &call->error);
 }
 
-static JunitCase junit_case(Arena *arena, const Round *round, double seconds) {
+static JunitCase junit_case(Arena *arena, const FindingReplay *round, double seconds) {
     static const JunitResult results[] = {[REPLAY_FAILS] = JUNIT_FAILURE,
                                           [REPLAY_PASSES] = JUNIT_PASSED,
                                           [REPLAY_FLAKY] = JUNIT_FAILURE,
                                           [REPLAY_COULD_NOT_RUN] = JUNIT_ERROR};
-    const Stored *stored = &round->stored;
-    const Retrial *retrial = &round->retrial;
+    const StoredFinding *stored = &round->stored;
+    const ReplayResult *replayed = &round->replayed;
     const char *fields[][2] = {{"command", round->command},
                                {"status", round->status},
                                {"first bad", round->bounds.first_bad},
                                {"last good", round->bounds.last_good},
                                {"url", stored->url},
                                {"note", stored->note},
-                               {"expected", retrial->finding.expected},
-                               {"actual", retrial->finding.actual}};
+                               {"expected", replayed->finding.expected},
+                               {"actual", replayed->finding.actual}};
     StrBuf detail = {.arena = arena};
     for (size_t i = 0; i < COUNT_OF(fields); i++)
         if (fields[i][1] && *fields[i][1])
@@ -194,19 +196,19 @@ static JunitCase junit_case(Arena *arena, const Round *round, double seconds) {
                        .name =
                            arena_printf(arena, "finding %" PRId64 ": %s%s%s", stored->id,
                                         stored->kind, *stored->pass ? " in " : "", stored->pass),
-                       .result = round->other_is_news ? JUNIT_FAILURE : results[retrial->outcome],
+                       .result = round->other_is_news ? JUNIT_FAILURE : results[replayed->outcome],
                        .type = round->news == NEWS_REOPENED ? "reopened"
                                : round->other_is_news       ? "new-failure"
-                                                            : outcome_name(retrial->outcome),
-                       .message = arena_strdup(arena, retrial->detail),
+                                                            : outcome_name(replayed->outcome),
+                       .message = arena_strdup(arena, replayed->detail),
                        .detail = strbuf_text(&detail),
                        .seconds = seconds};
 }
 
-static void add_results(Regress *regress, const Round *round, double seconds) {
+static void add_results(Regress *regress, const FindingReplay *round, double seconds) {
     Arena *arena = regress->call->arena;
-    const Stored *stored = &round->stored;
-    ReplayOutcome outcome = round->retrial.outcome;
+    const StoredFinding *stored = &round->stored;
+    ReplayOutcome outcome = round->replayed.outcome;
     const Cell cells[] = {number_cell(stored->id),
                           text_cell(arena_strdup(arena, stored->kind)),
                           text_cell(*stored->pass ? arena_strdup(arena, stored->pass) : NULL),
@@ -221,13 +223,13 @@ static void add_results(Regress *regress, const Round *round, double seconds) {
     regress->reopened += round->news == NEWS_REOPENED;
     regress->new_failures += round->other_is_news;
     fprintf(stderr, "finding %" PRId64 ": %s%s%s\n", stored->id, VEC_LAST(&regress->cases).type,
-            *round->retrial.detail ? ": " : "", escape_line(arena, round->retrial.detail));
+            *round->replayed.detail ? ": " : "", escape_line(arena, round->replayed.detail));
 }
 
 // Each finding is read and recorded by itself, so no lock is held while a compiler runs.
 static bool regress_finding(Regress *regress, int64_t id) {
     store_begin_reading(regress->store);
-    Round round = {0};
+    FindingReplay round = {0};
     round.stored = stored_read(regress->store, &round.arena, id, 0);
     double began = wall_clock();
     bool ok = store_commit(regress->store, &regress->call->error);
@@ -292,7 +294,7 @@ static Status run_regress(Invocation *call) {
     IdVec ids = {0};
     if (call->options[OPTION_JSON].given && call->options[OPTION_CSV].given)
         return command_misused(call, "give --json or --csv, not both");
-    if (!given_contender(call, &regress.given) || !choose_findings(call, &ids))
+    if (!given_compiler(call, &regress.given) || !choose_findings(call, &ids))
         return command_failed(call);
     if (call->options[OPTION_LABEL].given && !regress.given)
         return command_misused(call, "--label names the --compiler, and none is given");

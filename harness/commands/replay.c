@@ -1,41 +1,41 @@
 // `replay`: does one finding still fail? It answers as `git bisect run` expects.
-#include "harness/track/retrial.h"
-#include "results/escape.h"
+#include "harness/replay/replay.h"
+#include "results/report/escape.h"
 
 #include <inttypes.h>
 
 enum { BISECT_SKIP = 125 };
 
-static bool replay(Invocation *call, const Stored *stored, Retrial *retrial) {
-    const Specimen *specimen = &stored->specimens.items[0];
-    Finding finding = specimen->finding;
+static bool replay(Invocation *call, const StoredFinding *stored, ReplayResult *replayed) {
+    const StoredExample *kept = &stored->examples.items[0];
+    Finding finding = kept->finding;
     OracleOptions options = oracle_options(call);
     if (call->options[OPTION_TARGET].given)
-        finding.targets = options.targets;
+        finding.targets = given_arches(call);
     // A compiler need not have the targets that the finding lacks.
     call->options[OPTION_TARGET] = (Option){.given = true, .number = finding.targets};
-    const Contender *given;
-    if (!specimen_can_be_judged(specimen, &call->error) || !given_contender(call, &given))
+    const CompilerArg *given;
+    if (!example_can_be_judged(kept, &call->error) || !given_compiler(call, &given))
         return false;
-    const char *command = command_for_replay(call->arena, specimen, given);
+    const char *command = command_for_replay(call->arena, kept, given);
     fprintf(stderr, "replaying with %s\n", escape_line(call->arena, command));
-    const Compiler *compiler = compiler_open(call->arena, command, finding.targets, &call->error);
+    const Toolchain *compiler = toolchain_open(call->arena, command, finding.targets, &call->error);
     return compiler &&
-           retry_finding(call->arena, &options, &finding, compiler, retrial, &call->error);
+           replay_reproducer(call->arena, &options, &finding, compiler, replayed, &call->error);
 }
 
 static Status run_replay(Invocation *call) {
-    Stored stored;
-    Retrial retrial;
-    if (!stored_from_operand(call, &stored) || !replay(call, &stored, &retrial)) {
+    StoredFinding stored;
+    ReplayResult replayed;
+    if (!stored_from_operand(call, &stored) || !replay(call, &stored, &replayed)) {
         command_failed(call);
         return STATUS_ENVIRONMENT;
     }
-    printf("finding %" PRId64 ": %s%s%s\n", stored.id, outcome_name(retrial.outcome),
-           *retrial.detail ? ": " : "", escape_line(call->arena, retrial.detail));
-    return retrial.outcome == REPLAY_PASSES  ? STATUS_OK
-           : retrial.outcome == REPLAY_FAILS ? STATUS_FINDING
-                                             : STATUS_INCONCLUSIVE;
+    printf("finding %" PRId64 ": %s%s%s\n", stored.id, outcome_name(replayed.outcome),
+           *replayed.detail ? ": " : "", escape_line(call->arena, replayed.detail));
+    return replayed.outcome == REPLAY_PASSES  ? STATUS_OK
+           : replayed.outcome == REPLAY_FAILS ? STATUS_FINDING
+                                              : STATUS_INCONCLUSIVE;
 }
 
 static void explain(StrBuf *out) {

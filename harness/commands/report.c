@@ -3,7 +3,7 @@
 #include "harness/cli/output.h"
 #include "harness/version.h"
 #include "ir/compiler/tables.h"
-#include "results/html.h"
+#include "results/report/html.h"
 
 static Status run_report(Invocation *call) {
     if (!call->options[OPTION_OUTPUT].given)

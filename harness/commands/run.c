@@ -1,7 +1,7 @@
 // `run`: a campaign, new or resumed.
-#include "harness/campaign/conduct.h"
-#include "harness/campaign/family.h"
+#include "harness/campaign/run.h"
 #include "harness/campaign/resume.h"
+#include "harness/campaign/work/process_tree.h"
 #include "harness/cli/database.h"
 
 #include <unistd.h>
@@ -36,11 +36,11 @@ static Status run_campaign(Invocation *call) {
     Plan plan;
     if (call->options[OPTION_RESUME].given && !find_campaign(call, &campaign))
         return command_failed(call);
-    family_found();
+    process_tree_adopt();
     if (!plan_from_options(&plan, call))
         return command_failed(call);
     announce_if_nothing_left(&campaign, &plan);
-    return campaign_conduct(call, &plan, &campaign);
+    return campaign_run(call, &plan, &campaign);
 }
 
 const Subcommand run_command = {

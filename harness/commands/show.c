@@ -1,9 +1,9 @@
 // `show`: one finding, with its history and one example in full.
 #include "harness/cli/database.h"
 #include "harness/cli/output.h"
-#include "results/escape.h"
-#include "results/findings.h"
-#include "results/query.h"
+#include "results/db/findings.h"
+#include "results/db/query.h"
+#include "results/report/escape.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -52,7 +52,7 @@ static json_t *example_to_json(const Example *example) {
                                json_unless(example->instructions, 0), "reduced_instructions",
                                json_unless(example->reduced_instructions, 0));
 #define TEXT(name) json_object_set_new(object, #name, json_of_text(example->name));
-#include "results/example.def"
+#include "results/db/example.def"
 #undef TEXT
     json_object_set_new(object, "targets", json_of_list(example->targets));
     return object;

@@ -1,10 +1,10 @@
 // `triage`: changing findings by hand.
-#include "results/triage.h"
+#include "results/db/triage.h"
 
 #include "harness/cli/database.h"
 #include "harness/cli/output.h"
-#include "results/findings.h"
-#include "results/query.h"
+#include "results/db/findings.h"
+#include "results/db/query.h"
 
 // Returns the finding that a split has made, or 0.
 static int64_t regroup(Store *store, const Option *options, int64_t id) {

@@ -6,7 +6,7 @@ list(FILTER guiding EXCLUDE REGEX "/compiler/(object/|(context|options|tables)\\
 file(GLOB importer CONFIGURE_DEPENDS ${ir}/llvm/import/*.c)
 file(GLOB worker CONFIGURE_DEPENDS worker/*.c)
 # Under AddressSanitizer, one marks its free space and the other sets no limit on address space.
-set(sanitizer_aware ${PROJECT_SOURCE_DIR}/support/arena.c ${PROJECT_SOURCE_DIR}/oracle/isolate.c)
+set(sanitizer_aware ${PROJECT_SOURCE_DIR}/support/arena.c ${PROJECT_SOURCE_DIR}/runners/process/isolate.c)
 set_source_files_properties(${importer} PROPERTIES COMPILE_OPTIONS "-isystem;${LLVM_includedir}")
 
 # fuzzer_executable(NAME FLAG...): the flags are for the guiding code and the link.

@@ -86,7 +86,7 @@ static bool write_case(Arena *arena, const FuzzFolders *folders, const char *nam
     const Program *program = fuzz_input_program(arena, input, &folders->seeds);
     if (!program)
         return true;
-    case_print(&text, program->cases[0]);
+    case_print(&text, program_any_case(program));
     return manifest_add(folders->corpus, listed_name(folders, path), text.data, text.length,
                         error) &&
            file_replace(path, text.data, text.length, error);

@@ -4,9 +4,8 @@
 #include "ir/analysis/verify.h"
 #include "ir/llvm/import.h"
 #include "ir/llvm/print.h"
-#include "oracle/isolate.h"
-#include "oracle/signature.h"
-#include "runners/compile.h"
+#include "runners/process/diagnostic.h"
+#include "runners/process/isolate.h"
 
 #include <string.h>
 
@@ -50,8 +49,7 @@ static void report(const Import *job, FindingKind kind, const char *cause, const
         .actual = log,
         .reproducer = job->text,
     };
-    verdict->kind = VERDICT_FINDING;
-    VEC_PUSH(job->arena, &verdict->findings, finding);
+    verdict_add_finding(job->arena, verdict, &finding);
 }
 
 bool importer_judge(Arena *arena, const char *text, bool isolated, Verdict *verdict,
@@ -76,12 +74,11 @@ bool importer_judge(Arena *arena, const char *text, bool isolated, Verdict *verd
     *instructions = outcome.instructions;
     if (outcome.objection.kind != ERROR_NONE) {
         const char *message = arena_strdup(arena, outcome.objection.message);
-        report(&job, FINDING_INVALID_IR, without_particulars(arena, message), message, verdict);
-    } else if (outcome.refusal.kind == ERROR_INPUT &&
-               !strstr(outcome.refusal.message, "the limit")) {
-        verdict->kind = VERDICT_INCONCLUSIVE;
-        verdict->reason = "rejected by LLVM";
-        verdict->detail = arena_strdup(arena, outcome.refusal.message);
+        report(&job, FINDING_INVALID_IR, diagnostic_without_particulars(arena, message), message,
+               verdict);
+    } else if (outcome.refusal.kind == ERROR_INPUT && !*outcome.refusal.topic) {
+        verdict_add_skip(verdict, (Skip){SKIP_REJECTED_BY_LLVM,
+                                         .detail = arena_strdup(arena, outcome.refusal.message)});
     }
     return true;
 }

@@ -49,12 +49,12 @@ const Program *fuzz_input_program(Arena *arena, FuzzInput input, const Corpus *s
     return program_from_case(arena, test, fuel);
 }
 
-void fuzz_input_vary_options(FuzzInput input, BuiltinOptions *options) {
+Rng fuzz_input_options_script(Arena *arena, FuzzInput input) {
     FuzzHeader header = header_of(input);
     Rng rng = rng_new(header.seed, 1);
-    rng.script = header.options;
+    rng.script = arena_copy(arena, header.options, sizeof header.options);
     rng.script_size = sizeof header.options;
-    builtin_options_vary(options, &rng);
+    return rng;
 }
 
 static void fill_randomly(uint8_t *bytes, size_t size, Rng *rng) {

@@ -4,8 +4,7 @@
 #define HARNESS_FUZZ_INPUT_H
 
 #include "gen/mutate/corpus.h"
-#include "ir/compiler/options.h"
-#include "oracle/program.h"
+#include "runners/toolchain/program.h"
 
 enum { FUZZ_INPUT_LIMIT = 4096, MOST_IR_MUTATIONS = 3 };
 
@@ -26,7 +25,8 @@ typedef struct FuzzHeader {
 Rng fuzz_input_script(FuzzInput input);
 // NULL if it picks a seed file and no mutant of that has a defined run.
 const Program *fuzz_input_program(Arena *arena, FuzzInput input, const Corpus *seeds);
-void fuzz_input_vary_options(FuzzInput input, BuiltinOptions *options);
+// Those that choose the compiler's options.
+Rng fuzz_input_options_script(Arena *arena, FuzzInput input);
 
 // Changes an input in a way that blind changes of bytes seldom do, and returns its new size.
 // `bytes` has room for FUZZ_INPUT_LIMIT.

@@ -35,7 +35,7 @@ static const char *find_fuzzer(Arena *arena, Error *error) {
 static void become_fuzzer(const Plan *plan, int socket) {
     Launch launch = *(const Launch *)plan->serve_context;
     launch.argv[ARGUMENT_BUILD] =
-        arena_printf(launch.arena, "%" PRId64, plan->contenders.items[0].build);
+        arena_printf(launch.arena, "%" PRId64, plan->compilers.items[0].build);
     dup2(socket, STDIN_FILENO);
     execv(launch.argv[0], (char *const *)launch.argv);
     _exit(EXIT_FAILURE);

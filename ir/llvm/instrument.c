@@ -5,6 +5,7 @@
 
 #include <llvm-c/BitWriter.h>
 #include <llvm-c/Linker.h>
+#include <llvm-c/Target.h>
 #include <math.h>
 #include <string.h>
 
@@ -22,11 +23,12 @@ static const char REPORTER[] =
     "  ret void\n"
     "}\n";
 
-typedef struct Checker {
+typedef struct Instrumenter {
     LLVMContextRef context;
     LLVMBuilderRef at;
     LLVMValueRef report;
-} Checker;
+    LLVMTargetDataRef layout;
+} Instrumenter;
 
 static bool is_vector(LLVMTypeRef type) {
     return LLVMGetTypeKind(type) == LLVMVectorTypeKind;
@@ -37,7 +39,7 @@ static LLVMTypeRef element_type(LLVMTypeRef type) {
 }
 
 // The constant in each lane of `type`.
-static LLVMValueRef splat(const Checker *checker, LLVMTypeRef type, LLVMValueRef constant) {
+static LLVMValueRef splat(const Instrumenter *checker, LLVMTypeRef type, LLVMValueRef constant) {
     if (!is_vector(type))
         return constant;
     LLVMTypeRef index = LLVMInt32TypeInContext(checker->context);
@@ -47,14 +49,14 @@ static LLVMValueRef splat(const Checker *checker, LLVMTypeRef type, LLVMValueRef
                                   LLVMConstNull(LLVMVectorType(index, LLVMGetVectorSize(type))));
 }
 
-static LLVMValueRef compare(const Checker *checker, LLVMIntPredicate predicate, LLVMValueRef value,
-                            uint64_t number) {
+static LLVMValueRef compare(const Instrumenter *checker, LLVMIntPredicate predicate,
+                            LLVMValueRef value, uint64_t number) {
     LLVMTypeRef type = LLVMTypeOf(value);
     return LLVMBuildICmp(checker->at, predicate, value,
                          splat(checker, type, LLVMConstInt(element_type(type), number, false)), "");
 }
 
-static LLVMValueRef compare_real(const Checker *checker, LLVMRealPredicate predicate,
+static LLVMValueRef compare_real(const Instrumenter *checker, LLVMRealPredicate predicate,
                                  LLVMValueRef value, double number) {
     LLVMTypeRef type = LLVMTypeOf(value);
     return LLVMBuildFCmp(checker->at, predicate, value,
@@ -62,7 +64,7 @@ static LLVMValueRef compare_real(const Checker *checker, LLVMRealPredicate predi
 }
 
 // Reports `what` if any lane of `failed` is true.
-static void check(const Checker *checker, LLVMValueRef failed, const char *what) {
+static void check(const Instrumenter *checker, LLVMValueRef failed, const char *what) {
     LLVMTypeRef type = LLVMTypeOf(failed);
     if (is_vector(type)) {
         LLVMTypeRef lanes = LLVMIntTypeInContext(checker->context, LLVMGetVectorSize(type));
@@ -77,7 +79,7 @@ static unsigned width_of(LLVMValueRef value) {
     return LLVMGetIntTypeWidth(element_type(LLVMTypeOf(value)));
 }
 
-static void check_conversion(const Checker *checker, LLVMValueRef inst, bool is_signed) {
+static void check_conversion(const Instrumenter *checker, LLVMValueRef inst, bool is_signed) {
     LLVMValueRef value = LLVMGetOperand(inst, 0);
     double limit = ldexp(1, (int)width_of(inst) - is_signed);
     LLVMValueRef low = is_signed ? compare_real(checker, LLVMRealULT, value, -limit)
@@ -87,14 +89,15 @@ static void check_conversion(const Checker *checker, LLVMValueRef inst, bool is_
           "a floating-point value is out of the integer's range");
 }
 
-static void check_lane(const Checker *checker, LLVMValueRef inst, unsigned index_operand) {
+static void check_lane(const Instrumenter *checker, LLVMValueRef inst, unsigned index_operand) {
     LLVMValueRef index = LLVMBuildIntCast2(checker->at, LLVMGetOperand(inst, index_operand),
                                            LLVMInt64TypeInContext(checker->context), false, "");
     unsigned lanes = LLVMGetVectorSize(LLVMTypeOf(LLVMGetOperand(inst, 0)));
     check(checker, compare(checker, LLVMIntUGE, index, lanes), "a vector index is out of range");
 }
 
-static void check_alignment(const Checker *checker, LLVMValueRef inst, unsigned pointer_operand) {
+static void check_alignment(const Instrumenter *checker, LLVMValueRef inst,
+                            unsigned pointer_operand) {
     LLVMTypeRef word = LLVMInt64TypeInContext(checker->context);
     LLVMValueRef address =
         LLVMBuildPtrToInt(checker->at, LLVMGetOperand(inst, pointer_operand), word, "");
@@ -103,7 +106,7 @@ static void check_alignment(const Checker *checker, LLVMValueRef inst, unsigned 
           "an access is not aligned as it says");
 }
 
-static void check_intrinsic(const Checker *checker, LLVMValueRef call) {
+static void check_intrinsic(const Instrumenter *checker, LLVMValueRef call) {
     size_t length;
     const char *name = LLVMGetValueName2(LLVMGetCalledValue(call), &length);
     LLVMValueRef value = LLVMGetOperand(call, 0);
@@ -119,7 +122,7 @@ static void check_intrinsic(const Checker *checker, LLVMValueRef call) {
     }
 }
 
-static void check_before(const Checker *checker, LLVMValueRef inst) {
+static void check_before(const Instrumenter *checker, LLVMValueRef inst) {
     LLVMPositionBuilderBefore(checker->at, inst);
     switch (LLVMGetInstructionOpcode(inst)) {
     case LLVMShl:
@@ -170,22 +173,63 @@ static bool shows_bits(LLVMValueRef inst, unsigned operand) {
     return operand == 0 && (LLVMIsABitCastInst(inst) || LLVMIsAStoreInst(inst));
 }
 
-static void check_nans(const Checker *checker, LLVMValueRef inst) {
+static void check_nans(const Instrumenter *checker, LLVMValueRef inst) {
     for (unsigned i = 0; i < 2 && i < (unsigned)LLVMGetNumOperands(inst); i++)
         if (shows_bits(inst, i) && is_floating(LLVMGetOperand(inst, i)))
             check(checker, compare_real(checker, LLVMRealUNO, LLVMGetOperand(inst, i), 0),
                   "it may use the sign or payload of a NaN, which correct builds differ in");
 }
 
+static void fill_with_junk(const Instrumenter *checker, LLVMValueRef address, uint64_t from,
+                           uint64_t to) {
+    LLVMTypeRef byte = LLVMInt8TypeInContext(checker->context),
+                word = LLVMInt64TypeInContext(checker->context);
+    LLVMValueRef offset = LLVMConstInt(word, from, false);
+    if (from < to)
+        LLVMBuildMemSet(checker->at, LLVMBuildGEP2(checker->at, byte, address, &offset, 1, ""),
+                        LLVMConstInt(byte, 0xa5, false), LLVMConstInt(word, to - from, false), 1);
+}
+
+// !tbaa.struct lists the offset, the size and the tag of each field.
+static void spoil_gaps(const Instrumenter *checker, LLVMValueRef copy, LLVMValueRef fields) {
+    LLVMPositionBuilderBefore(checker->at, LLVMGetNextInstruction(copy));
+    uint64_t end = 0;
+    for (int i = 0; i + 2 < LLVMGetNumOperands(fields); i += 3) {
+        uint64_t offset = LLVMConstIntGetZExtValue(LLVMGetOperand(fields, i));
+        fill_with_junk(checker, LLVMGetOperand(copy, 0), end, offset);
+        end = offset + LLVMConstIntGetZExtValue(LLVMGetOperand(fields, i + 1));
+    }
+    fill_with_junk(checker, LLVMGetOperand(copy, 0), end,
+                   LLVMConstIntGetZExtValue(LLVMGetOperand(copy, 2)));
+}
+
+// A store or a copy of a struct may leave anything in its padding, and so may that of an x87
+// number.
+static void spoil_padding(const Instrumenter *checker, LLVMValueRef inst) {
+    static const char name[] = "tbaa.struct";
+    LLVMValueRef fields =
+        LLVMGetMetadata(inst, LLVMGetMDKindIDInContext(checker->context, name, sizeof name - 1));
+    if (fields && LLVMIsAMemCpyInst(inst) && LLVMIsAConstantInt(LLVMGetOperand(inst, 2)))
+        spoil_gaps(checker, inst, fields);
+    LLVMTypeRef type = LLVMIsAStoreInst(inst) ? LLVMTypeOf(LLVMGetOperand(inst, 0)) : NULL;
+    if (type && (LLVMGetTypeKind(type) == LLVMStructTypeKind ||
+                 LLVMGetTypeKind(type) == LLVMArrayTypeKind ||
+                 LLVMGetTypeKind(type) == LLVMX86_FP80TypeKind))
+        fill_with_junk(checker, LLVMGetOperand(inst, 1), 0,
+                       LLVMABISizeOfType(checker->layout, type));
+}
+
 static void add_poison_checks(LLVMContextRef context, LLVMModuleRef module) {
     LLVMTypeRef params[] = {LLVMInt1TypeInContext(context), LLVMPointerTypeInContext(context, 0)};
     LLVMTypeRef type = LLVMFunctionType(LLVMVoidTypeInContext(context), params, 2, false);
-    Checker checker = {context, LLVMCreateBuilderInContext(context),
-                       LLVMAddFunction(module, "loopfuzz.check", type)};
+    Instrumenter checker = {context, LLVMCreateBuilderInContext(context),
+                            LLVMAddFunction(module, "loopfuzz.check", type),
+                            LLVMGetModuleDataLayout(module)};
     for (LLVMValueRef at = LLVMGetFirstFunction(module); at; at = LLVMGetNextFunction(at)) {
         FOR_EACH_LLVM_INSTRUCTION (inst, at) {
             check_before(&checker, inst);
             check_nans(&checker, inst);
+            spoil_padding(&checker, inst);
         }
     }
     LLVMDisposeBuilder(checker.at);

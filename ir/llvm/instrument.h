@@ -11,7 +11,9 @@ typedef enum Instrumentation {
     INSTRUMENT_FOR_ASAN,
     INSTRUMENT_FOR_MSAN,
     // This checks what no sanitizer does in IR: operations that give poison or are undefined, and
-    // uses of a NaN's bits. A failed check prints "runtime error: " and a reason, and exits.
+    // uses of a NaN's bits. A failed check prints "runtime error: " and a reason, and exits. It
+    // also
+    // changes padding, so that output which rests on that differs.
     INSTRUMENT_POISON_CHECKS,
 } Instrumentation;
 

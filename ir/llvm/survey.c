@@ -103,7 +103,18 @@ static bool fits_callee(LLVMValueRef call, LLVMValueRef callee) {
     return true;
 }
 
+static bool holds_undef(LLVMValueRef constant) {
+    bool is_aggregate = LLVMIsAConstantArray(constant) || LLVMIsAConstantStruct(constant) ||
+                        LLVMIsAConstantVector(constant);
+    for (int i = 0; is_aggregate && i < LLVMGetNumOperands(constant); i++)
+        if (holds_undef(LLVMGetOperand(constant, i)))
+            return true;
+    return LLVMIsUndef(constant);
+}
+
 static void survey_instruction(Arena *arena, LLVMValueRef inst, Survey *survey) {
+    for (unsigned i = 0; LLVMIsAShuffleVectorInst(inst) && i < LLVMGetNumMaskElements(inst); i++)
+        survey->has_undef |= LLVMGetMaskValue(inst, i) == LLVMGetUndefMaskElem();
     survey->uses_address |= is_address(inst) && address_is_used(inst);
     LLVMValueRef callee =
         is_call(inst) || LLVMIsACallBrInst(inst) ? LLVMGetCalledValue(inst) : NULL;
@@ -117,6 +128,8 @@ static void survey_instruction(Arena *arena, LLVMValueRef inst, Survey *survey) 
 
 static void survey_symbol(Arena *arena, LLVMValueRef symbol, Survey *survey) {
     survey->uses_address |= address_is_used(symbol);
+    if (LLVMIsAGlobalVariable(symbol) && !LLVMIsDeclaration(symbol))
+        survey->has_undef |= holds_undef(LLVMGetInitializer(symbol));
     if (!LLVMIsDeclaration(symbol) || !LLVMGetFirstUse(symbol))
         return;
     External external = {.name = arena_strdup(arena, name_of(symbol))};

@@ -16,6 +16,7 @@ typedef struct External {
 typedef struct Survey {
     VEC(External) externals;
     bool has_assembly;     // inline, with an instruction in it
+    bool has_undef;        // or poison, in a global's initializer or a shuffle's mask
     bool uses_address;     // it computes with an address, other than to subtract another
     const char *miscalled; // a function that is called with another type than it has, or NULL
 } Survey;

@@ -2,7 +2,7 @@
 #ifndef ORACLE_COST_COST_H
 #define ORACLE_COST_COST_H
 
-#include "runners/plugin/records.h"
+#include "runners/exec/plugin/records.h"
 #include "support/vec.h"
 
 // A natural loop of the machine code that was entered.
@@ -50,10 +50,10 @@ static inline uint64_t stack_accesses(const Counts *counts) {
 }
 
 typedef struct BuildCost {
-    const char *compiler; // its text
-    const char *pass;     // the one that is switched off, or NULL
-    const char *obstacle; // why there is no cost, or NULL
-    Cost total;           // over all inputs
+    const char *compiler;    // its text
+    const char *pass;        // the one that is switched off, or NULL
+    const char *why_missing; // why there is no cost, or NULL
+    Cost total;              // over all inputs
     uint64_t code_hash;
 } BuildCost;
 

@@ -23,16 +23,16 @@ bool listing_calls_at(const Listing *listing, uint32_t node) {
            (has_target(operation) && node_at(listing, operation->target) == NO_NODE);
 }
 
-Listing *listing_new(Arena *arena, Disassembler *disassembler, Arch arch,
+Listing *listing_new(Arena *arena, Disassembler *disassembler, const InstructionSet *instructions,
                      const LinkedFunction *function) {
     DisassembledVec code = disassemble(disassembler, arena, function->bytes, function->size);
     Listing *listing = NEW(arena, Listing);
-    *listing = (Listing){.arch = arch,
+    *listing = (Listing){.instructions = instructions,
                          .function = function,
                          .operations = NEW_ARRAY(arena, Operation, code.count),
                          .count = (uint32_t)code.count};
     for (uint32_t node = 0; node < listing->count; node++)
-        listing->operations[node] = operation_decode(arch, &code.items[node]);
+        listing->operations[node] = operation_decode(instructions, &code.items[node]);
     for (uint32_t node = 0; node < listing->count; node++) {
         const Operation *operation = &listing->operations[node];
         listing->mentioned |=

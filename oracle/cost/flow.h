@@ -3,13 +3,12 @@
 #define ORACLE_COST_FLOW_H
 
 #include "ir/analysis/loops.h"
-#include "oracle/cost/operation.h"
-#include "runners/census.h"
-#include "runners/platform/arch.h"
+#include "runners/exec/counts.h"
+#include "runners/platform/instruction.h"
 
 // What is the same in every run.
 typedef struct Listing {
-    Arch arch;
+    const InstructionSet *instructions;
     const LinkedFunction *function;
     Operation *operations; // a node's number is an index into these
     uint32_t count;
@@ -17,7 +16,7 @@ typedef struct Listing {
     bool calls;             // or jumps to another function
 } Listing;
 
-Listing *listing_new(Arena *arena, Disassembler *disassembler, Arch arch,
+Listing *listing_new(Arena *arena, Disassembler *disassembler, const InstructionSet *instructions,
                      const LinkedFunction *function);
 // Whether the instruction passes control to another function, or may.
 bool listing_calls_at(const Listing *listing, uint32_t node);
@@ -35,7 +34,7 @@ typedef struct CountedFlow {
     const LoopForest *forest;
 } CountedFlow;
 
-// `records` are those of a census that lie in the function.
+// `records` are those of a run that lie in the function.
 CountedFlow counted_flow_new(Arena *arena, const Listing *listing, const CountRecord *records,
                              size_t count);
 // How often control came to the loop's header from outside.

@@ -7,11 +7,11 @@ typedef struct Meter {
     Arena *arena;
     Arena listing_arena, scratch;
     Disassembler *disassembler;
-    Arch arch;
+    const InstructionSet *instructions;
     bool thorough;
     Map listings; // by LinkedFunction
     // For the current run.
-    const Census *census;
+    const ExecutionCounts *run;
     Cost *cost;
     MissedHoist missed;
 } Meter;
@@ -19,23 +19,24 @@ typedef struct Meter {
 static const Listing *listing_of(Meter *meter, const LinkedFunction *function) {
     Listing *listing = map_get_pointer(&meter->listings, function);
     if (!listing) {
-        listing = listing_new(&meter->listing_arena, meter->disassembler, meter->arch, function);
+        listing =
+            listing_new(&meter->listing_arena, meter->disassembler, meter->instructions, function);
         map_set_pointer(&meter->listings, function, listing);
     }
     return listing;
 }
 
 // The last function that starts at or before the address, or NULL.
-static const LinkedFunction *function_before(const Census *census, uint64_t address) {
-    size_t low = 0, high = census->functions.count;
+static const LinkedFunction *function_before(const ExecutionCounts *run, uint64_t address) {
+    size_t low = 0, high = run->functions.count;
     while (low < high) {
         size_t middle = low + (high - low) / 2;
-        if (census->functions.items[middle].address <= address)
+        if (run->functions.items[middle].address <= address)
             low = middle + 1;
         else
             high = middle;
     }
-    return low ? &census->functions.items[low - 1] : NULL;
+    return low ? &run->functions.items[low - 1] : NULL;
 }
 
 static bool lies_in(const LinkedFunction *function, uint64_t address) {
@@ -55,7 +56,7 @@ static uint64_t outside_calls(const Meter *meter, const CountedFlow *flow, uint3
         const CountRecord *record = &node->records[i];
         if (!record->target)
             continue;
-        const LinkedFunction *callee = function_before(meter->census, record->target);
+        const LinkedFunction *callee = function_before(meter->run, record->target);
         bool stays = lies_in(listing->function, record->target) ||
                      (callee && callee->address == record->target);
         unrecorded -= record->counts.instructions;
@@ -110,15 +111,15 @@ static void measure_function(Meter *meter, const LinkedFunction *linked, const C
 }
 
 static void measure_run(Meter *meter) {
-    const Census *census = meter->census;
+    const ExecutionCounts *run = meter->run;
     meter->missed = (MissedHoist){0};
-    for (size_t first = 0, end; first < census->records.count; first = end) {
-        const CountRecord *records = census->records.items;
-        const LinkedFunction *function = function_before(census, records[first].address);
+    for (size_t first = 0, end; first < run->records.count; first = end) {
+        const CountRecord *records = run->records.items;
+        const LinkedFunction *function = function_before(run, records[first].address);
         end = first + 1;
         if (!lies_in(function, records[first].address))
             continue;
-        while (end < census->records.count && lies_in(function, records[end].address))
+        while (end < run->records.count && lies_in(function, records[end].address))
             end++;
         measure_function(meter, function, records + first, end - first);
     }
@@ -128,14 +129,16 @@ static void measure_run(Meter *meter) {
     meter->cost->missed = arena_copy(meter->arena, &meter->missed, sizeof meter->missed);
 }
 
-Cost *measure_runs(Arena *arena, Disassembler *disassembler, Arch arch, const Census *censuses,
-                   size_t count, bool thorough) {
-    Meter meter = {
-        .arena = arena, .disassembler = disassembler, .arch = arch, .thorough = thorough};
+Cost *measure_runs(Arena *arena, Disassembler *disassembler, const InstructionSet *instructions,
+                   const ExecutionCounts *runs, size_t count, bool thorough) {
+    Meter meter = {.arena = arena,
+                   .disassembler = disassembler,
+                   .instructions = instructions,
+                   .thorough = thorough};
     meter.listings.arena = &meter.listing_arena;
     Cost *costs = NEW_ARRAY(arena, Cost, count);
     for (size_t i = 0; i < count; i++) {
-        meter.census = &censuses[i];
+        meter.run = &runs[i];
         meter.cost = &costs[i];
         measure_run(&meter);
     }

@@ -4,11 +4,11 @@
 
 #include "ir/llvm/disassemble.h"
 #include "oracle/cost/cost.h"
-#include "runners/census.h"
-#include "runners/platform/arch.h"
+#include "runners/exec/counts.h"
+#include "runners/platform/instruction.h"
 
-// One cost for each census, all of one build. Missed hoists are looked for only if `thorough`.
-Cost *measure_runs(Arena *arena, Disassembler *disassembler, Arch arch, const Census *censuses,
-                   size_t count, bool thorough);
+// One cost for each run, all of one build. Missed hoists are looked for only if `thorough`.
+Cost *measure_runs(Arena *arena, Disassembler *disassembler, const InstructionSet *instructions,
+                   const ExecutionCounts *runs, size_t count, bool thorough);
 
 #endif

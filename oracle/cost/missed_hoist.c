@@ -96,7 +96,7 @@ static bool pins(const Search *search, uint32_t node, RegisterMask reg) {
         return reg & search->roles->arguments;
     if (operation->control == CONTROL_STOP)
         return reg & search->roles->results;
-    return search->listing->arch == ARCH_X86_64 && reg & operation->reads & operation->writes;
+    return search->listing->instructions->two_address && reg & operation->reads & operation->writes;
 }
 
 // Whether all users could read the value from any other register.
@@ -177,7 +177,7 @@ void find_missed_hoist(Arena *scratch, const CountedFlow *flow, MissedHoist *wor
     const Listing *listing = flow->listing;
     Search search = {.flow = flow,
                      .listing = listing,
-                     .roles = register_roles(listing->arch),
+                     .roles = &listing->instructions->roles,
                      .graph = flow->forest->graph->nodes,
                      .visited = NEW_ARRAY(scratch, uint32_t, listing->count),
                      .waiting = node_list_new(scratch, listing->count),

@@ -10,6 +10,6 @@ bool cost_question_for(Arena *arena, const Finding *finding, const CostQuestion 
     *question = narrow;
     if (!finding->against || !*finding->against)
         return true;
-    narrow->against = compiler_open(arena, finding->against, finding->targets, error);
+    narrow->against = toolchain_open(arena, finding->against, finding->targets, error);
     return narrow->against;
 }

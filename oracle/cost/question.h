@@ -1,26 +1,22 @@
-// Asking the oracle what a compiler's code costs, and not whether it is right. docs/cost.md has the
-// counts and the thresholds.
+// Asking the oracle what a compiler's code costs, and not whether it is right.
+// docs/reference/cost.md has the counts and the thresholds.
 #ifndef ORACLE_COST_QUESTION_H
 #define ORACLE_COST_QUESTION_H
 
 #include "oracle/verdict.h"
-#include "runners/compiler.h"
+#include "runners/toolchain/toolchain.h"
 
 // A zeroed one looks for both kinds of finding, against the default baselines.
 typedef struct CostQuestion {
     // The baseline. NULL: the compiler itself with one code-motion pass off, for each such pass.
-    const Compiler *against;
+    const Toolchain *against;
     // If `pass` is set, the question is only whether one known finding is still there.
     const char *pass;
     FindingKind kind;
 } CostQuestion;
 
-static inline bool finding_is_cost(FindingKind kind) {
-    return kind == FINDING_PESSIMIZATION || kind == FINDING_MISSED_HOIST;
-}
-
 // The question that shows the finding again, or NULL for another kind of finding. It reads the
-// kind, pass, targets and baseline. Fails as compiler_open does.
+// kind, pass, targets and baseline. Fails as toolchain_open does.
 bool cost_question_for(Arena *arena, const Finding *finding, const CostQuestion **question,
                        Error *error);
 

@@ -1,6 +1,6 @@
 #include "oracle/reduce/flags.h"
 
-#include "oracle/reduce/spelling.h"
+#include "runners/process/process.h"
 
 #include <string.h>
 
@@ -10,11 +10,11 @@ static const char *join_without(Arena *arena, const StringVec *words, size_t fro
     for (size_t i = 0; i < words->count; i++)
         if (i < from || i >= to)
             VEC_PUSH(arena, &kept, words->items[i]);
-    return spelling_join(arena, &kept);
+    return words_join(arena, &kept);
 }
 
 bool reduce_flags(Goal *goal, Arena *arena, const Case *test, Error *error) {
-    StringVec words = spelling_split(arena, goal->exam.compiler->text);
+    StringVec words = words_split(arena, goal->query.request.toolchain->text);
     for (size_t end = words.count; end > 1; end--) {
         // The level is kept even where the default would do, since it tells a reader much.
         const char *word = words.items[end - 1], *before = words.items[end - 2];
@@ -23,10 +23,11 @@ bool reduce_flags(Goal *goal, Arena *arena, const Case *test, Error *error) {
         size_t start = end - 1 - (strcmp(before, "-mllvm") == 0 || strcmp(before, "-Xclang") == 0);
         Goal fewer = *goal;
         Error refusal;
-        fewer.exam.compiler = compiler_open(arena, join_without(arena, &words, start, end),
-                                            1U << goal->exam.arch, &refusal);
+        fewer.query.request.toolchain =
+            toolchain_open(arena, join_without(arena, &words, start, end),
+                           platform_bit(goal->query.request.platform), &refusal);
         bool met = false;
-        if (fewer.exam.compiler && !goal_is_met(&fewer, arena, test, &met, error))
+        if (fewer.query.request.toolchain && !goal_is_met(&fewer, arena, test, &met, error))
             return false;
         for (size_t i = start; met && i < end; i++)
             VEC_REMOVE(&words, start);

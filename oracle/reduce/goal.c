@@ -1,8 +1,8 @@
 #include "oracle/reduce/goal.h"
 
 #include "ir/analysis/verify.h"
-#include "oracle/isolate.h"
-#include "oracle/signature.h"
+#include "oracle/blame/signature.h"
+#include "runners/process/isolate.h"
 
 #include <string.h>
 
@@ -11,26 +11,26 @@
 enum { EXTERNAL_BATCH = 32, BATCH_INSTRUCTIONS = 1200 };
 
 static bool is_external(const Goal *goal) {
-    return goal->exam.compiler->family != COMPILER_BUILTIN;
+    return !goal->query.request.toolchain->in_process;
 }
 
 size_t goal_batch_size(const Goal *goal, size_t instructions) {
     if (!is_external(goal))
         return 1;
     // One candidate that crashes the compiler would take all others in its unit with it.
-    bool compiles = goal->failure.actual || goal->exam.cost;
+    bool compiles = goal->failure.actual || goal->query.cost;
     size_t each = compiles ? 1 + BATCH_INSTRUCTIONS / (instructions + 1) : 1;
     return goal->jobs * (each < EXTERNAL_BATCH ? each : EXTERNAL_BATCH);
 }
 
 // False if the candidate is not a valid case with a defined run.
-static bool prepare(const Goal *goal, Arena *arena, const Case *candidate, Exam *exam) {
+static bool prepare(const Goal *goal, Arena *arena, const Case *candidate, Query *query) {
     Error objection;
     if (!candidate || !verify_module(arena, candidate->module, &objection))
         return false;
-    *exam = exam_again(&goal->exam);
-    exam->reference = reference_new(arena, candidate, goal->fuel);
-    return exam->reference->inputs.count > 0;
+    *query = goal->query;
+    query->request.reference = reference_new(arena, candidate, goal->fuel);
+    return query->request.reference->inputs.count > 0;
 }
 
 static bool fails_alike(const Goal *goal, const Failure *failure) {
@@ -39,24 +39,25 @@ static bool fails_alike(const Goal *goal, const Failure *failure) {
         return false;
     if (!wanted->actual)
         return strcmp(failure->cause, wanted->cause) == 0;
-    // A wrong result must not turn into an endless loop, whose every trial is slow.
+    // A wrong result must not turn into an endless loop, whose every check is slow.
     return failure->actual->ending != ENDED_OUT_OF_FUEL ||
            wanted->actual->ending == ENDED_OUT_OF_FUEL;
 }
 
 static bool try_here(const Goal *goal, Oracle *oracle, Arena *arena, const Case *const *candidates,
                      size_t count, bool *fails, Error *error) {
-    Exam *exams = NEW_ARRAY(arena, Exam, count);
+    Query *queries = NEW_ARRAY(arena, Query, count);
+    Answer *answers = NEW_ARRAY(arena, Answer, count);
     size_t valid = 0;
     for (size_t i = 0; i < count; i++) {
-        fails[i] = prepare(goal, arena, candidates[i], &exams[valid]);
+        fails[i] = prepare(goal, arena, candidates[i], &queries[valid]);
         valid += fails[i];
     }
-    if (!examine(oracle, arena, exams, valid, error))
+    if (!query_all(oracle, arena, queries, answers, valid, error))
         return false;
     for (size_t i = 0; i < count; i++)
         if (fails[i])
-            fails[i] = fails_alike(goal, (exams++)->failure);
+            fails[i] = fails_alike(goal, (answers++)->result.failure);
     return true;
 }
 
@@ -75,10 +76,10 @@ typedef struct ShareResult {
 static void try_share(void *argument, void *shared) {
     const Share *share = argument;
     ShareResult *result = shared;
-    Oracle own = {.options = share->goal->oracle->options};
+    Oracle own = oracle_new(&share->goal->oracle->options);
     try_here(share->goal, &own, share->arena, share->candidates, share->count, result->fails,
              &result->error);
-    oracle_release(&own);
+    oracle_close(&own);
 }
 
 bool goal_try(const Goal *goal, Arena *arena, const Case *const *candidates, size_t count,
@@ -115,34 +116,37 @@ bool goal_try(const Goal *goal, Arena *arena, const Case *const *candidates, siz
 
 bool goal_diagnose(const Goal *goal, Arena *arena, const Reference *reference, const char **pass,
                    const char **signature, Error *error) {
-    Exam exam = exam_again(&goal->exam);
-    exam.reference = reference;
-    exam.asked = ALL_BUILDS;
-    exam.scalar = false;
+    Query query = goal->query;
+    query.request.reference = reference;
+    query.request.witnesses = ALL_BUILDS;
+    query.request.scalar = false;
     *pass = NULL;
-    if (!examine(goal->oracle, arena, &exam, 1, error))
+    CheckResult result;
+    if (!query_one(goal->oracle, arena, &query, &result, error))
         return false;
-    if (!exam.failure || exam.failure->kind != goal->failure.kind)
+    if (!result.failure || result.failure->kind != goal->failure.kind)
         return true;
+    Query narrow = query_narrowed(arena, &query, &result);
     Blame blame;
-    if (!blame_failure(goal->oracle, arena, &exam, &blame, error))
+    if (!blame_failure(goal->oracle, arena, &narrow, result.failure, &blame, error))
         return false;
     *pass = blame.pass;
-    *signature = failure_signature(arena, exam.failure, &blame);
+    *signature = failure_signature(arena, query.request.toolchain, result.failure, &blame);
     return true;
 }
 
 bool goal_is_met(const Goal *goal, Arena *arena, const Case *candidate, bool *met, Error *error) {
-    Exam exam;
+    Query query;
+    CheckResult result;
     *met = false;
-    if (!prepare(goal, arena, candidate, &exam))
+    if (!prepare(goal, arena, candidate, &query))
         return true;
-    if (!examine(goal->oracle, arena, &exam, 1, error))
+    if (!query_one(goal->oracle, arena, &query, &result, error))
         return false;
-    if (!fails_alike(goal, exam.failure))
+    if (!fails_alike(goal, result.failure))
         return true;
     const char *pass, *signature;
-    if (!goal_diagnose(goal, arena, exam.reference, &pass, &signature, error))
+    if (!goal_diagnose(goal, arena, query.request.reference, &pass, &signature, error))
         return false;
     *met = pass && strcmp(pass, goal->pass) == 0 && strcmp(signature, goal->signature) == 0;
     return true;

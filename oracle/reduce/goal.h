@@ -2,11 +2,11 @@
 #ifndef ORACLE_REDUCE_GOAL_H
 #define ORACLE_REDUCE_GOAL_H
 
-#include "oracle/blame.h"
+#include "oracle/blame/blame.h"
 
 typedef struct Goal {
     Oracle *oracle;
-    Exam exam; // the question; each candidate brings its own reference
+    Query query; // narrowed to the failure; each candidate brings its own reference
     Failure failure;
     const char *pass, *signature; // as in Finding
     uint64_t fuel;

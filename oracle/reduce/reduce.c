@@ -13,107 +13,101 @@ bool is_blamed_alike(const Finding *finding, const char *pass, const char *signa
 // A wrong result that the machine code shows makes a better report than one that only the
 // interpreter sees in the optimized IR, so it is kept where there is one.
 static bool prefer_execution(Goal *goal, Arena *arena, Error *error) {
-    if (goal->exam.compiler->family == COMPILER_BUILTIN || !goal->failure.actual ||
-        goal->failure.witness != WITNESS_OPTIMIZED_IR)
+    if (goal->query.request.toolchain->in_process || goal->failure.witness != WITNESS_OPTIMIZED_IR)
         return true;
-    Exam run = exam_again(&goal->exam);
-    run.asked = 1U << WITNESS_OPTIMIZED;
-    if (!examine(goal->oracle, arena, &run, 1, error))
+    Query run = goal->query;
+    run.request.witnesses = 1U << WITNESS_OPTIMIZED;
+    CheckResult result;
+    if (!query_one(goal->oracle, arena, &run, &result, error))
         return false;
-    if (run.failure && run.failure->kind == goal->failure.kind) {
-        goal->failure = *run.failure;
-        goal->exam.asked = run.asked;
+    if (result.failure && result.failure->kind == goal->failure.kind) {
+        goal->failure = *result.failure;
+        goal->query = run;
     }
     return true;
 }
 
-// Sets the goal to the way in which the case fails on the target. Leaves its pass NULL if that is
+// Sets the goal to the way in which the case fails on the platform. Leaves its pass NULL if that is
 // not the finding's way.
-static bool aim(Goal *goal, Arena *arena, const Program *program, Arch arch, const Finding *finding,
-                Error *error) {
-    Exam exam = exam_again(&goal->exam);
-    exam.arch = arch;
-    exam.reference = reference_new(arena, program->cases[arch], program->fuel);
-    if (exam.reference->inputs.count && !examine(goal->oracle, arena, &exam, 1, error))
+static bool aim(Goal *goal, Arena *arena, const Program *program, const Platform *platform,
+                const Finding *finding, Error *error) {
+    Query query = goal->query;
+    query.request.platform = platform;
+    query.request.reference =
+        reference_new(arena, program_on(program, platform)->test, program->fuel);
+    CheckResult result = {0};
+    if (query.request.reference->inputs.count &&
+        !query_one(goal->oracle, arena, &query, &result, error))
         return false;
-    if (!exam.failure || exam.failure->kind != finding->kind)
+    if (!result.failure || result.failure->kind != finding->kind)
         return true;
-    goal->failure = *exam.failure;
-    goal->exam = exam_again(&exam);
-    goal->exam.reference = reference_narrow(arena, exam.reference, exam.failure->input);
-    goal->exam.asked = failure_witnesses(exam.failure);
-    // Rehearsing doubles the cost. A candidate is unlikely to crash a compiler that did not.
-    goal->exam.isolated =
+    goal->failure = *result.failure;
+    goal->query = query_narrowed(arena, &query, &result);
+    // A child process doubles the cost. A candidate is unlikely to crash a compiler that did not.
+    goal->query.request.isolated =
         finding->kind == FINDING_COMPILER_CRASH || finding->kind == FINDING_COMPILER_HANG;
-    goal->fuel = 2 * goal->exam.reference->most_steps + 1000;
-    if (!goal_diagnose(goal, arena, goal->exam.reference, &goal->pass, &goal->signature, error))
+    const Reference *reference = goal->query.request.reference;
+    goal->fuel = 2 * reference->most_steps + 1000;
+    if (!goal_diagnose(goal, arena, reference, &goal->pass, &goal->signature, error))
         return false;
     if (goal->pass && !is_blamed_alike(finding, goal->pass, goal->signature))
         goal->pass = NULL;
     return !goal->pass || prefer_execution(goal, arena, error);
 }
 
+static bool judge(const Goal *goal, Arena *arena, const Program *program, Verdict *verdict,
+                  Error *error) {
+    JudgeRequest request = {program, goal->query.request.toolchain, goal->query.cost,
+                            .isolated = true};
+    return oracle_judge(goal->oracle, arena, &request, verdict, 1, error);
+}
+
 static bool find_goal(Goal *goal, Arena *arena, const Program *program, const Finding *finding,
                       Error *error) {
     const Goal blank = *goal;
-    FOR_EACH_ARCH (arch, finding->targets) {
+    FOR_EACH_PLATFORM (platform, &goal->oracle->options.platforms) {
         *goal = blank;
-        if (program->cases[arch] && !aim(goal, arena, program, arch, finding, error))
+        if (finding->targets & platform_bit(platform) && program_on(program, platform)->test &&
+            !aim(goal, arena, program, platform, finding, error))
             return false;
         if (goal->pass)
             return true;
     }
-    Trial trial = {.program = program,
-                   .compiler = blank.exam.compiler,
-                   .cost = blank.exam.cost,
-                   .isolated = true};
-    if (program->source && !oracle_judge(goal->oracle, arena, &trial, 1, error))
+    Verdict verdict = {0};
+    if (!program->is_stored_case && !blank.query.request.toolchain->in_process &&
+        !judge(&blank, arena, program, &verdict, error))
         return false;
-    if (trial.verdict.kind == VERDICT_FINDING && trial.compiler->family != COMPILER_BUILTIN)
+    if (verdict.kind == VERDICT_FINDING)
         return error_set(error, ERROR_UNSUPPORTED, "it fails only as written, not in our IR%s%s",
-                         program->obstacle ? ": " : "", program->obstacle ? program->obstacle : "");
+                         program->refusal ? ": " : "",
+                         program->refusal ? program->refusal->message : "");
     return error_set(error, ERROR_INPUT, "it no longer fails in the same way with %s",
                      finding->compiler);
 }
 
-// Judges the simplest case like any other, which confirms it and describes it.
-static bool judge_result(const Goal *goal, Arena *arena, const Case *test, Finding *reduced,
-                         Error *error) {
-    Trial trial = {.program = program_from_case(arena, test, goal->fuel),
-                   .compiler = goal->exam.compiler,
-                   .cost = goal->exam.cost,
-                   .isolated = true};
-    if (!oracle_judge(goal->oracle, arena, &trial, 1, error))
-        return false;
-    for (size_t i = 0; i < trial.verdict.findings.count; i++) {
-        const Finding *found = &trial.verdict.findings.items[i];
-        if (found->kind == goal->failure.kind && strcmp(found->pass, goal->pass) == 0) {
-            *reduced = *found;
-            break;
-        }
-    }
-    return true;
-}
-
-bool reduce_finding(Oracle *oracle, Arena *arena, const Finding *finding,
-                    const ReduceOptions *options, Finding *reduced, Error *error) {
-    const Compiler *compiler = compiler_open(arena, finding->compiler, finding->targets, error);
-    if (!compiler)
-        return false;
-    const Program *program =
-        program_from_text(arena, "the reproducer", finding->reproducer, finding->language, compiler,
-                          finding->targets, error);
-    Goal goal = {.oracle = oracle,
-                 .jobs = options->jobs ? options->jobs : 1,
-                 .exam = {.compiler = compiler, .asked = ALL_BUILDS, .isolated = true}};
-    if (!program || !cost_question_for(arena, finding, &goal.exam.cost, error) ||
+bool reduce_finding(Oracle *oracle, Arena *arena, const Finding *finding, const Program *program,
+                    const Toolchain *toolchain, const ReduceOptions *options, Finding *reduced,
+                    Error *error) {
+    Goal goal = {
+        .oracle = oracle,
+        .jobs = options->jobs ? options->jobs : 1,
+        .query.request = {.toolchain = toolchain, .witnesses = ALL_BUILDS, .isolated = true}};
+    if (!cost_question_for(arena, finding, &goal.query.cost, error) ||
         !find_goal(&goal, arena, program, finding, error))
         return false;
     bool finished;
-    const Case *simplest =
-        search_simplest(&goal, arena, goal.exam.reference->test, options, &finished, error);
-    if (!simplest || (finished && !reduce_flags(&goal, arena, simplest, error)))
+    const Case *simplest = search_simplest(&goal, arena, goal.query.request.reference->test,
+                                           options, &finished, error);
+    // Judged like any other case, the simplest is confirmed and described.
+    Verdict verdict;
+    if (!simplest || (finished && !reduce_flags(&goal, arena, simplest, error)) ||
+        !judge(&goal, arena, program_from_case(arena, simplest, goal.fuel), &verdict, error))
         return false;
     *reduced = *finding;
-    return judge_result(&goal, arena, simplest, reduced, error);
+    for (size_t i = verdict.findings.count; i-- > 0;) {
+        const Finding *found = &verdict.findings.items[i];
+        if (found->kind == goal.failure.kind && strcmp(found->pass, goal.pass) == 0)
+            *reduced = *found;
+    }
+    return true;
 }

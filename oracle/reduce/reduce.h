@@ -22,12 +22,12 @@ typedef struct ReduceOptions {
     void (*improved)(void *context, const char *text, Language language);
 } ReduceOptions;
 
-// Reduces the reproducer and then the compiler's flags; `reduced` may be no smaller. Of `finding`
-// it reads the kind, blame, targets, compilers, reproducer and language. Fails with ERROR_INPUT if
-// the failure is gone, with ERROR_UNSUPPORTED if it shows only in a whole program's own source, and
-// with ERROR_ENVIRONMENT.
-bool reduce_finding(Oracle *oracle, Arena *arena, const Finding *finding,
-                    const ReduceOptions *options, Finding *reduced, Error *error);
+// Reduces `program`, the finding's reproducer, and then the flags of `toolchain`, its compiler;
+// `reduced` may be no smaller. Fails with ERROR_INPUT if the failure is gone, with
+// ERROR_UNSUPPORTED if it shows only in the program's own source, and with ERROR_ENVIRONMENT.
+bool reduce_finding(Oracle *oracle, Arena *arena, const Finding *finding, const Program *program,
+                    const Toolchain *toolchain, const ReduceOptions *options, Finding *reduced,
+                    Error *error);
 
 // Whether a new failure's blame is the finding's, or the finding has none. One signature may span
 // two passes that share their code.

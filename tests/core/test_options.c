@@ -1,4 +1,4 @@
-#include "runners/compiler.h"
+#include "runners/toolchain/builtin/builtin.h"
 #include "tests/common/test.h"
 
 TEST(varied_options_come_back_from_their_text) {
@@ -7,15 +7,16 @@ TEST(varied_options_come_back_from_their_text) {
         BuiltinOptions options = builtin_default_options();
         options.faults[rng_below(&rng, FAULT_COUNT)] = true;
         builtin_options_vary(&options, &rng);
-        const char *text = compiler_builtin(arena, &options)->text;
+        const char *text = builtin_with(arena, &options)->text;
         Error error;
-        const Compiler *again = compiler_open(arena, text, ALL_ARCHES, &error);
+        const Toolchain *again = toolchain_open(arena, text, ALL_ARCHES, &error);
         assert_non_null(again);
         assert_string_equal(again->text, text);
-        assert_int_equal(again->builtin.disabled, options.disabled);
-        assert_int_equal(again->builtin.registers, options.registers);
-        assert_int_equal(again->builtin.sink_policy, options.sink_policy);
-        assert_memory_equal(again->builtin.faults, options.faults, sizeof options.faults);
+        assert_int_equal(builtin_options_of(again)->disabled, options.disabled);
+        assert_int_equal(builtin_options_of(again)->registers, options.registers);
+        assert_int_equal(builtin_options_of(again)->sink_policy, options.sink_policy);
+        assert_memory_equal(builtin_options_of(again)->faults, options.faults,
+                            sizeof options.faults);
     }
 }
 
@@ -32,7 +33,7 @@ TEST(bad_options_are_named) {
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         Error error;
-        assert_null(compiler_open(arena, cases[i][0], ALL_ARCHES, &error));
+        assert_null(toolchain_open(arena, cases[i][0], ALL_ARCHES, &error));
         assert_int_equal(error.kind, ERROR_INPUT);
         assert_contains(error.message, cases[i][1]);
     }

@@ -1,9 +1,9 @@
 // Short pieces of assembly, whose counts and missed hoists are known.
 #include "ir/case/case_file.h"
 #include "oracle/cost/measure.h"
-#include "runners/executor.h"
-#include "runners/platform/arch.h"
-#include "runners/process.h"
+#include "runners/exec/bare/executor.h"
+#include "runners/platform/platform.h"
+#include "runners/process/process.h"
 #include "tests/common/test.h"
 
 #include <string.h>
@@ -19,8 +19,8 @@ static const Cost *cost_of(Arena *arena, Arch arch, const char *body) {
     const char *argv[] = {"llvm-mc",
                           "-filetype=obj",
                           "-triple",
-                          arch_triple(arch),
-                          arch == ARCH_RISCV64 ? "-mattr=+d" : NULL,
+                          platform_of(arch)->triple,
+                          arch == ARCH_riscv64 ? "-mattr=+d" : NULL,
                           NULL};
     ProcessResult object;
     Error error = {0};
@@ -32,20 +32,23 @@ static const Cost *cost_of(Arena *arena, Arch arch, const char *body) {
     static const char declared[] = "define void @f(i64 %n) {\n  ret void\n}\n";
     Input input = {.function = "f"};
     VEC_PUSH(arena, &input.arguments, (InputValue){.bits = TRIPS});
-    Job job = {.module = case_parse(arena, "f", declared, strlen(declared), &error)->module,
-               .unit = unit_from_elf(arena, arch, object.out.data, object.out.length, &error),
-               .inputs = (Input[]){input, input},
-               .input_count = 2,
-               .cpu_milliseconds = 5000};
-    Executor *executor = executor_start(arch, &(ExecutorOptions){.counting = true}, &error);
+    Job job = {
+        .module = case_parse(arena, "f", declared, strlen(declared), &error)->module,
+        .unit = unit_from_elf(arena, platform_of(arch), object.out.data, object.out.length, &error),
+        .inputs = (Input[]){input, input},
+        .input_count = 2,
+        .cpu_milliseconds = 5000};
+    Executor *executor = executor_start(platform_of(arch), true, &error);
     if (!executor || !executor_run(executor, arena, &job, 1, &error))
         fail_msg("%s", error.message);
     executor_stop(executor);
     assert_null(job.problem);
     assert_int_equal(job.observations[1]->ending, ENDED_RETURN);
 
-    Disassembler *disassembler = disassembler_for(arch);
-    const Cost *costs = measure_runs(arena, disassembler, arch, job.censuses, 2, true);
+    const InstructionSet *set = platform_of(arch)->instructions;
+    Disassembler *disassembler =
+        disassembler_open(platform_of(arch)->triple, set->features, set->intel_syntax);
+    const Cost *costs = measure_runs(arena, disassembler, set, job.counts, 2, true);
     disassembler_close(disassembler);
     assert_memory_equal(&costs[0].counts, &costs[1].counts, sizeof(Counts));
     return costs;
@@ -59,7 +62,7 @@ static void assert_counts(Counts counts, Counts wanted) {
 }
 
 TEST(counts_a_nest_on_riscv64) {
-    const Cost *cost = cost_of(arena, ARCH_RISCV64,
+    const Cost *cost = cost_of(arena, ARCH_riscv64,
                                "addi sp, sp, -16; lui a2, %hi(c);"
                                "1: sd a0, 0(sp); li a1, 3;"
                                "2: ld a3, %lo(c)(a2); ld a3, 0(sp); addi a1, a1, -1; bnez a1, 2b;"
@@ -77,7 +80,7 @@ TEST(counts_a_nest_on_riscv64) {
 
 // The red zone is stack, and a 16-byte access counts once.
 TEST(counts_the_red_zone_on_x86_64) {
-    const Cost *cost = cost_of(arena, ARCH_X86_64,
+    const Cost *cost = cost_of(arena, ARCH_x86_64,
                                "1: movaps c(%rip), %xmm1; movups %xmm1, -32(%rsp);"
                                "addq $1, -32(%rsp); dec %rdi; jnz 1b; ret");
     assert_counts(cost->counts, (Counts){101, 21, 40, 20});
@@ -85,7 +88,7 @@ TEST(counts_the_red_zone_on_x86_64) {
 }
 
 TEST(leaves_the_runtime_out) {
-    const Cost *cost = cost_of(arena, ARCH_X86_64,
+    const Cost *cost = cost_of(arena, ARCH_x86_64,
                                "push %rbx; mov %rdi, %rbx;"
                                "1: call g; call loopfuzz_log; dec %rbx; jnz 1b; pop %rbx; ret");
     assert_counts(cost->counts, (Counts){104, 22, 41, 0});
@@ -103,31 +106,31 @@ TEST(reports_only_constants_that_could_move) {
         bool missed;
         const char *body;
     } rows[] = {
-        {ARCH_RISCV64, true, RISCV64_LOOP("fld fa4, %lo(c)(a2);" USE_FA4)},
-        {ARCH_RISCV64, true, RISCV64_LOOP("lui a3, 5; addi a3, a3, 7; xor a4, a4, a3")},
-        {ARCH_X86_64, true, X86_64_LOOP("movabs $1 << 40, %rcx; xor %rcx, %rsi")},
-        {ARCH_X86_64, true, X86_64_LOOP("movsd c(%rip), %xmm2; addsd %xmm2, %xmm1")},
-        {ARCH_RISCV64, true, RISCV64_LOOP("fmv.d.x fa4, a2;" USE_FA4)},
+        {ARCH_riscv64, true, RISCV64_LOOP("fld fa4, %lo(c)(a2);" USE_FA4)},
+        {ARCH_riscv64, true, RISCV64_LOOP("lui a3, 5; addi a3, a3, 7; xor a4, a4, a3")},
+        {ARCH_x86_64, true, X86_64_LOOP("movabs $1 << 40, %rcx; xor %rcx, %rsi")},
+        {ARCH_x86_64, true, X86_64_LOOP("movsd c(%rip), %xmm2; addsd %xmm2, %xmm1")},
+        {ARCH_riscv64, true, RISCV64_LOOP("fmv.d.x fa4, a2;" USE_FA4)},
         // No dearer than a copy.
-        {ARCH_RISCV64, false, RISCV64_LOOP("fmv.d.x fa4, zero;" USE_FA4)},
-        {ARCH_RISCV64, false, RISCV64_LOOP("li a3, 7; xor a4, a4, a3")},
-        {ARCH_X86_64, false, X86_64_LOOP("addsd c(%rip), %xmm1")},
+        {ARCH_riscv64, false, RISCV64_LOOP("fmv.d.x fa4, zero;" USE_FA4)},
+        {ARCH_riscv64, false, RISCV64_LOOP("li a3, 7; xor a4, a4, a3")},
+        {ARCH_x86_64, false, X86_64_LOOP("addsd c(%rip), %xmm1")},
         // On a quarter of the trips.
-        {ARCH_RISCV64, false,
+        {ARCH_riscv64, false,
          RISCV64_LOOP("andi a3, a0, 3; bnez a3, 2f; fld fa4, %lo(c)(a2);" USE_FA4 "; 2: nop")},
         // An element of a table.
-        {ARCH_RISCV64, false,
+        {ARCH_riscv64, false,
          RISCV64_LOOP("andi a3, a0, 8; add a3, a3, a2; fld fa4, %lo(c)(a3);" USE_FA4)},
         // A copy would take its place: it meets another value, or is overwritten by its user.
-        {ARCH_RISCV64, false, RISCV64_LOOP("beqz a0, 2f; fld fa4, %lo(c)(a2); 2:" USE_FA4)},
-        {ARCH_X86_64, false, X86_64_LOOP("movsd c(%rip), %xmm2; subsd %xmm1, %xmm2")},
-        {ARCH_X86_64, false, X86_64_LOOP("movabs $1 << 40, %rax; mul %rsi")},
+        {ARCH_riscv64, false, RISCV64_LOOP("beqz a0, 2f; fld fa4, %lo(c)(a2); 2:" USE_FA4)},
+        {ARCH_x86_64, false, X86_64_LOOP("movsd c(%rip), %xmm2; subsd %xmm1, %xmm2")},
+        {ARCH_x86_64, false, X86_64_LOOP("movabs $1 << 40, %rax; mul %rsi")},
         // A call that never runs would clobber every register of the class.
-        {ARCH_X86_64, false,
+        {ARCH_x86_64, false,
          X86_64_LOOP(
              "movsd c(%rip), %xmm9; addsd %xmm9, %xmm1; test %rdi, %rdi; jnz 2f; call g; 2: nop")},
         // Code that never runs uses the other registers.
-        {ARCH_X86_64, false,
+        {ARCH_x86_64, false,
          X86_64_LOOP(
              "movsd c(%rip), %xmm2; addsd %xmm2, %xmm1; test %rdi, %rdi; jnz 2f\n"
              ".irp n, 3,4,5,6,7,8,9,10,11,12,13,14\n addsd %xmm\\n, %xmm1\n .endr\n 2: nop")},

@@ -3,6 +3,7 @@
 #include "harness/fuzz/input.h"
 #include "ir/analysis/verify.h"
 #include "ir/case/case_file.h"
+#include "ir/compiler/options.h"
 #include "tests/common/test.h"
 
 #include <string.h>
@@ -10,7 +11,7 @@
 static const char *case_text(Arena *arena, const uint8_t *bytes, size_t size) {
     const Program *program = fuzz_input_program(arena, (FuzzInput){bytes, size}, &(Corpus){0});
     assert_non_null(program);
-    const Case *test = program->cases[0];
+    const Case *test = program_any_case(program);
     Error error;
     if (!verify_module(arena, test->module, &error))
         fail_msg("%s", error.message);
@@ -22,7 +23,8 @@ static const char *case_text(Arena *arena, const uint8_t *bytes, size_t size) {
 
 static const char *options_text(Arena *arena, const uint8_t *bytes, size_t size) {
     BuiltinOptions options = builtin_default_options();
-    fuzz_input_vary_options((FuzzInput){bytes, size}, &options);
+    Rng script = fuzz_input_options_script(arena, (FuzzInput){bytes, size});
+    builtin_options_vary(&options, &script);
     StrBuf text = {.arena = arena};
     builtin_options_print(&text, &options);
     return strbuf_text(&text);
@@ -71,7 +73,8 @@ TEST(random_modules_are_valid_and_lie_on_both_sides) {
         assert_true(importer_judge(arena, text, seed == 0, &verdict, &instructions, &(Error){0}));
         if (verdict.kind != VERDICT_OK)
             fail_msg("%s\n%s",
-                     verdict.findings.count ? verdict.findings.items[0].actual : verdict.detail,
+                     verdict.findings.count ? verdict.findings.items[0].actual
+                                            : verdict.skip.detail,
                      text);
         imported += instructions > 0;
         arena_reset(arena);

@@ -1,6 +1,7 @@
 // The csmith driver.
 #include "gen/csmith/csmith.h"
-#include "runners/frontend.h"
+#include "runners/platform/platform.h"
+#include "runners/toolchain/frontend.h"
 #include "tests/common/test.h"
 
 #include <stdlib.h>
@@ -29,8 +30,8 @@ TEST(the_importable_dialect_imports) {
         const char *text = program(arena, seed, CSMITH_IMPORTABLE);
         Error error;
         const Module *module = frontend_import(
-            arena, &(CSource){.name = "csmith.c", .text = text, .size = strlen(text)}, ARCH_RISCV64,
-            &error);
+            arena, &(CSource){.name = "csmith.c", .text = text, .size = strlen(text)},
+            platform_of(ARCH_riscv64), &error);
         if (!module)
             fail_msg("%s", error.message);
         assert_non_null(module_find_function(module, "main"));

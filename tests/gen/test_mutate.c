@@ -3,7 +3,7 @@
 #include "gen/loops/generate.h"
 #include "gen/mutate/corpus.h"
 #include "gen/mutate/mutate.h"
-#include "runners/scratch.h"
+#include "runners/process/scratch.h"
 #include "support/file.h"
 #include "tests/common/test.h"
 #include "tests/gen/inspect.h"

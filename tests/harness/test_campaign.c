@@ -1,10 +1,9 @@
 // The parts of a campaign that need no worker: backlog, tallies, attribution and options.
 #include "harness/attribution.h"
-#include "harness/campaign/backlog.h"
-#include "harness/campaign/switches.h"
-#include "harness/campaign/tally.h"
+#include "harness/campaign/totals/tally.h"
+#include "harness/campaign/work/backlog.h"
 #include "harness/cli/options.h"
-#include "runners/platform/arch.h"
+#include "runners/toolchain/external/external.h"
 #include "support/rng.h"
 #include "tests/common/test.h"
 
@@ -70,13 +69,15 @@ TEST(tallies_survive_encoding_and_add_up) {
 
 // A letter for each target: '.' passes, '?' gives no verdict, and any other names a bug.
 static Verdict verdict_of(Arena *arena, const char *targets) {
-    Verdict verdict = {.kind = strchr(targets, '?') ? VERDICT_INCONCLUSIVE : VERDICT_OK,
-                       .tried = ALL_ARCHES};
-    FOR_EACH_ARCH (arch, ALL_ARCHES) {
+    Verdict verdict = {
+        .kind = strchr(targets, '?') ? VERDICT_INCONCLUSIVE : VERDICT_OK,
+    };
+    for (Arch arch = 0; arch < ARCH_COUNT; arch++) {
+        VEC_PUSH(arena, &verdict.platforms, (PlatformVerdict){.platform = platform_of(arch)});
         if (targets[arch] == '?') {
-            verdict.on[arch].kind = VERDICT_INCONCLUSIVE;
+            verdict.platforms.items[arch].kind = VERDICT_INCONCLUSIVE;
         } else if (targets[arch] != '.') {
-            verdict.kind = verdict.on[arch].kind = VERDICT_FINDING;
+            verdict.kind = verdict.platforms.items[arch].kind = VERDICT_FINDING;
             VEC_PUSH(arena, &verdict.findings,
                      (Finding){.targets = 1U << arch,
                                .signature = arena_strndup(arena, targets + arch, 1)});
@@ -112,19 +113,19 @@ TEST(only_a_passing_compiler_makes_a_finding_introduced_or_fixed) {
 
 TEST(drawn_switches_work_and_leave_the_users_alone) {
     Error error;
-    const Compiler *opt = compiler_open(arena, "opt-22 -passes=licm -disable-licm-promotion=false",
-                                        1U << ARCH_RISCV64, &error);
+    const Toolchain *opt = toolchain_open(
+        arena, "opt-22 -passes=licm -disable-licm-promotion=false", 1U << ARCH_riscv64, &error);
     assert_non_null(opt);
-    Repertoire repertoire = repertoire_probe(opt);
+    Variation variation = opt->ops->find_variation(opt);
     int surrounded = 0, switched = 0;
     for (uint64_t block = 0; block < 40; block++) {
         Rng rng = rng_new(1, block);
-        const Compiler *drawn = repertoire_draw(arena, opt, repertoire, &rng);
-        assert_null(drawn->tools[TOOL_LLC].name);
+        const Toolchain *drawn = opt->ops->vary(arena, opt, &variation, &rng);
+        assert_null(as_external(drawn)->tools[TOOL_LLC].name);
         assert_null(strstr(strstr(drawn->text, "-promotion=false") + 2, "-promotion"));
         surrounded += strstr(drawn->text, "instcombine") != NULL;
         switched += strstr(drawn->text, "control-flow-hoisting") != NULL;
-        assert_true(block >= 4 || compiler_works(drawn, &error));
+        assert_true(block >= 4 || external_works(drawn, &error));
     }
     assert_in_range(surrounded, 1, 39);
     assert_in_range(switched, 1, 39);
@@ -132,17 +133,16 @@ TEST(drawn_switches_work_and_leave_the_users_alone) {
 
 TEST(levels_vary_unless_they_are_what_is_compared) {
     Error error;
-    const Compiler *clang = compiler_open(arena, "clang-22 -O2", 1U << ARCH_RISCV64, &error);
+    const Toolchain *clang = toolchain_open(arena, "clang-22 -O2", 1U << ARCH_riscv64, &error);
     assert_non_null(clang);
-    Repertoire own = repertoire_probe(clang), other = own;
+    Variation own = clang->ops->find_variation(clang), other = own;
     other.level = "-O1";
+    Variation same = variation_shared(own, own), different = variation_shared(own, other);
     int alone = 0, compared = 0;
     for (uint64_t block = 0; block < 40; block++) {
         Rng rng = rng_new(1, block), again = rng;
-        alone +=
-            !!strstr(repertoire_draw(arena, clang, repertoire_shared(own, own), &rng)->text, "-O3");
-        compared += !!strstr(
-            repertoire_draw(arena, clang, repertoire_shared(own, other), &again)->text, "-O3");
+        alone += !!strstr(clang->ops->vary(arena, clang, &same, &rng)->text, "-O3");
+        compared += !!strstr(clang->ops->vary(arena, clang, &different, &again)->text, "-O3");
     }
     assert_in_range(alone, 1, 39);
     assert_int_equal(compared, 0);

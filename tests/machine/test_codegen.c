@@ -4,19 +4,19 @@
 #include "ir/compiler/codegen.h"
 #include "ir/compiler/passes/optimize.h"
 #include "ir/interp/interp.h"
-#include "runners/executor.h"
-#include "runners/platform/arch.h"
+#include "runners/exec/bare/executor.h"
+#include "runners/platform/platform.h"
 #include "tests/machine/toy.h"
 
 #include <string.h>
 
-static Object *compile(Arena *arena, PassContext *context, const Module *module, Arch arch,
-                       Error *error) {
+static Unit *compile(Arena *arena, PassContext *context, const Module *module, Arch arch,
+                     Error *error) {
     Module *copy = module_clone(arena, module);
     CodegenOutputs outputs = {.object = NEW(arena, Object)};
     bool ok = optimize_module(context, copy, error) &&
-              codegen_module(arena, context, copy, target_for(arch), &outputs, error);
-    return ok ? outputs.object : NULL;
+              codegen_module(arena, context, copy, platform_of(arch)->backend, &outputs, error);
+    return ok ? unit_from_object(arena, platform_of(arch), outputs.object) : NULL;
 }
 
 // Returns NULL if the build agrees with the interpreter on every input, or else what went wrong.
@@ -24,11 +24,11 @@ static const char *disagreement(Arena *arena, Executor *executor, Arch arch, con
                                 PassContext *context) {
     Error error = {0};
     Job job = {.module = test->module,
-               .code = compile(arena, context, test->module, arch, &error),
+               .unit = compile(arena, context, test->module, arch, &error),
                .inputs = test->inputs.items,
                .input_count = test->inputs.count,
                .cpu_milliseconds = 200};
-    if (job.code && test->models)
+    if (job.unit && test->models)
         job.models = compile(arena, toy_context(arena, "-O0"), test->models, arch, &error);
     if (error.kind || !executor_run(executor, arena, &job, 1, &error))
         return arena_strdup(arena, error.message);
@@ -48,7 +48,7 @@ static const char *disagreement(Arena *arena, Executor *executor, Arch arch, con
 
 static Executor *start(Arch arch) {
     Error error = {0};
-    Executor *executor = executor_start(arch, &(ExecutorOptions){0}, &error);
+    Executor *executor = executor_start(platform_of(arch), false, &error);
     if (!executor)
         fail_msg("%s", error.message);
     return executor;
@@ -68,7 +68,7 @@ TEST(generated_programs_agree_with_the_interpreter) {
                                    "--registers=8 --disable=remat,layout",
                                    "--registers=11",
                                    "-O0 --registers=4"};
-    FOR_EACH_ARCH (arch, ALL_ARCHES) {
+    for (Arch arch = 0; arch < ARCH_COUNT; arch++) {
         Executor *executor = start(arch);
         for (uint64_t seed = 0; seed < 350; seed++) {
             const Case *test = generated(arena, seed);
@@ -76,7 +76,8 @@ TEST(generated_programs_agree_with_the_interpreter) {
             const char *problem =
                 disagreement(arena, executor, arch, test, toy_context(arena, words));
             if (problem)
-                fail_msg("%s, seed %d, '%s': %s", arch_name(arch), (int)seed, words, problem);
+                fail_msg("%s, seed %d, '%s': %s", platform_of(arch)->name, (int)seed, words,
+                         problem);
         }
         executor_stop(executor);
     }
@@ -94,13 +95,14 @@ static bool shows(Arena *arena, Executor *executor, Arch arch, Fault fault) {
 }
 
 TEST(every_seeded_fault_shows) {
-    FOR_EACH_ARCH (arch, ALL_ARCHES) {
+    for (Arch arch = 0; arch < ARCH_COUNT; arch++) {
         Executor *executor = start(arch);
         for (Fault fault = 0; fault < FAULT_COUNT; fault++) {
             const FaultInfo *info = &fault_table[fault];
             if (info->pass >= PASS_COALESCE && info->pass != PASS_POST_RA_LICM &&
-                arches_with(info->needs) >> arch & 1 && !shows(arena, executor, arch, fault))
-                fail_msg("%s never shows on %s", info->name, arch_name(arch));
+                target_has(platform_of(arch)->backend, info->needs) &&
+                !shows(arena, executor, arch, fault))
+                fail_msg("%s never shows on %s", info->name, platform_of(arch)->name);
         }
         executor_stop(executor);
     }
@@ -121,7 +123,7 @@ TEST(dumps_follow_the_chosen_passes) {
     Error error = {0};
     PassContext *context = toy_context(arena, "--dump-after=coalesce,layout");
     context->dumps = &dumps;
-    assert_non_null(compile(arena, context, parse_module(arena, sum), ARCH_RISCV64, &error));
+    assert_non_null(compile(arena, context, parse_module(arena, sum), ARCH_riscv64, &error));
     assert_contains(dumps.data, "; after coalesce\nfunction @sum for riscv64 {\n");
     assert_contains(dumps.data, " joins %");
     assert_lacks(dumps.data, "; after select");
@@ -129,7 +131,7 @@ TEST(dumps_follow_the_chosen_passes) {
 }
 
 TEST(any_number_of_transformations_gives_right_code) {
-    FOR_EACH_ARCH (arch, ALL_ARCHES) {
+    for (Arch arch = 0; arch < ARCH_COUNT; arch++) {
         Executor *executor = start(arch);
         const Case *test = generated(arena, 1);
         PassContext *all = toy_context(arena, "--registers=4");
@@ -153,14 +155,14 @@ static void assert_runs(Arena *arena, const char *text) {
     const Observation *seen = interpret(interpreter_new(arena, test.module, NULL), &input,
                                         &(InterpOptions){.fuel = GENERATED_FUEL});
     assert_int_equal(seen->ending, ENDED_RETURN);
-    FOR_EACH_ARCH (arch, ALL_ARCHES) {
+    for (Arch arch = 0; arch < ARCH_COUNT; arch++) {
         Executor *executor = start(arch);
         const char *const options[] = {"", "--registers=4", "-O0"};
         for (size_t i = 0; i < COUNT_OF(options); i++) {
             const char *problem =
                 disagreement(arena, executor, arch, &test, toy_context(arena, options[i]));
             if (problem)
-                fail_msg("%s, '%s': %s", arch_name(arch), options[i], problem);
+                fail_msg("%s, '%s': %s", platform_of(arch)->name, options[i], problem);
         }
         executor_stop(executor);
     }

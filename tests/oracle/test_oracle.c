@@ -1,6 +1,7 @@
+#include "gen/load.h"
 #include "gen/loops/generate.h"
-#include "oracle/isolate.h"
 #include "oracle/oracle.h"
+#include "runners/process/isolate.h"
 #include "tests/common/test.h"
 
 #include <signal.h>
@@ -28,26 +29,51 @@ static const char guarded_division[] = "define i32 @f(i32 %a, i32 %b) {\n"
                                        "  ret i32 %kept\n"
                                        "}\n";
 
-static void judge_all(Arena *arena, Trial *trials, size_t count, const char *compiler_text) {
+static void judge_all(Arena *arena, const PlatformVec *platforms, JudgeRequest *requests,
+                      Verdict *verdicts, size_t count, const char *compiler) {
     Error error;
-    const Compiler *compiler = compiler_open(arena, compiler_text, ALL_ARCHES, &error);
-    Oracle *oracle =
-        compiler ? oracle_start(&(OracleOptions){.targets = ALL_ARCHES}, &error) : NULL;
+    const Toolchain *toolchain = toolchain_open(arena, compiler, arches_of(platforms), &error);
+    Oracle oracle = oracle_new(&(OracleOptions){.platforms = *platforms});
     for (size_t i = 0; i < count; i++)
-        trials[i].compiler = compiler;
-    if (!oracle || !oracle_judge(oracle, arena, trials, count, &error))
+        requests[i].toolchain = toolchain;
+    if (!toolchain || !oracle_judge(&oracle, arena, requests, verdicts, count, &error))
         fail_msg("%s", error.message);
-    oracle_stop(oracle);
+    oracle_close(&oracle);
+}
+
+static Verdict judge_on(Arena *arena, const PlatformVec *platforms, const char *text,
+                        const char *compiler) {
+    Error error;
+    ProgramFile file = {"test.ll", text, strlen(text), LANGUAGE_IR, .path = NULL};
+    JudgeRequest request = {.program = program_read(arena, &file, NULL, ALL_ARCHES, 10000, &error)};
+    if (!request.program)
+        fail_msg("%s", error.message);
+    Verdict verdict;
+    judge_all(arena, platforms, &request, &verdict, 1, compiler);
+    return verdict;
 }
 
 static Verdict judge(Arena *arena, const char *text, const char *compiler) {
-    Error error;
-    ProgramFile file = {"test.ll", text, strlen(text), LANGUAGE_IR, .path = NULL};
-    Trial trial = {.program = program_read(arena, &file, NULL, ALL_ARCHES, 10000, &error)};
-    if (!trial.program)
-        fail_msg("%s", error.message);
-    judge_all(arena, &trial, 1, compiler);
-    return trial.verdict;
+    PlatformVec all = platforms_for(arena, ALL_ARCHES, (Emulator){0});
+    return judge_on(arena, &all, text, compiler);
+}
+
+TEST(a_platform_needs_no_back_end_and_may_share_its_architecture) {
+    static const char calls[] = "declare i32 @g(i32, double)\n"
+                                "define i32 @f(i32 %x) {\n"
+                                "  %y = call i32 @g(i32 %x, double 1.5)\n"
+                                "  ret i32 %y\n"
+                                "}\n";
+    Platform bare = *platform_of(ARCH_riscv64);
+    bare.backend = NULL;
+    Platform vectors = bare;
+    vectors.emulator.cpu = "rv64,v=true,vlen=256,vext_spec=v1.0";
+    PlatformVec both = {(const Platform *[]){&bare, &vectors}, 2, 2};
+    Verdict verdict = judge_on(arena, &both, calls, "llc-22 -O2");
+    assert_int_equal(verdict.kind, VERDICT_OK);
+    assert_int_equal(verdict.platforms.count, 2);
+    assert_true(verdict.inputs > 0);
+    assert_int_equal(verdict.executions, 4 * verdict.inputs);
 }
 
 TEST(a_finding_names_its_step_and_holds_a_reproducer) {
@@ -70,27 +96,29 @@ TEST(a_program_without_a_defined_run_is_inconclusive) {
     Verdict endless =
         judge(arena, "define i32 @main() { br label %l\n l: br label %l }", "builtin");
     assert_int_equal(endless.kind, VERDICT_INCONCLUSIVE);
-    assert_string_equal(endless.reason, "out of fuel");
+    assert_int_equal(endless.skip.reason, SKIP_OUT_OF_FUEL);
     Verdict undefined = judge(arena, "define i32 @main() { unreachable }", "builtin");
-    assert_string_equal(undefined.reason, "undefined behaviour");
+    assert_int_equal(undefined.skip.reason, SKIP_UNDEFINED);
 }
 
 TEST(every_kind_of_compiler_calls_its_witnesses_on_every_program) {
     static const char *const compilers[] = {"builtin", "clang-22 -O2", "opt-22 -O2 | llc-22 -O2",
                                             "gcc -O2"};
-    Trial trials[6] = {0};
-    for (size_t i = 0; i < COUNT_OF(trials); i++) {
+    JudgeRequest requests[6] = {0};
+    Verdict verdicts[COUNT_OF(requests)];
+    PlatformVec platforms = platforms_for(arena, ALL_ARCHES, (Emulator){0});
+    for (size_t i = 0; i < COUNT_OF(requests); i++) {
         Rng rng = rng_new(2, i);
-        trials[i].program =
+        requests[i].program =
             program_from_case(arena, generate_case(arena, &rng, NULL), GENERATED_FUEL);
     }
     for (size_t c = 0; c < COUNT_OF(compilers); c++) {
-        judge_all(arena, trials, COUNT_OF(trials), compilers[c]);
+        judge_all(arena, &platforms, requests, verdicts, COUNT_OF(requests), compilers[c]);
         unsigned all = 0;
-        for (size_t i = 0; i < COUNT_OF(trials); i++) {
-            assert_int_equal(trials[i].verdict.kind, VERDICT_OK);
-            assert_int_equal(trials[i].verdict.executions, 4 * trials[i].verdict.inputs);
-            all |= trials[i].verdict.witnesses;
+        for (size_t i = 0; i < COUNT_OF(requests); i++) {
+            assert_int_equal(verdicts[i].kind, VERDICT_OK);
+            assert_int_equal(verdicts[i].executions, 4 * verdicts[i].inputs);
+            all |= verdicts[i].witnesses;
         }
         assert_int_equal(all >> WITNESS_OPTIMIZED_IR & 1, compilers[c][0] != 'g');
     }
@@ -122,6 +150,7 @@ TEST(a_child_that_crashes_or_hangs_leaves_its_progress) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_platform_needs_no_back_end_and_may_share_its_architecture),
         cmocka_unit_test(a_finding_names_its_step_and_holds_a_reproducer),
         cmocka_unit_test(a_program_without_a_defined_run_is_inconclusive),
         cmocka_unit_test(every_kind_of_compiler_calls_its_witnesses_on_every_program),

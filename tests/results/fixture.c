@@ -1,7 +1,7 @@
 #include "tests/results/fixture.h"
 
-#include "results/query.h"
-#include "runners/scratch.h"
+#include "results/db/query.h"
+#include "runners/process/scratch.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -55,7 +55,7 @@ const char *ask(Store *store, Arena *arena, const char *sql) {
 }
 
 int64_t add_build(Store *store, const char *compiler) {
-    return store_add_build(store, &(Build){.compiler = compiler, .version = "1"});
+    return store_add_build(store, &(CompilerBuild){.compiler = compiler, .version = "1"});
 }
 
 Campaign add_campaign(Store *store) {

@@ -2,8 +2,8 @@
 #ifndef TESTS_RESULTS_FIXTURE_H
 #define TESTS_RESULTS_FIXTURE_H
 
-#include "results/campaigns.h"
-#include "results/findings.h"
+#include "results/db/campaigns.h"
+#include "results/db/findings.h"
 #include "tests/common/test.h"
 
 // cmocka's set-up and tear-down: they enter an empty folder and remove it.

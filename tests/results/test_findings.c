@@ -1,6 +1,6 @@
 // Grouping, examples, states, triage, and merging databases.
-#include "results/query.h"
-#include "results/triage.h"
+#include "results/db/query.h"
+#include "results/db/triage.h"
 #include "tests/results/fixture.h"
 
 static void merge(Store *store, const char *path) {

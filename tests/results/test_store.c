@@ -1,5 +1,5 @@
 // The file: refusals, migrations, locks and a full disk.
-#include "results/sql.h"
+#include "results/db/sql.h"
 #include "support/file.h"
 #include "tests/results/fixture.h"
 

@@ -1,8 +1,8 @@
 #include "tests/runners/fixture.h"
 
-#include "runners/frontend.h"
-#include "runners/platform/arch.h"
-#include "runners/process.h"
+#include "runners/platform/platform.h"
+#include "runners/process/process.h"
+#include "runners/toolchain/frontend.h"
 
 #include <string.h>
 
@@ -11,14 +11,18 @@ void require(bool ok, const Error *error) {
         fail_msg("%s", error->message);
 }
 
-const Compiler *open_compiler(Arena *arena, const char *text, ArchSet targets) {
+const Platform *emulated(Arena *arena, Arch arch, Emulator emulator) {
+    return platforms_for(arena, 1U << arch, emulator).items[0];
+}
+
+const Toolchain *open_compiler(Arena *arena, const char *text, ArchSet targets) {
     Error error;
-    const Compiler *compiler = compiler_open(arena, text, targets, &error);
+    const Toolchain *compiler = toolchain_open(arena, text, targets, &error);
     require(compiler, &error);
     return compiler;
 }
 
-CompileResult compile_well(Arena *arena, const Compiler *compiler, const CompileRequest *request) {
+CompileResult compile_well(Arena *arena, const Toolchain *compiler, const CompileRequest *request) {
     CompileResult result;
     Error error;
     require(compile(arena, compiler, request, &result, &error), &error);
@@ -38,12 +42,13 @@ static StrBuf output_of(Arena *arena, const char *const *argv) {
 
 Job job_from_c(Arena *arena, const char *path, Arch arch, const char *flag) {
     const char *clang = LLVM_TOOL("clang");
-    StrBuf elf = output_of(arena, (const char *[]){clang, "-target", arch_triple(arch), "-O2", flag,
-                                                   "-c", "-o", "-", path, NULL});
+    StrBuf elf = output_of(arena, (const char *[]){clang, "-target", platform_of(arch)->triple,
+                                                   "-O2", flag, "-c", "-o", "-", path, NULL});
     Error error;
     Job job = {.cpu_milliseconds = 5000};
-    require((job.module = frontend_import_file(arena, path, arch, &error)), &error);
-    require((job.unit = unit_from_elf(arena, arch, elf.data, elf.length, &error)), &error);
+    require((job.module = frontend_import_file(arena, path, platform_of(arch), &error)), &error);
+    require((job.unit = unit_from_elf(arena, platform_of(arch), elf.data, elf.length, &error)),
+            &error);
     return job;
 }
 

@@ -2,17 +2,20 @@
 #ifndef TESTS_RUNNERS_FIXTURE_H
 #define TESTS_RUNNERS_FIXTURE_H
 
-#include "runners/compile.h"
-#include "runners/executor.h"
-#include "runners/platform/arch.h"
+#include "runners/exec/bare/executor.h"
+#include "runners/platform/platform.h"
+#include "runners/toolchain/external/external.h"
 #include "tests/common/test.h"
 
 // Fails the test with the message unless `ok`.
 void require(bool ok, const Error *error);
 
+// The architecture's platform, with this emulator.
+const Platform *emulated(Arena *arena, Arch arch, Emulator emulator);
+
 // Both fail the test unless all goes well.
-const Compiler *open_compiler(Arena *arena, const char *text, ArchSet targets);
-CompileResult compile_well(Arena *arena, const Compiler *compiler, const CompileRequest *request);
+const Toolchain *open_compiler(Arena *arena, const char *text, ArchSet targets);
+CompileResult compile_well(Arena *arena, const Toolchain *compiler, const CompileRequest *request);
 
 // A job for the C file, with no inputs yet. `flag` is one more for clang.
 Job job_from_c(Arena *arena, const char *path, Arch arch, const char *flag);

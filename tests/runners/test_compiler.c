@@ -1,9 +1,9 @@
 // Real compilers: opening them, and running what they make.
 
-#include "runners/compile.h"
-#include "runners/link/link.h"
-#include "runners/platform/arch.h"
-#include "runners/process.h"
+#include "runners/exec/link/link.h"
+#include "runners/platform/platform.h"
+#include "runners/process/process.h"
+#include "runners/toolchain/external/external.h"
 #include "support/file.h"
 #include "tests/runners/fixture.h"
 
@@ -13,7 +13,7 @@
 #define OPT LLVM_TOOL("opt")
 #define LLC LLVM_TOOL("llc")
 
-static const ArchSet X86_ONLY = 1 << ARCH_X86_64;
+static const ArchSet X86_ONLY = 1 << ARCH_x86_64;
 
 // Three programs in one unit. The last calls what nobody defines.
 static const char BATCH[] = "int a_total = 1; static long a_steps[4] = {1, 2, 3, 4};\n"
@@ -34,7 +34,8 @@ static const char SHAPE[] = "@total = global i32 0\n"
                             "define i64 @f(i32 signext %n, i64 %k) { ret i64 0 }\n";
 
 static CompileRequest batch_request(Arch arch) {
-    return (CompileRequest){.arch = arch, .source = BATCH, .source_size = strlen(BATCH)};
+    return (CompileRequest){
+        .platform = platform_of(arch), .source = BATCH, .source_size = strlen(BATCH)};
 }
 
 static void run_batch(Arena *arena, Executor *executor, const Unit *unit) {
@@ -58,13 +59,13 @@ static void run_batch(Arena *arena, Executor *executor, const Unit *unit) {
 }
 
 TEST(every_family_makes_batches_that_run) {
-    const Compiler *compilers[] = {
+    const Toolchain *compilers[] = {
         open_compiler(arena, CLANG " -O2 -g -fPIC -mllvm -sink-insts-to-avoid-spills", ALL_ARCHES),
         open_compiler(arena, "gcc -O2 -fcommon", ALL_ARCHES),
         open_compiler(arena, OPT " -passes=mem2reg,loop-mssa(licm) | " LLC " -O2", ALL_ARCHES)};
-    FOR_EACH_ARCH (arch, ALL_ARCHES) {
+    for (Arch arch = 0; arch < ARCH_COUNT; arch++) {
         Error error;
-        Executor *executor = executor_start(arch, &(ExecutorOptions){0}, &error);
+        Executor *executor = executor_start(platform_of(arch), false, &error);
         require(executor, &error);
         for (size_t i = 0; i < COUNT_OF(compilers); i++) {
             CompileRequest request = batch_request(arch);
@@ -75,7 +76,7 @@ TEST(every_family_makes_batches_that_run) {
             CompileResult optimized = compile_well(arena, compilers[i], &request);
             run_batch(arena, executor, baseline);
             run_batch(arena, executor, optimized.unit);
-            assert_int_equal(optimized.ir.length == 0, compilers[i]->family == COMPILER_GCC);
+            assert_int_equal(optimized.ir.length == 0, !compilers[i]->reads_ir);
             assert_int_not_equal(unit_code_hash(arena, baseline, "a_"),
                                  unit_code_hash(arena, optimized.unit, "a_"));
         }
@@ -84,8 +85,8 @@ TEST(every_family_makes_batches_that_run) {
 }
 
 TEST(clang_in_two_steps_makes_the_same_code_and_remarks) {
-    const Compiler *clang = open_compiler(arena, CLANG " -O1", 1 << ARCH_RISCV64);
-    CompileRequest request = batch_request(ARCH_RISCV64);
+    const Toolchain *clang = open_compiler(arena, CLANG " -O1", 1 << ARCH_riscv64);
+    CompileRequest request = batch_request(ARCH_riscv64);
     const Unit *direct = compile_well(arena, clang, &request).unit;
     request.emit = EMIT_OBJECT_AND_IR;
     request.remarks = "licm";
@@ -101,7 +102,7 @@ TEST(clang_in_two_steps_makes_the_same_code_and_remarks) {
 }
 
 TEST(gcc_reports_statistics) {
-    CompileRequest request = batch_request(ARCH_X86_64);
+    CompileRequest request = batch_request(ARCH_x86_64);
     request.remarks = "^release_ssa$";
     CompileResult result = compile_well(arena, open_compiler(arena, "gcc -O2", X86_ONLY), &request);
     assert_true(result.remarks.count > 0);
@@ -110,40 +111,41 @@ TEST(gcc_reports_statistics) {
 }
 
 TEST(half_a_pipeline_gets_a_partner_that_does_not_optimize) {
-    const Compiler *opt = open_compiler(arena, OPT " -passes=mem2reg,loop-mssa(licm)", X86_ONLY);
-    assert_int_equal(opt->major, LOOPFUZZ_LLVM_VERSION);
+    const Toolchain *opt = open_compiler(arena, OPT " -passes=mem2reg,loop-mssa(licm)", X86_ONLY);
+    assert_int_equal(as_external(opt)->major, LOOPFUZZ_LLVM_VERSION);
     assert_string_equal(opt->text, OPT " -passes=mem2reg,loop-mssa(licm)");
-    CompileRequest request = batch_request(ARCH_X86_64);
+    CompileRequest request = batch_request(ARCH_x86_64);
     request.emit = EMIT_IR_TEXT;
     request.scalar = true;
     request.remarks = "licm";
     CompileResult result = compile_well(arena, opt, &request);
     assert_contains(result.ir.data, " = phi ");
     assert_string_equal(result.remarks.items[0].pass, "licm");
-    assert_true(has_suffix(compiler_with(arena, opt, TOOL_LLC, "-x")->text, "/llc -O0 -x"));
+    assert_true(has_suffix(external_with(arena, opt, TOOL_LLC, "-x")->text, "/llc -O0 -x"));
 
-    const Compiler *llc = open_compiler(arena, LLC " -O2", X86_ONLY);
-    assert_null(compiler_with(arena, llc, TOOL_OPT, "-x"));
+    const Toolchain *llc = open_compiler(arena, LLC " -O2", X86_ONLY);
+    assert_null(external_with(arena, llc, TOOL_OPT, "-x"));
     assert_int_equal(compile_well(arena, llc, &request).ir.length, 0);
     request.emit = EMIT_ASSEMBLY;
-    llc = compiler_with(arena, llc, TOOL_LLC, "-stop-before=machine-sink");
+    llc = external_with(arena, llc, TOOL_LLC, "-stop-before=machine-sink");
     assert_contains(compile_well(arena, llc, &request).output.data, "tracksRegLiveness");
 }
 
 TEST(added_switches_survive_the_text) {
-    const Compiler *clang = open_compiler(arena, CLANG "  -O2 '-DNAME=a \"b\"'", X86_ONLY);
-    const Compiler *varied = compiler_with(arena, clang, TOOL_LLC, "-hoist-cheap-insts");
-    const Compiler *again = open_compiler(arena, varied->text, X86_ONLY);
+    const Toolchain *clang = open_compiler(arena, CLANG "  -O2 '-DNAME=a \"b\"'", X86_ONLY);
+    const Toolchain *varied = external_with(arena, clang, TOOL_LLC, "-hoist-cheap-insts");
+    const Toolchain *again = open_compiler(arena, varied->text, X86_ONLY);
     assert_string_equal(again->text, varied->text);
-    const StringVec *flags = &again->tools[TOOL_DRIVER].flags;
+    const StringVec *flags = &as_external(again)->tools[TOOL_DRIVER].flags;
     assert_int_equal(flags->count, 4);
     assert_string_equal(flags->items[1], "-DNAME=a \"b\"");
     assert_string_equal(flags->items[2], "-mllvm");
-    assert_string_equal(compiler_with_flags(arena, again, TOOL_DRIVER, flags->items, 1)->text,
-                        CLANG " -O2");
+    assert_string_equal(
+        external_with_flags(arena, again, TOOL_DRIVER, &(StringVec){flags->items, 1, 1})->text,
+        CLANG " -O2");
     Error error;
-    assert_true(compiler_works(varied, &error));
-    assert_false(compiler_works(compiler_with(arena, clang, TOOL_OPT, "-no-such-thing"), &error));
+    assert_true(external_works(varied, &error));
+    assert_false(external_works(external_with(arena, clang, TOOL_OPT, "-no-such-thing"), &error));
     assert_contains(error.message, "no-such-thing");
 }
 
@@ -172,7 +174,7 @@ TEST(what_cannot_work_is_refused_at_once) {
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         Error error;
-        assert_null(compiler_open(arena, cases[i].text, X86_ONLY, &error));
+        assert_null(toolchain_open(arena, cases[i].text, X86_ONLY, &error));
         assert_contains(error.message, cases[i].message);
         assert_int_equal(error.kind, cases[i].kind);
     }
@@ -183,19 +185,22 @@ TEST(bad_source_is_rejected_in_the_tools_words) {
     static const char ir[] = "define i32 @f() {\n %a = add i32 %a, 1\n ret i32 %a\n}\n";
     Error error;
     CompileResult result;
-    CompileRequest request = {.arch = ARCH_X86_64, .source = c, .source_size = strlen(c)};
-    const Compiler *opt = open_compiler(arena, OPT " -O2", X86_ONLY);
+    CompileRequest request = {
+        .platform = platform_of(ARCH_x86_64), .source = c, .source_size = strlen(c)};
+    const Toolchain *opt = open_compiler(arena, OPT " -O2", X86_ONLY);
     require(compile(arena, opt, &request, &result, &error), &error);
     assert_int_equal(result.status, COMPILE_REJECTED);
     assert_true(has_prefix(result.cause, "input.c:1:22: error: "));
-    request = (CompileRequest){
-        .arch = ARCH_X86_64, .source = ir, .source_size = strlen(ir), .is_ir = true};
+    request = (CompileRequest){.platform = platform_of(ARCH_x86_64),
+                               .source = ir,
+                               .source_size = strlen(ir),
+                               .is_ir = true};
     require(compile(arena, opt, &request, &result, &error), &error);
     assert_int_equal(result.status, COMPILE_REJECTED);
 }
 
 TEST(damaged_objects_are_refused_or_linked_safely) {
-    FOR_EACH_ARCH (arch, ALL_ARCHES) {
+    for (Arch arch = 0; arch < ARCH_COUNT; arch++) {
         CompileRequest request = batch_request(arch);
         StrBuf object =
             compile_well(arena, open_compiler(arena, "gcc -O1", 1 << arch), &request).output;
@@ -209,12 +214,12 @@ TEST(damaged_objects_are_refused_or_linked_safely) {
             Error error;
             Window text = {arena_alloc(arena, 4096), 0x10000, 4096, 0};
             Window constants = {arena_alloc(arena, 4096), 0x20000, 4096, 0};
-            LinkInputs inputs = {.program =
-                                     unit_from_elf(arena, arch, bytes, object.length, &error),
-                                 .prefix = "a_",
-                                 .text = &text,
-                                 .constants = &constants,
-                                 .data_address = 0x30000};
+            LinkInputs inputs = {
+                .program = unit_from_elf(arena, platform_of(arch), bytes, object.length, &error),
+                .prefix = "a_",
+                .text = &text,
+                .constants = &constants,
+                .data_address = 0x30000};
             inputs.runtime = NEW(arena, Unit);
             StringVec wanted = {0};
             VEC_PUSH(arena, &wanted, "total");

@@ -1,7 +1,7 @@
 // The executor, on clang's code: under each qemu, and natively where that is possible.
 #include "ir/compiler/codegen.h"
-#include "runners/guest/protocol.h"
-#include "runners/platform/arch.h"
+#include "runners/exec/guest/protocol.h"
+#include "runners/platform/platform.h"
 #include "support/bits.h"
 #include "tests/runners/fixture.h"
 
@@ -169,9 +169,9 @@ TEST(traps_are_survived) {
     assert_trap(seen[2], "constant data");
     for (int i = 3; i <= 6; i++)
         assert_trap(seen[i], "SIGSEGV");
-    assert_trap(seen[7], setting.arch == ARCH_RISCV64 ? "restoring fs3" : "restoring r13");
+    assert_trap(seen[7], setting.arch == ARCH_riscv64 ? "restoring fs3" : "restoring r13");
     assert_trap(seen[8], "SIGSEGV");
-    if (setting.arch == ARCH_X86_64)
+    if (setting.arch == ARCH_x86_64)
         assert_trap(seen[9], "SIGFPE");
     assert_trap(seen[10], "SIGSEGV");
     assert_int_equal(result_of(seen[11]), 8);
@@ -220,7 +220,7 @@ TEST(what_is_too_large_is_a_problem) {
     assert_int_equal(result_of(TAME(CALL("bump", 0))[0]), 107);
 }
 
-static const Object *compile_plainly(Arena *arena, const Module *module, bool pic) {
+static const Unit *compile_plainly(Arena *arena, const Module *module, bool pic) {
     BuiltinOptions options = builtin_default_options();
     options.optimize = false;
     options.pic = pic;
@@ -228,10 +228,10 @@ static const Object *compile_plainly(Arena *arena, const Module *module, bool pi
     CodegenOutputs outputs = {.object = NEW(arena, Object)};
     Error error;
     require(codegen_module(arena, &(PassContext){.options = &options, .scratch = &scratch}, module,
-                           target_for(setting.arch), &outputs, &error),
+                           platform_of(setting.arch)->backend, &outputs, &error),
             &error);
     arena_free(&scratch);
-    return outputs.object;
+    return unit_from_object(arena, platform_of(setting.arch), outputs.object);
 }
 
 TEST(a_program_and_its_models_see_each_other) {
@@ -254,7 +254,7 @@ TEST(a_program_and_its_models_see_each_other) {
                                                "}\n");
     for (int pic = 0; pic < 2; pic++) {
         Job job = {.module = module,
-                   .code = compile_plainly(arena, module, pic),
+                   .unit = compile_plainly(arena, module, pic),
                    .models = compile_plainly(arena, models, pic),
                    .cpu_milliseconds = 5000};
         InputObject theirs = {.global = "theirs", .size = 4};
@@ -296,10 +296,12 @@ TEST(the_guest_is_renewed_after_much_code) {
 
 TEST(a_missing_or_unwilling_qemu_is_an_error) {
     Error error;
-    assert_null(executor_start(setting.arch, &(ExecutorOptions){.qemu_dir = "/absent"}, &error));
+    assert_null(executor_start(emulated(arena, setting.arch, (Emulator){.folder = "/absent"}),
+                               false, &error));
     assert_int_equal(error.kind, ERROR_ENVIRONMENT);
     assert_contains(error.message, "qemu-user");
-    assert_null(executor_start(setting.arch, &(ExecutorOptions){.qemu_cpu = "abacus"}, &error));
+    assert_null(
+        executor_start(emulated(arena, setting.arch, (Emulator){.cpu = "abacus"}), false, &error));
     assert_contains(error.message, "abacus");
 }
 
@@ -307,13 +309,14 @@ static int set_up(void **state) {
     (void)state;
     Error error;
     setting.executor =
-        executor_start(setting.arch, &(ExecutorOptions){.native = setting.native}, &error);
+        executor_start(emulated(&setting.arena, setting.arch, (Emulator){.native = setting.native}),
+                       false, &error);
     require(setting.executor, &error);
     setting.tame =
         job_from_c(&setting.arena, "cases/executor/well_behaved.c", setting.arch, "-fPIC");
     setting.wild =
         job_from_c(&setting.arena, "cases/executor/wild.c", setting.arch,
-                   setting.arch == ARCH_RISCV64 ? "-DASSEMBLY=ON_RISCV64" : "-DASSEMBLY=ON_X86_64");
+                   setting.arch == ARCH_riscv64 ? "-DASSEMBLY=ON_RISCV64" : "-DASSEMBLY=ON_X86_64");
     return 0;
 }
 
@@ -345,15 +348,15 @@ static int run_group(Arch arch, bool native) {
         cmocka_unit_test(a_missing_or_unwilling_qemu_is_an_error),
     };
     setting = (Setting){.arch = arch, .native = native};
-    printf("%s%s\n", arch_name(arch), native ? ", natively" : "");
+    printf("%s%s\n", platform_of(arch)->name, native ? ", natively" : "");
     return cmocka_run_group_tests(tests, set_up, tear_down);
 }
 
 int main(void) {
     int failures = 0;
-    FOR_EACH_ARCH (arch, ALL_ARCHES) {
+    for (Arch arch = 0; arch < ARCH_COUNT; arch++) {
         failures += run_group(arch, false);
-        if (executor_can_run_natively(arch))
+        if (platform_is_host(platform_of(arch)))
             failures += run_group(arch, true);
     }
     return failures;

@@ -1,6 +1,7 @@
 // Compilers that misbehave, played by stand_in.sh.
-#include "runners/process.h"
-#include "runners/scratch.h"
+#include "runners/platform/platform.h"
+#include "runners/process/process.h"
+#include "runners/process/scratch.h"
 #include "support/file.h"
 #include "tests/runners/fixture.h"
 
@@ -10,15 +11,15 @@
 
 #define STAND_IN "runners/stand_in.sh"
 
-static const Compiler *open_stand_in(Arena *arena, const char *path) {
+static const Toolchain *open_stand_in(Arena *arena, const char *path) {
     setenv("REAL_COMPILER", LLVM_TOOL("clang"), 1);
-    return open_compiler(arena, path, 1 << ARCH_X86_64);
+    return open_compiler(arena, path, 1 << ARCH_x86_64);
 }
 
-static bool try_act(Arena *arena, const Compiler *compiler, const char *act, CompileResult *result,
+static bool try_act(Arena *arena, const Toolchain *compiler, const char *act, CompileResult *result,
                     Error *error) {
     const char *source = arena_printf(arena, "// do: %s\n", act);
-    CompileRequest request = {.arch = ARCH_X86_64,
+    CompileRequest request = {.platform = platform_of(ARCH_x86_64),
                               .source = source,
                               .source_size = strlen(source),
                               .remarks = "licm",
@@ -26,7 +27,7 @@ static bool try_act(Arena *arena, const Compiler *compiler, const char *act, Com
     return compile(arena, compiler, &request, result, error);
 }
 
-static CompileResult act_out(Arena *arena, const Compiler *compiler, const char *act) {
+static CompileResult act_out(Arena *arena, const Toolchain *compiler, const char *act) {
     CompileResult result;
     Error error;
     require(try_act(arena, compiler, act, &result, &error), &error);
@@ -43,7 +44,7 @@ TEST(each_misbehaviour_is_contained_and_named) {
         {"flood-file", COMPILE_FLOODED}, {"garbage", COMPILE_GARBAGE},
         {"nothing", COMPILE_GARBAGE},    {"behave", COMPILE_OK},
     };
-    const Compiler *compiler = open_stand_in(arena, STAND_IN);
+    const Toolchain *compiler = open_stand_in(arena, STAND_IN);
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         CompileResult result = act_out(arena, compiler, cases[i].act);
         if (result.status != cases[i].status)
@@ -173,7 +174,7 @@ static const struct {
 };
 
 TEST(causes_hold_nothing_that_varies) {
-    const Compiler *compiler = open_stand_in(arena, STAND_IN);
+    const Toolchain *compiler = open_stand_in(arena, STAND_IN);
     for (size_t i = 0; i < COUNT_OF(LAST_WORDS); i++) {
         CompileResult result =
             act_out(arena, compiler, arena_printf(arena, "complain\n%s", LAST_WORDS[i].log));
@@ -195,7 +196,7 @@ TEST(causes_hold_nothing_that_varies) {
 }
 
 TEST(gcc_is_to_blame_for_bailing_out_of_a_source_that_it_can_compile) {
-    const Compiler *compiler = open_stand_in(arena, STAND_IN);
+    const Toolchain *compiler = open_stand_in(arena, STAND_IN);
     const char *log = "// a.c:3:6: error: a novel check fails\n"
                       "// a.c:3: confused by earlier errors, bailing out";
     CompileResult result =
@@ -222,16 +223,16 @@ TEST(a_rebuilt_compiler_is_noticed) {
     const char *text = arena_printf(arena, "'%s' -O2", path);
     require(file_write(path, script, strlen(script), &error), &error);
     chmod(path, 0700);
-    const Compiler *before = open_stand_in(arena, text);
-    const char *hash = compiler_content_hash(arena, before, &error);
-    assert_string_equal(hash, compiler_content_hash(arena, before, &error));
+    const Toolchain *before = open_stand_in(arena, text);
+    const char *hash = external_content_hash(arena, before, &error);
+    assert_string_equal(hash, external_content_hash(arena, before, &error));
 
     require(file_write(path, script, strlen(script) - 1, &error), &error);
     assert_false(try_act(arena, before, "behave", &(CompileResult){0}, &error));
     assert_int_equal(error.kind, ERROR_ENVIRONMENT);
     assert_contains(error.message, "my clang has changed");
     assert_string_not_equal(
-        hash, compiler_content_hash(arena, open_stand_in(arena, before->text), &error));
+        hash, external_content_hash(arena, open_stand_in(arena, before->text), &error));
     scratch_remove(&scratch);
 }
 

@@ -1,9 +1,9 @@
 // C as input: through the front end, as a whole program, and under the sanitizers.
-#include "runners/frontend.h"
-#include "runners/hosted.h"
-#include "runners/hosted_sanitize.h"
-#include "runners/platform/arch.h"
-#include "runners/scratch.h"
+#include "runners/exec/hosted/hosted.h"
+#include "runners/exec/hosted/sanitize.h"
+#include "runners/platform/platform.h"
+#include "runners/process/scratch.h"
+#include "runners/toolchain/frontend.h"
 #include "support/file.h"
 #include "tests/runners/fixture.h"
 
@@ -14,18 +14,19 @@
 TEST(the_front_end_keeps_names_and_quotes_errors) {
     static const char good[] = "int twice(char count) { return count * 2; }";
     Error error;
-    Module *module = frontend_import(
-        arena, &(CSource){.name = "a.c", .text = good, .size = strlen(good)}, ARCH_RISCV64, &error);
+    Module *module =
+        frontend_import(arena, &(CSource){.name = "a.c", .text = good, .size = strlen(good)},
+                        platform_of(ARCH_riscv64), &error);
     require(module, &error);
     const Param *param = &module_find_function(module, "twice")->params[0];
     assert_string_equal(param->value.name, "count");
     assert_int_equal(param->extension, EXTEND_SIGN);
 
     assert_null(frontend_import(arena, &(CSource){.name = "b.c", .text = "int x = y;", .size = 10},
-                                ARCH_X86_64, &error));
+                                platform_of(ARCH_x86_64), &error));
     assert_int_equal(error.kind, ERROR_INPUT);
     assert_true(has_prefix(error.message, "b.c:1:9: error: "));
-    assert_null(frontend_import_file(arena, "absent.c", ARCH_X86_64, &error));
+    assert_null(frontend_import_file(arena, "absent.c", platform_of(ARCH_x86_64), &error));
     assert_int_equal(error.kind, ERROR_INPUT);
 }
 
@@ -36,19 +37,20 @@ TEST(a_path_may_start_with_a_dash) {
     require(scratch_create(arena, &scratch, &error), &error);
     assert_true(getcwd(folder, sizeof folder) && chdir(scratch.path) == 0);
     require(file_write("-é x.c", "int g = 1;\r\n", 12, &error), &error);
-    Module *module = frontend_import_file(arena, "-é x.c", ARCH_X86_64, &error);
+    Module *module = frontend_import_file(arena, "-é x.c", platform_of(ARCH_x86_64), &error);
     assert_int_equal(chdir(folder), 0);
     scratch_remove(&scratch);
     require(module, &error);
     assert_non_null(module_find_global(module, "g"));
 }
 
-static bool build(Arena *arena, const Compiler *compiler, Arch arch, const char *source,
+static bool build(Arena *arena, const Toolchain *compiler, Arch arch, const char *source,
                   StrBuf *executable, Error *error) {
-    CompileRequest request = {.arch = arch, .source = source, .source_size = strlen(source)};
+    CompileRequest request = {
+        .platform = platform_of(arch), .source = source, .source_size = strlen(source)};
     StrBuf object = compile_well(arena, compiler, &request).output;
     *executable = (StrBuf){.arena = arena};
-    return hosted_link(arena, arch, &object, executable, error);
+    return hosted_link(arena, platform_of(arch), &object, false, executable, error);
 }
 
 TEST(whole_programs_run_with_libc_and_libm) {
@@ -57,31 +59,31 @@ TEST(whole_programs_run_with_libc_and_libm) {
                                  "  printf(\"%s %s %.3f\", argv[0], __FILE__, sin(argc));\n"
                                  "  return 42;\n"
                                  "}\n";
-    const Compiler *gcc = open_compiler(arena, "gcc -O2", ALL_ARCHES);
+    const Toolchain *gcc = open_compiler(arena, "gcc -O2", ALL_ARCHES);
     StrBuf executable;
     ProcessResult result;
     Error error;
-    FOR_EACH_ARCH (arch, ALL_ARCHES) {
+    for (Arch arch = 0; arch < ARCH_COUNT; arch++) {
         require(build(arena, gcc, arch, source, &executable, &error), &error);
-        for (int native = 0; native <= executor_can_run_natively(arch); native++) {
-            require(hosted_run(arena, arch, &(ExecutorOptions){.native = native}, &executable, 10,
-                               &result, &error),
+        for (int native = 0; native <= platform_is_host(platform_of(arch)); native++) {
+            require(hosted_run(arena, emulated(arena, arch, (Emulator){.native = native}),
+                               &executable, 10, &result, &error),
                     &error);
             assert_int_equal(result.code, 42);
             assert_string_equal(result.out.data, "program input.c 0.841");
         }
     }
     require(
-        build(arena, gcc, ARCH_RISCV64, "int *p; int main() { return *p; }", &executable, &error),
+        build(arena, gcc, ARCH_riscv64, "int *p; int main() { return *p; }", &executable, &error),
         &error);
-    require(
-        hosted_run(arena, ARCH_RISCV64, &(ExecutorOptions){0}, &executable, 10, &result, &error),
-        &error);
+    require(hosted_run(arena, emulated(arena, ARCH_riscv64, (Emulator){0}), &executable, 10,
+                       &result, &error),
+            &error);
     assert_int_equal(result.ending, PROCESS_SIGNALED);
     assert_int_equal(result.code, SIGSEGV);
 
     assert_false(
-        build(arena, gcc, ARCH_X86_64, "int f(); int main() { return f(); }", &executable, &error));
+        build(arena, gcc, ARCH_x86_64, "int f(); int main() { return f(); }", &executable, &error));
     assert_int_equal(error.kind, ERROR_INPUT);
     assert_contains(error.message, "undefined symbol: f");
 }

@@ -1,5 +1,5 @@
 // Processes and scratch folders: limits, and that nothing is left behind.
-#include "runners/scratch.h"
+#include "runners/process/scratch.h"
 #include "support/file.h"
 #include "tests/runners/fixture.h"
 

@@ -2,10 +2,10 @@
 #include "tests/target/backend.h"
 
 #include "ir/interp/interp.h"
-#include "runners/executor.h"
-#include "runners/platform/arch.h"
-#include "runners/process.h"
-#include "runners/scratch.h"
+#include "runners/exec/bare/executor.h"
+#include "runners/platform/platform.h"
+#include "runners/process/process.h"
+#include "runners/process/scratch.h"
 #include "support/file.h"
 
 #include <elf.h>
@@ -28,7 +28,8 @@ static void generate_code(Arena *arena, const Module *module, Arch arch,
     Arena scratch = {0};
     PassContext context = {.options = options, .scratch = &scratch};
     Error error = {0};
-    require(codegen_module(arena, &context, module, target_for(arch), outputs, &error), &error);
+    require(codegen_module(arena, &context, module, platform_of(arch)->backend, outputs, &error),
+            &error);
     arena_free(&scratch);
 }
 
@@ -84,8 +85,8 @@ void assert_assemblers_agree(Arena *arena, const Compiled *compiled) {
         "SECTIONS { . = 0x10000; .text : { *(.text) } . = ALIGN(4096); .rodata : { *(.rodata) }"
         " .data.rel.ro : { *(.data.rel.ro) } .got : { *(.got) } .data : { *(.data) BYTE(1) }"
         " /DISCARD/ : { *(.got.plt) } }";
-    Arch arch = compiled->object.elf.machine == EM_RISCV ? ARCH_RISCV64 : ARCH_X86_64;
-    bool riscv = arch == ARCH_RISCV64;
+    Arch arch = compiled->object.elf.machine == EM_RISCV ? ARCH_riscv64 : ARCH_x86_64;
+    bool riscv = arch == ARCH_riscv64;
     Scratch scratch;
     Error error = {0};
     require(scratch_create(arena, &scratch, &error), &error);
@@ -93,10 +94,10 @@ void assert_assemblers_agree(Arena *arena, const Compiled *compiled) {
     write_file(scratch_path(arena, &scratch, "code.s"), compiled->assembly.data,
                compiled->assembly.length);
     write_object(arena, scratch_path(arena, &scratch, "ours.o"), &compiled->object);
-    RUN_TOOL(arena, scratch.path, llvm_mc, "-triple", arch_triple(arch),
+    RUN_TOOL(arena, scratch.path, llvm_mc, "-triple", platform_of(arch)->triple,
              riscv ? "-mattr=+m,+d" : "-mattr=+sse2", "-filetype=obj", "code.s", "-o", "llvm.o");
-    RUN_TOOL(arena, scratch.path, arena_printf(arena, "%s-as", arch_triple(arch)), "code.s", "-o",
-             "gnu.o");
+    RUN_TOOL(arena, scratch.path, arena_printf(arena, "%s-as", platform_of(arch)->triple), "code.s",
+             "-o", "gnu.o");
     StrBuf ours = linked_image(arena, &scratch, "ours.o");
     StrBuf llvm = linked_image(arena, &scratch, "llvm.o");
     StrBuf gnu = linked_image(arena, &scratch, "gnu.o");
@@ -108,9 +109,9 @@ void assert_assemblers_agree(Arena *arena, const Compiled *compiled) {
 
 int start_executors(void **state) {
     (void)state;
-    FOR_EACH_ARCH (arch, ALL_ARCHES) {
+    for (Arch arch = 0; arch < ARCH_COUNT; arch++) {
         Error error = {0};
-        executors[arch] = executor_start(arch, &(ExecutorOptions){0}, &error);
+        executors[arch] = executor_start(platform_of(arch), false, &error);
         require(executors[arch], &error);
     }
     return 0;
@@ -118,7 +119,7 @@ int start_executors(void **state) {
 
 int stop_executors(void **state) {
     (void)state;
-    FOR_EACH_ARCH (arch, ALL_ARCHES)
+    for (Arch arch = 0; arch < ARCH_COUNT; arch++)
         executor_stop(executors[arch]);
     return 0;
 }
@@ -149,8 +150,8 @@ static void assert_build_refines(Arena *arena, const Case *test, Observation *co
         generate_code(arena, test->models, arch, &options, &(CodegenOutputs){.object = &models});
     Job job = {
         .module = test->module,
-        .code = &code,
-        .models = test->models ? &models : NULL,
+        .unit = unit_from_object(arena, platform_of(arch), &code),
+        .models = test->models ? unit_from_object(arena, platform_of(arch), &models) : NULL,
         .inputs = test->inputs.items,
         .input_count = test->inputs.count,
         .cpu_milliseconds = CPU_MILLISECONDS,
@@ -163,8 +164,8 @@ static void assert_build_refines(Arena *arena, const Case *test, Observation *co
             continue;
         for (size_t a = 0; a < job.inputs[i].arguments.count; a++)
             strbuf_printf(&difference, " %#lx", job.inputs[i].arguments.items[a].bits);
-        fail_msg("@%s on %s%s: %s", job.inputs[i].function, arch_name(arch), optimize ? "" : " -O0",
-                 difference.data);
+        fail_msg("@%s on %s%s: %s", job.inputs[i].function, platform_of(arch)->name,
+                 optimize ? "" : " -O0", difference.data);
     }
 }
 
@@ -180,7 +181,7 @@ size_t assert_runs_as_interpreted(Arena *arena, const Case *test) {
         expected[defined.inputs.count] = seen;
         VEC_PUSH(arena, &defined.inputs, test->inputs.items[i]);
     }
-    FOR_EACH_ARCH (arch, ALL_ARCHES) {
+    for (Arch arch = 0; arch < ARCH_COUNT; arch++) {
         assert_build_refines(arena, &defined, expected, arch, false);
         assert_build_refines(arena, &defined, expected, arch, true);
     }

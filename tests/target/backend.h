@@ -4,7 +4,7 @@
 
 #include "ir/case/case.h"
 #include "ir/compiler/codegen.h"
-#include "runners/platform/arch.h"
+#include "runners/platform/platform.h"
 #include "tests/common/test.h"
 
 typedef struct Compiled {

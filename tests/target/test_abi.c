@@ -1,8 +1,8 @@
 // Objects link with gcc's code, call it and are called by it. The two halves are in abi/.
-#include "runners/platform/arch.h"
+#include "runners/platform/platform.h"
 #include "tests/target/backend.h"
 
-#include "runners/scratch.h"
+#include "runners/process/scratch.h"
 
 static const char expected[] =
     "-101 65534 -2000000001 1 5000000000 250 -30001 -8\n"
@@ -22,7 +22,7 @@ static void check_convention(Arena *arena, Arch arch) {
     static const Build builds[] = {
         {false, false, "-no-pie"}, {true, false, "-pie"}, {true, true, "-pie"}};
     const Module *module = load_module(arena, "target/abi/ours.ll");
-    const char *gcc = arena_printf(arena, "%s-gcc", arch_triple(arch));
+    const char *gcc = arena_printf(arena, "%s-gcc", platform_of(arch)->triple);
     Scratch scratch;
     Error error = {0};
     assert_true(scratch_create(arena, &scratch, &error));
@@ -41,7 +41,7 @@ static void check_convention(Arena *arena, Arch arch) {
             RUN_TOOL(arena, folder, gcc, "-shared", "-Wl,-z,text", "ours.o", "-o", ours);
         }
         RUN_TOOL(arena, folder, gcc, builds[i].link, "peer.o", ours, "-o", "program");
-        const char *output = arch == ARCH_RISCV64
+        const char *output = arch == ARCH_riscv64
                                  ? RUN_TOOL(arena, folder, "qemu-riscv64", "-L",
                                             "/usr/riscv64-linux-gnu", "./program")
                                  : RUN_TOOL(arena, folder, "qemu-x86_64", "./program");
@@ -51,11 +51,11 @@ static void check_convention(Arena *arena, Arch arch) {
 }
 
 TEST(riscv64_follows_the_psabi) {
-    check_convention(arena, ARCH_RISCV64);
+    check_convention(arena, ARCH_riscv64);
 }
 
 TEST(x86_64_follows_the_psabi) {
-    check_convention(arena, ARCH_X86_64);
+    check_convention(arena, ARCH_x86_64);
 }
 
 int main(void) {

@@ -1,6 +1,6 @@
 // Every row of both instruction tables is encoded with a spread of operands and held against two
 // assemblers. The rows are enumerated, so a new one is covered, or fails here if its form is new.
-#include "runners/platform/arch.h"
+#include "runners/platform/platform.h"
 #include "tests/target/backend.h"
 
 #include "ir/compiler/riscv64/riscv64.h"
@@ -28,7 +28,8 @@ static Sampler sampler_new(Arena *arena, Arch arch) {
                             "@\"1st\" = constant { i8, ptr } { i8 7, ptr @plain }\n"
                             "@text = internal constant [3 x i8] c\"hi\\00\"\n"
                             "define void @f() { ret void }");
-    sampler.function = mfunction_new(arena, target_for(arch), sampler.module->functions.items[0]);
+    sampler.function =
+        mfunction_new(arena, platform_of(arch)->backend, sampler.module->functions.items[0]);
     sampler.block = mblock_new(sampler.function, "a name\nwith two lines");
     for (int64_t offset = 0; offset < 100000; offset = (offset * 4) + 8) {
         uint32_t index = frame_object_new(sampler.function, FRAME_SPILL, 8, 8);
@@ -207,7 +208,7 @@ static void add_x86_sample(Sampler *sampler, X86Op op, MBlock *next) {
 }
 
 TEST(every_riscv64_row_encodes_as_assemblers_do) {
-    Sampler sampler = sampler_new(arena, ARCH_RISCV64);
+    Sampler sampler = sampler_new(arena, ARCH_riscv64);
     add_shared_samples(&sampler, RV_F0, 32);
     for (unsigned op = FIRST_TARGET_MOP; op < RV_OP_COUNT; op++) {
         MBlock *next = mblock_new(sampler.function, NULL);
@@ -221,7 +222,7 @@ TEST(every_riscv64_row_encodes_as_assemblers_do) {
 }
 
 TEST(every_x86_64_row_encodes_as_assemblers_do) {
-    Sampler sampler = sampler_new(arena, ARCH_X86_64);
+    Sampler sampler = sampler_new(arena, ARCH_x86_64);
     add_shared_samples(&sampler, X86_XMM0, 16);
     for (unsigned op = FIRST_TARGET_MOP; op < X86_OP_COUNT; op++) {
         MBlock *next = mblock_new(sampler.function, NULL);
@@ -237,7 +238,7 @@ TEST(every_x86_64_row_encodes_as_assemblers_do) {
 // back.
 TEST(riscv64_branches_reach_beyond_a_mebibyte) {
     enum { FILLERS = ((1 << 20) / 12) - 96, BRANCHES = 64 };
-    Sampler sampler = sampler_new(arena, ARCH_RISCV64);
+    Sampler sampler = sampler_new(arena, ARCH_riscv64);
     MBlock *first = sampler.block;
     for (int i = 0; i < FILLERS + BRANCHES; i++) {
         if (i >= FILLERS) {

@@ -1,5 +1,5 @@
 // Switches, addresses, frames and whole generated programs, run against the interpreter.
-#include "runners/platform/arch.h"
+#include "runners/platform/platform.h"
 #include "tests/target/backend.h"
 
 #include "gen/loops/generate.h"
@@ -95,12 +95,12 @@ TEST(an_oversized_frame_is_refused) {
     build_alloca(function, type_array(arena, type_int(64), UINT64_C(1) << 28));
     build_ret(&at, NULL);
     BuiltinOptions options = builtin_default_options();
-    FOR_EACH_ARCH (arch, ALL_ARCHES) {
+    for (Arch arch = 0; arch < ARCH_COUNT; arch++) {
         Arena scratch = {0};
         PassContext context = {.options = &options, .scratch = &scratch};
         Error error = {0};
-        assert_false(codegen_module(arena, &context, module, target_for(arch), &(CodegenOutputs){0},
-                                    &error));
+        assert_false(codegen_module(arena, &context, module, platform_of(arch)->backend,
+                                    &(CodegenOutputs){0}, &error));
         assert_int_equal(error.kind, ERROR_UNSUPPORTED);
         assert_contains(error.message, "@f: unsupported: a stack frame of more than 1024 MiB");
         arena_free(&scratch);

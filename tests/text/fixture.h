@@ -3,7 +3,7 @@
 #define TESTS_TEXT_FIXTURE_H
 
 #include "ir/case/observation.h"
-#include "runners/process.h"
+#include "runners/process/process.h"
 #include "tests/common/test.h"
 
 static const char clang_tool[] = LLVM_TOOL("clang");

@@ -3,7 +3,7 @@
 #include "ir/core/build.h"
 #include "ir/llvm/import.h"
 #include "ir/llvm/print.h"
-#include "runners/platform/data_layout.h"
+#include "runners/platform/platform.h"
 #include "tests/text/fixture.h"
 
 #include <string.h>
@@ -28,7 +28,7 @@ TEST(generated_modules_survive_a_round_trip) {
 
 static const char *for_version(Arena *arena, const Module *module, unsigned version) {
     StrBuf text = {.arena = arena};
-    PrintOptions options = arch_print_options(ARCH_X86_64, version);
+    PrintOptions options = platform_print_options(platform_of(ARCH_x86_64), version);
     print_module(&text, module, &options);
     return text.data;
 }

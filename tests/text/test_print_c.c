@@ -3,7 +3,7 @@
 #include "gen/loops/generate.h"
 #include "ir/c/print.h"
 #include "ir/core/build.h"
-#include "runners/scratch.h"
+#include "runners/process/scratch.h"
 #include "support/bits.h"
 #include "support/file.h"
 #include "tests/text/fixture.h"

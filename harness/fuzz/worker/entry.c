@@ -1,9 +1,9 @@
 // What libFuzzer and the sanitizers call. They pass no context, so the worker is a global.
-#include "harness/campaign/family.h"
+#include "harness/campaign/work/process_tree.h"
 #include "harness/fuzz/launch.h"
 #include "harness/fuzz/worker/fuzz_worker.h"
 #include "harness/version.h"
-#include "runners/process.h"
+#include "runners/process/process.h"
 #include "support/file.h"
 
 #include <sanitizer/asan_interface.h>
@@ -85,8 +85,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
     // The relatives of an input that fails would mostly find the same bug again.
     if (!verdict || verdict->kind != VERDICT_OK)
         return STAYS_OUT_OF_CORPUS;
-    FOR_EACH_ARCH (arch, ALL_ARCHES)
-        report_rules(verdict->rule_counts[arch]);
+    FOR_EACH_PLATFORM_VERDICT (on, verdict)
+        if (on->rule_counts)
+            report_rules(on->rule_counts);
     return MAY_JOIN_CORPUS;
 }
 

@@ -1,10 +1,10 @@
 // Leases, saved inputs and counting.
 #include "harness/fuzz/worker/fuzz_worker.h"
 
-#include "harness/campaign/discards.h"
-#include "harness/campaign/doubts.h"
 #include "harness/campaign/resume.h"
-#include "harness/campaign/worker.h"
+#include "harness/campaign/totals/discards.h"
+#include "harness/campaign/totals/doubts.h"
+#include "harness/campaign/work/worker.h"
 #include "harness/fuzz/importer.h"
 #include "harness/fuzz/launch.h"
 #include "harness/record.h"
@@ -49,7 +49,7 @@ static void silence_libfuzzer(void) {
 static void begin_lease(FuzzWorker *worker) {
     arena_reset(&worker->lease_arena);
     worker->tally = tally_new(&worker->lease_arena);
-    memset(worker->rule_counts, 0, sizeof worker->rule_counts);
+    memset(worker->rules, 0, sizeof worker->rules);
     worker->position = worker->lease.range.first;
     // A new worker must replay the corpus. After one crash it is cheaper to isolate every input.
     if (worker->lease.isolated)
@@ -64,10 +64,8 @@ static void await_lease(FuzzWorker *worker) {
 
 static void end_lease(FuzzWorker *worker) {
     Tally *tally = &worker->tally;
-    for (Rule rule = 0; worker->subject == FUZZ_COMPILER && rule < RULE_COUNT; rule++)
-        FOR_EACH_ARCH (arch, arches_with(rule_table[rule].needs) & worker->plan.oracle.targets)
-            tally_count(tally, (Counter){SECTION_RULE, rule_table[rule].name, arch_name(arch),
-                                         worker->rule_counts[arch][rule]});
+    if (worker->subject == FUZZ_COMPILER)
+        count_rules(tally, &worker->plan, worker->rules);
     Range range = worker->lease.range;
     VEC_PUSH(tally->arena, &tally->covered, range);
     worker_reply(STDIN_FILENO, tally, NULL);
@@ -85,10 +83,8 @@ void fuzz_worker_open(FuzzWorker *worker, char *const *argv) {
     if (!planned || !fuzz_folders_open(&worker->folders, call->arena, worker->subject,
                                        argv[ARGUMENT_CORPUS], argv[ARGUMENT_SCRATCH], &call->error))
         fuzz_worker_fail(&call->error);
-    if (worker->subject == FUZZ_COMPILER &&
-        !(worker->oracle = oracle_start(&worker->plan.oracle, &call->error)))
-        fuzz_worker_fail(&call->error);
-    worker->plan.contenders.items[0].build = strtoll(argv[ARGUMENT_BUILD], NULL, 10);
+    worker->oracle = oracle_new(&worker->plan.oracle);
+    worker->plan.compilers.items[0].build = strtoll(argv[ARGUMENT_BUILD], NULL, 10);
     worker->terminal = fcntl(STDERR_FILENO, F_DUPFD_CLOEXEC, STDERR_FILENO);
     silence_libfuzzer();
     begin_lease(worker);
@@ -99,7 +95,7 @@ static void count_findings(FuzzWorker *worker, const Verdict *verdict) {
     Tally found = tally_new(arena);
     for (size_t i = 0; i < verdict->findings.count; i++) {
         Hit hit =
-            hit_of_finding(arena, &verdict->findings.items[i], &worker->plan.contenders.items[0]);
+            hit_of_finding(arena, &verdict->findings.items[i], &worker->plan.compilers.items[0]);
         hit.example.program = worker->position;
         hit.example.origin = "fuzz";
         VEC_PUSH(arena, &found.hits, hit);
@@ -112,45 +108,38 @@ static void count_findings(FuzzWorker *worker, const Verdict *verdict) {
 
 static void count_verdict(FuzzWorker *worker, const Verdict *verdict, size_t instructions) {
     Tally *tally = &worker->tally;
-    const Contender *contender = &worker->plan.contenders.items[0];
-    const char *label = contender->label;
+    const CompilerArg *arg = &worker->plan.compilers.items[0];
+    const char *label = arg->label;
     tally->totals.executions += (int64_t)verdict->executions;
-    count_targets(tally, &worker->plan, contender, contender->compiler, verdict);
+    count_targets(tally, &worker->plan, arg, arg->toolchain, verdict);
     count_discard_in(tally,
                      (Discard){.compiler = label, .program = worker->position, .origin = "fuzz"},
                      verdict);
-    if (verdict->kind != VERDICT_OK && verdict->kind != VERDICT_FINDING) {
+    if (!is_reached(verdict->kind)) {
         tally->totals.discarded++;
         return;
     }
     tally->totals.programs++;
-    tally_count(tally, (Counter){SECTION_JUDGED, "programs", label, 1});
-    tally_count(tally, (Counter){SECTION_JUDGED, "instructions", label, (int64_t)instructions});
-    for (Witness witness = 0; witness < WITNESS_COUNT; witness++)
-        if (verdict->witnesses >> witness & 1)
-            tally_count(tally, (Counter){SECTION_WITNESS, witness_name(witness), label, 1});
-    FOR_EACH_ARCH (arch, ALL_ARCHES)
-        for (Rule rule = 0; rule < RULE_COUNT; rule++)
-            worker->rule_counts[arch][rule] += verdict->rule_counts[arch][rule];
+    count_judged(tally, worker->rules, label, verdict, (int64_t)instructions);
     count_findings(worker, verdict);
 }
 
 static bool judge_compiler(FuzzWorker *worker, FuzzInput input, Verdict *verdict,
                            size_t *instructions, Error *error) {
     Arena *arena = &worker->input_arena;
-    const Contender *contender = &worker->plan.contenders.items[0];
-    BuiltinOptions options = contender->compiler->builtin;
-    if (contender->varies)
-        fuzz_input_vary_options(input, &options);
-    Trial trial = {.program = fuzz_input_program(arena, input, &worker->folders.seeds),
-                   .compiler = compiler_builtin(arena, &options),
-                   .isolated = worker->isolated,
-                   .verdict = {.kind = VERDICT_INCONCLUSIVE, .reason = "no input"}};
-    if (trial.program && !oracle_judge(worker->oracle, arena, &trial, 1, error))
-        return false;
-    *instructions = trial.program ? module_instruction_count(trial.program->cases[0]->module) : 0;
-    *verdict = trial.verdict;
-    return true;
+    const CompilerArg *arg = &worker->plan.compilers.items[0];
+    const Toolchain *toolchain = arg->toolchain;
+    Rng script = fuzz_input_options_script(arena, input);
+    JudgeRequest request = {
+        fuzz_input_program(arena, input, &worker->folders.seeds),
+        arg->draws_options ? toolchain->ops->vary(arena, toolchain, NULL, &script) : toolchain,
+        .isolated = worker->isolated};
+    if (!request.program) {
+        verdict_add_skip(verdict, (Skip){.reason = SKIP_NO_INPUT});
+        return true;
+    }
+    *instructions = module_instruction_count(program_any_case(request.program)->module);
+    return oracle_judge(&worker->oracle, arena, &request, verdict, 1, error);
 }
 
 static const Verdict *judge(FuzzWorker *worker, FuzzInput input) {

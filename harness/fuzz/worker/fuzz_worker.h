@@ -6,9 +6,9 @@
 #ifndef HARNESS_FUZZ_WORKER_FUZZ_WORKER_H
 #define HARNESS_FUZZ_WORKER_FUZZ_WORKER_H
 
-#include "harness/campaign/backlog.h"
-#include "harness/campaign/plan.h"
-#include "harness/campaign/tally.h"
+#include "harness/campaign/totals/counting.h"
+#include "harness/campaign/totals/tally.h"
+#include "harness/campaign/work/backlog.h"
 #include "harness/fuzz/folders.h"
 
 // It must not move once it is open.
@@ -17,7 +17,7 @@ typedef struct FuzzWorker {
     Plan plan;
     FuzzSubject subject;
     FuzzFolders folders;
-    Oracle *oracle;
+    Oracle oracle;
     int terminal; // the first standard error; libFuzzer's chatter goes nowhere
 
     Lease lease;
@@ -25,7 +25,7 @@ typedef struct FuzzWorker {
     bool isolated;
     Arena lease_arena;
     Tally tally;
-    int64_t rule_counts[ARCH_COUNT][RULE_COUNT];
+    RuleTotals rules;
 
     Arena input_arena;
 } FuzzWorker;

@@ -1,0 +1,86 @@
+#include "gen/load.h"
+
+#include "gen/inputs/synthesize.h"
+#include "gen/models/models.h"
+#include "ir/llvm/import.h"
+#include "support/file.h"
+
+#include <string.h>
+#include <strings.h>
+
+enum { INPUTS_PER_FUNCTION = 64, SYNTHESIS_SEED = 1 };
+
+static bool complete(Arena *arena, const Program *program, Reading *reading, Error *error) {
+    Case *test = arena_copy(arena, reading->test, sizeof *test);
+    reading->test = test;
+    if (!test->models && !case_add_wide_models(test, error))
+        return error_prefix(error, "%s", program->name);
+    if (!program->has_main)
+        reading->skipped = case_synthesize_inputs(test, SYNTHESIS_SEED, INPUTS_PER_FUNCTION, NULL);
+    return true;
+}
+
+const Program *program_read(Arena *arena, const ProgramFile *file, const Toolchain *reader,
+                            ArchSet arches, uint64_t main_fuel, Error *error) {
+    Program *program = program_import(arena, file, reader, arches, main_fuel, error);
+    const Reading *completed = NULL;
+    for (Arch arch = 0; program && !program->is_stored_case && arch < ARCH_COUNT; arch++) {
+        Reading *reading = &program->readings[arch];
+        if (!reading->test)
+            continue;
+        if (completed && file->language == LANGUAGE_IR)
+            *reading = *completed;
+        else if (!complete(arena, program, reading, error))
+            return NULL;
+        completed = reading;
+    }
+    return program;
+}
+
+static bool has_extension(const char *path, const char *const *extensions) {
+    const char *dot = strrchr(path, '.');
+    while (dot && *extensions && strcasecmp(dot + 1, *extensions) != 0)
+        extensions++;
+    return dot && *extensions;
+}
+
+bool program_file_open(Arena *arena, const char *path, ProgramFile *file, Error *error) {
+    static const char *const c[] = {"c", "h", "i", NULL};
+    static const char *const cpp[] = {"cc", "cpp", "cxx", "ii", NULL};
+    StrBuf text = {.arena = arena};
+    bool ok = file_read(strcmp(path, "-") ? path : "/dev/stdin", FILE_SIZE_LIMIT, &text, error);
+    *file = (ProgramFile){path, strbuf_text(&text), text.length,
+                          has_extension(path, c) ? LANGUAGE_C : LANGUAGE_IR, path};
+    return ok && (!has_extension(path, cpp) ||
+                  error_set(error, ERROR_INPUT,
+                            "%s: unsupported: C++; give the IR from clang++ -emit-llvm", path));
+}
+
+const Program *program_load(Arena *arena, const char *path, const Toolchain *reader, ArchSet arches,
+                            Error *error) {
+    ProgramFile file;
+    return program_file_open(arena, path, &file, error)
+               ? program_read(arena, &file, reader, arches, FUEL_FOR_MAIN, error)
+               : NULL;
+}
+
+const Program *program_from_text(Arena *arena, const char *name, const char *text,
+                                 Language language, const Toolchain *reader, ArchSet arches,
+                                 Error *error) {
+    ProgramFile file = {.name = name, .text = text, .size = strlen(text), .language = language};
+    return program_read(arena, &file, reader, arches, FUEL_FOR_MAIN, error);
+}
+
+Module *program_load_module(Arena *arena, const char *path, const Platform *platform,
+                            Error *error) {
+    ProgramFile file;
+    if (!program_file_open(arena, path, &file, error))
+        return NULL;
+    Module *module = file.language == LANGUAGE_C
+                         ? frontend_import_file(arena, path, platform, error)
+                         : import_module(arena, path, file.text, file.size, error);
+    if (!module || module->globals.count || module_instruction_count(module))
+        return module;
+    error_set(error, ERROR_INPUT, "%s: empty: it defines no function and no data", path);
+    return NULL;
+}

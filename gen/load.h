@@ -1,0 +1,25 @@
+// A user's file, or a stored reproducer, as a program with models and inputs.
+#ifndef GEN_LOAD_H
+#define GEN_LOAD_H
+
+#include "runners/toolchain/program.h"
+
+// The file, or standard input if `path` is "-". It is C if its name ends in .c, .h or .i, in either
+// case. Fails with ERROR_INPUT.
+bool program_file_open(Arena *arena, const char *path, ProgramFile *file, Error *error);
+
+// program_import, with models for what the file only declares. Unless it has a `main` or inputs of
+// its own, each visible function gets synthesized inputs.
+const Program *program_read(Arena *arena, const ProgramFile *file, const Toolchain *reader,
+                            ArchSet arches, uint64_t main_fuel, Error *error);
+// Short forms of the two above.
+const Program *program_load(Arena *arena, const char *path, const Toolchain *reader, ArchSet arches,
+                            Error *error);
+const Program *program_from_text(Arena *arena, const char *name, const char *text,
+                                 Language language, const Toolchain *reader, ArchSet arches,
+                                 Error *error);
+
+// Only the module of such a file, as it is written: with no models and no inputs.
+Module *program_load_module(Arena *arena, const char *path, const Platform *platform, Error *error);
+
+#endif

@@ -1,0 +1,332 @@
+// The script that reproduces a finding. Where it can, it repeats the commands that the oracle runs,
+// and has a driver in C in place of the executor; otherwise it calls `loopfuzz replay`.
+#include "harness/export/bundle.h"
+
+#include "harness/export/shell.h"
+#include "harness/replay/replay.h"
+#include "ir/c/print.h"
+#include "runners/process/scratch.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define OPENING                                                                  \
+    "#!/bin/sh\n"                                                                \
+    "# Exit status, as `git bisect run` expects it: 0 if the compiler passes,\n" \
+    "# 1 if it fails in the same way, and 125 for anything else.\n"
+
+enum { RUN_SECONDS = 20, SCRIPT_SECONDS = 120 };
+
+// What compilers print when they break down, as opposed to refusing their input.
+static const char crash_marks[] = "PLEASE submit|Stack dump|LLVM ERROR|error in backend|Assertion|"
+                                  "internal compiler error|[Bb]roken (module|function)|Bad machine";
+
+typedef struct Script {
+    Bundle bundle; // a copy, to be dropped if the script does not reproduce the failure
+    Arena *arena;
+    BuildRequest request;
+    bool minimal;             // without the flags that serve only the oracle
+    Recipe recipe;            // of the last compilation that was added
+    VEC(RecipeCommand) tools; // the first command of each that it runs
+    StrBuf body, commands;
+} Script;
+
+static bool is_wrong_result(FindingKind kind) {
+    return kind == FINDING_MISCOMPILE || kind == FINDING_BASELINE_MISMATCH;
+}
+
+static bool runs_tool(const Script *script, const char *variable) {
+    for (size_t i = 0; i < script->tools.count; i++)
+        if (strcmp(script->tools.items[i].variable, variable) == 0)
+            return true;
+    return false;
+}
+
+static bool find_recipe(Script *script, bool baseline, const char *stem) {
+    script->request.baseline = baseline;
+    return script->request.toolchain->ops->recipe(script->arena, &script->request, stem,
+                                                  script->minimal, &script->recipe, &(Error){0});
+}
+
+// Each command is run through the shell function `guard`. Returns the file that they make.
+static const char *add_compilation(Script *script, bool baseline, const char *stem,
+                                   const char *guard) {
+    find_recipe(script, baseline, stem);
+    for (size_t i = 0; i < script->recipe.commands.count; i++) {
+        const RecipeCommand *command = &script->recipe.commands.items[i];
+        const char *arguments =
+            shell_arguments(script->arena, command->words.items + 1, command->words.count - 1);
+        if (!runs_tool(script, command->variable))
+            VEC_PUSH(script->arena, &script->tools, *command);
+        strbuf_printf(&script->body, "%s \"$%s\"%s\n", guard, command->variable, arguments);
+        strbuf_printf(&script->commands, "%s%s\n",
+                      shell_word(script->arena, command->words.items[0]), arguments);
+    }
+    return VEC_LAST(&script->recipe.commands).output;
+}
+
+static void add_crash(Script *script, bool baseline) {
+    const Finding *finding = &script->bundle.finding;
+    // The summary leaves out names and numbers, so it is not always there word for word.
+    const char *test =
+        *finding->summary && strstr(finding->actual, finding->summary)
+            ? arena_printf(script->arena, "grep -qF -e %s log",
+                           shell_word(script->arena, finding->summary))
+            : arena_printf(script->arena, "[ \"$status\" -gt 128 ] || grep -qE '%s' log",
+                           crash_marks);
+    strbuf_printf(&script->body,
+                  "watch() {\n"
+                  "    status=0\n"
+                  "    \"$@\" 2>log || status=$?\n"
+                  "    cat log >&2\n"
+                  "    [ \"$status\" -ne 0 ] || return 0\n"
+                  "    if %s; then exit 1; fi\n"
+                  "    exit 125\n"
+                  "}\n\n",
+                  test);
+    add_compilation(script, baseline, "tested", "watch");
+    strbuf_puts(&script->body, "echo 'The compiler passes.'\n");
+}
+
+// Links and runs a build, and leaves what it shows in STEM.txt.
+static void add_run(Script *script, bool baseline, const char *stem, const char *driver) {
+    const Platform *platform = script->request.platform;
+    const char *object = add_compilation(script, baseline, stem, "must");
+    strbuf_printf(&script->body, "must link %s%s -o %s\nrun ./%s >%s.txt\n", driver, object, stem,
+                  stem, stem);
+    strbuf_printf(&script->commands,
+                  LLVM_TOOL("clang") " --target=%s -fuse-ld=lld -static -w %s%s -lm -o %s\n"
+                                     "qemu-%s ./%s\n",
+                  platform->triple, driver, object, stem, platform->name, stem);
+}
+
+// A GNU cross linker may not know a newer clang's attributes, so clang and lld link for qemu.
+static void add_runner(Script *script) {
+    const Platform *platform = script->request.platform;
+    const char *cpu = platform->emulator.cpu;
+    strbuf_printf(&script->body,
+                  "# LINKER and QEMU name the tools that link and run the program.\n"
+                  "if [ \"$(uname -m)\" = %s ]; then\n"
+                  "    LINKER=${LINKER:-cc}\n"
+                  "    QEMU=${QEMU:-env}\n"
+                  "else\n"
+                  "    LINKER=${LINKER:-'" LLVM_TOOL("clang") " --target=%s -fuse-ld=lld'}\n"
+                                                              "    QEMU=${QEMU:-qemu-%s}\n"
+                                                              "fi\n",
+                  platform->name, platform->triple, platform->name);
+    if (cpu)
+        strbuf_printf(&script->body, "export QEMU_CPU=%s\n", shell_word(script->arena, cpu));
+    strbuf_printf(
+        &script->body,
+        "must() { \"$@\" || exit 125; }\n"
+        "must command -v \"$QEMU\" >/dev/null\n"
+        "link() { $LINKER -static -w -fno-strict-aliasing -ffp-contract=off \"$@\" -lm; }\n"
+        "run() {\n"
+        "    cp \"$1\" program\n"
+        "    # shellcheck disable=SC3045\n"
+        "    (ulimit -t %d && exec \"$QEMU\" ./program) </dev/null\n"
+        "    echo \"ended with status $?\"\n"
+        "}\n\n",
+        RUN_SECONDS);
+}
+
+static bool add_wrong_result(Script *script, bool baseline) {
+    add_runner(script);
+    if (script->request.source) {
+        add_run(script, true, "expected", "");
+    } else {
+        Case *test = case_clone(script->arena, script->request.test);
+        case_adopt_c_abi(test);
+        StrBuf driver = {.arena = script->arena}, expected = {.arena = script->arena};
+        if (!print_c_driver(&driver, &expected, test, &(COptions){.prefix = EXPORT_PREFIX},
+                            &(Error){0}))
+            return false;
+        strbuf_puts(&expected, "ended with status 0\n");
+        bundle_add(&script->bundle, "driver.c", "calls it and prints the outcome", driver.data);
+        bundle_add(&script->bundle, "expected.txt", "what a correct build prints", expected.data);
+        strbuf_puts(&script->body, "must cp \"$here/driver.c\" \"$here/expected.txt\" .\n");
+    }
+    add_run(script, baseline, "actual", script->request.source ? "" : "driver.c ");
+    strbuf_puts(&script->body, "diff -a -u expected.txt actual.txt\n"
+                               "case $? in\n"
+                               "0) echo 'The compiler passes.' ;;\n"
+                               "1) exit 1 ;;\n"
+                               "*) exit 125 ;;\n"
+                               "esac\n");
+    return true;
+}
+
+static const char *assemble(const Script *script) {
+    StrBuf text = {.arena = script->arena};
+    strbuf_puts(&text, OPENING "\n# Set these to test another build. A path may be relative.\n");
+    if (runs_tool(script, "OPT"))
+        strbuf_puts(&text, "if [ -z \"${LLC-}\" ] && [ -n \"${OPT-}\" ]; then\n"
+                           "    LLC=$(dirname \"$(readlink -f \"$(command -v \"$OPT\")\")\")/llc\n"
+                           "    [ -x \"$LLC\" ] || LLC=\n"
+                           "fi\n");
+    for (size_t i = 0; i < script->tools.count; i++) {
+        const char *name = script->tools.items[i].variable;
+        strbuf_printf(&text,
+                      "[ -n \"${%s-}\" ] || %s=%s\n"
+                      "case $%s in /*) ;; */*) %s=$PWD/$%s ;; esac\n",
+                      name, name, shell_word(script->arena, script->tools.items[i].words.items[0]),
+                      name, name, name);
+    }
+    strbuf_printf(&text,
+                  "\nhere=$(CDPATH='' cd -- \"$(dirname -- \"$0\")\" && pwd) || exit 125\n"
+                  "work=$(mktemp -d) || exit 125\n"
+                  "trap 'rm -rf \"$work\"' EXIT\n"
+                  "export TMPDIR=\"$work\"\n"
+                  "cd \"$work\" && cp \"$here/%s\" . || exit 125\n"
+                  "# shellcheck disable=SC3045\n"
+                  "ulimit -c 0\n\n%s",
+                  script->recipe.input, script->body.data);
+    return text.data;
+}
+
+// False if the program cannot be written for the compiler, or a driver for it.
+static bool draft_script(Script *script, bool baseline) {
+    Bundle *bundle = &script->bundle;
+    if (!find_recipe(script, baseline, "tested"))
+        return false;
+    bundle_add(bundle, script->recipe.input, "what the compiler gets", script->recipe.text);
+    if (!is_wrong_result(bundle->finding.kind))
+        add_crash(script, baseline);
+    else if (!add_wrong_result(script, baseline))
+        return false;
+    bundle_add(bundle, SCRIPT_NAME, "reproduces the failure, without loopfuzz", assemble(script));
+    bundle->shown = script->recipe.input;
+    bundle->commands = script->commands.data;
+    bundle->target = platform_bit(script->request.platform);
+    return true;
+}
+
+static bool reproduces(Bundle *bundle, bool *fails, Error *error) {
+    Arena *arena = bundle->arena;
+    Scratch scratch;
+    if (!scratch_create(arena, &scratch, error))
+        return false;
+    const char *qemu_dir = bundle->oracle.platforms.items[0]->emulator.folder,
+               *path = getenv("PATH");
+    const char *environment[] = {
+        arena_printf(arena, "TMPDIR=%s", scratch.path),
+        "COMPILER=",
+        "OPT=",
+        "LLC=",
+        "LINKER=",
+        "QEMU=",
+        qemu_dir
+            ? arena_printf(arena, "PATH=%s:%s", absolute_path(arena, qemu_dir), path ? path : "")
+            : NULL,
+        NULL};
+    Command command = {.argv =
+                           (const char *[]){"sh", scratch_path(arena, &scratch, SCRIPT_NAME), NULL},
+                       .environment = environment,
+                       .limits = {.cpu_seconds = SCRIPT_SECONDS}};
+    ProcessResult result;
+    bool ok =
+        bundle_write(bundle, scratch.path, error) && process_run(arena, &command, &result, error);
+    scratch_remove(&scratch);
+    *fails = ok && result.ending == PROCESS_EXITED && result.code == 1;
+    const char *hunks = *fails ? strstr(strbuf_text(&result.out), "\n@@ ") : NULL;
+    bundle->output_difference = hunks ? hunks + 1 : NULL;
+    return ok;
+}
+
+// Adds the script, unless it does not reproduce a failure that the oracle sees.
+static bool try_script(Bundle *bundle, const Program *program, const Platform *platform,
+                       bool baseline, bool minimal, Error *error) {
+    Arena *arena = bundle->arena;
+    Script script = {.bundle = *bundle,
+                     .arena = arena,
+                     .request = reproducer_build(program, bundle->compiler, platform),
+                     .minimal = minimal,
+                     .body.arena = arena,
+                     .commands.arena = arena};
+    script.bundle.files.items =
+        arena_copy(arena, bundle->files.items, bundle->files.count * sizeof(BundleFile));
+    script.bundle.files.capacity = bundle->files.count;
+    bool fails = true;
+    if (!draft_script(&script, baseline))
+        return true;
+    if (!bundle->doubt && !reproduces(&script.bundle, &fails, error))
+        return false;
+    if (fails)
+        *bundle = script.bundle;
+    return true;
+}
+
+// Only a run can tell that the oracle's own flags are not needed.
+static bool try_target(Bundle *bundle, const Program *program, const Platform *platform,
+                       bool baseline, Error *error) {
+    for (int minimal = !bundle->doubt; minimal >= 0 && !bundle->commands; minimal--)
+        if (!try_script(bundle, program, platform, baseline, minimal, error))
+            return false;
+    return true;
+}
+
+// The host's target first: it needs the fewest tools.
+static bool try_scripts(Bundle *bundle, Error *error) {
+    const Finding *finding = &bundle->finding;
+    const Program *program = reproducer_program(bundle->arena, finding, bundle->compiler, error);
+    if (!program)
+        return error->kind != ERROR_ENVIRONMENT;
+    // A compiler may also crash in the unoptimized build.
+    int first = finding->kind == FINDING_BASELINE_MISMATCH;
+    int last = finding->kind != FINDING_MISCOMPILE;
+    PlatformVec platforms =
+        oracle_options_on(bundle->arena, &bundle->oracle, finding->targets).platforms;
+    for (int baseline = first; baseline <= last; baseline++)
+        for (int native = 1; native >= 0; native--)
+            FOR_EACH_PLATFORM (platform, &platforms)
+                if (platform_is_host(platform) == native &&
+                    !try_target(bundle, program, platform, baseline, error))
+                    return false;
+    return true;
+}
+
+static const char *reason_to_replay(const Bundle *bundle) {
+    FindingKind kind = bundle->finding.kind;
+    if (!bundle->compiler)
+        return "the compiler could not be run when this was exported";
+    if (!bundle->compiler->ops->recipe)
+        return "the compiler is the one built into loopfuzz";
+    if (kind == FINDING_COMPILER_HANG || finding_is_cost(kind))
+        return "loopfuzz measures this kind of failure";
+    return NULL;
+}
+
+static void add_replay_script(Bundle *bundle) {
+    Arena *arena = bundle->arena;
+    int64_t id = bundle->stored.id;
+    const char *database = shell_word(arena, bundle->database);
+    bundle->commands = arena_printf(arena, "loopfuzz replay %" PRId64 " --db %s\n", id, database);
+    bundle_add(bundle, SCRIPT_NAME, "reproduces the failure, through `loopfuzz replay`",
+               arena_printf(
+                   arena,
+                   OPENING "#\n# This calls `loopfuzz replay`, because %s.\n"
+                           "# Set COMPILER, OPT or LLC to test another build, written as for "
+                           "--compiler.\n\n"
+                           "[ -n \"${COMPILER-}\" ] || COMPILER=${OPT-}${OPT:+${LLC:+ | }}${LLC-}\n"
+                           "[ -n \"${LOOPFUZZ-}\" ] || LOOPFUZZ=%s\n"
+                           "[ -n \"${DB-}\" ] || DB=%s\n"
+                           "command -v \"$LOOPFUZZ\" >/dev/null || LOOPFUZZ=loopfuzz\n"
+                           "[ -z \"$COMPILER\" ] || set -- --compiler \"$COMPILER\" \"$@\"\n"
+                           "\"$LOOPFUZZ\" replay %" PRId64 " --db \"$DB\" \"$@\"\n"
+                           "status=$?\n"
+                           "[ \"$status\" -le 1 ] || status=125\n"
+                           "exit \"$status\"\n",
+                   bundle->why_replay, shell_word(arena, own_path(arena)), database, id));
+}
+
+bool bundle_add_script(Bundle *bundle, Error *error) {
+    const char *reason = reason_to_replay(bundle);
+    if (!reason && !try_scripts(bundle, error))
+        return false;
+    if (bundle->commands)
+        return true;
+    bundle->why_replay = reason ? reason : "a plain run of the program does not show the failure";
+    add_replay_script(bundle);
+    return true;
+}

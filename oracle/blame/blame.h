@@ -1,0 +1,17 @@
+// Finding the pass, and the single step, that brings a failure.
+#ifndef ORACLE_BLAME_BLAME_H
+#define ORACLE_BLAME_BLAME_H
+
+#include "oracle/query.h"
+
+typedef struct Blame {
+    const char *pass;           // empty if no pass is to blame
+    const char *transformation; // may be empty
+    Step step;                  // zeroed unless one step is to blame
+} Blame;
+
+// `query` is narrowed to `failure`. Fails only with ERROR_ENVIRONMENT.
+bool blame_failure(Oracle *oracle, Arena *arena, const Query *query, const Failure *failure,
+                   Blame *blame, Error *error);
+
+#endif

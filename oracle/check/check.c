@@ -1,0 +1,134 @@
+#include "oracle/check/run.h"
+
+#include "ir/interp/interp.h"
+
+BuildRequest check_build_request(const CheckRequest *request) {
+    const Reference *reference = request->reference;
+    return (BuildRequest){
+        .toolchain = request->toolchain,
+        .platform = request->platform,
+        .test = reference ? reference->test : program_on(request->source, request->platform)->test,
+        .source = request->source,
+        .fuel = reference ? reference->most_steps + 1000 : 0,
+        .baseline = check_asks(request, WITNESS_BASELINE),
+        .code = check_asks(request, WITNESS_OPTIMIZED),
+        .ir = reference && check_asks(request, WITNESS_OPTIMIZED_IR),
+        .scalar = request->scalar,
+        .patient = request->patient,
+        .isolated = request->isolated,
+        .remarks = request->remarks,
+    };
+}
+
+void take_build_failure(Arena *arena, CheckResult *result, const BuildFailure *failure) {
+    static const struct {
+        FindingKind kind;
+        SkipReason skip;
+    } meanings[] = {
+        [COMPILE_CRASHED] = {.kind = FINDING_COMPILER_CRASH},
+        [COMPILE_INVALID_IR] = {.kind = FINDING_INVALID_IR},
+        [COMPILE_HUNG] = {.kind = FINDING_COMPILER_HANG},
+        [COMPILE_GARBAGE] = {.kind = FINDING_COMPILER_CRASH},
+        [COMPILE_REJECTED] = {.skip = SKIP_REJECTED},
+        [COMPILE_OUT_OF_REGISTERS] = {.skip = SKIP_OUT_OF_REGISTERS},
+        [COMPILE_OUT_OF_MEMORY] = {.skip = SKIP_OUT_OF_MEMORY},
+        [COMPILE_FLOODED] = {.skip = SKIP_FLOODED},
+        [COMPILE_STALLED] = {.skip = SKIP_STALLED},
+        [COMPILE_PAST_LIMIT] = {.skip = SKIP_PAST_LIMIT},
+        [COMPILE_INEXPRESSIBLE] = {.skip = SKIP_INEXPRESSIBLE},
+        [COMPILE_OTHER_DIALECT] = {.skip = SKIP_OTHER_DIALECT},
+    };
+    if (failure->status == COMPILE_OK || result->failure)
+        return;
+    if (meanings[failure->status].skip) {
+        skip_set(&result->skip, meanings[failure->status].skip, failure->cause);
+        return;
+    }
+    Failure found = {.kind = meanings[failure->status].kind,
+                     .witness = failure->in_baseline ? WITNESS_BASELINE : WITNESS_OPTIMIZED,
+                     .summary = failure->cause,
+                     .cause = failure->cause,
+                     .log = failure->log,
+                     .pass = failure->pass,
+                     .culprit = failure->culprit};
+    result->failure = arena_copy(arena, &found, sizeof found);
+}
+
+void take_wrong_run(Arena *arena, CheckResult *result, Failure failure) {
+    bool is_baseline = failure.witness == WITNESS_BASELINE;
+    failure.kind = is_baseline ? FINDING_BASELINE_MISMATCH : FINDING_MISCOMPILE;
+    // With a wrong baseline, a wrong result is no evidence against the optimizer.
+    if (!result->failure || (is_baseline && result->failure->kind == FINDING_MISCOMPILE))
+        result->failure = arena_copy(arena, &failure, sizeof failure);
+}
+
+bool compare_run(Arena *arena, const CheckRequest *request, CheckResult *result, Witness witness,
+                 size_t input, const Observation *actual) {
+    result->witnesses |= 1U << witness;
+    const Observation *expected = request->reference->expected.items[input];
+    StrBuf difference = {.arena = arena};
+    if (observation_refines(expected, actual, &difference))
+        return true;
+    take_wrong_run(arena, result,
+                   (Failure){.witness = witness,
+                             .summary = difference.data,
+                             .input = input,
+                             .expected = expected,
+                             .actual = actual});
+    return false;
+}
+
+static CheckResult interpret_ir(Arena *arena, const CheckRequest *request, const Module *ir) {
+    const Reference *reference = request->reference;
+    Interpreter *interpreter = interpreter_new(arena, ir, reference->test->models);
+    InterpOptions options = {.fuel = 8 * reference->most_steps + 20000, .optimized = true};
+    CheckResult result = {0};
+    for (size_t i = 0; i < reference->inputs.count && !result.failure; i++) {
+        const Observation *seen = interpret(interpreter, &reference->inputs.items[i], &options);
+        // Neither proves the IR wrong. A loop that never ends shows when the code runs.
+        if (seen->ending != ENDED_OUT_OF_FUEL && seen->ending != ENDED_INDETERMINATE)
+            compare_run(arena, request, &result, WITNESS_OPTIMIZED_IR, i, seen);
+    }
+    return result;
+}
+
+typedef struct InterpretedIr {
+    const Reference *reference;
+    CheckResult result;
+} InterpretedIr;
+
+// Platforms often share their optimized IR, and then its verdict.
+static void run_optimized_ir(Arena *arena, const CheckRequest *requests, CheckResult *results,
+                             size_t count) {
+    Map known = {.arena = arena};
+    for (size_t i = 0; i < count; i++) {
+        const CheckRequest *request = &requests[i];
+        const Module *ir = results[i].build.ir;
+        if (!ir || !request->reference || !check_asks(request, WITNESS_OPTIMIZED_IR))
+            continue;
+        InterpretedIr *run = map_get_pointer(&known, ir);
+        if (!run || run->reference != request->reference) {
+            run = NEW(arena, InterpretedIr);
+            *run = (InterpretedIr){request->reference, interpret_ir(arena, request, ir)};
+            map_set_pointer(&known, ir, run);
+        }
+        results[i].witnesses |= run->result.witnesses;
+        results[i].failure = results[i].failure ? results[i].failure : run->result.failure;
+    }
+}
+
+bool check_all(Oracle *oracle, Arena *arena, const CheckRequest *requests, CheckResult *results,
+               size_t count, Error *error) {
+    BuildJob *jobs = NEW_ARRAY(arena, BuildJob, count);
+    for (size_t i = 0; i < count; i++) {
+        results[i] = (CheckResult){.baseline_run = requests[i].baseline_run};
+        jobs[i] = (BuildJob){check_build_request(&requests[i]), &results[i].build};
+    }
+    if (!build_all(&oracle->build, arena, jobs, count, error))
+        return false;
+    for (size_t i = 0; i < count; i++)
+        take_build_failure(arena, &results[i], &results[i].build.failure);
+    run_optimized_ir(arena, requests, results, count);
+    return run_bare(oracle, arena, requests, results, count, error) &&
+           run_hosted(arena, requests, results, count, error);
+}

@@ -1,0 +1,138 @@
+// Running a whole program's builds as processes, linked with the C library.
+#include "oracle/check/run.h"
+
+#include "runners/exec/hosted/count.h"
+
+#include <signal.h>
+
+enum { COUNTING_SLOWDOWN = 4 };
+// Far fewer of the interpreter's steps than unoptimized code takes in a second under qemu.
+enum { STEPS_PER_SECOND = 10000000 };
+
+// csmith's programs often never end, so they get little.
+static unsigned baseline_limit(const CheckRequest *request) {
+    const Reference *reference = request->reference;
+    unsigned usual = reference ? 2 + (unsigned)(reference->most_steps / STEPS_PER_SECOND)
+                     : request->source->fuel >= FUEL_FOR_MAIN ? 20
+                                                              : 2;
+    return usual * (request->patient ? 3 : 1);
+}
+
+// qemu can be many times slower on optimized code, if that has vectors.
+static unsigned optimized_limit(const CheckRequest *request, const HostedRun *baseline) {
+    if (!baseline)
+        return baseline_limit(request);
+    double seconds = baseline->cpu_seconds;
+    return (unsigned)(request->patient || request->counting ? 3 + 24 * seconds : 1.5 + 4 * seconds);
+}
+
+static bool give_up(Arena *arena, CheckResult *result, SkipReason reason, const Error *error) {
+    skip_set(&result->skip, reason, arena_strdup(arena, error->message));
+    return error->kind != ERROR_ENVIRONMENT;
+}
+
+// Leaves `*run` NULL if the result gets a reason to skip it.
+static bool link_and_run(Arena *arena, const CheckRequest *request, CheckResult *result,
+                         const Code *code, unsigned seconds, HostedRun **run, Error *error) {
+    const Platform *platform = request->platform;
+    StrBuf executable = {.arena = arena};
+    if (!(request->counting ? hosted_link_counted(arena, platform, &code->elf, &executable, error)
+                            : hosted_link(arena, platform, &code->elf, !request->source->is_whole,
+                                          &executable, error)))
+        return give_up(arena, result, SKIP_NOT_LINKED, error);
+    ProcessResult process;
+    ExecutionCounts *counts = request->counting ? NEW(arena, ExecutionCounts) : NULL;
+    if (counts ? !hosted_run_counted(arena, platform, &executable, COUNTING_SLOWDOWN * seconds,
+                                     &process, counts, error)
+               : !hosted_run(arena, platform, &executable, seconds, &process, error))
+        return give_up(arena, result, SKIP_NOT_COUNTED, error);
+    result->counts = counts;
+    result->executions++;
+    // SIGILL under qemu may be an instruction that it lacks.
+    if (process.ending == PROCESS_WALL_TIMEOUT ||
+        (process.ending == PROCESS_SIGNALED &&
+         (process.code == SIGKILL || process.code == SIGILL))) {
+        skip_set(&result->skip, SKIP_NOT_RUN, process_describe_ending(arena, &process));
+    } else if (counts && !counts->records.count) {
+        skip_set(&result->skip, SKIP_NOT_COUNTED, process_describe_ending(arena, &process));
+    } else {
+        *run = NEW(arena, HostedRun);
+        **run = hosted_run_of(arena, &process);
+    }
+    return true;
+}
+
+// Against the interpreter if it has a run, and otherwise against the baseline.
+static void compare(Arena *arena, const CheckRequest *request, CheckResult *result, Witness witness,
+                    const HostedRun *run) {
+    const HostedRun *baseline = request->reference ? NULL : result->baseline_run;
+    Failure failure = {.witness = witness, .actual = &run->seen};
+    result->witnesses |= 1U << witness;
+    failure.expected = baseline ? &baseline->seen : request->reference->expected.items[0];
+    failure.summary = process_difference(arena, failure.expected, failure.actual);
+    failure.only_in_errors = !failure.summary && baseline && !request->counting;
+    if (failure.only_in_errors)
+        failure.summary = errors_difference(arena, baseline, run);
+    if (failure.summary)
+        take_wrong_run(arena, result, failure);
+}
+
+static bool run_baseline(Arena *arena, const CheckRequest *request, CheckResult *result,
+                         Error *error) {
+    HostedRun *run = NULL;
+    unsigned seconds = baseline_limit(request);
+    if (!link_and_run(arena, request, result, &result->build.baseline, seconds, &run, error))
+        return false;
+    if (!run)
+        return true;
+    result->baseline_run = run;
+    if (request->reference) {
+        compare(arena, request, result, WITNESS_BASELINE, run);
+    } else if (run->seen.ending == ENDED_TRAP) {
+        skip_set(&result->skip, SKIP_ORIGINAL_TRAPS, run->seen.detail);
+    } else if (!observation_is_defined(&run->seen)) {
+        skip_set(&result->skip, SKIP_OUT_OF_TIME,
+                 arena_printf(arena,
+                              "the unoptimized build does not end within %u CPU-seconds, sleeps, "
+                              "or prints too much",
+                              seconds));
+    } else {
+        result->witnesses |= 1U << WITNESS_BASELINE;
+        // Only the interpreter can tell a return from an exit. Expected, no size matches any.
+        run->seen.result.size = request->source->main_is_void ? 0 : run->seen.result.size;
+    }
+    return true;
+}
+
+static bool run_optimized(Arena *arena, const CheckRequest *request, CheckResult *result,
+                          Error *error) {
+    HostedRun *run = NULL;
+    if (!link_and_run(arena, request, result, &result->build.optimized,
+                      optimized_limit(request, result->baseline_run), &run, error))
+        return false;
+    if (run)
+        compare(arena, request, result, WITNESS_OPTIMIZED, run);
+    return true;
+}
+
+bool run_hosted(Arena *arena, const CheckRequest *requests, CheckResult *results, size_t count,
+                Error *error) {
+    Map endless = {.arena = arena}; // by program: another platform would only burn the same time
+    for (size_t i = 0; i < count; i++) {
+        const CheckRequest *request = &requests[i];
+        CheckResult *result = &results[i];
+        if (request->mode != RUN_HOSTED)
+            continue;
+        const Skip *known = map_get_pointer(&endless, request->source);
+        if (known)
+            result->skip = *known;
+        else if (result->build.baseline.unit && !run_baseline(arena, request, result, error))
+            return false;
+        if (result->skip.reason == SKIP_OUT_OF_TIME)
+            map_set_pointer(&endless, request->source, &result->skip);
+        if (result->build.optimized.unit && check_passed(result) &&
+            !run_optimized(arena, request, result, error))
+            return false;
+    }
+    return true;
+}

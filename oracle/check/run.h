@@ -1,0 +1,29 @@
+// The two ways to run builds, and what they share. For use inside check/ and by the UB screen.
+#ifndef ORACLE_CHECK_RUN_H
+#define ORACLE_CHECK_RUN_H
+
+#include "oracle/check/check.h"
+#include "runners/process/process.h"
+
+// Each runs the builds of the requests that have its mode, and compares the runs.
+bool run_bare(Oracle *oracle, Arena *arena, const CheckRequest *requests, CheckResult *results,
+              size_t count, Error *error);
+bool run_hosted(Arena *arena, const CheckRequest *requests, CheckResult *results, size_t count,
+                Error *error);
+
+// Gives the result the failure or the reason that goes with a build that could not be made.
+void take_build_failure(Arena *arena, CheckResult *result, const BuildFailure *failure);
+// Records a wrong run, unless the result has a failure that says more. Sets its kind.
+void take_wrong_run(Arena *arena, CheckResult *result, Failure failure);
+// Holds a run against the reference's. Returns whether it is right.
+bool compare_run(Arena *arena, const CheckRequest *request, CheckResult *result, Witness witness,
+                 size_t input, const Observation *actual);
+
+HostedRun hosted_run_of(Arena *arena, const ProcessResult *process);
+// NULL if a process that shows `actual` agrees with `expected`, which may be the interpreter's.
+const char *process_difference(Arena *arena, const Observation *expected,
+                               const Observation *actual);
+// The same for standard error.
+const char *errors_difference(Arena *arena, const HostedRun *expected, const HostedRun *actual);
+
+#endif

@@ -1,0 +1,97 @@
+#include "oracle/confirm/confirm.h"
+
+#include "oracle/confirm/ub_screen.h"
+
+bool query_afresh(const Oracle *oracle, Arena *arena, const Query *query, CheckResult *result,
+                  Error *error) {
+    Oracle fresh = oracle_new(&oracle->options);
+    Query careful = *query;
+    careful.request.patient = careful.request.isolated = true;
+    bool ok = query_one(&fresh, arena, &careful, result, error);
+    oracle_close(&fresh);
+    return ok;
+}
+
+static bool rule_out_qemu(const Oracle *oracle, Arena *arena, const Query *query,
+                          CheckResult *again, Error *error) {
+    if (!again->executions || !platform_is_host(query->request.platform))
+        return true;
+    Platform host = *query->request.platform;
+    host.emulator.native = true;
+    Query native = *query;
+    native.request.platform = &host;
+    CheckResult result;
+    if (!query_afresh(oracle, arena, &native, &result, error))
+        return false;
+    if (!result.failure)
+        skip_set(&again->skip, SKIP_ONLY_UNDER_QEMU, again->failure->summary);
+    return true;
+}
+
+// The optimizer may have relied on an attribute that the input which shows the difference breaks.
+static void rule_out_dropped_attribute(Arena *arena, const CheckRequest *request,
+                                       CheckResult *again) {
+    const char *dropped =
+        request->toolchain->knows_more ? request->reference->test->module->dropped_attribute : NULL;
+    if (dropped)
+        skip_set(&again->skip, SKIP_ATTRIBUTE_IGNORED,
+                 arena_printf(arena,
+                              "%s; but the inputs ignore %s, which may allow that: remove it from "
+                              "both files to be sure",
+                              again->failure->summary, dropped));
+}
+
+bool confirm_failure(Oracle *oracle, Arena *arena, const Query *narrow, const CheckResult *first,
+                     CheckResult *again, Error *error) {
+    oracle_announce(oracle, "confirming a failure");
+    const Failure *failure = first->failure;
+    Query query = *narrow;
+    if (failure->actual && failure->witness == WITNESS_OPTIMIZED)
+        query.request.witnesses |= 1U << WITNESS_BASELINE;
+    if (!query_afresh(oracle, arena, &query, again, error))
+        return false;
+    if (!again->failure || again->failure->kind != failure->kind)
+        skip_set(&again->skip, SKIP_INTERMITTENT, failure->summary);
+    bool is_run = !again->skip.reason && again->failure->actual;
+    if (is_run)
+        rule_out_dropped_attribute(arena, &query.request, again);
+    if (is_run && !again->skip.reason && !rule_out_qemu(oracle, arena, &query, again, error))
+        return false;
+    if (is_run && !again->skip.reason && query.request.source &&
+        !screen_program(oracle, arena, &query.request, first, again, error))
+        return false;
+    if (!again->skip.reason)
+        return true;
+    // Programs print the time there, and all that counts was right.
+    if (failure->only_in_errors && again->skip.reason != SKIP_UNDEFINED)
+        again->skip = (Skip){0};
+    again->failure = NULL;
+    return true;
+}
+
+bool settle_reading(Oracle *oracle, Arena *arena, Query *query, CheckResult *result, Error *error) {
+    CheckRequest *request = &query->request;
+    const Toolchain *tested = request->toolchain;
+    if (!result->failure || result->failure->kind != FINDING_BASELINE_MISMATCH ||
+        !request->source || request->source->language != LANGUAGE_C || !tested->ops->relative)
+        return true;
+    Query second = query_narrowed(arena, query, result);
+    second.request.toolchain =
+        tested->ops->relative(arena, tested, platform_bit(request->platform), &(Error){0});
+    CheckResult other = {.skip.reason = SKIP_REJECTED};
+    if (second.request.toolchain && !query_one(oracle, arena, &second, &other, error))
+        return false;
+    if (other.failure && other.failure->actual) {
+        request->reference = NULL;
+        return query_one(oracle, arena, query, result, error);
+    }
+    if (!check_passed(&other)) {
+        skip_set(&result->skip, SKIP_MAY_BE_ALLOWED,
+                 arena_printf(arena,
+                              "%s; but no other compiler can build it with these flags, to tell "
+                              "whether the source allows that",
+                              result->failure->summary));
+        result->failure = NULL;
+    }
+    return true;
+}

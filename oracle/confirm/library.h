@@ -1,0 +1,18 @@
+// What the C library and LLVM's intrinsics promise about their results. A program's output is
+// evidence only if it rests on nothing else.
+#ifndef ORACLE_CONFIRM_LIBRARY_H
+#define ORACLE_CONFIRM_LIBRARY_H
+
+#include "ir/llvm/survey.h"
+
+typedef enum Guarantee {
+    GUARANTEE_NONE,    // the clock, the environment, and all that is not listed
+    GUARANTEE_EXACT,   // every correct build gets the same result
+    GUARANTEE_SIGN,    // a comparison or a test: the same sign, or zero
+    GUARANTEE_INEXACT, // a compiler may fold or rewrite the call, and round otherwise than libm
+    GUARANTEE_CHOICE,  // an intrinsic with two right results, which has a twin with only one
+} Guarantee;
+
+Guarantee library_guarantee(const External *external);
+
+#endif

@@ -1,0 +1,43 @@
+#include "oracle/context.h"
+
+OracleOptions oracle_options_on(Arena *arena, const OracleOptions *options, ArchSet arches) {
+    OracleOptions moved = *options;
+    moved.platforms = platforms_for(arena, arches, options->platforms.items[0]->emulator);
+    return moved;
+}
+
+Oracle oracle_new(const OracleOptions *options) {
+    unsigned seconds =
+        options->compile_seconds ? options->compile_seconds : DEFAULT_COMPILE_SECONDS;
+    return (Oracle){.options = *options, .build = {.compile_seconds = seconds}};
+}
+
+bool oracle_warm_up(Oracle *oracle, bool counting, Error *error) {
+    FOR_EACH_PLATFORM (platform, &oracle->options.platforms)
+        if (!oracle_executor(oracle, platform, counting, error))
+            return false;
+    return true;
+}
+
+void oracle_close(Oracle *oracle) {
+    while (oracle->executors.count)
+        executor_stop(VEC_POP(&oracle->executors));
+    arena_free(&oracle->arena);
+    arena_free(&oracle->build.scratch);
+    arena_free(&oracle->build.machine_ir);
+}
+
+Executor *oracle_executor(Oracle *oracle, const Platform *platform, bool counting, Error *error) {
+    for (size_t i = 0; i < oracle->executors.count; i++)
+        if (executor_serves(oracle->executors.items[i], platform, counting))
+            return oracle->executors.items[i];
+    Executor *executor = executor_start(platform, counting, error);
+    if (executor)
+        VEC_PUSH(&oracle->arena, &oracle->executors, executor);
+    return executor;
+}
+
+void oracle_announce(const Oracle *oracle, const char *stage) {
+    if (oracle->options.on_stage)
+        oracle->options.on_stage(stage);
+}

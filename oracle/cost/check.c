@@ -1,0 +1,369 @@
+// The first round measures the compiler and its baselines. Where that shows a failure but not its
+// pass, a second round switches passes off, to see which one's absence cures it.
+#include "oracle/cost/check.h"
+
+#include "oracle/cost/measure.h"
+#include "oracle/cost/missed_hoist.h"
+#include "oracle/cost/pessimization.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+// One build of the case.
+typedef struct Variant {
+    const Toolchain *toolchain;
+    const char *pass; // the one that is off
+    bool sinks;
+    const Cost *costs; // for each input, once it has run
+    Skip skip;         // or else why not
+    uint64_t code_hash;
+} Variant;
+
+typedef struct CostCheck {
+    CheckRequest request;
+    CheckResult *result;
+    Answer *answer;
+    const CostQuestion *question;
+    InputVec inputs;
+    // The compiler under test, then the baselines, then those that serve only for blame.
+    VEC(Variant) variants;
+    size_t baselines_end;
+    PassSwitchVec switches; // of the passes that move code
+    const char *hoister;    // the pass that should take constants out of loops
+    bool failed;
+    FindingKind kind;
+    size_t input;
+    size_t beaten_by; // the baseline of a pessimization
+} CostCheck;
+
+typedef struct CostRun {
+    Oracle *oracle;
+    Arena *arena;
+    Disassembler *disassemblers[ARCH_COUNT];
+    VEC(CostCheck) checks;
+    Error *error;
+} CostRun;
+
+static bool looks_for(const CostQuestion *question, FindingKind kind) {
+    return !question->pass || question->kind == kind;
+}
+
+static void enter_switches(Arena *arena, CostCheck *check, bool only_sinking) {
+    const char *only = check->question->pass;
+    for (size_t i = 0; i < check->switches.count; i++) {
+        const PassSwitch *off = &check->switches.items[i];
+        bool sinks = off->roles & PASS_SINKS;
+        if (off->without && (sinks || !only_sinking) && (!only || strcmp(only, off->name) == 0))
+            VEC_PUSH(arena, &check->variants,
+                     (Variant){.toolchain = off->without, .pass = off->name, .sinks = sinks});
+    }
+}
+
+static CostCheck cost_check_new(Arena *arena, const Query *query, Answer *answer) {
+    const CostQuestion *question = query->cost;
+    const Toolchain *toolchain = query->request.toolchain;
+    CostCheck check = {query->request, &answer->result, answer, question, .hoister = ""};
+    PassSwitchVec passes = toolchain->ops->passes(arena, toolchain);
+    for (const PassSwitch *pass = passes.items; pass < passes.items + passes.count; pass++) {
+        if ((pass->roles & (PASS_MOVES_CODE | PASS_IS_IDLE)) == PASS_MOVES_CODE)
+            VEC_PUSH(arena, &check.switches, *pass);
+        check.hoister = pass->roles & PASS_HOISTS_CONSTANTS ? pass->name : check.hoister;
+    }
+    check.request.baseline_run = answer->result.baseline_run;
+    check.request.counting = true;
+    check.request.witnesses = 1U << WITNESS_OPTIMIZED;
+    // Counting is quicker in the executor, where the interpreter vouches for a run without libc.
+    if (check.request.reference) {
+        check.request.mode = RUN_BARE;
+        check.inputs = check.request.reference->inputs;
+    } else {
+        VEC_PUSH(arena, &check.inputs, (Input){.function = "main"});
+    }
+    VEC_PUSH(arena, &check.variants, (Variant){.toolchain = toolchain});
+    if (question->against)
+        VEC_PUSH(arena, &check.variants, (Variant){.toolchain = question->against});
+    else
+        enter_switches(arena, &check, !looks_for(question, FINDING_PESSIMIZATION));
+    check.baselines_end = check.variants.count;
+    return check;
+}
+
+static bool is_waiting(const Variant *variant) {
+    return !variant->costs && !variant->skip.reason;
+}
+
+static bool take_result(CostRun *run, CostCheck *check, Variant *variant,
+                        const CheckResult *measured) {
+    const Platform *platform = check->request.platform;
+    const Failure *failure = measured->failure;
+    check->result->executions += measured->executions;
+    if (variant == check->variants.items) {
+        check->result->witnesses |= measured->witnesses;
+        check->result->build.rule_counts = measured->build.rule_counts;
+        check->result->build.remarks = measured->build.remarks;
+    }
+    // Without the interpreter, the program may be at fault: it may print the time.
+    if (failure)
+        skip_set(&variant->skip,
+                 failure->actual && !check->request.reference ? SKIP_UNSTEADY_OUTPUT
+                                                              : SKIP_WRONG_BUILD,
+                 failure->summary);
+    skip_set(&variant->skip, measured->skip.reason, measured->skip.detail);
+    if (variant->skip.reason)
+        return true;
+    const InstructionSet *set = platform->instructions;
+    Disassembler **disassembler = &run->disassemblers[platform->arch];
+    if (set && !*disassembler)
+        *disassembler = disassembler_open(platform->triple, set->features, set->intel_syntax);
+    if (!*disassembler)
+        return error_set(run->error, ERROR_ENVIRONMENT, "there is no disassembler for %s",
+                         platform->name);
+    variant->code_hash = build_code_hash(run->arena, &measured->build, &measured->build.optimized);
+    variant->costs = measure_runs(run->arena, *disassembler, set, measured->counts,
+                                  check->inputs.count, !variant->pass || variant->sinks);
+    return true;
+}
+
+// Builds, runs and measures all waiting variants together.
+static bool measure_waiting(CostRun *run) {
+    CostCheck *const end = run->checks.items + run->checks.count;
+    VEC(CheckRequest) requests = {0};
+    for (CostCheck *check = run->checks.items; check < end; check++) {
+        for (size_t i = 0; i < check->variants.count; i++) {
+            CheckRequest request = check->request;
+            request.toolchain = check->variants.items[i].toolchain;
+            request.remarks = i == 0 ? request.remarks : NULL;
+            if (is_waiting(&check->variants.items[i]))
+                VEC_PUSH(run->arena, &requests, request);
+        }
+    }
+    CheckResult *results = NEW_ARRAY(run->arena, CheckResult, requests.count);
+    if (!check_all(run->oracle, run->arena, requests.items, results, requests.count, run->error))
+        return false;
+    for (CostCheck *check = run->checks.items; check < end; check++)
+        for (size_t i = 0; i < check->variants.count; i++)
+            if (is_waiting(&check->variants.items[i]) &&
+                !take_result(run, check, &check->variants.items[i], results++))
+                return false;
+    return true;
+}
+
+static void look_for_pessimization(CostCheck *check) {
+    const Variant *variants = check->variants.items;
+    uint64_t largest = 0;
+    for (size_t i = 1; i < check->baselines_end; i++) {
+        if (!variants[i].costs)
+            continue;
+        Pessimization found =
+            find_pessimization(&check->inputs, variants[0].costs, variants[i].costs);
+        if (found.excess <= largest)
+            continue;
+        largest = found.excess;
+        check->failed = true;
+        check->kind = FINDING_PESSIMIZATION;
+        check->input = found.input;
+        check->beaten_by = i;
+    }
+}
+
+static bool reloads_may_be_meant(Arena *arena, const CheckRequest *request) {
+    const Case *test = check_build_request(request).test;
+    return test && may_reload_constant_on_purpose(arena, test->module);
+}
+
+// Against another compiler, only what that one does better is news.
+static void look_for_missed_hoist(Arena *arena, CostCheck *check) {
+    const Variant *variants = check->variants.items;
+    uint64_t most = 0;
+    for (size_t i = 0; i < check->inputs.count; i++) {
+        const MissedHoist *missed = variants[0].costs[i].missed;
+        if (!missed || missed->executions <= most ||
+            (check->question->against && variants[1].costs[i].missed) ||
+            (missed->loaded && reloads_may_be_meant(arena, &check->request)))
+            continue;
+        most = missed->executions;
+        check->failed = true;
+        check->kind = FINDING_MISSED_HOIST;
+        check->input = i;
+    }
+}
+
+// False, with a reason to skip it, if a build that the question needs has no cost.
+static bool can_be_judged(Arena *arena, CostCheck *check) {
+    const CostQuestion *question = check->question;
+    bool needs_baseline =
+        question->against || (question->pass && question->kind == FINDING_PESSIMIZATION);
+    if (needs_baseline && check->baselines_end == 1)
+        skip_set(&check->result->skip, SKIP_NO_SWITCH, question->pass);
+    for (size_t i = 0; i <= needs_baseline && !check->result->skip.reason; i++) {
+        const Variant *variant = &check->variants.items[i];
+        if (variant->skip.reason)
+            skip_set(&check->result->skip, variant->skip.reason,
+                     arena_printf(arena, "%s: %s", variant->toolchain->text, variant->skip.detail));
+    }
+    return !check->result->skip.reason;
+}
+
+static void judge(Arena *arena, CostCheck *check) {
+    if (!can_be_judged(arena, check))
+        return;
+    if (looks_for(check->question, FINDING_PESSIMIZATION))
+        look_for_pessimization(check);
+    if (!check->failed && looks_for(check->question, FINDING_MISSED_HOIST))
+        look_for_missed_hoist(arena, check);
+    if (check->failed && check->question->against)
+        enter_switches(arena, check, check->kind == FINDING_MISSED_HOIST);
+}
+
+// The cheapest build with a pass off in which the failure is gone, or NULL.
+static const Variant *find_cure(const CostCheck *check) {
+    const Variant *variants = check->variants.items, *baseline = &variants[check->beaten_by];
+    if (baseline->pass)
+        return baseline;
+    size_t input = check->input;
+    InputVec alone = {.items = &check->inputs.items[input], .count = 1};
+    const Variant *best = variants;
+    for (const Variant *other = variants; other < variants + check->variants.count; other++) {
+        if (!other->pass || !other->costs)
+            continue;
+        const Cost *cost = &other->costs[input];
+        bool cured = check->kind == FINDING_MISSED_HOIST
+                         ? other->sinks && !cost->missed
+                         : !find_pessimization(&alone, cost, &baseline->costs[input]).excess;
+        if (cured && cost->counts.instructions < best->costs[input].counts.instructions)
+            best = other;
+    }
+    return best->pass ? best : NULL;
+}
+
+static const char *describe(Arena *arena, const Variant *variant, size_t input) {
+    const Counts *counts = &variant->costs[input].counts;
+    return arena_printf(arena,
+                        "%" PRIu64 " instructions, %" PRIu64 " stack loads, %" PRIu64
+                        " stack stores, %" PRIu64 " constant loads\nwith %s",
+                        counts->instructions, counts->stack_loads, counts->stack_stores,
+                        counts->constant_loads, variant->toolchain->text);
+}
+
+static void explain_pessimization(Arena *arena, const CostCheck *check, Failure *failure) {
+    const Variant *subject = check->variants.items, *baseline = subject + check->beaten_by;
+    uint64_t ours = subject->costs[check->input].counts.instructions;
+    uint64_t theirs = baseline->costs[check->input].counts.instructions;
+    failure->cause = "more instructions";
+    failure->summary = arena_printf(
+        arena, "@%s executes %" PRIu64 " instructions, %.2f times the %" PRIu64 " %s%s",
+        check->inputs.items[check->input].function, ours, (double)ours / (double)theirs, theirs,
+        baseline->pass ? "without " : "of the baseline", baseline->pass ? baseline->pass : "");
+    const char *culprit =
+        function_with_most_excess(&subject->costs[check->input], &baseline->costs[check->input]);
+    if (strcmp(culprit, check->inputs.items[check->input].function) != 0)
+        failure->summary =
+            arena_printf(arena, "%s; the largest excess is in @%s", failure->summary, culprit);
+    failure->wanted = describe(arena, baseline, check->input);
+}
+
+static void explain_missed_hoist(Arena *arena, const CostCheck *check, Failure *failure) {
+    const MissedHoist *missed = check->variants.items[0].costs[check->input].missed;
+    failure->cause = arena_printf(arena, "%s constant is %s",
+                                  missed->floating ? "a floating-point" : "an integer",
+                                  missed->loaded ? "reloaded" : "rebuilt");
+    failure->summary = arena_printf(
+        arena, "%s on %" PRIu64 " of %" PRIu64 " trips, with %u registers free: @%s+0x%x: %s",
+        failure->cause, missed->executions, missed->trips, missed->free_registers, missed->function,
+        missed->offset, missed->instruction);
+    failure->wanted = "the constant stays in a register";
+}
+
+static void fail(Arena *arena, const CostCheck *check) {
+    const Variant *cure = find_cure(check);
+    bool missed = check->kind == FINDING_MISSED_HOIST;
+    Failure failure = {.kind = check->kind,
+                       .witness = WITNESS_OPTIMIZED,
+                       .input = check->input,
+                       .pass = cure     ? cure->pass
+                               : missed ? check->hoister
+                                        : "",
+                       .log = describe(arena, check->variants.items, check->input)};
+    (missed ? explain_missed_hoist : explain_pessimization)(arena, check, &failure);
+    failure.culprit = failure.pass;
+    check->result->failure = arena_copy(arena, &failure, sizeof failure);
+}
+
+static BuildCost sum_up(Arena *arena, const Variant *variant, size_t inputs) {
+    BuildCost build = {.compiler = variant->toolchain->text,
+                       .pass = variant->pass,
+                       .code_hash = variant->code_hash};
+    if (variant->skip.reason)
+        build.why_missing =
+            arena_printf(arena, "%s: %s", skip_text(&variant->skip), variant->skip.detail);
+    for (size_t i = 0; variant->costs && i < inputs; i++)
+        cost_add(arena, &build.total, &variant->costs[i]);
+    return build;
+}
+
+static const CostComparison *compare(Arena *arena, const CostCheck *check) {
+    size_t inputs = check->inputs.count;
+    CostComparison *all = NEW(arena, CostComparison);
+    all->subject = sum_up(arena, check->variants.items, inputs);
+    for (size_t i = 1; i < check->baselines_end; i++)
+        VEC_PUSH(arena, &all->baselines, sum_up(arena, &check->variants.items[i], inputs));
+    for (size_t i = 0; i < all->baselines.count; i++) {
+        const BuildCost *build = &all->baselines.items[i];
+        bool cheaper = !all->baseline ||
+                       build->total.counts.instructions < all->baseline->total.counts.instructions;
+        if (check->beaten_by ? check->beaten_by == i + 1 : cheaper && !build->why_missing)
+            all->baseline = build;
+    }
+    for (size_t i = 0; i < check->switches.count; i++)
+        if (!check->switches.items[i].without)
+            VEC_PUSH(arena, &all->unswitchable, check->switches.items[i].name);
+    return all;
+}
+
+// Where the interpreter cannot say what a program does, its unoptimized build must.
+static bool run_unoptimized(CostRun *run, const CheckRequest *request, CheckResult *result) {
+    CheckRequest plain = *request;
+    plain.witnesses = 1U << WITNESS_BASELINE;
+    if (!check_all(run->oracle, run->arena, &plain, result, 1, run->error))
+        return false;
+    if (result->failure)
+        skip_set(&result->skip, SKIP_WRONG_BUILD, result->failure->summary);
+    result->failure = NULL;
+    result->witnesses = 0;
+    return true;
+}
+
+static bool compare_variants(CostRun *run) {
+    if (!measure_waiting(run))
+        return false;
+    for (size_t i = 0; i < run->checks.count; i++)
+        judge(run->arena, &run->checks.items[i]);
+    if (!measure_waiting(run))
+        return false;
+    for (size_t i = 0; i < run->checks.count; i++) {
+        const CostCheck *check = &run->checks.items[i];
+        if (check->failed)
+            fail(run->arena, check);
+        if (!check->result->skip.reason)
+            check->answer->costs = compare(run->arena, check);
+    }
+    return true;
+}
+
+bool check_costs(Oracle *oracle, Arena *arena, const Query *queries, Answer *answers, size_t count,
+                 Error *error) {
+    CostRun run = {.oracle = oracle, .arena = arena, .error = error};
+    for (size_t i = 0; i < count; i++) {
+        const CheckRequest *request = &queries[i].request;
+        answers[i] = (Answer){.result.baseline_run = request->baseline_run};
+        if (!request->reference && !request->baseline_run &&
+            !run_unoptimized(&run, request, &answers[i].result))
+            return false;
+        if (!answers[i].result.skip.reason)
+            VEC_PUSH(arena, &run.checks, cost_check_new(arena, &queries[i], &answers[i]));
+    }
+    bool ok = !run.checks.count || compare_variants(&run);
+    for (Arch arch = 0; arch < ARCH_COUNT; arch++)
+        disassembler_close(run.disassemblers[arch]);
+    return ok;
+}

@@ -1,0 +1,27 @@
+// A check, or a comparison of costs: the step that judging, confirming, blaming and reducing
+// repeat.
+#ifndef ORACLE_QUERY_H
+#define ORACLE_QUERY_H
+
+#include "oracle/check/check.h"
+#include "oracle/cost/question.h"
+
+typedef struct Query {
+    CheckRequest request;
+    const CostQuestion *cost; // if it is set, it is asked in place of correctness
+} Query;
+
+typedef struct Answer {
+    CheckResult result;
+    const CostComparison *costs; // may be NULL
+} Answer;
+
+// All or none of the queries are about cost. Fails only with ERROR_ENVIRONMENT.
+bool query_all(Oracle *oracle, Arena *arena, const Query *queries, Answer *answers, size_t count,
+               Error *error);
+bool query_one(Oracle *oracle, Arena *arena, const Query *query, CheckResult *result, Error *error);
+
+// The least that must be asked to see the result's failure again.
+Query query_narrowed(Arena *arena, const Query *query, const CheckResult *result);
+
+#endif

@@ -1,0 +1,93 @@
+// Recording hits and replays, and the changes of state that they bring.
+#include "results/db/examples.h"
+#include "results/db/sql.h"
+
+static News reopen_if_fixed(Store *store, int64_t finding) {
+    return sql_run(store,
+                   "UPDATE signatures SET state = 'reopened', fixed = NULL, reopened = " SQL_NOW
+                   ", state_changed = " SQL_NOW " WHERE id = ? AND fixed IS NOT NULL",
+                   BIND(number_cell(finding)))
+               ? NEWS_REOPENED
+               : NEWS_NONE;
+}
+
+// Returns the signature's id.
+static int64_t add_signature(Store *store, const Hit *hit, News *news) {
+    const Signature *signature = &hit->signature;
+    const Cell cells[] = {text_cell(signature->kind), text_cell(signature->compiler),
+                          required_text(signature->key), required_text(signature->pass),
+                          required_text(hit->title)};
+    int64_t id = sql_number(store,
+                            "UPDATE signatures SET pass = min(pass, ?4)"
+                            " WHERE (kind, compiler, key) = (?1, ?2, ?3) RETURNING id",
+                            (Bindings){cells, COUNT_OF(cells) - 1});
+    *news = id ? NEWS_NONE : NEWS_NEW;
+    return id ? id
+              : sql_number(store,
+                           "INSERT INTO signatures"
+                           " (kind, compiler, key, pass, title, first_seen, last_seen)"
+                           " VALUES (?, ?, ?, ?, ?, " SQL_NOW ", " SQL_NOW ") RETURNING id",
+                           (Bindings){cells, COUNT_OF(cells)});
+}
+
+Recorded store_add_hit(Store *store, const Hit *hit) {
+    static const char *const news_names[] = {[NEWS_NEW] = "new", [NEWS_REOPENED] = "reopened"};
+    const Example *example = &hit->example;
+    Recorded recorded;
+    int64_t signature = add_signature(store, hit, &recorded.news);
+    recorded.finding = store_resolve_finding(store, signature);
+    if (recorded.news == NEWS_NONE)
+        recorded.news = reopen_if_fixed(store, recorded.finding);
+    sql_run(store,
+            "INSERT INTO hits VALUES (?, ?, ?, 1, " SQL_NOW ", " SQL_NOW ", ?, ?)"
+            " ON CONFLICT DO UPDATE SET count = count + 1, last_seen = excluded.last_seen,"
+            " news = coalesce(news, excluded.news),"
+            " attribution = iif(" SQL_GRAVITY("attribution") " > " SQL_GRAVITY(
+                "excluded.attribution") ", attribution, excluded.attribution)",
+            BIND(number_cell(signature), number_cell(example->campaign),
+                 text_cell(example->targets), text_cell(news_names[recorded.news]),
+                 text_cell(example->attribution)));
+    signature_add_targets(store, signature, example->targets);
+    examples_add(store, signature, hit);
+    return recorded;
+}
+
+int64_t store_resolve_finding(Store *store, int64_t id) {
+    int64_t finding =
+        sql_number(store, "SELECT finding FROM signatures WHERE id = ?", BIND(number_cell(id)));
+    if (!finding)
+        store_refuse(store, ERROR_INPUT, "there is no finding %lld; `loopfuzz list` shows them all",
+                     (long long)id);
+    return finding;
+}
+
+News store_add_replay(Store *store, const Replay *replay) {
+    static const struct {
+        const char *name;
+        const char *state;
+    } outcomes[] = {
+        [REPLAY_FAILS] = {"fails", "failing"},
+        [REPLAY_PASSES] = {"passes", "fixed"},
+        [REPLAY_FLAKY] = {"flaky", "flaky"},
+        [REPLAY_COULD_NOT_RUN] = {"could-not-run", "could-not-run"},
+    };
+    int64_t finding = store_resolve_finding(store, replay->finding);
+    sql_run(store,
+            "INSERT INTO replays (uid, replayed, signature, build, outcome, command, detail)"
+            " VALUES (" SQL_NEW_UID ", " SQL_NOW ", ?, ?, ?, ?, ?)",
+            BIND(number_cell(finding), number_cell(replay->build),
+                 text_cell(outcomes[replay->outcome].name), text_cell(replay->command),
+                 text_cell(replay->detail)));
+    if (!sql_number(store,
+                    "SELECT 1 FROM signatures JOIN builds USING (compiler)"
+                    " WHERE signatures.id = ? AND builds.id = ?",
+                    BIND(number_cell(finding), number_cell(replay->build))))
+        return NEWS_NONE;
+    News news = replay->outcome == REPLAY_FAILS ? reopen_if_fixed(store, finding) : NEWS_NONE;
+    sql_run(store,
+            "UPDATE signatures SET state = ?2, state_changed = " SQL_NOW ","
+            " fixed = iif(?2 = 'fixed', coalesce(fixed, " SQL_NOW "), fixed)"
+            " WHERE id = ?1 AND NOT (state = 'reopened' AND ?2 = 'failing')",
+            BIND(number_cell(finding), text_cell(outcomes[replay->outcome].state)));
+    return news;
+}

@@ -1,0 +1,52 @@
+// Queries for `replay`, `regress` and `export`.
+#include "results/db/tracking.h"
+
+#include "results/db/sql.h"
+
+static const char *first_text(const Table *table, const char *column, const char *otherwise) {
+    const char *text = table->rows.count ? table_cell(table, 0, column).text : NULL;
+    return text ? text : otherwise;
+}
+
+Signature store_example_signature(Store *store, Arena *arena, int64_t example) {
+    Table row = sql_table(store, arena,
+                          "SELECT kind, compiler, pass, key FROM signatures"
+                          " WHERE id = (SELECT signature FROM examples WHERE id = ?)",
+                          BIND(number_cell(example)));
+    return (Signature){first_text(&row, "kind", ""), first_text(&row, "compiler", ""),
+                       first_text(&row, "pass", ""), first_text(&row, "key", "")};
+}
+
+const char *store_campaign_options(Store *store, Arena *arena, int64_t campaign) {
+    Table row = sql_table(store, arena, "SELECT options FROM campaigns WHERE id = ?",
+                          BIND(number_cell(campaign)));
+    return first_text(&row, "options", "{}");
+}
+
+News store_reopen_flaky(Store *store, int64_t finding) {
+    int64_t changed = sql_run(store,
+                              "UPDATE signatures SET fixed = NULL, reopened = " SQL_NOW
+                              " WHERE id = ? AND fixed IS NOT NULL",
+                              BIND(number_cell(finding)));
+    return changed ? NEWS_REOPENED : NEWS_NONE;
+}
+
+Bounds store_bounds(Store *store, Arena *arena, int64_t finding) {
+    Table row = sql_table(
+        store, arena,
+        "WITH seen (time, build, bad) AS ("
+        "  SELECT hits.first_seen, build, 1 FROM signatures s JOIN hits ON signature = s.id"
+        "  JOIN campaign_builds USING (campaign) WHERE finding = ?1 AND role = 'tested' UNION ALL"
+        "  SELECT replayed, build, outcome = 'fails' FROM signatures s"
+        "  JOIN replays ON signature = s.id WHERE finding = ?1 AND outcome IN ('fails', 'passes')),"
+        " own AS (SELECT time, bad,"
+        "  iif(revision <> '', revision, version || ' (' || substr(hash, 1, 8) || ')') AS name"
+        "  FROM seen JOIN builds ON builds.id = build"
+        "  WHERE compiler = (SELECT compiler FROM signatures WHERE id = ?1))"
+        " SELECT (SELECT name FROM own WHERE NOT bad ORDER BY time DESC) AS last_good,"
+        " (SELECT name FROM own WHERE bad AND time > (SELECT coalesce(max(time), '') FROM own"
+        "   WHERE NOT bad AND time < (SELECT max(time) FROM own WHERE bad))"
+        "  ORDER BY time) AS first_bad",
+        BIND(number_cell(finding)));
+    return (Bounds){first_text(&row, "first_bad", NULL), first_text(&row, "last_good", NULL)};
+}

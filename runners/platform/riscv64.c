@@ -1,0 +1,181 @@
+// RV64GC with the lp64d ABI.
+#include "ir/compiler/riscv64/target.h"
+#include "runners/exec/link/unit.h"
+#include "support/file.h"
+
+#include <elf.h>
+#include <fnmatch.h>
+#include <stdlib.h>
+#include <string.h>
+
+// The extensions that a CPU with RV64GC either has, or ignores as hints, or traps on. A trap costs
+// one program its verdict. Others reuse encodings: without Zcmp, cm.push runs as c.fsdsp.
+static const char *const SAFE_EXTENSIONS[] = {
+    "[imafdqcbvh]",
+    "s*",
+    "za*",
+    "zb*",
+    "zc[abd]",
+    "zcmop",
+    "zfa",
+    "zfbfmin",
+    "zfh",
+    "zfhmin",
+    "zi*",
+    "zk*",
+    "zmmul",
+    "ztso",
+    "zv*",
+    "xtheadb[abs]",
+    "xtheadcmo",
+    "xtheadcondmov",
+    "xtheadmac",
+    "xthead*memidx",
+    "xtheadmempair",
+    "xtheadsync",
+    "xventanacondops",
+};
+
+static void read_elf_flags(Arena *arena, Unit *unit, uint32_t flags) {
+    static const char *const abis[] = {[EF_RISCV_FLOAT_ABI_SOFT] = "lp64",
+                                       [EF_RISCV_FLOAT_ABI_SINGLE] = "lp64f",
+                                       [EF_RISCV_FLOAT_ABI_DOUBLE] = "lp64d",
+                                       [EF_RISCV_FLOAT_ABI_QUAD] = "lp64q"};
+    const char *abi = flags & EF_RISCV_RVE ? "lp64e" : abis[flags & EF_RISCV_FLOAT_ABI];
+    uint32_t unknown = flags & ~(uint32_t)(EF_RISCV_RVC | EF_RISCV_FLOAT_ABI | EF_RISCV_TSO);
+    if (strcmp(abi, "lp64d") != 0)
+        unit->unsupported = arena_printf(
+            arena, "it has the ABI %s, and loopfuzz's runtime and the C library have lp64d", abi);
+    else if (unknown)
+        unit->unsupported = arena_printf(arena, "it has the unknown ELF flags %#x", unknown);
+}
+
+static bool is_safe(const char *extension) {
+    for (size_t i = 0; i < COUNT_OF(SAFE_EXTENSIONS); i++)
+        if (fnmatch(SAFE_EXTENSIONS[i], extension, 0) == 0)
+            return true;
+    return false;
+}
+
+// "zvl128b1p0" becomes "zvl128b".
+static void drop_version(char *extension) {
+    char *end = strrchr(extension, 'p');
+    if (!end || !end[1] || end[1 + strspn(end + 1, "0123456789")])
+        return;
+    while (end > extension && strchr("0123456789", end[-1]))
+        end--;
+    *end = '\0';
+}
+
+static void read_attributes(Arena *arena, Unit *unit, const uint8_t *bytes, size_t size) {
+    static const char start[] = "\5rv64"; // Tag_RISCV_arch, and how its value begins
+    const char *at = memmem(bytes, size, start, strlen(start));
+    if (!at)
+        return;
+    at += strlen(start);
+    char *rest = arena_strndup(arena, at, strnlen(at, size - (size_t)(at - (const char *)bytes)));
+    for (char *extension; (extension = strsep(&rest, "_"));) {
+        drop_version(extension);
+        unsigned bits = has_prefix(extension, "zvl")
+                            ? (unsigned)strtoul(extension + strlen("zvl"), NULL, 10)
+                            : 0;
+        unit->vector_bits = bits > unit->vector_bits ? bits : unit->vector_bits;
+        if (!is_safe(extension))
+            unit->unsupported = arena_printf(arena,
+                                             "it uses the extension %s, whose instructions a CPU "
+                                             "with RV64GC may take for others",
+                                             extension);
+    }
+}
+
+static bool read_section(Arena *arena, Unit *unit, uint32_t type, const uint8_t *bytes,
+                         size_t size) {
+    if (type == SHT_RISCV_ATTRIBUTES)
+        read_attributes(arena, unit, bytes, size);
+    return type == SHT_RISCV_ATTRIBUTES;
+}
+
+static bool is_trap(uint32_t bits) {
+    return (uint16_t)bits == 0 || bits == 0xc0001073; // c.unimp, unimp
+}
+
+static RegisterMask register_named(Token token) {
+    int number = token_position(
+        token, "zero ra sp gp tp t0 t1 t2 s0 s1 a0 a1 a2 a3 a4 a5 a6 a7 "
+               "s2 s3 s4 s5 s6 s7 s8 s9 s10 s11 t3 t4 t5 t6 "
+               "ft0 ft1 ft2 ft3 ft4 ft5 ft6 ft7 fs0 fs1 fa0 fa1 fa2 fa3 fa4 fa5 fa6 fa7 "
+               "fs2 fs3 fs4 fs5 fs6 fs7 fs8 fs9 fs10 fs11 ft8 ft9 ft10 ft11");
+    return number > 0 ? REGISTER(number) : 0;
+}
+
+static Control control_of(const Syntax *syntax) {
+    Token name = syntax->mnemonic;
+    return token_is(name, "beq* bne* blt* bge* bgt* ble*") ? CONTROL_BRANCH
+           : token_is(name, "j")                           ? CONTROL_JUMP
+           : token_is(name, "jr")                          ? CONTROL_INDIRECT
+           : token_is(name, "jal jalr")                    ? CONTROL_CALL
+           : token_is(name, "ret unimp ebreak")            ? CONTROL_STOP
+                                                           : CONTROL_NEXT;
+}
+
+static void decode(const Syntax *syntax, Operation *operation) {
+    Token name = syntax->mnemonic;
+    operation->control = control_of(syntax);
+    operation->target = operation->code.offset + syntax->number;
+    bool defines = operation->control == CONTROL_NEXT && !token_is(name, "sb sh sw sd fsw fsd");
+    operation->writes = defines ? syntax->first : 0;
+    operation->reads = syntax->others | (defines ? 0 : syntax->first);
+    if (token_is(name, "lb lbu lh lhu lw lwu ld flw fld"))
+        operation->product = PRODUCT_LOAD;
+    else if (token_is(name, "lui auipc li mv addi addiw add slli srli xori not fmv.d.x fmv.w.x"))
+        operation->product = PRODUCT_PURE;
+}
+
+static const InstructionSet INSTRUCTIONS = {
+    .features = "+m,+a,+f,+d,+c,+v,+zba,+zbb,+zbs,+zicond",
+    .roles = {.allocatable = REGISTERS(5, 7) | REGISTERS(9, 31) | FLOAT_REGISTERS,
+              .arguments = REGISTERS(10, 17) | FLOATS(REGISTERS(10, 17)),
+              .results = REGISTER(10) | FLOATS(REGISTER(10)),
+              .callee_saved = REGISTERS(8, 9) | REGISTERS(18, 27) |
+                              FLOATS(REGISTERS(8, 9) | REGISTERS(18, 27))},
+    .register_named = register_named,
+    .decode = decode,
+};
+
+extern const RelocationTable riscv64_relocations;
+EMBED_IMAGE(guest, "guest-riscv64");
+EMBED_IMAGE(counting, "start-riscv64.o");
+
+const Platform riscv64_platform = {
+    .arch = ARCH_riscv64,
+    .name = "riscv64",
+    .triple = "riscv64-linux-gnu",
+    .default_cpu = "rv64",
+    .packages = "gcc-riscv64-linux-gnu libc6-dev-riscv64-cross",
+    .convention = {.integer_registers = 8,
+                   .floats_spill_to_integers = true,
+                   .boxes_floats = true,
+                   .sign_extends_32_bits = true,
+                   .extends_to = 64,
+                   .kept = {"s0",  "s1",  "s2",  "s3",  "s4",  "s5",  "s6",   "s7",  "s8",
+                            "s9",  "s10", "s11", "gp",  "tp",  "fs0", "fs1",  "fs2", "fs3",
+                            "fs4", "fs5", "fs6", "fs7", "fs8", "fs9", "fs10", "fs11"}},
+    .long_double_digits = 113,
+    .llvm_features = "+m,+a,+f,+d,+c",
+    .llvm_abi = "lp64d",
+    .data_layout = "e-m:e-p:64:64-i64:64-i128:128-n32:64-S128",
+    .vector_probe = "__asm__ volatile(\"csrr %0, 0xc22\" : \"=r\"(a));\n" // vlenb
+                    "if (a * 8 < vector) return no;\n"
+                    "#ifdef __riscv_v_fixed_vlen\n"
+                    "if (a * 8 != __riscv_v_fixed_vlen) return no;\n"
+                    "#endif\n",
+    .elf_machine = EM_RISCV,
+    .relocations = &riscv64_relocations,
+    .read_section = read_section,
+    .read_elf_flags = read_elf_flags,
+    .is_trap = is_trap,
+    .guest = IMAGE(guest),
+    .counting_start = IMAGE(counting),
+    .instructions = &INSTRUCTIONS,
+    .backend = &riscv64_target,
+};

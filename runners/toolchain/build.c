@@ -1,0 +1,43 @@
+#include "runners/toolchain/toolchain.h"
+
+#include "ir/llvm/emit.h"
+#include "runners/toolchain/builtin/builtin.h"
+
+bool build_all(BuildContext *context, Arena *arena, const BuildJob *jobs, size_t count,
+               Error *error) {
+    bool *taken = NEW_ARRAY(arena, bool, count);
+    BuildJob *alike = NEW_ARRAY(arena, BuildJob, count);
+    for (size_t first = 0; first < count; first++) {
+        if (taken[first])
+            continue;
+        const ToolchainOps *ops = jobs[first].request.toolchain->ops;
+        size_t size = 0;
+        for (size_t i = first; i < count; i++)
+            if (jobs[i].request.toolchain->ops == ops) {
+                taken[i] = true;
+                alike[size++] = jobs[i];
+            }
+        if (!ops->build(context, arena, alike, size, error))
+            return false;
+    }
+    return true;
+}
+
+const Unit *build_plainly(BuildContext *context, Arena *arena, const Platform *platform,
+                          const Module *module, BuildFailure *failure) {
+    if (platform->backend)
+        return builtin_compile_plainly(context, arena, platform, module, failure);
+    StrBuf elf = {.arena = arena};
+    Error error;
+    LlvmMachine machine = {platform->triple, platform->llvm_features, platform->llvm_abi};
+    const Unit *unit = emit_with_llvm(&elf, module, &machine, &error)
+                           ? unit_from_elf(arena, platform, elf.data, elf.length, &error)
+                           : NULL;
+    if (!unit)
+        *failure = (BuildFailure){COMPILE_PAST_LIMIT, .cause = arena_strdup(arena, error.message)};
+    return unit;
+}
+
+uint64_t build_code_hash(Arena *arena, const Build *build, const Code *code) {
+    return code->unit ? unit_code_hash(arena, code->unit, build->prefix ? build->prefix : "") : 0;
+}

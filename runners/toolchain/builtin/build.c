@@ -1,0 +1,156 @@
+// Running the built-in compiler, in this process or first in a child.
+#include "runners/toolchain/builtin/builtin.h"
+
+#include "ir/compiler/passes/optimize.h"
+#include "runners/process/diagnostic.h"
+#include "runners/process/isolate.h"
+
+static void fail(Arena *arena, BuildFailure *failure, Pass pass, const Error *error) {
+    if (failure->status != COMPILE_OK)
+        return;
+    const char *message = arena_strdup(arena, error->message);
+    *failure =
+        error->kind == ERROR_UNSUPPORTED
+            ? (BuildFailure){COMPILE_PAST_LIMIT, .cause = message}
+            : (BuildFailure){COMPILE_INVALID_IR, diagnostic_without_particulars(arena, message),
+                             message, .pass = pass_table[pass].name};
+}
+
+// Only the object is kept. The machine IR's memory is used again while it is still in the cache.
+static const Object *generate(BuildContext *context, Arena *arena, PassContext *passes,
+                              const Platform *platform, const Module *module,
+                              BuildFailure *failure) {
+    Object object = {0};
+    Error error;
+    arena_reset(&context->machine_ir);
+    if (codegen_module(&context->machine_ir, passes, module, platform->backend,
+                       &(CodegenOutputs){.object = &object}, &error))
+        return object_clone(arena, &object);
+    fail(arena, failure, passes->pass, &error);
+    return NULL;
+}
+
+static const Object *generate_plainly(BuildContext *context, Arena *arena, const Platform *platform,
+                                      const Module *module, BuildFailure *failure) {
+    BuiltinOptions options = builtin_default_options();
+    options.optimize = false;
+    PassContext passes = {.options = &options, .scratch = &context->scratch};
+    return generate(context, arena, &passes, platform, module, failure);
+}
+
+const Unit *builtin_compile_plainly(BuildContext *context, Arena *arena, const Platform *platform,
+                                    const Module *module, BuildFailure *failure) {
+    const Object *object = generate_plainly(context, arena, platform, module, failure);
+    return object ? unit_from_object(arena, platform, object) : NULL;
+}
+
+// The IR half of a compilation, which the platforms of one case share.
+typedef struct Optimized {
+    const Module *original;
+    const Toolchain *toolchain;
+    const Module *module; // NULL if the verifier objects
+    Error objection;
+    PassContext passes;
+} Optimized;
+
+typedef struct BuiltinJob {
+    BuildContext *context;
+    Arena *arena;
+    const BuildRequest *request;
+    Build *build;
+    Optimized *cached;
+} BuiltinJob;
+
+static const Optimized *optimize(const BuiltinJob *job, PassContext *passes) {
+    Optimized *cached = job->cached;
+    const Module *original = job->request->test->module;
+    if (cached->original == original && cached->toolchain == job->request->toolchain) {
+        *passes = cached->passes;
+        return cached;
+    }
+    Module *module = module_clone(job->arena, original);
+    cached->module = optimize_module(passes, module, &cached->objection) ? module : NULL;
+    cached->original = original;
+    cached->toolchain = job->request->toolchain;
+    cached->passes = *passes;
+    return cached;
+}
+
+static Code as_code(const BuiltinJob *job, const Object *object) {
+    Code code = {.elf.arena = job->arena};
+    if (object)
+        code.unit = unit_from_object(job->arena, job->request->platform, object);
+    if (object && job->request->source)
+        object_write_elf(&code.elf, object);
+    return code;
+}
+
+static void note_progress(const BuiltinJob *job, const PassContext *passes) {
+    Build *build = job->build;
+    build->rule_counts = arena_copy(job->arena, passes->rule_counts, sizeof passes->rule_counts);
+    build->last_step.number = passes->transformations;
+    if (*passes->last_remark)
+        build->last_step =
+            (Step){.number = passes->transformations,
+                   .pass = pass_table[passes->last_pass].name,
+                   .description = arena_printf(job->arena, "%s #%d", passes->last_remark,
+                                               passes->transformations),
+                   .rule = &rule_table[passes->last_rule]};
+}
+
+// `progress` is a zeroed PassContext that shows how far the compiler came.
+static void compile(void *argument, void *progress) {
+    const BuiltinJob *job = argument;
+    const BuildRequest *request = job->request;
+    Build *build = job->build;
+    PassContext *passes = progress;
+    passes->options = builtin_options_of(request->toolchain);
+    passes->scratch = &job->context->scratch;
+    passes->pass = PASS_SELECT;
+    if (request->baseline)
+        build->baseline = as_code(job, generate_plainly(job->context, job->arena, request->platform,
+                                                        request->test->module, &build->failure));
+    const Optimized *optimized = optimize(job, passes);
+    build->ir = optimized->module;
+    if (!build->ir)
+        fail(job->arena, &build->failure, passes->pass, &optimized->objection);
+    else if (request->code)
+        build->optimized = as_code(job, generate(job->context, job->arena, passes,
+                                                 request->platform, build->ir, &build->failure));
+    note_progress(job, passes);
+}
+
+// If the child dies, so does the build.
+static bool compile_in_child(BuiltinJob *job, Error *error) {
+    PassContext passes = {0};
+    Isolation isolation = {.work = compile,
+                           .argument = job,
+                           .shared = &passes,
+                           .shared_size = sizeof passes,
+                           .cpu_seconds = job->context->compile_seconds};
+    if (!isolate(job->arena, &isolation, 1, error))
+        return false;
+    if (!isolation.death)
+        return true;
+    note_progress(job, &passes);
+    job->build->failure =
+        (BuildFailure){isolation.timed_out ? COMPILE_HUNG : COMPILE_CRASHED,
+                       isolation_cause(job->arena, &isolation),
+                       arena_printf(job->arena, "%s%s", isolation.log, isolation.death),
+                       .pass = pass_table[passes.pass].name};
+    return true;
+}
+
+bool builtin_build(BuildContext *context, Arena *arena, const BuildJob *jobs, size_t count,
+                   Error *error) {
+    Optimized cached = {0};
+    for (size_t i = 0; i < count; i++) {
+        BuiltinJob job = {context, arena, &jobs[i].request, jobs[i].build, &cached};
+        if (job.request->isolated && !compile_in_child(&job, error))
+            return false;
+        if (job.build->failure.status == COMPILE_OK)
+            compile(&job, &(PassContext){0});
+        arena_reset(&context->scratch);
+    }
+    return true;
+}

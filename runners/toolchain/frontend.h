@@ -1,0 +1,42 @@
+// C to our IR, through the clang that loopfuzz is built with. No optimization runs, but the module
+// has the type tags and lifetime markers of an optimizing build, and keeps the source's names.
+#ifndef RUNNERS_TOOLCHAIN_FRONTEND_H
+#define RUNNERS_TOOLCHAIN_FRONTEND_H
+
+#include "ir/core/ir.h"
+#include "runners/platform/platform.h"
+#include "support/error.h"
+#include "support/strbuf.h"
+
+// What every compilation of C gets, so that all builds mean the same by it.
+// The first come before the user's flags, which may overrule them.
+#define C_DEFAULT_FLAGS "-fsigned-char"
+#define C_MEANING_FLAGS "-ffp-contract=off"
+#define CSMITH_HEADER_FLAGS "-idirafter", "/usr/include/csmith"
+// What gcc 12 only warns of, and newer compilers refuse. Each ignores the names that it lacks.
+#define C_LENIENT_FLAGS                                                                \
+    "-Wno-implicit-int", "-Wno-implicit-function-declaration", "-Wno-int-conversion",  \
+        "-Wno-incompatible-pointer-types", "-Wno-return-type", "-Wno-return-mismatch", \
+        "-Wno-declaration-missing-parameter-type", "-Wno-invalid-gnu-asm-cast",        \
+        "-Wno-atomic-access"
+
+// A C file, and the flags with which our clang must read it.
+typedef struct CSource {
+    const char *name; // for messages
+    const char *text;
+    size_t size;
+    StringVec flags;
+    bool is_preprocessed;
+} CSource;
+
+// All fail with ERROR_INPUT, quoting clang's first error, or with ERROR_ENVIRONMENT. Those that
+// give a module also fail with ERROR_UNSUPPORTED, as import_module does.
+Module *frontend_import(Arena *arena, const CSource *source, const Platform *platform,
+                        Error *error);
+Module *frontend_import_file(Arena *arena, const char *path, const Platform *platform,
+                             Error *error);
+// Bitcode for the machine that loopfuzz runs on.
+bool frontend_translate_for_host(Arena *arena, const CSource *source, StrBuf *bitcode,
+                                 Error *error);
+
+#endif

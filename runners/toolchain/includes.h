@@ -1,0 +1,12 @@
+// Makes C source independent of the folder that it lies in.
+#ifndef RUNNERS_TOOLCHAIN_INCLUDES_H
+#define RUNNERS_TOOLCHAIN_INCLUDES_H
+
+#include "support/strbuf.h"
+
+// Appends `source` with each #include "..." that names a file in or below `folder`, or relative to
+// it, replaced by that file. Nothing else is preprocessed, so the result suits every compiler and
+// target, and keeps its line numbers. Includes that would pass the size limit of a file stay.
+void includes_inline(StrBuf *out, const char *source, const char *folder);
+
+#endif

@@ -1,0 +1,42 @@
+// What LLVM's two families share: clang, and a pipeline of opt and llc.
+#ifndef RUNNERS_TOOLCHAIN_LLVM_LLVM_H
+#define RUNNERS_TOOLCHAIN_LLVM_LLVM_H
+
+#include "runners/toolchain/external/remarks.h"
+
+// passes.c
+extern const PassRow LLVM_PASSES[];
+extern const VariedSwitch LLVM_VARIED[];
+// Remarks and statistics name passes in ways of their own, so this is a pattern.
+#define LLVM_MOTION_PASSES "licm|sink|remat"
+PassSwitchVec llvm_passes(Arena *arena, const Toolchain *toolchain);
+StringVec llvm_pass_command(Arena *arena, const Toolchain *toolchain, const Platform *platform,
+                            const char *pass, bool is_machine);
+
+// remarks.c
+void llvm_read_remarks(RemarkTally *tally, const char *step_output);
+
+// steps.c
+const Toolchain *llvm_stop_after(Arena *arena, const Toolchain *toolchain, unsigned stage,
+                                 int limit);
+void llvm_read_log(Arena *arena, const CompileResult *result, Build *build);
+// The last step that the result's logs tell of. `prefix`, which may be NULL, is cut from it.
+Step llvm_last_step(Arena *arena, const CompileResult *result, const char *prefix);
+// Which tool's passes a stage counts.
+ToolRole llvm_stage_tool(const Toolchain *toolchain, unsigned stage);
+
+// snapshots.c
+bool llvm_snapshots(BuildContext *context, Arena *arena, const BuildRequest *request,
+                    const Step *step, Snapshots *snapshots, Error *error);
+// Gives the bitcode to a command that prints it. Fails with ERROR_ENVIRONMENT.
+const char *llvm_print_bitcode(Arena *arena, StringVec *command, const char *bitcode, size_t size,
+                               Error *error);
+
+#define LLVM_OPS                                                        \
+    EXTERNAL_OPS, .passes = llvm_passes, .stop_after = llvm_stop_after, \
+        .snapshots = llvm_snapshots, .pass_command = llvm_pass_command
+#define LLVM_FAMILY                                                                               \
+    .relative = LLVM_TOOL("clang"), .read_remarks = llvm_read_remarks, .read_log = llvm_read_log, \
+    .passes = LLVM_PASSES, .varied = LLVM_VARIED
+
+#endif

@@ -1,0 +1,242 @@
+// opt, llc, or both. A lone opt gets the llc of its installation, without optimization.
+#include "runners/toolchain/external/plan.h"
+#include "runners/toolchain/llvm/llvm.h"
+#include "support/file.h"
+
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+
+static const OptionalSwitch OPTIONAL[] = {
+    {TOOL_OPT, VERIFY_EACH_PASS, {"-verify-each"}},
+    {TOOL_LLC, VERIFY_DEFAULT, {"-verify-coalescing"}},
+    {TOOL_LLC, VERIFY_EACH_PASS, {"-verify-machineinstrs"}},
+    {TOOL_LLC, VERIFY_NOTHING, {"-fp-contract=off"}},
+    {0},
+};
+
+static const char *find_version(const char *text) {
+    return strstr(text, "LLVM version ");
+}
+
+// The tool called `wanted` from the same installation.
+static const char *find_partner(Arena *arena, const NamedTool *known, const char *wanted,
+                                Error *error) {
+    char real[PATH_MAX];
+    const char *path = NULL, *base = realpath(known->tool.path, real) ? path_base_name(real) : "";
+    if (has_prefix(base, "opt") || has_prefix(base, "llc"))
+        path = tool_find(
+            arena,
+            arena_printf(arena, "%.*s%s%s", (int)(base - real), real, wanted, base + strlen("opt")),
+            error);
+    return path ? path
+                : tool_find(arena, arena_printf(arena, "%s-%u", wanted, known->major), error);
+}
+
+static bool is_llc(Arena *arena, const char *path) {
+    const char *help = tool_ask(arena, path, "--help", &(Error){0});
+    return help && strstr(help, "system compiler");
+}
+
+static bool settle(Arena *arena, External *external, const NamedTool *named, size_t count,
+                   Error *error) {
+    Installation *installation = external->installation;
+    for (size_t i = 0; i < count; i++) {
+        ToolRole role = is_llc(arena, named[i].tool.path) ? TOOL_LLC : TOOL_OPT;
+        if (count == 2 && (role == TOOL_LLC) != i)
+            return error_set(error, ERROR_INPUT, "the only pipeline is 'opt ... | llc ...'");
+        external->tools[role] = named[i].tool;
+        components_add(arena, &installation->components, named[i].tool.path, true);
+    }
+    Tool *opt = &external->tools[TOOL_OPT], *llc = &external->tools[TOOL_LLC];
+    if (!llc->name) {
+        if (!(llc->path = find_partner(arena, named, "llc", error)))
+            return error_prefix(
+                error, "no llc beside it (build one, or name one: '%s ... | LLC -O0')", opt->name);
+        components_add(arena, &installation->components, llc->path, true);
+        WORDS_ADD(arena, &llc->flags, "-O0");
+    }
+    const char *clang = find_partner(arena, named, "clang", &(Error){0});
+    const char *reader = opt->name ? opt->path : find_partner(arena, named, "opt", &(Error){0});
+    installation->frontend = clang ? clang : LLVM_TOOL("clang");
+    installation->reader = reader ? reader : LLVM_TOOL("opt");
+    external->gives_ir = opt->name;
+    external->toolchain.reads_ir = true;
+    external->toolchain.stages = (unsigned)count;
+    external->toolchain.motion_passes = LLVM_MOTION_PASSES;
+    return true;
+}
+
+static void plan_frontend(Planner *planner, Emit emit) {
+    plan_program(planner, planner->external->installation->frontend, emit,
+                 emit == EMIT_IR ? ".front.bc" : NULL);
+    PLAN_FORMAT(planner, "--target=%s", planner->request->platform->triple);
+    PLAN(planner, C_DEFAULT_FLAGS, "-O1", "-Xclang", "-disable-llvm-passes");
+    PLAN_EXTRA(planner, "-fno-crash-diagnostics");
+    plan_c_flags(planner, emit);
+    plan_files(planner);
+}
+
+static void plan_llvm_tool(Planner *planner, ToolRole role, Emit emit) {
+    const CompileRequest *request = planner->request;
+    plan_tool(planner, role, emit);
+    if (request->platform->llvm_features)
+        PLAN_FORMAT(planner, "-mattr=%s", request->platform->llvm_features);
+    plan_user_flags(planner);
+    PLAN_FORMAT(planner, "-mtriple=%s", request->platform->triple);
+    if (!request->remarks)
+        return;
+    PLAN_FORMAT(planner, "-pass-remarks-output=%s" REMARKS_SUFFIX, planner->step->output);
+    PLAN_FORMAT(planner, "-pass-remarks-filter=%s", request->remarks);
+    PLAN_FORMAT(planner, "-info-output-file=%s" STATISTICS_SUFFIX, planner->step->output);
+    PLAN(planner, "-stats", "-stats-json");
+}
+
+static void plan(Planner *planner) {
+    const CompileRequest *request = planner->request;
+    Emit emit = request->emit == EMIT_OBJECT_AND_IR ? EMIT_OBJECT : request->emit;
+    bool runs_opt = planner->external->tools[TOOL_OPT].name && !request->baseline;
+    if (emit_is_ir(emit) && !runs_opt)
+        return;
+    if (!request->is_ir)
+        plan_frontend(planner, emit == EMIT_PREPROCESSED ? emit : EMIT_IR);
+    if (emit == EMIT_PREPROCESSED)
+        return;
+    if (runs_opt) {
+        plan_llvm_tool(planner, TOOL_OPT, emit_is_ir(emit) ? emit : EMIT_IR);
+        if (emit == EMIT_IR_TEXT)
+            PLAN(planner, "-S");
+        if (request->scalar)
+            PLAN(planner, "-vectorize-loops=false", "-vectorize-slp=false");
+        plan_files(planner);
+    }
+    if (emit_is_ir(emit))
+        return;
+    plan_llvm_tool(planner, TOOL_LLC, emit);
+    if (request->platform->llvm_abi)
+        PLAN_FORMAT(planner, "-target-abi=%s", request->platform->llvm_abi);
+    PLAN_EXTRA(planner, "-function-sections", "-data-sections");
+    PLAN(planner, emit == EMIT_ASSEMBLY ? "-filetype=asm" : "-filetype=obj");
+    plan_files(planner);
+}
+
+static const char *print_bitcode(Arena *arena, const Toolchain *toolchain, const char *bitcode,
+                                 size_t size, Error *error) {
+    StringVec command = {0};
+    WORDS_ADD(arena, &command, as_external(toolchain)->installation->reader);
+    return llvm_print_bitcode(arena, &command, bitcode, size, error);
+}
+
+static const Toolchain *without_builtin(Arena *arena, const Toolchain *toolchain,
+                                        const char *name) {
+    static const char all[] = "-disable-simplify-libcalls";
+    (void)name;
+    return any_flag_contains(&as_external(toolchain)->tools[TOOL_OPT], all)
+               ? toolchain
+               : external_with(arena, toolchain, TOOL_OPT, all);
+}
+
+// Of a stored pipeline, the half that is not given comes from the other's installation.
+static const char *adopt(Arena *arena, const Toolchain *toolchain, const char *stored) {
+    const Tool *opt = &as_external(toolchain)->tools[TOOL_OPT],
+               *llc = &as_external(toolchain)->tools[TOOL_LLC];
+    const char *llc_name = llc->name ? llc->name : llc->path;
+    StringVec words = words_split(arena, stored);
+    if (!words.count || toolchain_text_with_options(arena, stored, &(StringVec){0}))
+        return toolchain->text;
+    size_t bar = 0;
+    while (bar < words.count && strcmp(words.items[bar], "|") != 0)
+        bar++;
+    if (bar + 1 < words.count) {
+        words.items[0] = opt->name ? opt->name : words.items[0];
+        words.items[bar + 1] = llc_name;
+    } else {
+        // The stored tool may be gone, so only its name can tell which it is.
+        bool was_opt = !strstr(path_base_name(words.items[0]), "llc");
+        words.items[0] = opt->name && was_opt ? opt->name : llc_name;
+    }
+    return words_join(arena, &words);
+}
+
+// What may run before or after the passes that the user gave to opt.
+static const char *const neighbours[] = {
+    "loop-mssa(loop-rotate)", "instcombine", "simplifycfg", "loop-mssa(licm)",
+    "loop-mssa(lnicm)",       "loop-sink",   "sink",
+};
+
+static const char *closing_of(const char *nesting) {
+    return strstr(nesting, "mssa") ? "))" : *nesting ? ")" : "";
+}
+
+// Puts `before` and `after` around opt's passes. NULL if it has no -passes=.
+static const Toolchain *surround(Arena *arena, const Toolchain *toolchain, const char *nesting,
+                                 const char *before, const char *after) {
+    const StringVec *given = &as_external(toolchain)->tools[TOOL_OPT].flags;
+    for (size_t i = 0; i < given->count; i++) {
+        const char *flag = given->items[i] + strspn(given->items[i], "-");
+        if (!has_prefix(flag, "passes="))
+            continue;
+        StringVec flags = {0};
+        words_append(arena, &flags, given->items, given->count);
+        flags.items[i] = arena_printf(arena, "-passes=%s%s%s%s%s", before, nesting,
+                                      flag + strlen("passes="), closing_of(nesting), after);
+        return external_with_flags(arena, toolchain, TOOL_OPT, &flags);
+    }
+    return NULL;
+}
+
+// opt takes the level of a whole pipeline from its first pass, so only opt can tell the user's.
+static const char *find_nesting(Arena *arena, const Toolchain *toolchain) {
+    static const char *const nestings[] = {"function(", "function(loop-mssa(", ""};
+    for (size_t i = 0; i < COUNT_OF(nestings); i++) {
+        const Toolchain *nested = surround(arena, toolchain, nestings[i], "function(sink),", "");
+        if (nested && external_works(nested, &(Error){0}))
+            return nestings[i];
+    }
+    return NULL;
+}
+
+static const char *draw_neighbours(Arena *arena, const Toolchain *toolchain, bool before,
+                                   Rng *rng) {
+    enum { MOST = 3 };
+    enum { FIRST_TO_INSIST_ON_FIXPOINT = 18 }; // a check for LLVM's tests, which valid IR can fail
+    StrBuf text = {.arena = arena};
+    for (uint64_t count = rng_below(rng, MOST + 1); count > 0; count--) {
+        const char *pass = neighbours[rng_below(rng, COUNT_OF(neighbours))];
+        if (strcmp(pass, "instcombine") == 0 &&
+            as_external(toolchain)->major >= FIRST_TO_INSIST_ON_FIXPOINT)
+            pass = "instcombine<no-verify-fixpoint>";
+        strbuf_printf(&text, before ? "function(%s)," : ",function(%s)", pass);
+    }
+    return strbuf_text(&text);
+}
+
+static Variation find_variation(const Toolchain *toolchain) {
+    Arena arena = {0};
+    Variation variation = external_find_variation(toolchain);
+    variation.nesting = find_nesting(&arena, toolchain);
+    arena_free(&arena);
+    return variation;
+}
+
+static const Toolchain *vary(Arena *arena, const Toolchain *toolchain, const Variation *variation,
+                             Rng *rng) {
+    toolchain = external_vary(arena, toolchain, variation, rng);
+    const char *before = draw_neighbours(arena, toolchain, true, rng);
+    const char *after = draw_neighbours(arena, toolchain, false, rng);
+    return variation->nesting && (*before || *after)
+               ? surround(arena, toolchain, variation->nesting, before, after)
+               : toolchain;
+}
+
+const Family opt_llc_family = {
+    .ops = {LLVM_OPS, .print_bitcode = print_bitcode, .without_builtin = without_builtin,
+            .find_variation = find_variation, .vary = vary, .adopt = adopt},
+    LLVM_FAMILY,
+    .find_version = find_version,
+    .oldest = 16,
+    .takes_cases_as_ir = true,
+    .settle = settle,
+    .plan = plan,
+    .optional = OPTIONAL,
+};

@@ -1,0 +1,100 @@
+// LLVM's code-motion passes, and their switches.
+#include "runners/toolchain/llvm/llvm.h"
+
+#include "support/file.h"
+
+#include <string.h>
+
+enum { FIRST_WITH_OPT_DISABLE = 22, SINKS = PASS_MOVES_CODE | PASS_SINKS };
+
+// A pass that is idle here runs only if the user names it.
+const PassRow LLVM_PASSES[] = {
+    {"licm", "-opt-disable=licm", TOOL_OPT, .roles = PASS_MOVES_CODE},
+    {"lnicm", "-opt-disable=lnicm", TOOL_OPT, .roles = PASS_MOVES_CODE | PASS_IS_IDLE},
+    {"loop-sink", "-opt-disable=loop-sink", TOOL_OPT, .roles = SINKS},
+    {"early-machinelicm", "-disable-machine-licm", TOOL_LLC,
+     .roles = PASS_MOVES_CODE | PASS_HOISTS_CONSTANTS},
+    {"machine-sink", "-disable-machine-sink", TOOL_LLC, .roles = SINKS},
+    {"rematerialization", NULL, TOOL_LLC, .roles = SINKS},
+    {"machinelicm", "-disable-postra-machine-licm", TOOL_LLC, .roles = PASS_MOVES_CODE},
+    {"postra-machine-sink", "-disable-postra-machine-sink", TOOL_LLC, .roles = PASS_MOVES_CODE},
+    {0},
+};
+
+#define SWITCH(tool, percent, name, value)                \
+    {                                                     \
+        tool, percent, name, .values = { "-" name value } \
+    }
+
+const VariedSwitch LLVM_VARIED[] = {
+    {TOOL_LLC, 20, "relocation-model", {"-relocation-model=pic"}, .not_forwarded = true},
+    SWITCH(TOOL_OPT, 25, "licm-control-flow-hoisting", ""),
+    SWITCH(TOOL_OPT, 10, "disable-licm-promotion", ""),
+    SWITCH(TOOL_LLC, 50, "sink-insts-to-avoid-spills", ""),
+    SWITCH(TOOL_LLC, 30, "hoist-cheap-insts", ""),
+    SWITCH(TOOL_LLC, 10, "hoist-const-stores", "=false"),
+    SWITCH(TOOL_LLC, 10, "hoist-const-loads", "=false"),
+    SWITCH(TOOL_LLC, 30, "avoid-speculation", "=false"),
+    SWITCH(TOOL_LLC, 15, "machine-sink-split", "=false"),
+    SWITCH(TOOL_LLC, 10, "verify-machineinstrs", ""),
+    {TOOL_LLC, 20, "disable-hoisting-to-hotter-blocks",
+     .values = {"-disable-hoisting-to-hotter-blocks=none",
+                "-disable-hoisting-to-hotter-blocks=all"}},
+    {TOOL_LLC, 15, "stress-regalloc", .values = {"-stress-regalloc=12", "-stress-regalloc=8"}},
+    {0},
+};
+
+static bool runs(const External *external, const PassRow *row) {
+    bool standard = !(row->roles & PASS_IS_IDLE);
+    const Tool *tool = &external->tools[row->tool];
+    if (external->tools[TOOL_DRIVER].name || row->tool == TOOL_LLC)
+        return standard && (external->tools[TOOL_DRIVER].name || tool->name);
+    return any_flag_contains(tool, row->name) ||
+           (standard && (tool_level(tool) || any_flag_contains(tool, "<O")));
+}
+
+PassSwitchVec llvm_passes(Arena *arena, const Toolchain *toolchain) {
+    const External *external = as_external(toolchain);
+    PassSwitchVec all = {0};
+    for (const PassRow *row = LLVM_PASSES; row->name; row++) {
+        bool exists =
+            row->off && (row->tool != TOOL_OPT || external->major >= FIRST_WITH_OPT_DISABLE);
+        bool is_run = runs(external, row);
+        VEC_PUSH(arena, &all,
+                 (PassSwitch){
+                     row->name,
+                     exists && is_run ? external_with(arena, toolchain, row->tool, row->off) : NULL,
+                     row->off, is_run ? row->roles & ~PASS_IS_IDLE : row->roles | PASS_IS_IDLE});
+    }
+    return all;
+}
+
+// The user's switches for LLVM's passes, without those that choose the passes.
+static void add_switches(Arena *arena, StringVec *words, const External *external, ToolRole role) {
+    bool is_clang = external->tools[TOOL_DRIVER].name;
+    const StringVec *flags = &external->tools[is_clang ? TOOL_DRIVER : role].flags;
+    for (size_t i = 0; i < flags->count; i++) {
+        const char *flag = flags->items[i], *name = flag + strspn(flag, "-");
+        bool chooses =
+            has_prefix(name, "passes") || has_prefix(name, "p=") || strcmp(name, "p") == 0;
+        if (is_clang ? i > 0 && strcmp(flags->items[i - 1], "-mllvm") == 0
+                     : !chooses && !has_prefix(flag, "-O"))
+            WORDS_ADD(arena, words, flag);
+        i += !is_clang && chooses && !strchr(flag, '=');
+    }
+}
+
+StringVec llvm_pass_command(Arena *arena, const Toolchain *toolchain, const Platform *platform,
+                            const char *pass, bool is_machine) {
+    StringVec words = {0};
+    bool needs_memory_ssa = strcmp(pass, "licm") == 0 || strcmp(pass, "lnicm") == 0;
+    if (is_machine)
+        WORDS_ADD(arena, &words, "llc", arena_printf(arena, "-mtriple=%s", platform->triple),
+                  arena_printf(arena, "-run-pass=%s", pass), "-verify-machineinstrs");
+    else
+        WORDS_ADD(
+            arena, &words, "opt", "-S",
+            arena_printf(arena, needs_memory_ssa ? "-passes=loop-mssa(%s)" : "-passes=%s", pass));
+    add_switches(arena, &words, as_external(toolchain), is_machine ? TOOL_LLC : TOOL_OPT);
+    return words;
+}

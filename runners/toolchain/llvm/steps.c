@@ -1,0 +1,81 @@
+// Steps, as -opt-bisect-limit counts them. clang counts all its passes in one row; opt and llc each
+// count their own.
+#include "runners/toolchain/llvm/llvm.h"
+
+#include "support/file.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+
+// Names that older versions print, where lower case and dashes do not give the newer one.
+static const char *const older_names[][2] = {
+    {"Loop Invariant Code Motion", "licm"},
+    {"Machine code sinking", "machine-sink"},
+    {"PostRA Machine Sink", "postra-machine-sink"},
+    {"Early Machine Loop Invariant Code Motion", "early-machinelicm"},
+    {"Machine Loop Invariant Code Motion", "machinelicm"},
+    {"SinkingPass", "sink"},
+    {"Code sinking", "sink"},
+    {"InstCombinePass", "instcombine"},
+    {"SimplifyCFGPass", "simplifycfg"},
+};
+
+// The name on LLVM's command line: "loop-sink" for "LoopSinkPass", "licm" for "licm<options>".
+static const char *canonical_name(Arena *arena, const char *printed) {
+    char *name = arena_strndup(arena, printed, strcspn(printed, "<"));
+    for (size_t i = 0; i < COUNT_OF(older_names); i++)
+        if (strcmp(name, older_names[i][0]) == 0)
+            return older_names[i][1];
+    if (has_suffix(name, "Pass"))
+        name[strlen(name) - strlen("Pass")] = '\0';
+    StrBuf out = {.arena = arena};
+    for (const char *c = name; *c; c++) {
+        if (c > name && isupper((unsigned char)*c) && islower((unsigned char)c[-1]))
+            strbuf_putc(&out, '-');
+        strbuf_putc(&out, *c == ' ' ? '-' : (char)tolower((unsigned char)*c));
+    }
+    return strbuf_text(&out);
+}
+
+ToolRole llvm_stage_tool(const Toolchain *toolchain, unsigned stage) {
+    bool is_lone_llc = toolchain->stages == 1 && as_external(toolchain)->tools[TOOL_LLC].name;
+    return stage || is_lone_llc ? TOOL_LLC : TOOL_OPT;
+}
+
+const Toolchain *llvm_stop_after(Arena *arena, const Toolchain *toolchain, unsigned stage,
+                                 int limit) {
+    return external_with(arena, toolchain, llvm_stage_tool(toolchain, stage),
+                         arena_printf(arena, "-opt-bisect-limit=%d", limit));
+}
+
+// The lines are "BISECT: running pass (NUMBER) NAME on TARGET".
+Step llvm_last_step(Arena *arena, const CompileResult *result, const char *prefix) {
+    static const char mark[] = "BISECT: running pass (";
+    const char *last = NULL;
+    for (ToolRole role = 0; role < TOOL_ROLE_COUNT; role++)
+        for (const char *at = result->logs[role]; (at = strstr(at, mark));)
+            last = at += strlen(mark);
+    if (!last)
+        return (Step){0};
+    char *rest;
+    int number = (int)strtol(last, &rest, 10);
+    rest += strspn(rest, ") ");
+    const char *line = arena_strndup(arena, rest, strcspn(rest, "\n"));
+    const char *symbol = prefix ? strstr(line, prefix) : NULL;
+    if (symbol)
+        line = arena_printf(arena, "%.*s%s", (int)(symbol - line), line, symbol + strlen(prefix));
+    const char *target = strstr(line, " on ");
+    return (Step){
+        .number = number,
+        .pass = canonical_name(arena, target ? arena_strndup(arena, line, target - line) : line),
+        .description = arena_printf(arena, "%s (-opt-bisect-limit=%d)", line, number)};
+}
+
+void llvm_read_log(Arena *arena, const CompileResult *result, Build *build) {
+    build->last_step = llvm_last_step(arena, result, build->prefix);
+    // A crash names its pass. A verifier may object, or crash, many passes after the damage.
+    BuildFailure *failure = &build->failure;
+    if (failure->status == COMPILE_CRASHED && failure->pass && !strcasestr(failure->pass, "verif"))
+        failure->culprit = canonical_name(arena, failure->pass);
+}

@@ -1,0 +1,214 @@
+#include "runners/toolchain/program.h"
+
+#include "ir/case/case_file.h"
+#include "ir/llvm/import.h"
+#include "runners/process/process.h"
+#include "runners/toolchain/includes.h"
+#include "runners/toolchain/toolchain.h"
+#include "support/file.h"
+
+#include <ctype.h>
+#include <dlfcn.h>
+#include <gnu/lib-names.h>
+#include <libgen.h>
+#include <string.h>
+
+const Program *program_from_case(Arena *arena, const Case *test, uint64_t fuel) {
+    Program *program = NEW(arena, Program);
+    program->name = "the program";
+    program->fuel = fuel;
+    for (Arch arch = 0; arch < ARCH_COUNT; arch++)
+        program->readings[arch].test = test;
+    return program;
+}
+
+const Case *program_any_case(const Program *program) {
+    for (Arch arch = 0; arch < ARCH_COUNT; arch++)
+        if (program->readings[arch].test)
+            return program->readings[arch].test;
+    return NULL;
+}
+
+bool program_is_bitcode(const Program *program) {
+    return program->language == LANGUAGE_IR && memchr(program->source, '\0', program->source_size);
+}
+
+const char *program_as_text(Arena *arena, const Program *program, const Toolchain *toolchain,
+                            Error *error) {
+    if (!program_is_bitcode(program))
+        return arena_strndup(arena, program->source, program->source_size);
+    if (toolchain->ops->print_bitcode)
+        return toolchain->ops->print_bitcode(arena, toolchain, program->source,
+                                             program->source_size, error);
+    StrBuf text = {.arena = arena};
+    case_print(&text, program_any_case(program));
+    return strbuf_text(&text);
+}
+
+// `main`, if it takes nothing, or argc and argv.
+static const Function *find_main(const Module *module) {
+    const Function *entry = module_find_function(module, "main");
+    if (!entry || !entry->first || entry->internal)
+        return NULL;
+    bool takes_argv = entry->param_count == 2 && entry->params[0].value.type->kind == TYPE_INT &&
+                      entry->params[1].value.type == type_ptr();
+    return entry->param_count == 0 || takes_argv ? entry : NULL;
+}
+
+// As when the program is started without arguments.
+static Input input_for_main(Arena *arena, const Function *entry) {
+    Input input = {.function = entry->name};
+    if (entry->param_count == 0)
+        return input;
+    static const char name[] = "program";
+    InputObject argv = {.size = 16};
+    VEC_PUSH(arena, &argv.pointers, (InputPointer){.value = {.points = true, .object = 1}});
+    VEC_PUSH(arena, &input.objects, argv);
+    VEC_PUSH(arena, &input.objects,
+             (InputObject){.size = sizeof name, .bytes = arena_copy(arena, name, sizeof name)});
+    VEC_PUSH(arena, &input.arguments, (InputValue){.bits = 1});
+    VEC_PUSH(arena, &input.arguments, (InputValue){.points = true, .object = 0});
+    return input;
+}
+
+static bool mentions(const Program *program, const char *text) {
+    return memmem(program->source, program->source_size, text, strlen(text));
+}
+
+static bool seems_to_have_main(const Program *program) {
+    if (program_is_bitcode(program))
+        return mentions(program, "main");
+    for (const char *at = program->source; (at = strstr(at, "main")); at++) {
+        const char *after = at + strlen("main");
+        if ((at == program->source || !(isalnum((unsigned char)at[-1]) || at[-1] == '_')) &&
+            after[strspn(after, " \t\r\n")] == '(')
+            return true;
+    }
+    return false;
+}
+
+// What lies outside our IR can still go through an external compiler. So can C that our front end
+// rejects: it may be in that compiler's dialect. Invalid IR cannot, since clang takes it on trust.
+static bool suits_other_compilers(const Program *program, const Error *refusal) {
+    return refusal->kind == ERROR_UNSUPPORTED ||
+           (refusal->kind == ERROR_INPUT && program->language == LANGUAGE_C);
+}
+
+static bool links_with_libc(const Module *module) {
+    void *library = dlopen(LIBM_SO, RTLD_LAZY); // a look-up in it also searches libc
+    if (!library)
+        return false;
+    bool found = true;
+    for (size_t i = 0; i < module->functions.count; i++)
+        FOR_EACH_BLOCK (block, module->functions.items[i])
+            FOR_EACH_INST (inst, block)
+                found &= inst->op != OP_CALL || inst->callee->first ||
+                         dlsym(library, inst->callee->name);
+    for (size_t i = 0; i < module->globals.count; i++)
+        found &= !module->globals.items[i]->declared ||
+                 dlsym(library, module->globals.items[i]->value.name);
+    dlclose(library);
+    return found;
+}
+
+// A front end's IR names a processor, and has the calling convention of its target built in.
+static ArchSet foreign_arches(Arena *arena, const Program *program) {
+    bool bitcode = program_is_bitcode(program);
+    if (program->language != LANGUAGE_IR || !(bitcode || mentions(program, "\"target-cpu\"")))
+        return 0;
+    for (Arch arch = 0; arch < ARCH_COUNT; arch++)
+        if (mentions(program, arena_printf(arena, "%s%s-", bitcode ? "" : "triple = \"",
+                                           platform_of(arch)->name)))
+            return ALL_ARCHES & ~(1U << arch);
+    return 0;
+}
+
+// Makes the source fit to be compiled in another folder, and to be stored.
+static void settle_source(Arena *arena, Program *program) {
+    size_t mark = has_prefix(program->source, BYTE_ORDER_MARK) ? strlen(BYTE_ORDER_MARK) : 0;
+    program->source += mark;
+    program->source_size -= mark;
+    program->main_is_void = mentions(program, "void main(") || mentions(program, "void @main(");
+    program->foreign_arches = foreign_arches(arena, program);
+    if (program->language != LANGUAGE_C || !program->folder ||
+        strlen(program->source) != program->source_size)
+        return;
+    StrBuf text = {.arena = arena};
+    includes_inline(&text, program->source, program->folder);
+    program->source = strbuf_text(&text);
+    program->source_size = text.length;
+}
+
+static bool read_c(Arena *arena, Program *program, const Toolchain *reader,
+                   const Platform *platform, Error *error) {
+    CSource *c = &program->readings[platform->arch].c;
+    *c = (CSource){.name = program->name, .text = program->source, .size = program->source_size};
+    if (program->folder)
+        WORDS_ADD(arena, &c->flags, "-iquote", program->folder);
+    return !reader || !reader->ops->preprocess || !toolchain_targets(reader, platform) ||
+           reader->ops->preprocess(arena, reader, platform, program->folder, c, error);
+}
+
+static Case *import_case(Arena *arena, const Program *program, const ProgramFile *file,
+                         const Platform *platform, Error *error) {
+    const CSource *c = &program_on(program, platform)->c;
+    Case *test = NEW(arena, Case);
+    if (file->language == LANGUAGE_IR)
+        test = case_parse(arena, file->name, file->text, file->size, error);
+    else if (file->path && !c->is_preprocessed)
+        test->module = frontend_import_file(arena, file->path, platform, error);
+    else
+        test->module = frontend_import(arena, c, platform, error);
+    if (!test || !test->module)
+        return NULL;
+    if (module_instruction_count(test->module))
+        return test;
+    error_set(error, ERROR_UNSUPPORTED, "%s: empty: it defines no function%s", file->name,
+              file->language == LANGUAGE_C ? ", unused static and inline ones aside" : "");
+    return NULL;
+}
+
+static void take_case(Arena *arena, Program *program, Case *test) {
+    const Function *entry = find_main(test->module);
+    program->fuel = entry ? program->fuel : FUEL_FOR_FUNCTION;
+    program->is_stored_case = test->inputs.count > 0;
+    program->has_main = entry && !program->is_stored_case;
+    if (!program->has_main)
+        return;
+    VEC_PUSH(arena, &test->inputs, input_for_main(arena, entry));
+    program->uses_library |= module_foreign_symbol(test->module) != NULL;
+    // What could not be linked is judged with models, like a file without `main`.
+    program->is_whole = !program->uses_library || links_with_libc(test->module);
+}
+
+Program *program_import(Arena *arena, const ProgramFile *file, const Toolchain *reader,
+                        ArchSet arches, uint64_t main_fuel, Error *error) {
+    Program *program = NEW(arena, Program);
+    *program = (Program){.name = file->name,
+                         .fuel = main_fuel,
+                         .source = file->text,
+                         .source_size = file->size,
+                         .language = file->language,
+                         .folder = file->path ? dirname(arena_strdup(arena, file->path)) : NULL};
+    settle_source(arena, program);
+    PlatformVec platforms = platforms_for(arena, arches, (Emulator){0});
+    Case *test = NULL;
+    FOR_EACH_PLATFORM (platform, &platforms) {
+        if (file->language == LANGUAGE_C && !read_c(arena, program, reader, platform, error))
+            return NULL;
+        if (!test || file->language == LANGUAGE_C) {
+            test = import_case(arena, program, file, platform, error);
+            if (test)
+                take_case(arena, program, test);
+        }
+        program->readings[platform->arch].test = test;
+        if (test)
+            continue;
+        program->has_main = program->is_whole = seems_to_have_main(program);
+        bool is_wanted = program->is_whole || (reader && toolchain_reads(reader, file->language));
+        if (!is_wanted || !suits_other_compilers(program, error))
+            return NULL;
+        program->refusal = arena_copy(arena, error, sizeof *error);
+    }
+    return program;
+}

@@ -1,0 +1,70 @@
+// What a toolchain is given: a case, a user's file with functions to call, or a whole program.
+#ifndef RUNNERS_TOOLCHAIN_PROGRAM_H
+#define RUNNERS_TOOLCHAIN_PROGRAM_H
+
+#include "ir/case/case.h"
+#include "runners/toolchain/frontend.h"
+
+typedef struct Toolchain Toolchain;
+
+typedef enum Language { LANGUAGE_IR, LANGUAGE_C } Language;
+
+// What a program is on one architecture. Only C differs from one to the next.
+typedef struct Reading {
+    const Case *test; // NULL if it is outside our IR, or was not asked for
+    CSource c;        // the text as the toolchain reads it
+    SkippedFunctionVec skipped;
+} Reading;
+
+typedef struct Program {
+    const char *name; // for messages
+    Reading readings[ARCH_COUNT];
+    const Error *refusal; // why a reading has no case; may be NULL
+    uint64_t fuel;        // for each input
+
+    // The file as its author wrote it, with its local headers copied in. NULL if it is generated.
+    const char *source;
+    size_t source_size;
+    Language language;
+    const char *folder;     // where its #include lines are looked up; may be NULL
+    ArchSet foreign_arches; // those that `source` cannot be compiled for, being made for another
+    bool is_stored_case;    // it has inputs of its own
+    bool has_main;          // so no other function is called directly
+    bool main_is_void;      // so its exit status is junk, unless it calls exit
+    bool is_whole;          // it has a main, and links with libc and libm
+    bool uses_library;      // it needs more of them than the interpreter and the guest have
+} Program;
+
+static inline const Reading *program_on(const Program *program, const Platform *platform) {
+    return &program->readings[platform->arch];
+}
+
+// The case of any architecture; NULL if none has one.
+const Case *program_any_case(const Program *program);
+bool program_is_bitcode(const Program *program);
+// Its source, with bitcode turned into text. Fails with ERROR_ENVIRONMENT.
+const char *program_as_text(Arena *arena, const Program *program, const Toolchain *toolchain,
+                            Error *error);
+
+// The interpreter's fuel for a user's `main`, for one from csmith, and for a single function.
+enum { FUEL_FOR_MAIN = 1000000000, FUEL_FOR_CSMITH = 30000000, FUEL_FOR_FUNCTION = 5000000 };
+
+const Program *program_from_case(Arena *arena, const Case *test, uint64_t fuel);
+
+// A file's contents: C, LLVM IR, bitcode or a stored case.
+typedef struct ProgramFile {
+    const char *name;
+    const char *text;
+    size_t size;
+    Language language;
+    const char *path; // NULL if the text does not come from a file
+} ProgramFile;
+
+// Imports the file, and gives a `main` its input and `main_fuel`. gen/load.h adds models and other
+// inputs. C means what it means to `reader`, or to our own clang if that is NULL. Fails with
+// ERROR_INPUT or ERROR_ENVIRONMENT; or with ERROR_UNSUPPORTED if it is outside our IR, has no
+// `main`, and the reader could not even compile it.
+Program *program_import(Arena *arena, const ProgramFile *file, const Toolchain *reader,
+                        ArchSet arches, uint64_t main_fuel, Error *error);
+
+#endif

@@ -1,0 +1,190 @@
+// A toolchain is all that loopfuzz knows about one kind of compiler. There are four: builtin/,
+// llvm/ and gcc/, which share external/, and pair/, a file that stands for an optimizer's output.
+// Code outside this folder never asks which one it has; it asks what that one can do.
+#ifndef RUNNERS_TOOLCHAIN_TOOLCHAIN_H
+#define RUNNERS_TOOLCHAIN_TOOLCHAIN_H
+
+#include "runners/toolchain/build.h"
+#include "support/rng.h"
+
+typedef struct ToolchainOps ToolchainOps;
+
+// Immutable. A toolchain that is made from another shares its memory.
+struct Toolchain {
+    const ToolchainOps *ops;
+    const char *text;    // toolchain_open gives the same toolchain back from this
+    const char *label;   // what its findings are filed under, unless the user names a label
+    const char *version; // one line, in the tools' own words; NULL if it is loopfuzz's own
+    ArchSet arches;      // those that it was opened for
+
+    bool in_process;    // it builds our IR, and a build costs no more than a run
+    bool reads_c;       // a user's file as it is written; then with the C library
+    bool reads_ir;      // the same for LLVM IR
+    bool knows_more;    // its code rests on all that the user's file says, and not on our import
+    bool has_flags;     // the user gave some
+    bool has_level;     // they ask for more than -O0, so its code should differ from the baseline's
+    bool draws_options; // a campaign should vary them from program to program
+    unsigned stages;    // tools whose steps are counted apart; 0 if it cannot stop after a step
+    const char *motion_passes; // those whose remarks a campaign counts, as a pattern; or NULL
+    // How its flags make C mean something else than it does to our front end, as in "enums are
+    // short"; or NULL. The interpreter then cannot say what a user's C file does.
+    const char *dialect;
+    // The same, if that also changes the C that loopfuzz prints. It can then only be given a
+    // user's whole program.
+    const char *misreads_printed_c;
+};
+
+// Parses a command as users write it: `builtin OPTIONS`, a clang or gcc command line, or
+// `opt ... | llc ...`. Fails with ERROR_INPUT for a wrong flag, a missing target, or flags under
+// which no code can be judged; and with ERROR_ENVIRONMENT for a missing tool.
+const Toolchain *toolchain_open(Arena *arena, const char *text, ArchSet arches, Error *error);
+// The text with the built-in compiler's options added, if that is the compiler which it names.
+// Otherwise NULL.
+const char *toolchain_text_with_options(Arena *arena, const char *text, const StringVec *options);
+
+// A pass, and how to do without it.
+typedef struct PassSwitch {
+    const char *name;
+    const Toolchain *without; // NULL if it has no switch
+    const char *flags;        // those that switch it off; may be NULL
+    unsigned roles;
+} PassSwitch;
+
+enum {
+    PASS_MOVES_CODE = 1 << 0,
+    PASS_SINKS = 1 << 1,            // it can put an instruction into a loop
+    PASS_HOISTS_CONSTANTS = 1 << 2, // taking constants out of loops is its job
+    PASS_IS_IDLE = 1 << 3,          // this command does not run it
+};
+
+typedef VEC(PassSwitch) PassSwitchVec;
+
+// The switches that --vary-flags may give one toolchain.
+typedef struct Variation {
+    const void *table;   // of the toolchain's family
+    uint64_t switches;   // a bit for each row
+    const char *nesting; // makes opt's -passes part of a module pipeline; NULL if nothing does
+    const char *level;   // the user's -O, or ""
+} Variation;
+
+// How a failure shows.
+typedef enum Symptom {
+    SYMPTOM_NO_RUN, // the compiler fails
+    SYMPTOM_WRONG_RESULT,
+    SYMPTOM_INVALID_OPERATION, // one that may not run did
+    SYMPTOM_INVALID_DIVISION,
+} Symptom;
+
+// Failures of one kind with the same class look like one bug.
+typedef struct BugClass {
+    const char *pass;
+    const char *mark;
+} BugClass;
+
+// The code just before and just after one step.
+typedef struct Snapshots {
+    const char *before; // NULL if it cannot be had
+    const char *after;  // NULL also if the pass crashes
+    bool is_machine;    // MIR, not IR
+} Snapshots;
+
+// One process of a build, for a script or a bug report.
+typedef struct RecipeCommand {
+    const char *variable; // by which a script lets its user name another tool, such as "OPT"
+    StringVec words;      // the first is the tool, by the user's name for it if that finds it
+    const char *output;
+} RecipeCommand;
+
+typedef struct Recipe {
+    const char *input; // the name of the file that the first command reads
+    const char *text;  // its contents
+    VEC(RecipeCommand) commands;
+} Recipe;
+
+// Exported code has this before its symbols, which keeps them apart from the C library's.
+#define EXPORT_PREFIX "bug_"
+
+// A toolchain leaves NULL what it cannot do. No process is started unless there is an Error.
+struct ToolchainOps {
+    // All the jobs have these ops. See build_all.
+    bool (*build)(BuildContext *context, Arena *arena, const BuildJob *jobs, size_t count,
+                  Error *error);
+    // A hash, in hex, of the files that hold its passes. It reads them all.
+    const char *(*content_hash)(Arena *arena, const Toolchain *toolchain, Error *error);
+    // Runs a few small functions, to see that its code keeps to the psABI and to IEEE 754, and
+    // suits the CPU. Fails with ERROR_INPUT, saying what differs, or with ERROR_ENVIRONMENT.
+    bool (*conforms)(const Toolchain *toolchain, const Platform *platform, Error *error);
+
+    // Reading a user's file.
+
+    // Replaces the source's text by its expansion under the user's flags, and adds the flags that
+    // make our clang read that as this compiler does. `folder` is where #include "..." looks, or
+    // NULL. If the compiler breaks down, the source stays: building it will report that. Fails
+    // with ERROR_INPUT, quoting the compiler, or with ERROR_ENVIRONMENT.
+    bool (*preprocess)(Arena *arena, const Toolchain *toolchain, const Platform *platform,
+                       const char *folder, CSource *source, Error *error);
+    // Bitcode as text in its own dialect. Fails with ERROR_ENVIRONMENT.
+    const char *(*print_bitcode)(Arena *arena, const Toolchain *toolchain, const char *bitcode,
+                                 size_t size, Error *error);
+    // The system's compiler of the same family, with the same flags; NULL if there is none.
+    const Toolchain *(*relative)(Arena *arena, const Toolchain *toolchain, ArchSet arches,
+                                 Error *error);
+    // The same, but without its knowledge of one function of libm.
+    const Toolchain *(*without_builtin)(Arena *arena, const Toolchain *toolchain, const char *name);
+
+    // Passes and steps.
+
+    // Code motion comes first, since the later passes often only prepare or expose its work.
+    PassSwitchVec (*passes)(Arena *arena, const Toolchain *toolchain);
+    // The same, making only the first `limit` steps of one stage.
+    const Toolchain *(*stop_after)(Arena *arena, const Toolchain *toolchain, unsigned stage,
+                                   int limit);
+    // The request's build has a failure that begins with `step`, whose number is 0 if it is there
+    // with no step at all. `named` is the pass that the failure itself names, or NULL. Sets
+    // `*pass` to the pass to blame in place of that step, or leaves it NULL.
+    bool (*overrule_blame)(BuildContext *context, Arena *arena, const BuildRequest *request,
+                           const Step *step, const char *named, const char **pass, Error *error);
+    // Refines the class of a failure that is blamed on the step.
+    void (*classify)(const Step *step, Symptom symptom, BugClass *class);
+    // A step without a number stands for the one that crashes. Fails with ERROR_ENVIRONMENT.
+    bool (*snapshots)(BuildContext *context, Arena *arena, const BuildRequest *request,
+                      const Step *step, Snapshots *snapshots, Error *error);
+
+    // Varying.
+
+    // Tries its switches. Those that the user has set are left out.
+    Variation (*find_variation)(const Toolchain *toolchain);
+    // The same with some switches, which depend on `rng` alone. `variation` is NULL for a
+    // toolchain that `draws_options`.
+    const Toolchain *(*vary)(Arena *arena, const Toolchain *toolchain, const Variation *variation,
+                             Rng *rng);
+
+    // Reproducing.
+
+    // A stored command with this toolchain's tools in place of its own.
+    const char *(*adopt)(Arena *arena, const Toolchain *toolchain, const char *stored);
+    // The commands that make the request's baseline, or else its optimized code, in files whose
+    // names begin with `stem`. With `minimal`, they lack the flags that serve only the oracle:
+    // those bury the ones that matter to the reader of a bug report. A case gets EXPORT_PREFIX and
+    // C's calling convention. Fails with ERROR_UNSUPPORTED.
+    bool (*recipe)(Arena *arena, const BuildRequest *request, const char *stem, bool minimal,
+                   Recipe *recipe, Error *error);
+    // The command that runs one pass alone on a snapshot, without input and output.
+    StringVec (*pass_command)(Arena *arena, const Toolchain *toolchain, const Platform *platform,
+                              const char *pass, bool is_machine);
+};
+
+static inline bool toolchain_targets(const Toolchain *toolchain, const Platform *platform) {
+    return toolchain->arches & platform_bit(platform);
+}
+
+static inline bool toolchain_reads(const Toolchain *toolchain, Language language) {
+    return language == LANGUAGE_C ? toolchain->reads_c : toolchain->reads_ir;
+}
+
+// Fails with ERROR_INPUT, saying why, if it `misreads_printed_c`.
+bool toolchain_takes_cases(const Toolchain *toolchain, Error *error);
+// For a toolchain and its base, which must get the same switches.
+Variation variation_shared(Variation own, Variation others);
+
+#endif
