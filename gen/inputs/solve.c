@@ -92,7 +92,8 @@ bool solve_next_bit(InputSampler *sampler, InputSpec *spec, const Trace *trace,
 
 static void redirect(InputValue *pointer, uint32_t from, uint32_t to, int64_t distance) {
     if (pointer->points && pointer->object == from)
-        *pointer = (InputValue){true, to, pointer->bits + (uint64_t)distance};
+        *pointer =
+            (InputValue){.points = true, .object = to, .bits = pointer->bits + (uint64_t)distance};
 }
 
 void force_aliasing(InputSampler *sampler, InputSpec *spec, const Trace *trace) {

@@ -124,7 +124,8 @@ static bool draw_alias(InputSampler *sampler, InputSpec *spec, InputValue *point
             *pointer = *other;
     }
     if (sampler->summary->globals.count && (!found || rng_percent(rng, 50))) {
-        *pointer = (InputValue){true, add_region(sampler, spec, draw_global(sampler)), 0};
+        *pointer =
+            (InputValue){.points = true, .object = add_region(sampler, spec, draw_global(sampler))};
         found = true;
     }
     if (!found)
@@ -146,7 +147,8 @@ static void draw_pointer(InputSampler *sampler, InputSpec *spec, InputValue *poi
     if ((crowded || rng_percent(rng, alias_percent)) && draw_alias(sampler, spec, pointer))
         return;
     if (!crowded)
-        *pointer = (InputValue){true, add_region(sampler, spec, NULL), rng_percent(rng, 3)};
+        *pointer = (InputValue){
+            .points = true, .object = add_region(sampler, spec, NULL), .bits = rng_percent(rng, 3)};
 }
 
 static void draw_argument(InputSampler *sampler, InputSpec *spec, size_t index, NumberStyle style,
@@ -157,8 +159,11 @@ static void draw_argument(InputSampler *sampler, InputSpec *spec, size_t index, 
     size_t other = rng_below(rng, function->param_count);
     if (param->value.type == type_ptr())
         draw_pointer(sampler, spec, &spec->arguments[index],
-                     param->nonnull || param->dereferenceable || style == NUMBERS_TAME ? 0 : 10,
-                     param->noalias ? alias_percent / 3 : alias_percent);
+                     param_has(param, ATTR_NONNULL) || param->attributes.dereferenceable ||
+                             style == NUMBERS_TAME
+                         ? 0
+                         : 10,
+                     param_has(param, ATTR_NOALIAS) ? alias_percent / 3 : alias_percent);
     else if (function->params[other].value.type == param->value.type && rng_percent(rng, 10))
         spec->arguments[index] = spec->arguments[other];
     else

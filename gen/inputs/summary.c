@@ -1,5 +1,6 @@
 // One walk over a function and its callees, then tables of numbers worth trying.
 #include "gen/inputs/summary.h"
+#include "ir/core/call.h"
 
 #include "gen/models/models.h"
 #include "support/bits.h"
@@ -52,7 +53,7 @@ static void meet_constant(Summarizer *summarizer, const Constant *constant) {
 
 static void summarize_inst(Summarizer *summarizer, const Inst *inst, bool is_model) {
     if (inst->op == OP_CALL)
-        meet_function(summarizer, inst->callee);
+        meet_function(summarizer, call_callee(inst));
     for (size_t i = 0; i < inst->operand_count; i++) {
         const Value *operand = inst_operand(inst, i);
         if (as_global(operand))

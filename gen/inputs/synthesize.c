@@ -344,10 +344,26 @@ static size_t affordable_inputs(const Module *module, size_t wanted) {
     return wanted < most ? wanted : most;
 }
 
+static SkippedFunctionVec skip_all(const Module *module, const char *reason,
+                                   const char **skip_reason) {
+    SkippedFunctionVec skipped = {0};
+    for (size_t i = 0; i < module->functions.count; i++) {
+        const Function *function = module->functions.items[i];
+        if (function->first && !function->internal)
+            VEC_PUSH(module->arena, &skipped, (SkippedFunction){function, reason});
+    }
+    if (skip_reason)
+        *skip_reason = reason;
+    return skipped;
+}
+
 SkippedFunctionVec case_synthesize_inputs(Case *test, uint64_t seed, size_t per_function,
                                           const char **skip_reason) {
     Arena *arena = test->module->arena;
     SkippedFunctionVec skipped = {0};
+    Error refusal;
+    if (!case_legalize(test, &refusal))
+        return skip_all(test->module, arena_strdup(arena, refusal.message), skip_reason);
     size_t count = affordable_inputs(test->module, per_function);
     Arena runs = {0}, scratch = {0};
     Interpreter *interpreter = interpreter_new(&runs, test->module, test->models);

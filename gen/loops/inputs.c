@@ -92,7 +92,7 @@ static InputValue gen_pointer_value(FunctionGen *g, InputDraft *draft, const Par
         object.protection = MEMORY_READ_ONLY;
     if (object.protection != MEMORY_UNMAPPED)
         object.bytes = random_contents(g->arena, g->rng, pointee->shape, count);
-    value = (InputValue){true, add_object(g, draft, object), 0};
+    value = (InputValue){.points = true, .object = add_object(g, draft, object)};
     if (parameter->shared)
         VEC_PUSH(g->arena, &draft->hosts, (Host){pointee->shape, count, NULL, true, value.object});
     return value;

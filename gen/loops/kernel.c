@@ -41,7 +41,7 @@ FunctionGen begin_program(Arena *arena, Rng *rng, ModuleGen *program) {
     g->usual_type = program->types[0];
     const Type *stored =
         sometimes(g, WITH(FLOATS), 35) ? program->types[program->type_count - 1] : g->usual_type;
-    program->shapes = shapes_new(arena, rng, stored, has(g, WITH(FLOATS)));
+    program->shapes = shapes_new(program->module->types, rng, stored, has(g, WITH(FLOATS)));
     program->max_trips = has(g, WITH(SHORT_LOOPS)) ? 2 : has(g, WITH(LONG_LOOPS)) ? 15 : 5;
     for (size_t i = 0; i < COUNT_OF(program->big_constants); i++) {
         uint64_t bits = rng_next(rng);
@@ -98,14 +98,15 @@ static void plan_parameters(FunctionGen *g, Kernel *kernel) {
 static void add_pointer_attributes(FunctionGen *g, Param *param, const Parameter *plan) {
     const Type *element = plan->pointee.shape->type;
     bool is_mapped = plan->flaw != FLAW_NULL && plan->flaw != FLAW_UNMAPPED;
-    param->noalias = !plan->shared && chance(g, 70);
-    param->nonnull = plan->flaw != FLAW_NULL && chance(g, 40);
+    attributes_set(&param->attributes, ATTR_NOALIAS, !plan->shared && chance(g, 70));
+    attributes_set(&param->attributes, ATTR_NONNULL, plan->flaw != FLAW_NULL && chance(g, 40));
     if (!chance(g, 70))
         return;
-    param->align = (uint32_t)element->align;
+    attributes_set_align(&param->attributes, (uint32_t)element->align);
     if (is_mapped)
-        param->dereferenceable =
-            plan->flaw == FLAW_SHORT ? short_size(plan) : pointee_size(&plan->pointee);
+        attributes_set_dereferenceable(&param->attributes, plan->flaw == FLAW_SHORT
+                                                               ? short_size(plan)
+                                                               : pointee_size(&plan->pointee));
 }
 
 static void bind_parameter(FunctionGen *g, Param *param, const Parameter *plan) {
@@ -135,7 +136,7 @@ Kernel *gen_kernel(const FunctionGen *base, const char *name, size_t size) {
     for (size_t i = 0; i < kernel->count; i++)
         types[i] = kernel->parameters[i].type;
     g->function = kernel->function = add_function(g, name, type_int(64), types, kernel->count);
-    g->function->attributes = ATTR_NOINLINE;
+    g->function->attributes.flags = ATTR_NOINLINE;
     if (sometimes(g, WITH(WEIGHTS), 85))
         g->function->entry_count = between(g, 1, 5000);
     g->at = builder_at_end(block_new(g->function, "entry"));

@@ -19,7 +19,7 @@ const char *symbol_name(FunctionGen *g, const char *stem) {
 }
 
 static const Type *object_type(FunctionGen *g, const Shape *shape, unsigned count) {
-    return count == 1 ? shape->type : type_array(g->arena, shape->type, count);
+    return count == 1 ? shape->type : type_array(g->program->module->types, shape->type, count);
 }
 
 Global *add_global(FunctionGen *g, const char *stem, const Shape *shape, unsigned count) {

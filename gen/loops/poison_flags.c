@@ -5,7 +5,9 @@ struct BrokenFlags {
     uint8_t **broken; // by function, then by instruction
 };
 
-_Static_assert(POISON_FLAGS <= UINT8_MAX, "poison flags fit a byte");
+enum { GENERATED_FLAGS = POISON_FLAGS & BASIC_FLAGS };
+
+_Static_assert(GENERATED_FLAGS <= UINT8_MAX, "poison flags fit a byte");
 
 BrokenFlags *broken_flags_new(Arena *arena, const Module *module) {
     BrokenFlags *broken_flags = NEW(arena, BrokenFlags);
@@ -20,7 +22,7 @@ void broken_flags_record(void *broken_flags, const Execution *execution) {
     const Inst *inst = execution->inst;
     // A result that differs between correct builds may break a flag in one of them.
     unsigned broken =
-        execution->unknown && inst->op != OP_GEP ? POISON_FLAGS : execution->broken_flags;
+        execution->unknown && inst->op != OP_GEP ? GENERATED_FLAGS : execution->broken_flags;
     if (broken)
         ((BrokenFlags *)broken_flags)->broken[inst->block->function->id][inst->value.id] |= broken;
 }
@@ -30,7 +32,7 @@ void add_unbroken_flags(Module *module, const BrokenFlags *broken_flags, Rng *rn
     for (size_t i = 0; i < module->functions.count; i++)
         FOR_EACH_BLOCK (block, module->functions.items[i])
             FOR_EACH_INST (inst, block) {
-                unsigned flags = opcode_table[inst->op].allowed_flags & POISON_FLAGS &
+                unsigned flags = opcode_table[inst->op].allowed_flags & GENERATED_FLAGS &
                                  ~broken_flags->broken[i][inst->value.id];
                 if (!flags || !rng_percent(rng, percent))
                     continue;

@@ -13,8 +13,9 @@ static const Shape *scalar_shape(Arena *arena, const Type *type, const TbaaType 
     return arena_copy(arena, &(Shape){.type = type, .tag = tag}, sizeof(Shape));
 }
 
-static const Shape *struct_shape(Arena *arena, const char *type_name, const Shape *const *fields,
-                                 size_t count) {
+static const Shape *struct_shape(TypeTable *table, const char *type_name,
+                                 const Shape *const *fields, size_t count) {
+    Arena *arena = table->by_hash.arena;
     Shape *shape = NEW(arena, Shape);
     const Type *types[MAX_FIELDS];
     for (size_t i = 0; i < count; i++) {
@@ -22,7 +23,7 @@ static const Shape *struct_shape(Arena *arena, const char *type_name, const Shap
         types[i] = fields[i]->type;
     }
     shape->field_count = count;
-    shape->type = type_struct(arena, type_name, types, count, false);
+    shape->type = type_struct(table, type_name, types, count, false);
     TagMember *members = NEW_ARRAY(arena, TagMember, count);
     for (size_t i = 0; i < count; i++)
         members[i] = (TagMember){fields[i]->tag, shape->type->offsets[i]};
@@ -37,7 +38,8 @@ static const Shape *shape_of_size(const Shapes *shapes, Rng *rng, uint64_t size,
     return shape_of_type(shapes, type_int((unsigned)size * 8));
 }
 
-Shapes shapes_new(Arena *arena, Rng *rng, const Type *usual, bool floats) {
+Shapes shapes_new(TypeTable *table, Rng *rng, const Type *usual, bool floats) {
+    Arena *arena = table->by_hash.arena;
     const TbaaType *root = scalar_tag(arena, "Simple C/C++ TBAA", NULL);
     const TbaaType *any = scalar_tag(arena, "omnipotent char", root);
     Shapes shapes = {
@@ -52,11 +54,11 @@ Shapes shapes_new(Arena *arena, Rng *rng, const Type *usual, bool floats) {
     shapes.usual = shape_of_type(&shapes, usual);
     const Shape *sibling = shape_of_size(&shapes, rng, usual->size, floats);
     const Shape *wide = shape_of_size(&shapes, rng, usual->size < 8 ? 2 * usual->size : 8, floats);
-    shapes.inner = struct_shape(arena, "struct.pair", (const Shape *[]){shapes.usual, sibling}, 2);
+    shapes.inner = struct_shape(table, "struct.pair", (const Shape *[]){shapes.usual, sibling}, 2);
     bool leads = rng_percent(rng, 50);
     const Shape *fields[] = {leads ? shapes.inner : wide, leads ? wide : shapes.inner, sibling,
                              shapes.usual};
-    shapes.outer = struct_shape(arena, "struct.record", fields, COUNT_OF(fields));
+    shapes.outer = struct_shape(table, "struct.record", fields, COUNT_OF(fields));
     return shapes;
 }
 

@@ -3,6 +3,7 @@
 #ifndef GEN_LOOPS_SHAPE_H
 #define GEN_LOOPS_SHAPE_H
 
+#include "ir/core/metadata.h"
 #include "ir/core/type.h"
 #include "support/rng.h"
 
@@ -25,7 +26,7 @@ typedef struct Shapes {
 } Shapes;
 
 // `usual` is the type of one of the scalars. Fields are floating-point only if `floats` is set.
-Shapes shapes_new(Arena *arena, Rng *rng, const Type *usual, bool floats);
+Shapes shapes_new(TypeTable *table, Rng *rng, const Type *usual, bool floats);
 // NULL if no scalar has that type.
 const Shape *shape_of_type(const Shapes *shapes, const Type *type);
 

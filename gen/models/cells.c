@@ -1,5 +1,6 @@
 // Decides which numbers in memory a model reads and writes.
 #include "gen/models/modeller.h"
+#include "ir/core/call.h"
 
 enum { OUTSIDE_SIZE = 64 };
 
@@ -19,10 +20,11 @@ static void narrow_allowance(Allowance *allowance, const Value *argument) {
 static Allowance *declared_allowances(Arena *arena, const Function *function) {
     Allowance *allowances = NEW_ARRAY(arena, Allowance, function->param_count);
     for (size_t i = 0; i < function->param_count; i++) {
-        uint64_t size = function->params[i].dereferenceable;
+        uint64_t size = function->params[i].attributes.dereferenceable;
         if (!size && !is_speculatable(function))
             size = MODEL_ACCESS_SIZE;
-        allowances[i] = (Allowance){size, function->memory.argument & ~function->params[i].denied};
+        allowances[i] = (Allowance){size, function_memory(function).argument &
+                                              ~attributes_denied(&function->params[i].attributes)};
     }
     return allowances;
 }
@@ -38,8 +40,8 @@ void find_allowances(Modeller *modeller) {
         FOR_EACH_BLOCK (block, module->functions.items[i])
             FOR_EACH_INST (inst, block) {
                 Allowance *allowances =
-                    inst->op == OP_CALL ? modeller->allowances[inst->callee->id] : NULL;
-                for (size_t j = 0; allowances && j < inst->callee->param_count; j++)
+                    inst->op == OP_CALL ? modeller->allowances[call_callee(inst)->id] : NULL;
+                for (size_t j = 0; allowances && j < call_callee(inst)->param_count; j++)
                     narrow_allowance(&allowances[j], inst_operand(inst, j));
             }
 }
@@ -58,7 +60,7 @@ Global *mirror_global(Modeller *modeller, const Global *original) {
 }
 
 Value *outside_global(Modeller *modeller) {
-    const Type *type = type_array(modeller->arena, type_int(64), OUTSIDE_SIZE / 8);
+    const Type *type = type_array(modeller->models->types, type_int(64), OUTSIDE_SIZE / 8);
     return &own_global(modeller, MODEL_OUTSIDE_GLOBAL, type)->value;
 }
 
@@ -134,12 +136,12 @@ CellVec find_cells(Modeller *modeller) {
             MODEL_ACCESS_SIZE, is_speculatable(declaration) ? allowance->size : UINT64_MAX,
             allowance->access);
     }
-    if (declaration->memory.other)
-        add_other_cells(modeller, &cells, declaration->memory.other);
-    if (declaration->memory.inaccessible && modeller->keeps_state) {
+    if (function_memory(declaration).other)
+        add_other_cells(modeller, &cells, function_memory(declaration).other);
+    if (function_memory(declaration).inaccessible && modeller->keeps_state) {
         Global *state = own_global(modeller, STATE_GLOBAL, type_int(64));
         state->internal = true;
-        add_cell(modeller, &cells, &state->value, 8, declaration->memory.inaccessible);
+        add_cell(modeller, &cells, &state->value, 8, function_memory(declaration).inaccessible);
     }
     return cells;
 }

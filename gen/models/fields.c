@@ -1,4 +1,5 @@
 #include "gen/models/fields.h"
+#include "ir/core/call.h"
 
 #include "ir/analysis/address.h"
 
@@ -79,7 +80,7 @@ static void offer_fields(AccessedFields *fields, const Param *param, Address arg
 
 static bool is_private(const Value *object) {
     return as_op(object, OP_ALLOCA) || (as_global(object) && as_global(object)->internal) ||
-           (as_param(object) && as_param(object)->noalias);
+           (as_param(object) && param_has(as_param(object), ATTR_NOALIAS));
 }
 
 static void note_escape(AccessedFields *fields, const Param *param, Address argument) {
@@ -115,7 +116,7 @@ static void deny_harm(AccessedFields *fields, const Param *param, Address argume
 static void note_writes(AccessedFields *fields, const Inst *inst) {
     bool writes = inst->op == OP_STORE || inst->op == OP_CALL || inst->op == OP_MEMSET ||
                   inst->op == OP_MEMCPY || inst->op == OP_MEMMOVE;
-    for (size_t i = inst->op == OP_STORE; writes && i < inst->operand_count; i++) {
+    for (size_t i = inst->op == OP_STORE; writes && i < inst_argument_count(inst); i++) {
         const Value *operand = inst_operand(inst, i);
         if (operand->type == type_ptr())
             map_set_pointer(&fields->written, address_strides(operand).root, inst);
@@ -125,7 +126,7 @@ static void note_writes(AccessedFields *fields, const Inst *inst) {
 static void visit_arguments(AccessedFields *fields, const Inst *inst,
                             void (*visit)(AccessedFields *fields, const Param *param,
                                           Address argument)) {
-    const Function *callee = inst->op == OP_CALL ? inst->callee : NULL;
+    const Function *callee = inst->op == OP_CALL ? call_callee(inst) : NULL;
     for (size_t i = 0; callee && !callee->first && i < callee->param_count; i++)
         if (callee->params[i].value.type == type_ptr())
             visit(fields, &callee->params[i], address_split(inst_operand(inst, i)));

@@ -46,7 +46,7 @@ static inline bool needs_model(const Function *function) {
 }
 
 static inline bool is_speculatable(const Function *function) {
-    return function->attributes & ATTR_SPECULATABLE;
+    return function->attributes.flags & ATTR_SPECULATABLE;
 }
 
 // cells.c: the numbers that a model touches.

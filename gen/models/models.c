@@ -1,6 +1,7 @@
 // Builds the models that models.h describes. They are compiled and translated for every program,
 // so each is a few straight-line instructions.
 #include "gen/models/models.h"
+#include "ir/legalize/legalize.h"
 
 #include "gen/models/modeller.h"
 
@@ -8,7 +9,8 @@
 enum { HASH_SEED = 0x5bd, HASH_MULTIPLIER = 0x2c1b3c6d, HASH_FOLD = 19 };
 
 static bool logs(const Function *function) {
-    return function->memory.inaccessible == ACCESS_READ_WRITE && !is_speculatable(function);
+    return function_memory(function).inaccessible == ACCESS_READ_WRITE &&
+           !is_speculatable(function);
 }
 
 // The order of calls that log shows anyway; others need state to depend on each other.
@@ -18,7 +20,7 @@ static bool needs_state(const Module *module) {
         const Function *function = module->functions.items[i];
         if (!needs_model(function))
             continue;
-        Access access = function->memory.inaccessible;
+        Access access = function_memory(function).inaccessible;
         written |= access & ACCESS_WRITE;
         seen |= access & ACCESS_READ && function->return_type != type_void();
     }
@@ -138,10 +140,12 @@ static Function *copy_signature(Modeller *modeller, const Function *declaration)
         types[i] = declaration->params[i].value.type;
     Function *model = function_new(modeller->models, declaration->name, declaration->return_type,
                                    types, declaration->param_count);
-    model->attributes = ATTR_NOBUILTIN | (declaration->attributes & ATTR_SPECULATABLE);
-    model->return_extension = declaration->return_extension;
+    model->attributes.flags = ATTR_NOBUILTIN | (declaration->attributes.flags & ATTR_SPECULATABLE);
+    attributes_set_extension(&model->result_attributes,
+                             attributes_extension(&declaration->result_attributes));
     for (size_t i = 0; i < declaration->param_count; i++)
-        model->params[i].extension = declaration->params[i].extension;
+        attributes_set_extension(&model->params[i].attributes,
+                                 attributes_extension(&declaration->params[i].attributes));
     return model;
 }
 
@@ -158,7 +162,7 @@ static void build_model(Modeller *modeller, const Function *declaration) {
     if (logs(declaration)) {
         Value *arguments[] = {number(modeller, type_int(64), declaration->id), modeller->hash};
         call_runtime(modeller, &modeller->at, RUNTIME_LOG_FUNCTION, arguments, 2);
-        if (!(declaration->attributes & ATTR_WILLRETURN))
+        if (!(declaration->attributes.flags & ATTR_WILLRETURN))
             maybe_exit(modeller, key);
     }
     Value *result = make_result(modeller);
@@ -186,6 +190,9 @@ static bool check_names(const Module *module, Error *error) {
 static bool add_models(Case *test, size_t global_limit, Error *error) {
     Module *module = test->module;
     test->models = NULL;
+    // Models and inputs honour only what the basic IR has, so nothing else may reach a compiler.
+    if (!legalize_module(module, error))
+        return false;
     if (!module_foreign_symbol(module))
         return true;
     if (!check_names(module, error))
@@ -205,7 +212,7 @@ static bool add_models(Case *test, size_t global_limit, Error *error) {
     for (size_t i = 0; i < module->functions.count; i++) {
         Function *function = module->functions.items[i];
         if (needs_model(function)) {
-            function->attributes |= ATTR_NOBUILTIN;
+            function->attributes.flags |= ATTR_NOBUILTIN;
             build_model(&modeller, function);
         }
     }

@@ -6,7 +6,7 @@
 enum { POINTER_SIZE = 8 };
 
 static Global *pointer_pair(Modeller *modeller, const char *name) {
-    return own_global(modeller, name, type_array(modeller->arena, type_ptr(), 2));
+    return own_global(modeller, name, type_array(modeller->models->types, type_ptr(), 2));
 }
 
 static Value *is_set(Modeller *modeller, Value *value) {
@@ -17,9 +17,9 @@ static Value *is_set(Modeller *modeller, Value *value) {
 static bool may_keep(const Modeller *modeller, const Function *declaration, size_t index) {
     const Param *param = &declaration->params[index];
     const Allowance *allowance = &modeller->allowances[declaration->id][index];
-    return declaration->memory.other == ACCESS_READ_WRITE && !is_speculatable(declaration) &&
-           !param->uncaptured && allowance->size && allowance->access == ACCESS_READ_WRITE &&
-           fields_is_escape(&modeller->fields, param) &&
+    return function_memory(declaration).other == ACCESS_READ_WRITE &&
+           !is_speculatable(declaration) && !param->uncaptured && allowance->size &&
+           allowance->access == ACCESS_READ_WRITE && fields_is_escape(&modeller->fields, param) &&
            fields_denied_access(&modeller->fields, param) != ACCESS_READ_WRITE;
 }
 
@@ -60,13 +60,13 @@ void keep_argument(Modeller *modeller) {
 
 void add_kept_cell(Modeller *modeller, CellVec *cells) {
     const Function *declaration = modeller->declaration;
-    if (!modeller->kept_size || !(declaration->memory.other & ACCESS_READ) ||
+    if (!modeller->kept_size || !(function_memory(declaration).other & ACCESS_READ) ||
         is_speculatable(declaration) || declaration->tail_called)
         return;
     Value *kept = kept_global(modeller), *pointer = build_load(&modeller->at, type_ptr(), kept);
     Value *stand_in = offset_address(modeller, kept, POINTER_SIZE);
     Value *address = build_select(&modeller->at, is_set(modeller, pointer), pointer, stand_in);
-    add_cell(modeller, cells, address, modeller->kept_size, declaration->memory.other);
+    add_cell(modeller, cells, address, modeller->kept_size, function_memory(declaration).other);
 }
 
 static void add_places(Modeller *modeller, ValueVec *places, Value *base, FieldVec fields) {
@@ -95,7 +95,7 @@ static ValueVec find_pointer_places(Modeller *modeller) {
 }
 
 void redirect_pointers(Modeller *modeller) {
-    if (modeller->declaration->memory.other != ACCESS_READ_WRITE ||
+    if (function_memory(modeller->declaration).other != ACCESS_READ_WRITE ||
         is_speculatable(modeller->declaration))
         return;
     ValueVec places = find_pointer_places(modeller);

@@ -1,12 +1,14 @@
 // Mutations of single instructions and attributes.
 #include "gen/mutate/mutation.h"
+#include "ir/core/call.h"
 
 #include "gen/loops/flow.h"
 
 void change_flags(Mutator *mutator, Inst *site) {
     FunctionGen *g = &mutator->generator;
     // !invariant.load speaks of all executions, so one run cannot vouch for it.
-    unsigned flags = opcode_table[site->op].allowed_flags & ~FLAG_INVARIANT & below(g, 1 << 16);
+    unsigned flags =
+        opcode_table[site->op].allowed_flags & BASIC_FLAGS & ~FLAG_INVARIANT & below(g, 1 << 16);
     if (flags & FLAG_VOLATILE) {
         forget_effects(g->function->module);
         site->flags &= ~FLAG_INVARIANT;
@@ -26,7 +28,7 @@ static bool is_free_operand(const Inst *inst, size_t index) {
     case OP_LIFETIME_END:
         return false;
     case OP_CALL:
-        return !is_runtime_function(inst->callee->name);
+        return !is_runtime_function(call_callee(inst)->name);
     default:
         return true;
     }
@@ -34,8 +36,9 @@ static bool is_free_operand(const Inst *inst, size_t index) {
 
 void change_operand(Mutator *mutator, Inst *site) {
     FunctionGen *g = &mutator->generator;
-    size_t index = site->operand_count ? below(g, site->operand_count) : 0;
-    if (!site->operand_count || !is_free_operand(site, index))
+    size_t count = inst_argument_count(site);
+    size_t index = count ? below(g, count) : 0;
+    if (!count || !is_free_operand(site, index))
         return;
     const Value *old = inst_operand(site, index);
     Value *value = chance(g, 60) ? pick_value_before(mutator, site, old->type) : NULL;
@@ -53,13 +56,16 @@ void change_operand(Mutator *mutator, Inst *site) {
 }
 
 void change_operation(Mutator *mutator, Inst *site) {
+    static const Opcode binary[] = {OP_ADD,  OP_SUB,  OP_MUL,  OP_UDIV, OP_SDIV, OP_UREM,
+                                    OP_SREM, OP_SHL,  OP_LSHR, OP_ASHR, OP_AND,  OP_OR,
+                                    OP_XOR,  OP_SMIN, OP_SMAX, OP_UMIN, OP_UMAX};
     FunctionGen *g = &mutator->generator;
     if (site->op == OP_ICMP)
         site->predicate = (Predicate)between(g, ICMP_EQ, ICMP_SLE);
     else if (site->op == OP_FCMP)
         site->predicate = (Predicate)between(g, FCMP_FALSE, FCMP_TRUE);
     else if (opcode_has(site->op, TRAIT_INT_BINARY))
-        site->op = (Opcode)between(g, OP_ADD, OP_UMAX);
+        site->op = binary[between(g, 0, COUNT_OF(binary) - 1)];
     else if (site->op >= OP_FADD && site->op <= OP_FDIV)
         site->op = (Opcode)between(g, OP_FADD, OP_FDIV);
     else if (site->op == OP_SEXT || site->op == OP_ZEXT)
@@ -69,11 +75,14 @@ void change_operation(Mutator *mutator, Inst *site) {
 
 static void change_declaration(FunctionGen *g, Function *function) {
     forget_effects(function->module);
-    function->attributes &= ~ATTR_SPECULATABLE;
-    function->attributes ^= below(g, 4) & (ATTR_WILLRETURN | ATTR_NOUNWIND);
+    function->attributes.flags &= ~ATTR_SPECULATABLE;
+    unsigned toggled = below(g, 4);
+    function->attributes.flags ^=
+        (toggled & 1 ? ATTR_WILLRETURN : 0) | (toggled & 2 ? ATTR_NOUNWIND : 0);
     Access access = (Access)below(g, 4);
-    function->memory = chance(g, 50) ? (MemoryEffects){access, access, access}
-                                     : (MemoryEffects){.argument = access};
+    attributes_set_memory(&function->attributes, chance(g, 50)
+                                                     ? memory_everywhere(access)
+                                                     : (MemoryEffects){.argument = access});
 }
 
 void change_attributes(Mutator *mutator, Inst *site) {
@@ -89,9 +98,10 @@ void change_attributes(Mutator *mutator, Inst *site) {
         Param *param = &g->function->params[i];
         if (param->value.type != type_ptr())
             continue;
-        param->noalias = chance(g, 50);
+        attributes_set(&param->attributes, ATTR_NOALIAS, chance(g, 50));
         if (chance(g, 50))
-            param->dereferenceable = chance(g, 70) ? UINT64_C(1) << below(g, 5) : 0;
+            attributes_set_dereferenceable(&param->attributes,
+                                           chance(g, 70) ? UINT64_C(1) << below(g, 5) : 0);
     }
 }
 
@@ -118,7 +128,7 @@ void repeat_access(Mutator *mutator, Inst *site) {
             inst_set_operand(copy, 0, other);
     }
     inst_insert_before(copy, site);
-    for (size_t i = 0; i < site->operand_count; i++)
+    for (size_t i = 0; i < inst_argument_count(site); i++)
         if (inst_operand(site, i)->type == copy->value.type && is_free_operand(site, i)) {
             inst_set_operand(site, i, &copy->value);
             return;

@@ -1,5 +1,6 @@
 // Walks a folder in sorted order and imports what it can.
 #include "gen/mutate/corpus.h"
+#include "ir/core/unsupported.h"
 
 #include "gen/mutate/mutate.h"
 #include "ir/case/case_file.h"
@@ -18,6 +19,10 @@ static const Case *read_seed(Arena *arena, const char *path, Error *error) {
     if (!file_read(path, FILE_SIZE_LIMIT, &text, error))
         return NULL;
     const Case *test = case_parse(arena, path, strbuf_text(&text), text.length, error);
+    if (test && !(module_check_layout(test->module, error) && case_legalize(test, error))) {
+        error_prefix(error, "%s", path);
+        return NULL;
+    }
     if (test && !case_is_mutable(test)) {
         error_set(error, ERROR_UNSUPPORTED, "%s: defines no externally visible function", path);
         return NULL;

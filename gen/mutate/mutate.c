@@ -1,5 +1,6 @@
 // Mutations keep a module valid but not defined: the inputs are made afterwards, to fit.
 #include "gen/mutate/mutate.h"
+#include "ir/core/call.h"
 
 #include "gen/inputs/synthesize.h"
 #include "gen/loops/kernel.h"
@@ -55,9 +56,9 @@ static void keep_only_callees(Arena *arena, Function *root) {
         Function *caller = VEC_POP(&pending);
         FOR_EACH_BLOCK (block, caller)
             FOR_EACH_INST (inst, block)
-                if (inst->op == OP_CALL && !kept[inst->callee->id]) {
-                    kept[inst->callee->id] = true;
-                    VEC_PUSH(arena, &pending, inst->callee);
+                if (inst->op == OP_CALL && !kept[call_callee(inst)->id]) {
+                    kept[call_callee(inst)->id] = true;
+                    VEC_PUSH(arena, &pending, call_callee(inst));
                 }
     }
     for (size_t i = module->functions.count; i-- > 0;)

@@ -81,7 +81,7 @@ void forget_effects(Module *module) {
         Function *function = module->functions.items[i];
         if (!function->first)
             continue;
-        function->attributes &= ~(ATTR_WILLRETURN | ATTR_NOUNWIND | ATTR_SPECULATABLE);
-        function->memory = (MemoryEffects){ACCESS_READ_WRITE, ACCESS_READ_WRITE, ACCESS_READ_WRITE};
+        function->attributes.flags &= ~(ATTR_WILLRETURN | ATTR_NOUNWIND | ATTR_SPECULATABLE);
+        attributes_set_memory(&function->attributes, memory_everywhere(ACCESS_READ_WRITE));
     }
 }

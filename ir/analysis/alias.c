@@ -1,5 +1,6 @@
 // A footprint is worked out once for an instruction, so that comparing two needs no walk.
 #include "ir/analysis/alias.h"
+#include "ir/core/call.h"
 
 #include "ir/compiler/analysis/effects.h"
 #include "support/map.h"
@@ -19,7 +20,7 @@ AliasAnalysis *alias_analysis_new(Arena *arena) {
 
 // An object that nothing could point to before the function began.
 static bool is_local_object(const Value *value) {
-    return as_op(value, OP_ALLOCA) || (as_param(value) && as_param(value)->noalias);
+    return as_op(value, OP_ALLOCA) || (as_param(value) && param_has(as_param(value), ATTR_NOALIAS));
 }
 
 static bool use_leaks_pointer(const Use *use) {
@@ -111,13 +112,14 @@ static void add_block_access(AliasAnalysis *analysis, Footprint *footprint, cons
 }
 
 static void add_call(AliasAnalysis *analysis, Footprint *footprint, const Inst *call) {
-    const MemoryEffects *memory = &call->callee->memory;
-    footprint->escaped = memory->other;
-    footprint->inaccessible = memory->inaccessible;
-    for (size_t i = 0; i < call->operand_count; i++) {
-        Access denied =
-            i < call->callee->param_count ? call->callee->params[i].denied : ACCESS_NONE;
-        Access access = memory->argument & ~denied;
+    MemoryEffects memory = function_memory(call_callee(call));
+    footprint->escaped = memory.other;
+    footprint->inaccessible = memory.inaccessible;
+    for (size_t i = 0; i < inst_argument_count(call); i++) {
+        Access denied = i < call_callee(call)->param_count
+                            ? attributes_denied(&call_callee(call)->params[i].attributes)
+                            : ACCESS_NONE;
+        Access access = memory.argument & ~denied;
         if (access && inst_operand(call, i)->type->kind == TYPE_PTR)
             add_location(analysis, footprint, access, inst_operand(call, i), UNKNOWN_SIZE);
     }

@@ -110,6 +110,14 @@ static bool verify_edges(Verifier *verifier, const Block *block) {
     if (block->preds.count != count ||
         !relabel(verifier, block->preds.items, count, sources, block))
         return reject_block(verifier, block, "has a wrong list of predecessors");
+    bool is_pad = block_first_non_phi(block)->op == OP_LANDINGPAD;
+    for (size_t i = 0; i < count; i++) {
+        const Inst *edge = block->preds.items[i]->last;
+        bool unwinds = edge->op == OP_INVOKE && edge->block_count == 2 && edge->blocks[1] == block;
+        if (is_pad != unwinds || (unwinds && edge->blocks[0] == block))
+            return reject_block(verifier, block,
+                                "must be a landing pad exactly if it is unwound to");
+    }
     const void *mark = block;
     FOR_EACH_PHI (phi, block) {
         if (phi->block_count != count || !relabel(verifier, phi->blocks, count, mark, phi))
@@ -119,24 +127,52 @@ static bool verify_edges(Verifier *verifier, const Block *block) {
     return true;
 }
 
+// Every path to the use must take the edge along which the invoke returns.
+static bool invoke_reaches(const Verifier *verifier, const Inst *invoke, const Use *use) {
+    const Block *normal = invoke->blocks[0];
+    if (use->user->op == OP_PHI && use_block(use) == invoke->block)
+        return use->user->block == normal;
+    for (size_t i = 0; i < normal->preds.count; i++) {
+        const Block *pred = normal->preds.items[i];
+        if (pred != invoke->block && flow_reaches(verifier->cfg->graph, pred->id) &&
+            !block_dominates(verifier->cfg, normal, pred))
+            return false;
+    }
+    return block_dominates(verifier->cfg, normal, use_block(use));
+}
+
 static bool definition_reaches(const Verifier *verifier, const Inst *definition, const Use *use) {
     const Block *block = use_block(use);
     if (!flow_reaches(verifier->cfg->graph, block->id))
         return true;
+    if (definition->op == OP_INVOKE)
+        return invoke_reaches(verifier, definition, use);
     if (definition->block != block)
         return block_dominates(verifier->cfg, definition->block, block);
     return use->user->op == OP_PHI || verifier->values[definition->value.id].position <
                                           verifier->values[use->user->value.id].position;
 }
 
+static bool is_in_module(const Module *module, const Value *value) {
+    const Compound *compound = as_compound(value);
+    for (size_t i = 0; compound && i < compound->count; i++)
+        if (value_is_local(compound->members[i]) || !is_in_module(module, compound->members[i]))
+            return false;
+    if (as_function(value))
+        return value->id < module->functions.count &&
+               module->functions.items[value->id] == as_function(value);
+    return !as_global(value) || (value->id < module->globals.count &&
+                                 module->globals.items[value->id] == as_global(value));
+}
+
 static const char *operand_defect(Verifier *verifier, const Inst *inst, const Use *use) {
     const Module *module = verifier->function->module;
     const Value *value = use->value;
-    if (!value || !type_is_scalar(value->type))
-        return "has an operand that is not a scalar value";
-    if (as_global(value) && (value->id >= module->globals.count ||
-                             module->globals.items[value->id] != as_global(value)))
-        return "uses a global that is not in the module";
+    if (!value || value->type->kind == TYPE_VOID)
+        return "has an operand that is not a value";
+    if (!is_in_module(module, value))
+        return as_function(value) ? "calls a function that is not in the module"
+                                  : "uses a global that is not in the module";
     if (!value_is_local(value))
         return NULL;
     if (!has_value(verifier, value))
@@ -150,14 +186,9 @@ static const char *operand_defect(Verifier *verifier, const Inst *inst, const Us
 }
 
 static bool verify_inst(Verifier *verifier, const Inst *inst) {
-    const Module *module = verifier->function->module;
-    const Function *callee = inst->op == OP_CALL ? inst->callee : NULL;
     const char *defect = NULL;
     if (inst->op == OP_PHI && inst->operand_count != inst->block_count)
         defect = "names the wrong number of blocks";
-    if (callee &&
-        (callee->id >= module->functions.count || module->functions.items[callee->id] != callee))
-        defect = "calls a function that is not in the module";
     for (size_t i = 0; !defect && i < inst->operand_count; i++)
         defect = operand_defect(verifier, inst, &inst->operands[i]);
     if (!defect)

@@ -1,5 +1,6 @@
 // Functions in C: prototypes, variables, statements, and control flow with gotos.
 #include "ir/c/writer.h"
+#include "ir/core/call.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -18,20 +19,24 @@ static bool is_passed_unsigned(const Type *type, Extension extension) {
 
 static const char *parameter(CWriter *writer, const Param *param, const char *name) {
     const Type *type = param->value.type;
-    const char *qualifier = param->noalias ? "restrict " : "";
-    if (param->dereferenceable && param->dereferenceable <= INT32_MAX)
+    const char *qualifier = param_has(param, ATTR_NOALIAS) ? "restrict " : "";
+    if (param->attributes.dereferenceable && param->attributes.dereferenceable <= INT32_MAX)
         return TEXT(writer, "char %s[%sstatic %" PRIu64 "]", name, qualifier,
-                    param->dereferenceable);
-    if (param->noalias)
+                    param->attributes.dereferenceable);
+    if (param_has(param, ATTR_NOALIAS))
         return TEXT(writer, "char *restrict%s%s", *name ? " " : "", name);
-    return declared(writer, c_scalar_name(type, is_passed_unsigned(type, param->extension)), name);
+    return declared(
+        writer,
+        c_scalar_name(type, is_passed_unsigned(type, attributes_extension(&param->attributes))),
+        name);
 }
 
 static void print_signature(CWriter *writer, StrBuf *out, const CSymbol *symbol, bool with_names) {
     const Function *function = symbol->function;
     const char *result =
         c_scalar_name(function->return_type,
-                      is_passed_unsigned(function->return_type, function->return_extension));
+                      is_passed_unsigned(function->return_type,
+                                         attributes_extension(&function->result_attributes)));
     strbuf_printf(out, "%s%s(", symbol->link_name ? "" : "static ",
                   declared(writer, result, symbol->identifier));
     for (size_t i = 0; i < function->param_count; i++) {
@@ -44,9 +49,9 @@ static void print_signature(CWriter *writer, StrBuf *out, const CSymbol *symbol,
 
 // A compiler may delete a call of a const or pure function, so the function must return.
 static const char *purity(const Function *function) {
-    MemoryEffects memory = function->memory;
+    MemoryEffects memory = function_memory(function);
     Access access = memory.argument | memory.inaccessible | memory.other;
-    if (!(function->attributes & ATTR_WILLRETURN) || (access & ACCESS_WRITE) ||
+    if (!(function->attributes.flags & ATTR_WILLRETURN) || (access & ACCESS_WRITE) ||
         function->return_type->kind == TYPE_VOID)
         return "";
     return access == ACCESS_NONE ? " __attribute__((const))" : " __attribute__((pure))";
@@ -56,7 +61,7 @@ void c_print_prototype(CWriter *writer, StrBuf *out, const CSymbol *symbol) {
     print_signature(writer, out, symbol, false);
     c_print_link_name(out, symbol);
     strbuf_puts(out, purity(symbol->function));
-    if (symbol->defined && (symbol->function->attributes & ATTR_NOINLINE))
+    if (symbol->defined && (symbol->function->attributes.flags & ATTR_NOINLINE))
         strbuf_puts(out, " __attribute__((noinline))");
     strbuf_puts(out, ";\n");
 }
@@ -93,7 +98,7 @@ static const char *call_text(CWriter *writer, const char *callee, const Inst *ca
     if (call->value.uses)
         strbuf_printf(&text, "%s = ", c_variable(writer, &call->value));
     strbuf_printf(&text, "%s(", callee);
-    for (size_t i = 0; i < call->operand_count; i++)
+    for (size_t i = 0; i < inst_argument_count(call); i++)
         strbuf_printf(&text, "%s%s", i ? ", " : "", c_value(writer, inst_operand(call, i)).text);
     strbuf_puts(&text, ");");
     return text.data;
@@ -128,7 +133,7 @@ static const char *statement(CWriter *writer, const Inst *inst) {
         return TEXT(writer, "if (!%s) __builtin_unreachable();",
                     c_operand(writer, inst_operand(inst, 0)));
     case OP_CALL:
-        return call_text(writer, c_symbol(writer, inst->callee)->identifier, inst);
+        return call_text(writer, c_symbol(writer, call_callee(inst))->identifier, inst);
     default:
         break;
     }
@@ -297,8 +302,8 @@ void c_print_function(CWriter *writer, StrBuf *out, const CSymbol *symbol) {
     writer->locals = NEW_ARRAY(writer->arena, CLocal, function->value_id_limit);
     writer->labels = NEW_ARRAY(writer->arena, const char *, function->block_id_limit);
     for (size_t i = 0; i < function->param_count; i++)
-        writer->locals[i].is_unsigned =
-            is_passed_unsigned(function->params[i].value.type, function->params[i].extension);
+        writer->locals[i].is_unsigned = is_passed_unsigned(
+            function->params[i].value.type, attributes_extension(&function->params[i].attributes));
     FOR_EACH_BLOCK (block, function)
         FOR_EACH_INST (inst, block)
             plan(writer, inst);

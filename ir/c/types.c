@@ -43,7 +43,7 @@ const char *c_declaration(CWriter *writer, const Type *type, const char *qualifi
 }
 
 static const Type *array_of(CWriter *writer, const Type *element, uint64_t count) {
-    const Type *type = type_array(writer->arena, element, count);
+    const Type *type = type_array(&writer->ir_types, element, count);
     const char *text = c_declaration(writer, type, "", "");
     if (!map_get_string(&writer->types_by_text, text))
         map_set_string(&writer->types_by_text, text, type);
@@ -62,7 +62,7 @@ static const Type *struct_of(CWriter *writer, const char *wish, const Type *cons
     if (!type) {
         wish = !wish ? "record" : has_prefix(wish, "struct.") ? wish + strlen("struct.") : wish;
         const char *name = c_new_name(&writer->names, writer->prefix, wish);
-        type = type_struct(writer->arena, name, fields, count, packed);
+        type = type_struct(&writer->ir_types, name, fields, count, packed);
         map_set_string(&writer->types_by_text, text.data, type);
         strbuf_printf(&writer->type_definitions, "struct %s %s;\n", name, text.data);
     }

@@ -1,6 +1,7 @@
 // A translation unit: its symbols, what C cannot express, and the order of its sections.
 #include "ir/c/writer.h"
 #include "ir/core/initializer.h"
+#include "ir/legalize/legalize.h"
 
 #include <string.h>
 
@@ -130,7 +131,14 @@ static void print_functions(CWriter *writer, StrBuf *out) {
 }
 
 bool c_print_unit(CWriter *writer, StrBuf *out, unsigned contents, uint64_t fuel, Error *error) {
+    Case *basic = arena_copy(writer->arena, writer->test, sizeof *basic);
+    basic->module = (Module *)legalized(writer->arena, basic->module, error);
+    if (!basic->module || (basic->models && !(basic->models = (Module *)legalized(
+                                                  writer->arena, basic->models, error))))
+        return false;
+    writer->test = basic;
     Map empty = {.arena = writer->arena};
+    writer->ir_types.by_hash = empty;
     writer->names.suffixes = writer->symbols = writer->externals = empty;
     writer->types = writer->types_by_text = writer->loose_types = empty;
     writer->type_definitions.arena = writer->arena;
@@ -148,7 +156,8 @@ bool c_print_unit(CWriter *writer, StrBuf *out, unsigned contents, uint64_t fuel
             return error_set(error, ERROR_UNSUPPORTED, "@%s: unsupported in C: %s",
                              symbol_name(symbol), cause);
         if (symbol->global)
-            symbol->type = c_object_type(writer, initializer_type(writer->arena, symbol->global));
+            symbol->type =
+                c_object_type(writer, initializer_type(&writer->ir_types, symbol->global));
     }
     c_gather_facts(writer, fuel);
 
@@ -182,10 +191,14 @@ static void adopt_c_abi(Module *module) {
         Function *function = module->functions.items[i];
         if (function->internal)
             continue;
-        function->return_extension = c_extension(function->return_type, function->return_extension);
+        attributes_set_extension(
+            &function->result_attributes,
+            c_extension(function->return_type, attributes_extension(&function->result_attributes)));
         for (size_t k = 0; k < function->param_count; k++)
-            function->params[k].extension =
-                c_extension(function->params[k].value.type, function->params[k].extension);
+            attributes_set_extension(
+                &function->params[k].attributes,
+                c_extension(function->params[k].value.type,
+                            attributes_extension(&function->params[k].attributes)));
     }
 }
 

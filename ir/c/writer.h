@@ -52,6 +52,7 @@ typedef struct CNames {
 
 typedef struct CWriter {
     Arena *arena;
+    TypeTable ir_types; // those that the printer makes itself
     const Case *test;
     const char *prefix;      // of identifiers
     const char *link_prefix; // of symbols

@@ -1,5 +1,6 @@
 // Copying cases, and the names that the runtime supplies.
 #include "ir/case/case.h"
+#include "ir/legalize/legalize.h"
 
 #include <string.h>
 
@@ -25,6 +26,50 @@ const char *module_foreign_symbol(const Module *module) {
     return NULL;
 }
 
+static void add_words(Arena *arena, TypeVec *words, const Type *type, unsigned vscale) {
+    uint64_t count = type_is_aggregate(type) ? type->count : type_lane_count(type, vscale);
+    for (uint64_t i = 0; type->size && i < count && words->count <= INPUT_MAX_WORDS; i++) {
+        if (!type_is_scalar(type))
+            add_words(arena, words, member_type(type, i), vscale);
+        for (unsigned low = 0; low < type->bits; low += WORD_BITS) {
+            unsigned rest = type->bits - low;
+            VEC_PUSH(arena, words,
+                     type_is_wide(type) ? type_int(rest < WORD_BITS ? rest : WORD_BITS) : type);
+        }
+    }
+}
+
+TypeVec argument_words(Arena *arena, const Function *function, unsigned vscale) {
+    TypeVec words = {0};
+    for (size_t i = 0; i < function->param_count; i++)
+        add_words(arena, &words, function->params[i].value.type, vscale ? vscale : 1);
+    return words;
+}
+
+static bool value_is_basic(InputValue value) {
+    return !value.poison && !value.function;
+}
+
+bool input_is_basic(const Input *input) {
+    bool basic = true;
+    for (size_t i = 0; i < input->arguments.count; i++)
+        basic &= value_is_basic(input->arguments.items[i]);
+    for (size_t i = 0; i < input->objects.count; i++)
+        for (size_t k = 0; k < input->objects.items[i].pointers.count; k++)
+            basic &= value_is_basic(input->objects.items[i].pointers.items[k].value);
+    return basic;
+}
+
+bool case_legalize(const Case *test, Error *error) {
+    return legalize_module(test->module, error) &&
+           (!test->models || legalize_module(test->models, error));
+}
+
+static InputValue value_clone(Arena *arena, InputValue value) {
+    value.function = arena_strdup(arena, value.function);
+    return value;
+}
+
 static InputObject object_clone(Arena *arena, const InputObject *object) {
     InputObject copy = {
         .global = arena_strdup(arena, object->global),
@@ -34,14 +79,18 @@ static InputObject object_clone(Arena *arena, const InputObject *object) {
         .bytes = object->bytes ? arena_copy(arena, object->bytes, object->size) : NULL,
     };
     for (size_t i = 0; i < object->pointers.count; i++)
-        VEC_PUSH(arena, &copy.pointers, object->pointers.items[i]);
+        VEC_PUSH(arena, &copy.pointers,
+                 (InputPointer){object->pointers.items[i].offset,
+                                value_clone(arena, object->pointers.items[i].value)});
     return copy;
 }
 
 Input input_clone(Arena *arena, const Input *input) {
-    Input copy = {.function = arena_strdup(arena, input->function)};
+    Input copy = {.function = arena_strdup(arena, input->function),
+                  .vscale = input->vscale,
+                  .choices = input->choices};
     for (size_t i = 0; i < input->arguments.count; i++)
-        VEC_PUSH(arena, &copy.arguments, input->arguments.items[i]);
+        VEC_PUSH(arena, &copy.arguments, value_clone(arena, input->arguments.items[i]));
     for (size_t i = 0; i < input->objects.count; i++)
         VEC_PUSH(arena, &copy.objects, object_clone(arena, &input->objects.items[i]));
     return copy;

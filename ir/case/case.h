@@ -3,12 +3,15 @@
 #define IR_CASE_CASE_H
 
 #include "ir/core/ir.h"
+#include "support/error.h"
 
-// An argument, or eight bytes of initial memory.
+// One word of an argument, or eight bytes of initial memory.
 typedef struct InputValue {
-    bool points;     // into `object`; otherwise a number or null
-    uint32_t object; // an index into the input's objects
-    uint64_t bits;   // the number, or the offset into the object
+    bool points;          // into `object`; otherwise a number or null
+    uint32_t object;      // an index into the input's objects
+    uint64_t bits;        // the number, or the offset into the object
+    bool poison;          // if set, the other fields are zero
+    const char *function; // if set, it is the address of this function of the module or the models
 } InputValue;
 
 typedef struct InputPointer {
@@ -40,11 +43,24 @@ static inline uint64_t input_object_page_offset(const InputObject *object) {
 // One call of one externally visible function, with all globals in their initial state.
 typedef struct Input {
     const char *function;
-    VEC(InputValue) arguments;
+    unsigned vscale;  // 0 stands for 1
+    uint64_t choices; // seeds what a run may choose freely, such as the value of a frozen poison
+    VEC(InputValue) arguments; // one for each of argument_words
     VEC(InputObject) objects;
 } Input;
 
 typedef VEC(Input) InputVec;
+
+enum { INPUT_MAX_VSCALE = 64, INPUT_MAX_WORDS = 1 << 16 };
+
+typedef VEC(const Type *) TypeVec;
+
+// The types of the words that make up a function's arguments: of each parameter each leaf, of that
+// each lane, and of a wide integer each word, lowest first. So a basic parameter is one word. It
+// stops after more than INPUT_MAX_WORDS.
+TypeVec argument_words(Arena *arena, const Function *function, unsigned vscale);
+// Whether no value is poison or the address of a function.
+bool input_is_basic(const Input *input);
 
 typedef struct Case {
     Module *module;
@@ -70,6 +86,9 @@ bool is_runtime_function(const char *name);
 // The name of a function or global that the module declares and the runtime does not supply, or
 // NULL. A whole program with one, such as strcmp or stdout, needs the real library and not a model.
 const char *module_foreign_symbol(const Module *module);
+
+// Lowers the module and the models in place, or fails as legalize_module does.
+bool case_legalize(const Case *test, Error *error);
 
 // A deep copy of one input.
 Input input_clone(Arena *arena, const Input *input);

@@ -19,8 +19,18 @@ static void print_symbol(StrBuf *out, const char *name) {
 }
 
 static void print_value(StrBuf *out, InputValue value, const Type *type) {
-    if (value.points)
+    if (value.function) {
+        strbuf_puts(out, "function ");
+        print_symbol(out, value.function);
+        strbuf_putc(out, '\n');
+        return;
+    }
+    if (value.poison)
+        strbuf_puts(out, "poison\n");
+    else if (value.points)
         strbuf_printf(out, "object %u offset %" PRId64 "\n", value.object, (int64_t)value.bits);
+    else if (type->kind == TYPE_FLOAT && type->bits == 16)
+        strbuf_printf(out, "0x%" PRIx64 "\n", value.bits & bits_mask(type->bits));
     else if (type->kind == TYPE_FLOAT)
         strbuf_printf(out, "0x%" PRIx64 " ; %g\n", value.bits & bits_mask(type->bits),
                       type->bits == 32 ? float_of_bits(value.bits) : double_of_bits(value.bits));
@@ -68,12 +78,18 @@ static void print_input(StrBuf *out, const Module *module, const Input *input) {
     strbuf_puts(out, "\n" CASE_INPUT_MARK " input ");
     print_symbol(out, input->function);
     strbuf_putc(out, '\n');
+    if (input->vscale)
+        strbuf_printf(out, CASE_INPUT_MARK "   vscale %u\n", input->vscale);
+    if (input->choices)
+        strbuf_printf(out, CASE_INPUT_MARK "   choices %" PRIu64 "\n", input->choices);
+    Arena scratch = {0};
+    TypeVec words = function ? argument_words(&scratch, function, input->vscale) : (TypeVec){0};
     for (size_t i = 0; i < input->arguments.count; i++) {
-        bool typed = function && i < function->param_count;
         strbuf_puts(out, CASE_INPUT_MARK "   argument ");
         print_value(out, input->arguments.items[i],
-                    typed ? function->params[i].value.type : type_int(64));
+                    i < words.count ? words.items[i] : type_int(64));
     }
+    arena_free(&scratch);
     for (size_t i = 0; i < input->objects.count; i++)
         print_object(out, &input->objects.items[i], i);
 }
@@ -93,8 +109,19 @@ static void print_models(StrBuf *out, const Module *models) {
     arena_free(&scratch);
 }
 
+static bool fits_first_format(const Module *module, const Input *input) {
+    const Function *function = module_find_function(module, input->function);
+    for (size_t i = 0; function && i < function->param_count; i++)
+        if (!type_is_basic(function->params[i].value.type))
+            return false;
+    return !input->vscale && !input->choices && input_is_basic(input);
+}
+
 void case_print(StrBuf *out, const Case *test) {
-    strbuf_printf(out, CASE_HEADER "%d\n\n", CASE_FORMAT_VERSION);
+    int version = 1;
+    for (size_t i = 0; i < test->inputs.count; i++)
+        version = fits_first_format(test->module, &test->inputs.items[i]) ? version : 2;
+    strbuf_printf(out, CASE_HEADER "%d\n\n", version);
     print_module(out, test->module, &(PrintOptions){0});
     if (!test->module->functions.count && !test->module->globals.count)
         strbuf_puts(out, "source_filename = \"empty\"\n"); // an empty file would be refused

@@ -7,8 +7,8 @@
 #include "support/error.h"
 #include "support/strbuf.h"
 
-// Every version up to this one stays readable.
-enum { CASE_FORMAT_VERSION = 1 };
+// Every version up to this one stays readable. A file says the oldest that has all its lines.
+enum { CASE_FORMAT_VERSION = 2 };
 // All objects of all inputs together, not counting globals that keep their initializers.
 enum { CASE_MAX_INPUT_BYTES = 256 << 20 };
 enum { CASE_MAX_OBJECTS = 4096 }; // in one input

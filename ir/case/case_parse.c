@@ -1,6 +1,7 @@
 // Reading a case file: the module through the importer, then the marked comments line by line.
 // Each line is checked against the module as it is read, so that a message can name it.
 #include "ir/case/case_file.h"
+#include "ir/core/unsupported.h"
 #include "ir/llvm/import.h"
 #include "support/bits.h"
 #include "support/file.h"
@@ -16,6 +17,7 @@ typedef struct Reader {
     Error *error;
     char *rest;               // of the current line
     const Function *function; // of the last input
+    TypeVec words;            // of its arguments
     uint64_t bytes_allowed;
 } Reader;
 
@@ -72,8 +74,22 @@ static bool read_symbol(Reader *reader, const char **name) {
     return true;
 }
 
+static bool read_function_address(Reader *reader, InputValue *value) {
+    const Case *test = reader->test;
+    if (!read_symbol(reader, &value->function))
+        return false;
+    return module_find_function(test->module, value->function) ||
+           (test->models && module_find_function(test->models, value->function)) ||
+           REJECT(reader, "there is no function @%s", value->function);
+}
+
 static bool read_value(Reader *reader, const Type *type, InputValue *value) {
     const char *word = next_word(reader);
+    value->poison = strcmp(word, "poison") == 0;
+    if (value->poison)
+        return true;
+    if (strcmp(word, "function") == 0 && type->kind == TYPE_PTR)
+        return read_function_address(reader, value);
     if (strcmp(word, "object") != 0) {
         if (!parse_number(reader, word, &value->bits))
             return false;
@@ -102,19 +118,39 @@ static bool read_input(Reader *reader) {
     if (!read_symbol(reader, &input.function))
         return false;
     reader->function = module_find_function(reader->test->module, input.function);
+    if (reader->function && reader->function->unsupported)
+        return unsupported_error(reader->function->unsupported, reader->error);
     if (!reader->function || !reader->function->first || reader->function->internal)
         return REJECT(reader, "the module defines no externally visible function @%s",
                       input.function);
     VEC_PUSH(reader->arena, &reader->test->inputs, input);
+    reader->words = argument_words(reader->arena, reader->function, 0);
     return true;
+}
+
+static bool read_vscale(Reader *reader) {
+    Input *input = current_input(reader);
+    uint64_t vscale;
+    if (!read_number(reader, &vscale))
+        return false;
+    if (!is_power_of_two(vscale) || vscale > INPUT_MAX_VSCALE || input->arguments.count)
+        return REJECT(reader, "vscale is a power of two up to %d, and comes before the arguments",
+                      INPUT_MAX_VSCALE);
+    input->vscale = (unsigned)vscale;
+    reader->words = argument_words(reader->arena, reader->function, input->vscale);
+    return true;
+}
+
+static bool read_choices(Reader *reader) {
+    return read_number(reader, &current_input(reader)->choices);
 }
 
 static bool read_argument(Reader *reader) {
     Input *input = current_input(reader);
-    if (input->arguments.count == reader->function->param_count)
+    if (input->arguments.count == reader->words.count)
         return REJECT(reader, "too many arguments for @%s", input->function);
     InputValue value = {0};
-    if (!read_value(reader, reader->function->params[input->arguments.count].value.type, &value))
+    if (!read_value(reader, reader->words.items[input->arguments.count], &value))
         return false;
     VEC_PUSH(reader->arena, &input->arguments, value);
     return true;
@@ -218,8 +254,9 @@ static bool read_directive(Reader *reader) {
         bool (*read)(Reader *);
         unsigned level;
     } directives[] = {
-        {"input", read_input, 0}, {"argument", read_argument, 1}, {"object", read_object, 1},
-        {"bytes", read_bytes, 2}, {"pointer", read_pointer, 2},
+        {"input", read_input, 0},     {"argument", read_argument, 1}, {"object", read_object, 1},
+        {"bytes", read_bytes, 2},     {"pointer", read_pointer, 2},   {"vscale", read_vscale, 1},
+        {"choices", read_choices, 1},
     };
     const char *word = next_word(reader);
     unsigned open_levels = !reader->function ? 0 : current_input(reader)->objects.count ? 2 : 1;
@@ -243,7 +280,8 @@ static bool check_target(const Input *input, InputValue value, Error *error) {
 
 // What can be known only at the end of an input.
 static bool check_input(const Module *module, const Input *input, Error *error) {
-    size_t wanted = module_find_function(module, input->function)->param_count;
+    const Function *function = module_find_function(module, input->function);
+    size_t wanted = argument_words(module->arena, function, input->vscale).count;
     if (input->arguments.count != wanted)
         return error_set(error, ERROR_INPUT, "@%s takes %zu arguments, not %zu", input->function,
                          wanted, input->arguments.count);

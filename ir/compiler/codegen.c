@@ -1,6 +1,7 @@
 // The driver: selects each function, runs the machine passes with the verifier after each, and
 // hands the result to the target's encoder.
 #include "ir/compiler/codegen.h"
+#include "ir/legalize/legalize.h"
 
 #include "ir/compiler/machine/edit.h"
 #include "ir/compiler/machine/layout.h"
@@ -117,6 +118,9 @@ static bool compile_function(PassContext *context, MFunction *function, Error *e
 
 bool codegen_module(Arena *arena, PassContext *context, const Module *module, const Target *target,
                     const CodegenOutputs *outputs, Error *error) {
+    module = legalized(arena, module, error);
+    if (!module)
+        return false;
     MFunction **functions = NEW_ARRAY(arena, MFunction *, module->functions.count);
     size_t count = 0;
     for (size_t i = 0; i < module->functions.count; i++) {

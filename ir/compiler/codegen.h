@@ -15,8 +15,9 @@ typedef struct CodegenOutputs {
     StrBuf *mir; // after the last pass
 } CodegenOutputs;
 
-// Leaves `module` as it is; the object lives in `arena`. If the machine verifier or the allocation
-// checker objects, it fails with ERROR_INVALID_IR and `context->pass` names the pass.
+// Leaves `module` as it is; the object lives in `arena`. Fails as legalize_check does. If the
+// machine verifier or the allocation checker objects, it fails with ERROR_INVALID_IR and
+// `context->pass` names the pass.
 bool codegen_module(Arena *arena, PassContext *context, const Module *module, const Target *target,
                     const CodegenOutputs *outputs, Error *error);
 

@@ -43,7 +43,8 @@ Value *build_cast(Builder *at, Opcode op, Value *operand, const Type *type) {
 
 Value *build_compare(Builder *at, Predicate predicate, Value *left, Value *right) {
     Opcode op = predicate >= ICMP_EQ ? OP_ICMP : OP_FCMP;
-    Inst *compare = build_inst(at, op, type_int(1), (Value *[]){left, right}, 2);
+    const Type *type = type_with_lane(at->block->function->module->types, left->type, type_int(1));
+    Inst *compare = build_inst(at, op, type, (Value *[]){left, right}, 2);
     compare->predicate = predicate;
     return &compare->value;
 }
@@ -72,8 +73,13 @@ Inst *build_store(Builder *at, Value *value, Value *address) {
 }
 
 Value *build_call(Builder *at, Function *callee, Value *const *arguments, size_t count) {
-    Inst *call = build_inst(at, OP_CALL, callee->return_type, arguments, count);
-    call->callee = callee;
+    Function *function = at->block->function;
+    Inst *call = inst_new(function, OP_CALL, callee->return_type);
+    inst_reserve(function, call, count + 1);
+    for (size_t i = 0; i < count; i++)
+        inst_add_operand(function, call, arguments[i]);
+    inst_add_operand(function, call, &callee->value);
+    place(at, call);
     return &call->value;
 }
 

@@ -3,6 +3,7 @@
 #ifndef IR_CORE_BUILD_H
 #define IR_CORE_BUILD_H
 
+#include "ir/core/call.h"
 #include "ir/core/edit.h"
 
 // Where new instructions go: before `before`, or at the end of `block` if that is NULL.

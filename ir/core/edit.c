@@ -88,15 +88,14 @@ Inst *inst_new(Function *function, Opcode op, const Type *type) {
 }
 
 Inst *inst_new_like(Function *function, const Inst *model) {
-    Inst *inst = inst_new(function, model->op, model->value.type);
-    inst->value.name = model->value.name;
-    inst->flags = model->flags;
-    inst->predicate = model->predicate;
-    inst->ordering = model->ordering;
-    inst->align = model->align;
-    inst->memory_type = model->memory_type;
-    inst->tag = model->tag;
-    inst->callee = model->callee;
+    Inst *inst = arena_copy(function->module->arena, model, sizeof *model);
+    inst->value.id = function->value_id_limit++;
+    inst->value.uses = NULL;
+    inst->block = NULL;
+    inst->prev = inst->next = NULL;
+    inst->operands = NULL;
+    inst->blocks = NULL;
+    inst->operand_count = inst->block_count = inst->capacity = 0;
     if (model->weights)
         inst->weights = arena_copy(function->module->arena, model->weights,
                                    model->block_count * sizeof *model->weights);
@@ -137,6 +136,17 @@ void inst_add_successor(Function *function, Inst *terminator, Block *target) {
 void inst_set_operand(Inst *inst, size_t index, Value *value) {
     use_detach(&inst->operands[index]);
     use_attach(&inst->operands[index], value);
+}
+
+void inst_remove_operand(Inst *inst, size_t index) {
+    use_detach(&inst->operands[index]);
+    for (size_t i = index; i + 1 < inst->operand_count; i++)
+        use_relocate(&inst->operands[i], &inst->operands[i + 1]);
+    inst->operand_count--;
+}
+
+void inst_set_attributes(Module *module, Inst *inst, const Attributes *set) {
+    inst->attributes = set->flags ? arena_copy(module->arena, set, sizeof *set) : NULL;
 }
 
 void block_redirect(Block *block, Block *old_target, Block *new_target) {
@@ -216,14 +226,12 @@ void phi_add(Inst *phi, Value *value, Block *pred) {
 
 // Removes an operand of a phi or a switch, with its block.
 static void remove_entry(Inst *inst, size_t index) {
-    use_detach(&inst->operands[index]);
-    for (size_t i = index; i + 1 < inst->operand_count; i++) {
-        use_relocate(&inst->operands[i], &inst->operands[i + 1]);
+    inst_remove_operand(inst, index);
+    for (size_t i = index; i < inst->operand_count; i++) {
         inst->blocks[i] = inst->blocks[i + 1];
         if (inst->weights)
             inst->weights[i] = inst->weights[i + 1];
     }
-    inst->operand_count--;
     inst->block_count--;
 }
 

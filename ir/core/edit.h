@@ -18,6 +18,10 @@ void inst_reserve(Function *function, Inst *inst, size_t capacity);
 void inst_add_operand(Function *function, Inst *inst, Value *value);
 void inst_add_successor(Function *function, Inst *terminator, Block *target);
 void inst_set_operand(Inst *inst, size_t index, Value *value);
+// Not for a phi or a switch. For an argument, call_remove_argument keeps the attributes in step.
+void inst_remove_operand(Inst *inst, size_t index);
+// Copies `set`.
+void inst_set_attributes(Module *module, Inst *inst, const Attributes *set);
 // Turns every edge from `block` to `old_target` toward `new_target`.
 void block_redirect(Block *block, Block *old_target, Block *new_target);
 void value_replace_uses(Value *value, Value *replacement);
@@ -52,6 +56,8 @@ void block_bypass(Block *block);
 // Moves `inst` and all after it to a new block, jumps there, and updates the phis.
 Block *block_split_before(Inst *inst, const char *name);
 
+// Leaves a declaration.
+void function_erase_body(Function *function);
 // Makes ids dense and rising in layout order. Side tables go stale.
 void function_renumber(Function *function);
 // Nothing may refer to what is removed. The later ones get new ids.

@@ -98,6 +98,15 @@ Block *block_split_before(Inst *inst, const char *name) {
     return tail;
 }
 
+void function_erase_body(Function *function) {
+    function->first = function->last = NULL;
+    function->personality = NULL;
+    function->linkage = LINKAGE_EXTERNAL;
+    for (size_t i = 0; i < function->param_count; i++)
+        function->params[i].value.uses = NULL;
+    function_renumber(function);
+}
+
 void function_renumber(Function *function) {
     function->value_id_limit = (uint32_t)function->param_count;
     function->block_id_limit = 0;

@@ -7,7 +7,7 @@
 #include <assert.h>
 
 bool opcode_is_evaluable(Opcode op) {
-    if (op == OP_PTRTOINT || op == OP_INTTOPTR)
+    if (op == OP_PTRTOINT || op == OP_INTTOPTR || op == OP_FREM)
         return false;
     return opcode_has(op, TRAIT_INT_BINARY | TRAIT_FLOAT_MATH | TRAIT_CAST) || op == OP_ABS ||
            op == OP_FSHL || op == OP_FSHR || op == OP_ICMP || op == OP_FCMP;

@@ -11,7 +11,8 @@ typedef struct Evaluation {
     bool undefined;        // a division by zero, or one that overflows
 } Evaluation;
 
-// True for all but select, freeze, phi, casts to and from pointers, memory, calls and control.
+// True for the arithmetic, compares and casts of the basic IR (see ir/legalize/legalize.h), except
+// casts to and from pointers. The operands must have basic types.
 bool opcode_is_evaluable(Opcode op);
 // `operands` holds the bits of each operand, none of them poison.
 Evaluation evaluate(const Inst *inst, const uint64_t *operands);

@@ -6,9 +6,15 @@
 #include <assert.h>
 #include <string.h>
 
+_Static_assert(offsetof(Function, id) == offsetof(Value, id) &&
+                   offsetof(Function, name) == offsetof(Value, name),
+               "a function's short fields are those of its value");
+
 Module *module_new(Arena *arena) {
     Module *module = NEW(arena, Module);
     module->arena = arena;
+    module->types = NEW(arena, TypeTable);
+    module->types->by_hash.arena = arena;
     return module;
 }
 
@@ -28,13 +34,14 @@ Function *function_new(Module *module, const char *name, const Type *return_type
                        const Type *const *param_types, size_t param_count) {
     Function *function = NEW(module->arena, Function);
     *function = (Function){
-        .name = arena_strdup(module->arena, name),
-        .id = (uint32_t)module->functions.count,
+        .value = {.kind = VALUE_FUNCTION,
+                  .id = (uint32_t)module->functions.count,
+                  .type = type_ptr(),
+                  .name = arena_strdup(module->arena, name)},
         .module = module,
         .return_type = return_type,
         .params = NEW_ARRAY(module->arena, Param, param_count),
         .param_count = param_count,
-        .memory = {ACCESS_READ_WRITE, ACCESS_READ_WRITE, ACCESS_READ_WRITE},
         .value_id_limit = (uint32_t)param_count,
     };
     for (uint32_t i = 0; i < param_count; i++)
@@ -53,30 +60,6 @@ Block *block_new(Function *function, const char *name) {
     *(function->last ? &function->last->next : &function->first) = block;
     function->last = block;
     return block;
-}
-
-static Value *literal_new(Module *module, ValueKind kind, const Type *type, uint64_t bits) {
-    Constant *constant = arena_alloc_raw(module->arena, sizeof *constant);
-    *constant = (Constant){.value = {.kind = kind, .type = type}, .bits = bits};
-    return &constant->value;
-}
-
-Value *constant_new(Module *module, const Type *type, uint64_t bits) {
-    assert(type_is_scalar(type) && (type->kind != TYPE_PTR || bits == 0));
-    return literal_new(module, VALUE_CONSTANT, type, bits & bits_mask(type->bits));
-}
-
-Value *constant_real(Module *module, const Type *type, double number) {
-    return constant_new(
-        module, type, type == type_float() ? bits_of_float((float)number) : bits_of_double(number));
-}
-
-Value *undef_new(Module *module, const Type *type) {
-    return literal_new(module, VALUE_UNDEF, type, 0);
-}
-
-Value *poison_new(Module *module, const Type *type) {
-    return literal_new(module, VALUE_POISON, type, 0);
 }
 
 Function *module_find_function(const Module *module, const char *name) {
@@ -108,12 +91,13 @@ size_t module_instruction_count(const Module *module) {
     return count;
 }
 
-bool value_same(const Value *a, const Value *b) {
-    if (a == b)
-        return true;
-    if (a->kind != b->kind || a->type != b->type || value_is_local(a) || a->kind == VALUE_GLOBAL)
-        return false;
-    return ((const Constant *)a)->bits == ((const Constant *)b)->bits;
+const Type *function_type(const Function *function) {
+    Module *module = function->module;
+    const Type **params = NEW_ARRAY(module->arena, const Type *, function->param_count);
+    for (size_t i = 0; i < function->param_count; i++)
+        params[i] = function->params[i].value.type;
+    return type_function(module->types, function->return_type, params, function->param_count,
+                         function->variadic);
 }
 
 Value *phi_value_from(const Inst *phi, const Block *pred) {
@@ -136,7 +120,7 @@ size_t gep_steps(const Inst *gep, GepStep steps[GEP_MAX_INDICES]) {
     const Type *type = gep->memory_type;
     for (size_t i = 0; i < count; i++) {
         Value *index = inst_operand(gep, i + 1);
-        const Constant *constant = as_constant(index);
+        const Constant *constant = as_uniform_constant(index);
         if (i > 0 && type->kind == TYPE_STRUCT) {
             steps[i] = (GepStep){.offset = (int64_t)type->offsets[constant->bits]};
             type = type->fields[constant->bits];
@@ -144,19 +128,23 @@ size_t gep_steps(const Inst *gep, GepStep steps[GEP_MAX_INDICES]) {
         }
         if (i > 0)
             type = type->element;
-        steps[i] = (GepStep){.index = constant ? NULL : index, .scale = (int64_t)type->size};
-        if (constant)
+        bool folds = constant && !constant->words && !type->scalable;
+        steps[i] = (GepStep){.index = folds ? NULL : index,
+                             .scale = (int64_t)type->size,
+                             .scalable = type->scalable};
+        if (folds)
             steps[i].offset =
-                (int64_t)((uint64_t)bits_signed(constant->bits, index->type->bits) * type->size);
+                (int64_t)((uint64_t)bits_signed(constant->bits, constant->value.type->bits) *
+                          type->size);
     }
     return count;
 }
 
 bool same_signature(const Function *a, const Function *b) {
-    if (a->return_type != b->return_type || a->param_count != b->param_count)
+    if (!type_equal(a->return_type, b->return_type) || a->param_count != b->param_count)
         return false;
     for (size_t i = 0; i < a->param_count; i++)
-        if (a->params[i].value.type != b->params[i].value.type)
+        if (!type_equal(a->params[i].value.type, b->params[i].value.type))
             return false;
     return true;
 }

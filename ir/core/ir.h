@@ -1,8 +1,9 @@
-// The SSA IR: a subset of LLVM IR, with LLVM's meaning for every construct.
+// The SSA IR: LLVM IR, with LLVM's meaning for every construct. docs/reference/ir.md lists them.
 //
 // It differs from LLVM in four ways, all of form: intrinsics are opcodes, constant expressions are
 // instructions, a global's initializer is bytes plus pointers, and a phi has one entry for each
-// predecessor, however many edges come from it.
+// predecessor, however many edges come from it. A function or global that needs more than the IR
+// has is marked as unsupported, and has no contents: see unsupported.h.
 //
 // A module and all that it holds live in the module's arena. Read fields freely. Change operands,
 // successors and list positions only through ir/core/edit.h, which keeps uses and predecessors
@@ -10,15 +11,17 @@
 #ifndef IR_CORE_IR_H
 #define IR_CORE_IR_H
 
+#include "ir/core/attributes.h"
+#include "ir/core/metadata.h"
 #include "ir/core/opcode.h"
-#include "ir/core/type.h"
-#include "support/vec.h"
 
 typedef struct Block Block;
+typedef struct CallSite CallSite; // see call.h
 typedef struct Function Function;
 typedef struct Global Global;
 typedef struct Inst Inst;
 typedef struct Module Module;
+typedef struct Unsupported Unsupported; // see unsupported.h
 typedef struct Use Use;
 
 typedef enum ValueKind {
@@ -26,15 +29,17 @@ typedef enum ValueKind {
     VALUE_PARAM,
     VALUE_GLOBAL,   // the address of a global
     VALUE_CONSTANT, // an integer, a floating-point number or null
-    VALUE_UNDEF,
+    VALUE_UNDEF,    // of any type, like poison
     VALUE_POISON,
+    VALUE_FUNCTION, // the address of a function
+    VALUE_COMPOUND, // a constant vector, array or struct, or the token `none`
 } ValueKind;
 
-// The first member of Inst, Param, Global and Constant.
+// The first member of Inst, Param, Global, Function, Constant and Compound.
 typedef struct Value {
     ValueKind kind;
     // For side tables. Instructions and parameters: below their function's value_id_limit.
-    // Globals: the index in the module.
+    // Globals and functions: the index in the module.
     uint32_t id;
     const Type *type;
     const char
@@ -53,8 +58,18 @@ struct Use {
 // Equal constants may be different objects: compare values with value_same.
 typedef struct Constant {
     Value value;
-    uint64_t bits; // zero-extended; the IEEE pattern for floating point
+    uint64_t bits;         // zero-extended; the IEEE pattern for floating point
+    const uint64_t *words; // of a wide integer, lowest first, so `bits` is the first; else NULL
 } Constant;
+
+// Its members are values that are not local. Read them with constant_member.
+typedef struct Compound {
+    Value value;
+    Value *const *members;
+    size_t count; // 1 for a vector whose lanes are alike; 0 for an aggregate that is all zero
+} Compound;
+
+enum { POISON_LANE = -1 };
 
 struct Inst {
     Value value; // of type void if there is no result
@@ -66,14 +81,25 @@ struct Inst {
     size_t operand_count;
     Block **blocks; // a terminator's successors; for a phi, where each operand comes from
     size_t block_count;
-    size_t capacity;         // of `operands` and `blocks`
-    uint32_t *weights;       // branch weights, one for each of `blocks`, or NULL
-    Predicate predicate;     // icmp, fcmp
-    Ordering ordering;       // load, store, fence
-    uint32_t align;          // load, store, alloca
-    const Type *memory_type; // alloca, getelementptr
-    const TbaaTag *tag;      // load, store; may be NULL
-    Function *callee;        // call
+    size_t capacity;          // of `operands` and `blocks`
+    uint32_t *weights;        // branch weights, one for each of `blocks`, or NULL
+    Predicate predicate;      // icmp, fcmp
+    Ordering ordering;        // load, store, fence, atomicrmw, cmpxchg
+    uint32_t align;           // load, store, atomicrmw, cmpxchg, both allocas
+    uint8_t failure_ordering; // cmpxchg: an Ordering
+    uint8_t rmw;              // atomicrmw: a RmwOperation
+    uint8_t rounding;         // a constrained intrinsic: a RoundingMode, if it takes one
+    uint8_t exceptions;       // and an ExceptionMode
+    const Type *memory_type;  // both allocas, getelementptr
+    // What these point to is immutable, and copies of the instruction share it. Each may be NULL.
+    const TbaaTag *tag;             // what touches memory
+    const AccessMetadata *metadata; // the same
+    const Attributes *attributes;   // of the result of a load, call, invoke or intrinsic
+    const CallSite *site;           // call, invoke, intrinsic
+    // extractvalue, insertvalue, shufflevector. A mask may have POISON_LANE, and for a scalable
+    // vector has one index for all lanes.
+    const int32_t *indices;
+    size_t index_count;
 };
 
 typedef VEC(Block *) BlockVec;
@@ -89,80 +115,109 @@ struct Block {
     BlockVec preds; // each predecessor once
 };
 
-typedef enum Extension { EXTEND_NONE, EXTEND_SIGN, EXTEND_ZERO } Extension;
-
-typedef enum Access { ACCESS_NONE, ACCESS_READ, ACCESS_WRITE, ACCESS_READ_WRITE } Access;
-
 typedef struct Param {
     Value value; // its id is its position
-    Extension extension;
-    bool noalias;
-    bool nonnull;
-    uint32_t align;           // 0 without the attribute
-    uint64_t dereferenceable; // bytes
-    Access denied;            // by readonly, writeonly or readnone; only on a declaration
-    bool uncaptured; // the imported text limits its capture; not printed, and only for models
+    Attributes attributes;
+    bool uncaptured; // for models: see legalize_module
 } Param;
 
-// LLVM's memory(...) attribute.
-typedef struct MemoryEffects {
-    Access argument;     // through pointers based on the arguments
-    Access inaccessible; // state that the module cannot name
-    Access other;
-} MemoryEffects;
+// How a symbol that is not internal is linked.
+typedef enum Linkage {
+    LINKAGE_EXTERNAL,
+    LINKAGE_WEAK, // another definition may take its place; with ODR, only an equivalent one
+    LINKAGE_WEAK_ODR,
+    LINKAGE_COMMON,
+    LINKAGE_EXTERN_WEAK, // a declaration whose address may be null
+    // A compiler may leave these out of its output.
+    LINKAGE_LINKONCE,
+    LINKAGE_LINKONCE_ODR,
+    LINKAGE_AVAILABLE_EXTERNALLY, // a copy of a definition that lies elsewhere
+} Linkage;
 
-enum {
-    ATTR_WILLRETURN = 1 << 0,
-    ATTR_NOUNWIND = 1 << 1,
-    ATTR_SPECULATABLE = 1 << 2,
-    ATTR_CONVERGENT = 1 << 3,
-    ATTR_NOINLINE = 1 << 4,
-    ATTR_NOBUILTIN = 1 << 5,
-};
+static inline bool linkage_is_discardable(Linkage linkage) {
+    return linkage >= LINKAGE_LINKONCE;
+}
+
+// Whether a symbol's address is insignificant: in this module, or everywhere.
+typedef enum UnnamedAddr { ADDR_SIGNIFICANT, ADDR_LOCAL_UNNAMED, ADDR_UNNAMED } UnnamedAddr;
+
+// LLVM's numbers. A call with another convention than its callee's is undefined.
+typedef enum CallConv {
+    CONVENTION_C = 0,
+    CONVENTION_FAST = 8,
+    CONVENTION_COLD = 9,
+    CONVENTION_PRESERVE_MOST = 14,
+    CONVENTION_PRESERVE_ALL = 15,
+    CONVENTION_TAIL = 18,
+} CallConv;
 
 struct Function {
-    const char *name;
-    uint32_t id; // the index in the module
+    union {
+        Value value; // its address
+        struct {     // the same fields, for short
+            ValueKind kind;
+            uint32_t id; // the index in the module
+            const Type *type;
+            const char *name;
+        };
+    };
     Module *module;
-    bool internal;
-    bool tail_called; // in the imported text; not printed, and only for models
-    bool variadic;    // declarations only
+    const Unsupported *unsupported; // NULL, unless the importer could not hold it
+    bool internal;                  // or private
+    bool tail_called;               // for models: see legalize_module
+    bool variadic;
+    Linkage linkage;
+    UnnamedAddr unnamed_addr;
+    CallConv convention;
     const Type *return_type;
-    Extension return_extension;
     Param *params;
     size_t param_count;
-    unsigned attributes;
-    MemoryEffects memory; // anything, in a new function
-    uint64_t entry_count; // the profile's function_entry_count, or 0
-    Block *first, *last;  // the first is the entry; a declaration has none
+    Attributes attributes;
+    Attributes result_attributes;
+    Function *personality; // may be NULL
+    uint64_t entry_count;  // the profile's function_entry_count, or 0
+    Block *first, *last;   // the first is the entry; a declaration has none
     uint32_t value_id_limit;
     uint32_t block_id_limit;
 };
 
-// Eight bytes of an initializer that hold the address of a global.
+// Eight bytes of an initializer that hold the address of a global or a function.
 typedef struct GlobalPointer {
     uint64_t offset;
-    Global *target;
+    Value *target;
     int64_t addend;
 } GlobalPointer;
+
+typedef enum InitialByte { INITIAL_DEFINED, INITIAL_UNDEF, INITIAL_POISON } InitialByte;
 
 struct Global {
     Value value;
     const Type *memory_type;
+    const Unsupported *unsupported; // if not NULL, it is `declared`
     uint32_t align;
-    bool internal;
+    bool internal; // or private
     bool constant;
-    bool declared;               // defined outside this module, so it has no initializer
+    bool declared;   // defined outside this module, so it has no initializer
+    bool per_thread; // thread_local
+    Linkage linkage;
+    UnnamedAddr unnamed_addr;
     uint8_t *bytes;              // memory_type->size bytes, or NULL for all zero
+    uint8_t *undefined;          // an InitialByte for each, or NULL; `bytes` is zero under them
     VEC(GlobalPointer) pointers; // by rising offset; `bytes` is zero under them
 };
 
 struct Module {
     Arena *arena;
+    TypeTable *types;
     VEC(Global *) globals;
     VEC(Function *) functions;
-    // From the importer, or NULL: an attribute of the file that inputs and models may break,
-    // because the module lacks it. Copies do not keep it.
+    // What no one symbol accounts for, and every run may depend on: constructors, or assembly.
+    const Unsupported *unsupported;
+    // The file's data layout, if it lays out the module otherwise than type.h does; else NULL. The
+    // module has our layout all the same, so it may not mean what the file meant.
+    const char *foreign_layout;
+    // From the importer, or NULL: an attribute that inputs and models may break, because the
+    // interpreter does not honour it. Copies do not keep it.
     const char *dropped_attribute;
 };
 
@@ -174,8 +229,19 @@ Function *function_new(Module *module, const char *name, const Type *return_type
 // Adds a block at the end.
 Block *block_new(Function *function, const char *name);
 
-// `bits` is cut to the type's width. For a pointer it must be 0.
+// A scalar, or a vector with it in every lane. `bits` is cut or zero-extended to the width. For a
+// pointer it must be 0.
 Value *constant_new(Module *module, const Type *type, uint64_t bits);
+// A scalar from type_word_count words, lowest first.
+Value *constant_from_words(Module *module, const Type *type, const uint64_t *words);
+// Copies `members`. `count` is the type's, or as Compound allows.
+Value *constant_compound(Module *module, const Type *type, Value *const *members, size_t count);
+// Of any type.
+Value *constant_zero(Module *module, const Type *type);
+bool constant_is_zero(const Value *value);
+// A lane, element or field of a compound, undef or poison.
+Value *constant_member(Module *module, const Value *whole, uint64_t index);
+// A float or a double.
 Value *constant_real(Module *module, const Type *type, double number);
 Value *undef_new(Module *module, const Type *type);
 Value *poison_new(Module *module, const Type *type);
@@ -185,8 +251,10 @@ Module *module_clone(Arena *arena, const Module *module);
 
 Function *module_find_function(const Module *module, const char *name);
 Global *module_find_global(const Module *module, const char *name);
+// A TYPE_FUNCTION, in the module's table.
+const Type *function_type(const Function *function);
 size_t function_instruction_count(const Function *function);
-// Whether the result and parameter types agree. Attributes do not count.
+// Whether the result and parameter types agree, even across modules. Attributes do not count.
 bool same_signature(const Function *a, const Function *b);
 size_t module_instruction_count(const Module *module);
 
@@ -211,6 +279,39 @@ static inline Constant *as_constant(const Value *value) {
     return value->kind == VALUE_CONSTANT ? (Constant *)value : NULL;
 }
 
+static inline Function *as_function(const Value *value) {
+    return value->kind == VALUE_FUNCTION ? (Function *)value : NULL;
+}
+
+static inline Compound *as_compound(const Value *value) {
+    return value->kind == VALUE_COMPOUND ? (Compound *)value : NULL;
+}
+
+// type_word_count of them.
+static inline const uint64_t *constant_words(const Constant *constant) {
+    return constant->words ? constant->words : &constant->bits;
+}
+
+// The scalar constant itself, or the one that every lane of a vector has. Otherwise NULL.
+const Constant *as_uniform_constant(const Value *value);
+
+static inline MemoryEffects function_memory(const Function *function) {
+    return attributes_memory(&function->attributes);
+}
+
+static inline bool function_has(const Function *function, uint64_t any_of_attributes) {
+    return attributes_have(&function->attributes, any_of_attributes);
+}
+
+static inline bool param_has(const Param *param, uint64_t any_of_attributes) {
+    return attributes_have(&param->attributes, any_of_attributes);
+}
+
+// The instruction's own; never NULL.
+static inline const Attributes *inst_attributes(const Inst *inst) {
+    return inst->attributes ? inst->attributes : &no_attributes;
+}
+
 // An instruction or a parameter.
 static inline bool value_is_local(const Value *value) {
     return value->kind == VALUE_INST || value->kind == VALUE_PARAM;
@@ -227,12 +328,14 @@ static inline size_t use_index(const Use *use) {
     return (size_t)(use - use->user->operands);
 }
 
-// The address and the type of a load or store.
+// The address and the type of a load, store, atomicrmw or cmpxchg.
 static inline Value *access_address(const Inst *access) {
     return inst_operand(access, access->op == OP_STORE);
 }
 
 static inline const Type *access_type(const Inst *access) {
+    if (access->op == OP_CMPXCHG)
+        return inst_operand(access, 1)->type;
     return access->op == OP_STORE ? inst_operand(access, 0)->type : access->value.type;
 }
 
@@ -251,11 +354,13 @@ typedef struct GepStep {
     Value *index;
     int64_t scale;
     int64_t offset;
+    bool scalable; // times vscale
 } GepStep;
 
 enum { GEP_MAX_INDICES = 16 };
 
-// Fills one step for each index and returns their number. Constant indices become offsets.
+// Fills one step for each index and returns their number. Constant indices become offsets, unless
+// they are wide, or a vector of several numbers, or the step is `scalable`.
 size_t gep_steps(const Inst *gep, GepStep steps[GEP_MAX_INDICES]);
 
 #define FOR_EACH_BLOCK(block, function) \

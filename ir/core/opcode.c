@@ -1,10 +1,35 @@
 #include "ir/core/opcode.h"
 
+#include <string.h>
+
 const OpcodeInfo opcode_table[OPCODE_COUNT] = {
-#define OPCODE(id, name, operands, traits, flags) [OP_##id] = {name, operands, traits, flags},
+#define OPCODE(id, name, operands, traits, flags) \
+    [OP_##id] = {name, operands, traits, flags, OP_NONE, NULL},
 #include "ir/core/opcodes.def"
 #undef OPCODE
+#define INTRINSIC(id, name, signature, traits, flags, base) \
+    [OP_##id] = {"llvm." name, ANY_COUNT, TRAIT_INTRINSIC | (traits), flags, OP_##base, signature},
+#include "ir/core/intrinsics.def"
+#undef INTRINSIC
 };
+
+const char *const rmw_names[RMW_COUNT] = {
+    "xchg", "add",       "sub",       "and",       "nand",     "or",       "xor",
+    "max",  "min",       "umax",      "umin",      "fadd",     "fsub",     "fmax",
+    "fmin", "uinc_wrap", "udec_wrap", "usub_cond", "usub_sat", "fmaximum", "fminimum",
+};
+
+const char *const rounding_names[ROUND_COUNT] = {
+    "round.towardzero", "round.tonearest",     "round.upward",
+    "round.downward",   "round.tonearestaway", "round.dynamic",
+};
+
+const char *const exception_names[EXCEPT_COUNT] = {"fpexcept.ignore", "fpexcept.maytrap",
+                                                   "fpexcept.strict"};
+
+bool signature_is_operand(char letter) {
+    return !strchr("frxqsaz*", letter);
+}
 
 static const char *const float_predicate_names[] = {
     "false", "oeq", "ogt", "oge", "olt", "ole", "one", "ord",
@@ -35,4 +60,14 @@ Predicate predicate_swapped(Predicate predicate) {
         return int_predicates[predicate].swapped;
     bool symmetric = !(predicate & RELATION_LESS) == !(predicate & RELATION_GREATER);
     return symmetric ? predicate : predicate ^ (RELATION_LESS | RELATION_GREATER);
+}
+
+int opcode_operand_count(Opcode op) {
+    const char *signature = opcode_table[op].signature;
+    if (!signature)
+        return opcode_table[op].operand_count;
+    int count = 0;
+    for (const char *letter = signature + strlen("v:"); *letter; letter++)
+        count += signature_is_operand(*letter);
+    return count;
 }

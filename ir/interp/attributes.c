@@ -137,11 +137,11 @@ static bool check_effects(InterpRun *run, const MemoryAccess *access) {
         const Frame *frame = &run->frames.items[depth - 1];
         if (slot >= frame->first_slot)
             return true;
-        const MemoryEffects *effects = &frame->routine->function->memory;
+        MemoryEffects effects = function_memory(frame->routine->function);
         scope = scope_before(run, scope, frame->scope_end);
-        Access allowed = object->exposure == EXPOSURE_INACCESSIBLE ? effects->inaccessible
-                         : scope >= frame->first_scope             ? effects->argument
-                                                                   : effects->other;
+        Access allowed = object->exposure == EXPOSURE_INACCESSIBLE ? effects.inaccessible
+                         : scope >= frame->first_scope             ? effects.argument
+                                                                   : effects.other;
         if (!(allowed & (access->write ? ACCESS_WRITE : ACCESS_READ)))
             return invalid(run, VIOLATION_OPERATION,
                            "the access breaks a running function's memory attribute");
@@ -156,7 +156,7 @@ bool check_access_attributes(InterpRun *run, MemoryAccess *access) {
 bool check_side_effect_allowed(InterpRun *run) {
     for (size_t depth = VEC_LAST(&run->frames).restricted; depth;
          depth = next_restricted(run, depth))
-        if (run->frames.items[depth - 1].routine->function->memory.inaccessible !=
+        if (function_memory(run->frames.items[depth - 1].routine->function).inaccessible !=
             ACCESS_READ_WRITE)
             return undefined(run, "the side effect breaks a running function's memory attribute");
     return true;
@@ -166,19 +166,20 @@ bool check_side_effect_allowed(InterpRun *run) {
 // that usually comes with them is dropped on import.
 static bool check_pointer_param(InterpRun *run, const Param *param, Scalar *argument) {
     Scalar number = address_decay(run, argument);
-    uint64_t low_bits = param->align ? param->align - 1 : 0;
+    uint64_t low_bits = param->attributes.align ? param->attributes.align - 1 : 0;
     const MemoryObject *object = object_of(run, argument);
     bool is_null = scalar_is_number(argument) && !argument->bits;
     bool may_be_null = !number.bits && !(object && argument->bits <= object->size);
     if (run->optimized) {
-        if ((param->nonnull && is_null) || number.bits & low_bits)
+        if ((param_has(param, ATTR_NONNULL) && is_null) || number.bits & low_bits)
             *argument = scalar_poison(64);
-    } else if (param->nonnull && may_be_null) {
+    } else if (param_has(param, ATTR_NONNULL) && may_be_null) {
         return undefined(run, "null is passed to a nonnull parameter");
     } else if ((number.bits | number.unknown) & low_bits) {
         return undefined(run, "an argument is less aligned than its parameter promises");
     }
-    if (!param->dereferenceable || memory_locate(run, argument, param->dereferenceable))
+    if (!param->attributes.dereferenceable ||
+        memory_locate(run, argument, param->attributes.dereferenceable))
         return true;
     return stop(run, run->ending, "an argument is not dereferenceable as its parameter promises");
 }
@@ -217,10 +218,12 @@ bool attributes_enter(InterpRun *run, Scalar *arguments) {
         const Param *param = &function->params[i];
         if (param->value.type->kind != TYPE_PTR)
             continue;
-        if ((param->nonnull || param->align || param->dereferenceable) &&
+        if ((param_has(param, ATTR_NONNULL) || param->attributes.align ||
+             param->attributes.dereferenceable) &&
             !check_pointer_param(run, param, &arguments[i]))
             return false;
-        if ((param->noalias || restricted) && !open_scope(run, &arguments[i], param->noalias))
+        if ((param_has(param, ATTR_NOALIAS) || restricted) &&
+            !open_scope(run, &arguments[i], param_has(param, ATTR_NOALIAS)))
             return false;
     }
     frame->scope_end = (uint32_t)run->scopes.count;

@@ -49,9 +49,9 @@ static void reserve_registers(InterpRun *run, size_t in_use, size_t needed) {
 // Models honour their attributes by construction, and those of optimized code are the optimizer's
 // own.
 static bool is_restricted(const InterpRun *run, const Routine *routine) {
-    const MemoryEffects *effects = &routine->function->memory;
+    MemoryEffects effects = function_memory(routine->function);
     return !run->optimized && !routine->is_model &&
-           (effects->argument & effects->inaccessible & effects->other) != ACCESS_READ_WRITE;
+           (effects.argument & effects.inaccessible & effects.other) != ACCESS_READ_WRITE;
 }
 
 bool call_enter(InterpRun *run, const Routine *routine) {

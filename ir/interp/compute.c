@@ -157,7 +157,7 @@ bool compute_uncertain(InterpRun *run, const Scalar *const given[3], StepResult 
         return true;
     }
     outcome->value = compute_partly_known(run, x);
-    outcome->broken_flags = opcode_table[step->op].allowed_flags & POISON_FLAGS;
+    outcome->broken_flags = opcode_table[step->op].allowed_flags & POISON_FLAGS & BASIC_FLAGS;
     if (step->flags & outcome->broken_flags && !run->optimized)
         outcome->value = scalar_poison(step->width);
     return true;

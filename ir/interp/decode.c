@@ -1,5 +1,7 @@
 // Links a module with its models, and decodes their functions into steps.
+#include "ir/core/call.h"
 #include "ir/interp/program.h"
+#include "ir/legalize/legalize.h"
 
 #include <stdlib.h>
 #include <xxhash.h>
@@ -129,13 +131,14 @@ static void decode_strides(Decoder *decoder, const Inst *inst, DecodedInst *step
 }
 
 static void decode_call(Decoder *decoder, const Inst *inst, DecodedInst *step) {
-    Operand *arguments = NEW_ARRAY(decoder->interpreter->arena, Operand, inst->operand_count);
-    for (size_t i = 0; i < inst->operand_count; i++)
+    size_t count = inst_argument_count(inst);
+    Operand *arguments = NEW_ARRAY(decoder->interpreter->arena, Operand, count);
+    for (size_t i = 0; i < count; i++)
         arguments[i] = decode_operand(decoder, inst_operand(inst, i));
     step->arguments = arguments;
-    step->count = (uint32_t)inst->operand_count;
-    step->callee = &decoder->routines[inst->callee->id];
-    note_transfer(decoder->interpreter, inst->operand_count);
+    step->count = (uint32_t)count;
+    step->callee = &decoder->routines[call_callee(inst)->id];
+    note_transfer(decoder->interpreter, count);
 }
 
 static void decode_inst(Decoder *decoder, const Inst *inst, DecodedInst *step) {
@@ -217,7 +220,7 @@ static void link_models(Interpreter *interpreter, const Module *models, const Ro
         routine->is_model = true;
         // A declaration that has been through C has lost the attribute; its model has not.
         routine->is_opaque =
-            !((routine->function->attributes | model->attributes) & ATTR_SPECULATABLE);
+            !((routine->function->attributes.flags | model->attributes.flags) & ATTR_SPECULATABLE);
     }
 }
 
@@ -270,8 +273,19 @@ static void observe_initializers(Interpreter *interpreter) {
                 .contents = initial_contents(interpreter, slot->global)};
 }
 
+bool interpreter_supports(const Module *module, Error *error) {
+    return legalize_check(module, error);
+}
+
 Interpreter *interpreter_new(Arena *arena, const Module *module, const Module *models) {
     Interpreter *interpreter = NEW(arena, Interpreter);
+    Error refusal;
+    module = legalized(arena, module, &refusal);
+    if (!module || (models && !(models = legalized(arena, models, &refusal)))) {
+        *interpreter =
+            (Interpreter){.arena = arena, .refusal = arena_strdup(arena, refusal.message)};
+        return interpreter;
+    }
     *interpreter = (Interpreter){.arena = arena,
                                  .module = module,
                                  .routines = {.arena = arena},

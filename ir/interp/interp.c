@@ -237,6 +237,8 @@ static bool start(InterpRun *run, const Input *input) {
     if (!routine || !routine->function->first)
         return undefined(run, "the input's function is not defined");
     const Function *function = routine->function;
+    if (!input_is_basic(input))
+        return stop(run, ENDED_INDETERMINATE, "unsupported: poison or a function in an input");
     if (input->arguments.count != function->param_count)
         return undefined(run, "the input has the wrong number of arguments");
     if (!objects_initialize(run, input))
@@ -267,12 +269,19 @@ static void run_to_end(InterpRun *run) {
 // what goes wrong inside one.
 static bool is_inside_speculatable_call(const InterpRun *run) {
     for (size_t i = 1; i < run->frames.count; i++)
-        if (run->frames.items[i].routine->function->attributes & ATTR_SPECULATABLE)
+        if (run->frames.items[i].routine->function->attributes.flags & ATTR_SPECULATABLE)
             return true;
     return false;
 }
 
 Observation *interpret(Interpreter *interpreter, const Input *input, const InterpOptions *options) {
+    if (interpreter->refusal) {
+        Observation unknown = {.interpreted = true,
+                               .ending = ENDED_INDETERMINATE,
+                               .detail = interpreter->refusal,
+                               .output = ""};
+        return arena_copy(interpreter->arena, &unknown, sizeof unknown);
+    }
     Arena arena = {0};
     InterpRun run = {.interpreter = interpreter,
                      .options = options,

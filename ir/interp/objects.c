@@ -107,7 +107,7 @@ static bool initialize_global(InterpRun *run, size_t index) {
     for (size_t i = 0; i < global->pointers.count; i++) {
         const GlobalPointer *pointer = &global->pointers.items[i];
         Scalar address = {.bits = (uint64_t)pointer->addend,
-                          .from.slot = slot->slots[pointer->target->value.id]};
+                          .from.slot = slot->slots[pointer->target->id]};
         if (!memory_put_address(run, object, pointer->offset, &address))
             return false;
     }
@@ -137,8 +137,7 @@ static bool initialize_reached_globals(InterpRun *run, const ReachedGlobals *rea
             return false;
         const GlobalSlot *slot = &interpreter->globals.items[index];
         for (size_t i = 0; i < slot->global->pointers.count; i++)
-            VEC_PUSH(run->arena, &pending,
-                     slot->slots[slot->global->pointers.items[i].target->value.id]);
+            VEC_PUSH(run->arena, &pending, slot->slots[slot->global->pointers.items[i].target->id]);
     }
     return true;
 }

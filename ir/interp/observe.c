@@ -61,10 +61,10 @@ static ObservedBytes observe_contents(const Observer *observer, const MemoryObje
 static bool call_could_read(const InterpRun *run, const Frame *frame, uint32_t slot) {
     const Function *function = frame->routine->function;
     const Scalar *arguments = run->registers + frame->first_register;
-    if (function->memory.other & ACCESS_READ)
+    if (function_memory(function).other & ACCESS_READ)
         return true;
     for (size_t i = 0; i < function->param_count; i++)
-        if (function->memory.argument & ACCESS_READ && arguments[i].from.slot == slot)
+        if (function_memory(function).argument & ACCESS_READ && arguments[i].from.slot == slot)
             return true;
     return false;
 }
@@ -75,7 +75,7 @@ static bool stores_are_complete(const InterpRun *run, uint32_t slot) {
     if (run->ending == ENDED_RETURN)
         return true;
     if (run->ending == ENDED_ABORT || run->objects.items[slot].claim_count ||
-        !(run->step->callee->function->memory.other & ACCESS_READ))
+        !(function_memory(run->step->callee->function).other & ACCESS_READ))
         return false;
     for (size_t i = 0; i < run->frames.count; i++)
         if (!call_could_read(run, &run->frames.items[i], slot))

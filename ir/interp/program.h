@@ -83,6 +83,7 @@ typedef struct GlobalSlot {
 
 struct Interpreter {
     Arena *arena;
+    const char *refusal; // if set, why nothing can run; the other fields are empty
     const Module *module;
     Map routines; // by name: the tested module's
     // By slot: nothing, the tested module's globals in order, then those that only models have.

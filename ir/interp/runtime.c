@@ -1,5 +1,6 @@
 // The functions that keep their real meaning: output, leaving the program, and memory copies.
 #include "ir/case/format.h"
+#include "ir/core/call.h"
 #include "ir/interp/run.h"
 
 // The arguments of a printf that are still to be used.
@@ -42,7 +43,7 @@ static bool write_output(InterpRun *run, const char *text, size_t size) {
 static const Scalar *next_argument(Varargs *varargs, TypeKind kind, unsigned least_bits) {
     const Inst *call = varargs->run->step->inst;
     const Type *type =
-        varargs->next < call->operand_count ? inst_operand(call, varargs->next)->type : NULL;
+        varargs->next < inst_argument_count(call) ? inst_operand(call, varargs->next)->type : NULL;
     if (type && type->kind == kind && type->bits >= least_bits)
         return &varargs->arguments[varargs->next++];
     undefined(varargs->run, "printf's arguments do not fit its format");
@@ -98,9 +99,9 @@ static bool run_putchar(InterpRun *run, const Scalar *arguments, Scalar *result)
 static bool leave_program(InterpRun *run, Ending ending) {
     if (!check_side_effect_allowed(run))
         return false;
-    unsigned attributes = run->step->callee->function->attributes;
+    uint64_t attributes = run->step->callee->function->attributes.flags;
     for (size_t i = 0; i < run->frames.count; i++)
-        attributes |= run->frames.items[i].routine->function->attributes;
+        attributes |= run->frames.items[i].routine->function->attributes.flags;
     if (attributes & ATTR_WILLRETURN && !run->optimized)
         return undefined(run, "the program ends inside a willreturn function");
     return stop(run, ending, NULL);

@@ -23,6 +23,7 @@ void print_unit(StrBuf *out, const Module *const *modules, const char *const *pr
                 size_t count, const PrintOptions *options);
 // For dumps: one function, without the types and metadata that it refers to.
 void print_function(StrBuf *out, const Function *function);
+void print_type(StrBuf *out, const Type *type);
 // For remarks and messages: one instruction, with no indent and no newline.
 void print_inst(StrBuf *out, const Inst *inst);
 

@@ -79,11 +79,12 @@ TEST(a_clone_outlives_its_original) {
 }
 
 TEST(structs_are_laid_out_as_in_c) {
+    TypeTable *types = module_new(arena)->types;
     const Type *fields[] = {type_int(8), type_int(24), type_double(), type_int(1)};
-    const Type *padded = type_struct(arena, NULL, fields, 4, false);
+    const Type *padded = type_struct(types, NULL, fields, 4, false);
     assert_memory_equal(padded->offsets, ((uint64_t[]){0, 4, 8, 16}), 4 * sizeof(uint64_t));
     assert_int_equal(padded->size, 24);
-    assert_int_equal(type_struct(arena, NULL, fields, 4, true)->size, 14);
+    assert_int_equal(type_struct(types, NULL, fields, 4, true)->size, 14);
 }
 
 TEST(type_tags_follow_field_paths) {
@@ -93,9 +94,10 @@ TEST(type_tags_follow_field_paths) {
     TbaaType real = {"float", &(TagMember){&byte, 0}, 1};
     TbaaType inner = {"inner", (TagMember[]){{&integer, 0}, {&integer, 4}}, 2};
     TbaaType outer = {"outer", (TagMember[]){{&real, 0}, {&inner, 4}}, 2};
-    TbaaTag any = {&byte, &byte, 0}, an_int = {&integer, &integer, 0}, a_float = {&real, &real, 0};
-    TbaaTag low = {&inner, &integer, 0}, high = {&inner, &integer, 4};
-    TbaaTag outer_high = {&outer, &integer, 8};
+    TbaaTag any = {&byte, &byte, 0, false}, an_int = {&integer, &integer, 0, false},
+            a_float = {&real, &real, 0, false};
+    TbaaTag low = {&inner, &integer, 0, false}, high = {&inner, &integer, 4, false};
+    TbaaTag outer_high = {&outer, &integer, 8, false};
     assert_true(tbaa_may_alias(&any, &outer_high));
     assert_true(tbaa_may_alias(&high, &an_int));
     assert_true(tbaa_may_alias(&high, &outer_high));

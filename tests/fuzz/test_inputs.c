@@ -79,7 +79,7 @@ TEST(random_modules_are_valid_and_lie_on_both_sides) {
         imported += instructions > 0;
         arena_reset(arena);
     }
-    assert_in_range(imported, MODULES / 4, MODULES * 3 / 4);
+    assert_in_range(imported, MODULES / 4, MODULES * 9 / 10);
 }
 
 TEST(an_invalid_module_gets_no_verdict) {

@@ -1,7 +1,9 @@
 // Properties of generated programs, over fixed ranges of seeds.
 #include "gen/loops/generate.h"
 #include "ir/analysis/cfg.h"
+#include "ir/core/call.h"
 #include "ir/interp/interp.h"
+#include "ir/legalize/legalize.h"
 #include "tests/common/test.h"
 #include "tests/gen/inspect.h"
 
@@ -82,7 +84,8 @@ typedef struct SampleCounts {
     size_t loops, entered_loops, irreducible, several_exits, several_latches;
     size_t one_input_phis, pointer_phis, field_tags, weighted, atomic, dead_stores;
     size_t protections[MEMORY_UNMAPPED + 1], guard_ended, overlapping;
-    unsigned flags, attributes, argument_effects;
+    uint64_t attributes;
+    unsigned flags, argument_effects;
 } SampleCounts;
 
 static void note_block(void *ran, const Execution *execution) {
@@ -103,8 +106,8 @@ static void count_inst(SampleCounts *census, const Inst *inst, bool ran) {
     census->atomic += inst->op == OP_STORE && inst->ordering != ORDER_NOT_ATOMIC;
     census->dead_stores += inst->op == OP_STORE && !ran;
     if (inst->op == OP_CALL) {
-        census->attributes |= inst->callee->attributes;
-        census->argument_effects |= 1U << inst->callee->memory.argument;
+        census->attributes |= call_callee(inst)->attributes.flags;
+        census->argument_effects |= 1U << function_memory(call_callee(inst)).argument;
     }
 }
 
@@ -152,15 +155,16 @@ TEST(the_default_mix_has_every_feature_and_runs_its_loops) {
     }
     assert_true(census.entered_loops * 100 >= census.loops * 80);
     for (Opcode op = 0; op < OPCODE_COUNT; op++)
-        if (!census.opcodes[op])
+        if (opcode_is_basic(op) && !census.opcodes[op])
             fail_msg("no %s", opcode_table[op].name);
     size_t width_count = 0;
     for (unsigned width = 1; width <= 64; width++)
         width_count += census.widths[width] > 0;
     assert_true(width_count >= 56);
-    assert_int_equal(census.flags, POISON_FLAGS | FLAG_VOLATILE | FLAG_INVARIANT);
-    assert_int_equal(census.attributes, ATTR_WILLRETURN | ATTR_NOUNWIND | ATTR_SPECULATABLE |
-                                            ATTR_CONVERGENT | ATTR_NOINLINE | ATTR_NOBUILTIN);
+    assert_int_equal(census.flags, BASIC_FLAGS);
+    assert_int_equal(census.attributes, ATTR_MEMORY | ATTR_WILLRETURN | ATTR_NOUNWIND |
+                                            ATTR_SPECULATABLE | ATTR_CONVERGENT | ATTR_NOINLINE |
+                                            ATTR_NOBUILTIN);
     assert_int_equal(census.argument_effects, 0xf);
     const size_t counts[] = {
         census.depths[4],      census.irreducible,

@@ -11,7 +11,7 @@ static const Inst *make(Arena *arena, Opcode op, const Type *result, const Type 
     Builder at = builder_at_end(block_new(function, NULL));
     Value *zero = build_constant(&at, operand, 0);
     return build_inst(&at, op, result, (Value *[]){zero, zero, zero},
-                      (size_t)opcode_table[op].operand_count);
+                      (size_t)opcode_operand_count(op));
 }
 
 static Evaluation of(const Inst *inst, uint64_t a, uint64_t b) {

@@ -241,7 +241,10 @@ static Value *any_operation(Probe *probe, const ValueVec *values, Rng *rng) {
     const Type *type = type_int(RNG_PICK(rng, widths));
     Value *left = any_operand(probe, values, type, rng);
     Value *right = any_operand(probe, values, type, rng);
-    Opcode op = (Opcode)rng_between(rng, OP_ADD, OP_UMAX);
+    static const Opcode binary[] = {OP_ADD,  OP_SUB,  OP_MUL,  OP_UDIV, OP_SDIV, OP_UREM,
+                                    OP_SREM, OP_SHL,  OP_LSHR, OP_ASHR, OP_AND,  OP_OR,
+                                    OP_XOR,  OP_SMIN, OP_SMAX, OP_UMIN, OP_UMAX};
+    Opcode op = RNG_PICK(rng, binary);
     if (rng_percent(rng, 15))
         return build_compare(&probe->at, (Predicate)rng_between(rng, ICMP_EQ, ICMP_SLE), left,
                              right);

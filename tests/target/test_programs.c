@@ -92,7 +92,7 @@ TEST(an_oversized_frame_is_refused) {
     Module *module = module_new(arena);
     Function *function = function_new(module, "f", type_void(), NULL, 0);
     Builder at = builder_at_end(block_new(function, NULL));
-    build_alloca(function, type_array(arena, type_int(64), UINT64_C(1) << 28));
+    build_alloca(function, type_array(function->module->types, type_int(64), UINT64_C(1) << 28));
     build_ret(&at, NULL);
     BuiltinOptions options = builtin_default_options();
     for (Arch arch = 0; arch < ARCH_COUNT; arch++) {

@@ -75,7 +75,7 @@ TEST(generated_cases_run_the_same_after_a_round_trip) {
 
 TEST(malformed_data_gets_a_message) {
     static const char *const edits[][3] = {
-        {"format 1", "format 2", "case.ll: case format 2 is newer than 1"},
+        {"format 1", "format 3", "case.ll: case format 3 is newer than 2"},
         {"format 1", "format one", "case.ll:2: malformed case format"},
         {"input @sum", "input @twice",
          "case.ll:22: the module defines no externally visible function"},

@@ -1,4 +1,7 @@
-// What the importer refuses, drops and rewrites.
+// What the importer and the legalizer refuse, drop and rewrite.
+#include "ir/analysis/verify.h"
+#include "ir/core/unsupported.h"
+#include "ir/legalize/legalize.h"
 #include "ir/llvm/import.h"
 #include "support/rng.h"
 #include "tests/text/fixture.h"
@@ -7,10 +10,20 @@
 
 static void assert_refused(Arena *arena, const char *text, ErrorKind kind, const char *message) {
     Error error;
-    if (import_module(arena, "f.ll", text, strlen(text), &error))
+    Module *module = import_module(arena, "f.ll", text, strlen(text), &error);
+    if (module && module_check_layout(module, &error) && legalize_module(module, &error))
         fail_msg("imported: %.200s", text);
     assert_contains(error.message, message);
     assert_int_equal(error.kind, kind);
+}
+
+static const char *lowered(Arena *arena, const char *text) {
+    Module *module = parse_module(arena, text);
+    Error error;
+    if (!legalize_module(module, &error) || !verify_module(arena, module, &error))
+        fail_msg("%s", error.message);
+    assert_true(module_is_basic(module));
+    return module_text(arena, module);
 }
 
 static const char *in_function(Arena *arena, const char *body) {
@@ -26,7 +39,7 @@ static const char *repeated(Arena *arena, const char *text, size_t count) {
 
 TEST(unsupported_instructions_are_named) {
     static const char *const cases[][2] = {
-        {"load <4 x i32>, ptr %p", "f.ll: @f: unsupported: vector type <4 x i32>"},
+        {"load <4 x i32>, ptr %p", "@f: unsupported: vector type <4 x i32>"},
         {"%w = zext i32 %n to i128\nmul i128 %w, %w", "integer type i128"},
         {"%w = load i72, ptr %p\nicmp eq i72 %w, 0", "integer type i72"},
         {"%w = load i72, ptr %p\nshl i72 %w, 72", "integer type i72"},
@@ -50,7 +63,7 @@ TEST(unsupported_instructions_are_named) {
 
 TEST(unsupported_symbols_are_named) {
     static const char *const cases[][2] = {
-        {"@t = thread_local global i8 0", "f.ll: @t: unsupported: thread-local variable"},
+        {"@t = thread_local global i8 0", "@t: unsupported: thread-local variable"},
         {"@g = global i8 0\n@a = alias i8, ptr @g", "alias @a"},
         {"target datalayout = \"E-i64:64\"", "data layout"},
         {"target datalayout = \"e-p:32:32-i64:64\"", "data layout"},
@@ -86,8 +99,8 @@ TEST(limits_are_stated) {
                    "size of all globals");
     assert_refused(arena, in_function(arena, "alloca [4294967296 x [4294967296 x i8]]"),
                    ERROR_INPUT, "size of a type");
-    assert_refused(arena, in_function(arena, "load [65 x i8], ptr %p"), ERROR_INPUT,
-                   "scalars in a value");
+    assert_refused(arena, in_function(arena, "load [65 x i8], ptr %p"), ERROR_UNSUPPORTED,
+                   "over 64 scalars");
     assert_refused(arena, in_function(arena, "alloca i8, align 8192"), ERROR_INPUT, "an alignment");
     assert_refused(arena, arena_printf(arena, "@g = global %s", repeated(arena, "{", 100000)),
                    ERROR_INPUT, "nesting");
@@ -102,7 +115,7 @@ TEST(limits_are_stated) {
         strbuf_printf(&chain, "%%t%d = type { %%t%d }\n@g%d = global %%t%d undef\n", i, i - 1, i,
                       i);
     assert_refused(arena, chain.data, ERROR_INPUT, "nesting of a type");
-    const char *loads = repeated(arena, "load [64 x i8], ptr %p\n", IMPORT_MAX_INSTRUCTIONS / 100);
+    const char *loads = repeated(arena, "fence seq_cst\n", IMPORT_MAX_INSTRUCTIONS);
     assert_refused(arena, in_function(arena, loads), ERROR_INPUT, "number of instructions");
 }
 
@@ -135,7 +148,7 @@ TEST(bitcode_is_read_or_refused) {
 }
 
 TEST(other_attributes_and_unused_declarations_are_dropped) {
-    const char *text = reprint(
+    const char *text = lowered(
         arena,
         "declare <2 x i8> @unused(i128)\n@also = external thread_local global i8\n"
         "declare void @g(i8)\n"
@@ -148,7 +161,7 @@ TEST(other_attributes_and_unused_declarations_are_dropped) {
         "memory(none)\n"
         "%y = fadd fast float %x, %x\nret float %y\n}\n!0 = !{i8 0, i8 2}\n");
     assert_string_equal(
-        text, "declare void @g(i8 signext) memory(none)\n\n"
+        text, "@also = external global i8, align 1\n\ndeclare void @g(i8 signext) memory(none)\n\n"
               "define internal float @f(ptr %p, float %x) {\nentry:\n"
               "  %q = getelementptr i8, ptr %p, i64 1\n  %v = load i8, ptr %q, align 1\n"
               "  call void @g(i8 signext %v)\n  %y = fadd float %x, %x\n  ret float %y\n}\n");
@@ -170,7 +183,7 @@ TEST(constant_expressions_become_instructions) {
 
 TEST(aggregates_are_split_even_above_their_definition) {
     const char *text =
-        reprint(arena, "define i32 @f(i32 %n) {\nentry:\nbr label %make\n"
+        lowered(arena, "define i32 @f(i32 %n) {\nentry:\nbr label %make\n"
                        "use:\n%inner = extractvalue {i8, [2 x i32]} %whole, 1\n%r = extractvalue "
                        "[2 x i32] %inner, 1\nret i32 %r\n"
                        "choose:\n%merged = phi {i8, [2 x i32]} [ %made, %make ]\n"
@@ -191,7 +204,7 @@ TEST(c_with_structs_runs_on_both_targets) {
     for (size_t i = 0; i < COUNT_OF(targets); i++) {
         StrBuf ir = OUTPUT_OF(arena, source, clang_tool, targets[i], "-g", "-O1", "-Xclang",
                               "-disable-llvm-passes", "-S", "-emit-llvm", "-xc", "-", "-o", "-");
-        Module *module = parse_module(arena, reprint(arena, ir.data));
+        Module *module = parse_module(arena, lowered(arena, reprint(arena, ir.data)));
         assert_int_equal(result_of(call_with(arena, module, "main", NULL, 0)), 78);
         assert_ptr_equal(module_find_function(module, "visible")->return_type, type_ptr());
     }

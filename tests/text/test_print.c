@@ -1,6 +1,7 @@
 // The LLVM printer, and round trips through it.
 #include "gen/loops/generate.h"
 #include "ir/core/build.h"
+#include "ir/core/unsupported.h"
 #include "ir/llvm/import.h"
 #include "ir/llvm/print.h"
 #include "runners/platform/platform.h"
@@ -79,7 +80,7 @@ TEST(contents_that_a_type_cannot_express_are_kept) {
                                          "@bytes = global [10 x i8] zeroinitializer\n");
     module->globals.items[0]->bytes[1] = 9;
     VEC_PUSH(arena, &module->globals.items[1]->pointers,
-             (GlobalPointer){2, module->globals.items[0], -1});
+             (GlobalPointer){2, &module->globals.items[0]->value, -1});
     Module *again = parse_module(arena, module_text(arena, module));
     assert_memory_equal(again->globals.items[0]->bytes, "\1\11\0\0\2\0\0\0", 8);
     assert_int_equal(again->globals.items[1]->memory_type->size, 10);
@@ -103,13 +104,12 @@ TEST(a_unit_comes_apart_again) {
     StrBuf unit = {.arena = arena};
     print_unit(&unit, modules, prefixes, 2, &(PrintOptions){0});
     assert_contains(unit.data, "declare i32 @p10_g()");
-    strbuf_puts(&unit, "define <2 x i8> @p2_f() { ret <2 x i8> poison }\n");
+    strbuf_puts(&unit, "define fp128 @p2_f() { ret fp128 poison }\n");
 
     Module *parts[3];
     Error error;
     assert_true(import_parts(arena, "unit.ll", unit.data, unit.length, prefixes, 3, parts, &error));
-    assert_null(parts[2]);
-    assert_string_equal(error.message, "unit.ll: @f: unsupported: vector type <2 x i8>");
+    assert_string_equal(module_unsupported(parts[2])->message, "unsupported: type fp128");
     for (size_t i = 0; i < 2; i++) {
         assert_int_equal(parts[i]->globals.count, 2);
         assert_int_equal(parts[i]->functions.count, 3);

@@ -183,9 +183,9 @@ static Case *all_operations(Arena *arena) {
     test->module = module_new(arena);
     const Type *types[] = {type_int(64), type_int(64), type_double(), type_double()};
     Function *function = function_new(test->module, "f", type_void(), types, COUNT_OF(types));
-    Results results = {builder_at_end(block_new(function, "entry")),
-                       global_new(test->module, "results", type_array(arena, type_int(64), 320)),
-                       0};
+    Results results = {
+        builder_at_end(block_new(function, "entry")),
+        global_new(test->module, "results", type_array(test->module->types, type_int(64), 320)), 0};
     Value *x = &function->params[2].value;
     for (size_t i = 0; i < COUNT_OF(widths); i++) {
         const Type *type = type_int(widths[i]);

@@ -8,7 +8,9 @@
 #include "gen/loops/scope.h"
 #include "gen/models/models.h"
 
-enum { MAX_PARAMS = 12, ENOUGH_CALLEES = 4, RETURNS = ATTR_WILLRETURN | ATTR_NOUNWIND };
+enum { MAX_PARAMS = 12, ENOUGH_CALLEES = 4 };
+
+#define RETURNS (ATTR_WILLRETURN | ATTR_NOUNWIND)
 
 typedef struct CalleeSignature {
     const Type *result;
@@ -30,17 +32,18 @@ static Extension pick_extension(FunctionGen *g, const Type *type) {
 Function *add_function(FunctionGen *g, const char *name, const Type *result,
                        const Type *const *params, size_t count) {
     Function *function = function_new(g->program->module, name, result, params, count);
-    function->return_extension = pick_extension(g, result);
+    attributes_set_extension(&function->result_attributes, pick_extension(g, result));
     for (size_t i = 0; i < count; i++)
-        function->params[i].extension = pick_extension(g, params[i]);
+        attributes_set_extension(&function->params[i].attributes, pick_extension(g, params[i]));
     return function;
 }
 
 void declare_effects(FunctionGen *g) {
     if (g->opaque || !(g->program->features & WITH(ATTRIBUTES)))
         return;
-    g->function->attributes |= RETURNS;
-    g->function->memory = g->effects;
+    g->function->attributes.flags |= RETURNS;
+    g->effects.error_number = g->effects.other;
+    attributes_set_memory(&g->function->attributes, g->effects);
 }
 
 static MemoryEffects pick_effects(FunctionGen *g) {
@@ -57,10 +60,10 @@ static MemoryEffects pick_effects(FunctionGen *g) {
         return (MemoryEffects){.inaccessible = access ? ACCESS_READ_WRITE : access};
     case 4: {
         unsigned any = below(g, 64);
-        return (MemoryEffects){any % 4, any / 4 % 4, any / 16};
+        return (MemoryEffects){any % 4, any / 4 % 4, any / 16, any / 16};
     }
     default:
-        return (MemoryEffects){access, access, access};
+        return memory_everywhere(access);
     }
 }
 
@@ -72,16 +75,17 @@ static Callee declare_callee(FunctionGen *g, const CalleeSignature *signature,
                              MemoryEffects effects) {
     Function *function = add_function(g, symbol_name(g, "ext"), signature->result,
                                       signature->params, signature->count);
-    function->memory = effects;
+    effects.error_number = effects.other;
+    attributes_set_memory(&function->attributes, effects);
     if (chance(g, effects.inaccessible == ACCESS_READ_WRITE ? 40 : 75))
-        function->attributes |= ATTR_WILLRETURN;
+        function->attributes.flags |= ATTR_WILLRETURN;
     if (chance(g, 85))
-        function->attributes |= ATTR_NOUNWIND;
+        function->attributes.flags |= ATTR_NOUNWIND;
     if (chance(g, 8))
-        function->attributes |= ATTR_CONVERGENT;
+        function->attributes.flags |= ATTR_CONVERGENT;
     bool takes_pointer = signature->count && signature->params[0] == type_ptr();
     if (!(all_accesses(effects) & ACCESS_WRITE) && !takes_pointer && chance(g, 35))
-        function->attributes |= ATTR_SPECULATABLE | RETURNS;
+        function->attributes.flags |= ATTR_SPECULATABLE | RETURNS;
     return (Callee){function, effects, NULL};
 }
 
@@ -126,7 +130,7 @@ static Callee define_helper(FunctionGen *g, const CalleeSignature *signature, Me
                             const Shape *shape) {
     Function *function = add_function(g, symbol_name(g, "helper"), signature->result,
                                       signature->params, signature->count);
-    function->attributes = ATTR_NOINLINE;
+    function->attributes.flags = ATTR_NOINLINE;
     function->internal = chance(g, 30);
     FunctionGen helper = {
         .arena = g->arena,
@@ -204,7 +208,7 @@ static bool reuse_callee(FunctionGen *g, unsigned level, bool needs_result, Call
 }
 
 static bool logs(const Function *function) {
-    return !function->first && function->memory.inaccessible == ACCESS_READ_WRITE;
+    return !function->first && function_memory(function).inaccessible == ACCESS_READ_WRITE;
 }
 
 static Value *exit_key(FunctionGen *g) {
@@ -218,7 +222,7 @@ static Value *gen_key(FunctionGen *g, const Function *callee, const Type *type,
                       Reachability *after) {
     if (callee->first || type != g->secrets.zero->type)
         return NULL;
-    if (logs(callee) && !(callee->attributes & ATTR_WILLRETURN) && g->reach == REACH_ANY &&
+    if (logs(callee) && !(callee->attributes.flags & ATTR_WILLRETURN) && g->reach == REACH_ANY &&
         sometimes(g, WITH(VALID_GUARDS) | WITH(EXITS), 70)) {
         *after = REACH_VALID;
         return exit_key(g);
@@ -234,7 +238,7 @@ static Value *finish_call(FunctionGen *g, const Callee *callee, Value *const *ar
     g->effects.other |= callee->effects.other;
     g->effects.inaccessible |= callee->effects.inaccessible;
     if (!function->first)
-        g->opaque |= (function->attributes & (RETURNS | ATTR_CONVERGENT)) != RETURNS;
+        g->opaque |= (function->attributes.flags & (RETURNS | ATTR_CONVERGENT)) != RETURNS;
     return build_call(&g->at, callee->function, arguments, function->param_count);
 }
 
@@ -266,7 +270,7 @@ void gen_exiting_call(FunctionGen *g) {
     CalleeSignature signature = {type_void(), {g->secrets.valid->type}, 1};
     MemoryEffects effects = {.inaccessible = ACCESS_READ_WRITE, .other = (Access)below(g, 4)};
     Callee callee = add_callee(g, &signature, effects, NULL, false);
-    callee.function->attributes &= ~ATTR_WILLRETURN;
+    callee.function->attributes.flags &= ~ATTR_WILLRETURN;
     Value *key = exit_key(g);
     finish_call(g, &callee, &key);
     g->reach = REACH_VALID;

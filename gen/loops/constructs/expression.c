@@ -246,7 +246,7 @@ static Value *form_intrinsic(FunctionGen *g, const Type *type, unsigned level, u
         return NULL;
     Opcode op = RNG_PICK(g->rng, ops);
     Value *operands[3] = {gen_value(g, type, level, depth)};
-    size_t count = (size_t)opcode_table[op].operand_count;
+    size_t count = (size_t)opcode_operand_count(op);
     for (size_t i = 1; i < count; i++)
         operands[i] = gen_other_operand(g, operands[0], level, 0);
     return &build_inst(&g->at, op, type, operands, count)->value;

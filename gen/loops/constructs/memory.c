@@ -112,8 +112,8 @@ const Known *element_at(FunctionGen *g, const Known *pointer, Value *index, unsi
         address = offset_bytes(g, pointer->value, constant->bits * type->size);
     } else if (element.count > 1 && chance(g, 25)) {
         Value *indices[] = {number(g, type_int(64), 0), index};
-        address = build_gep(&g->at, type_array(g->arena, type, element.count), pointer->value,
-                            indices, 2);
+        address = build_gep(&g->at, type_array(g->function->module->types, type, element.count),
+                            pointer->value, indices, 2);
     } else {
         address = offset_by(g, type, pointer->value, index);
     }
@@ -184,7 +184,9 @@ const Known *gen_scalar_pointer(FunctionGen *g, const Known *pointer, unsigned l
 
 static const TbaaTag *tag_new(FunctionGen *g, const Shape *base, const Shape *access,
                               uint64_t offset) {
-    return arena_copy(g->arena, &(TbaaTag){base->tag, access->tag, offset}, sizeof(TbaaTag));
+    return arena_copy(g->arena,
+                      &(TbaaTag){.base = base->tag, .access = access->tag, .offset = offset},
+                      sizeof(TbaaTag));
 }
 
 Place place_of(FunctionGen *g, const Known *pointer) {

@@ -1,13 +1,14 @@
 // Effects come from the opcode table, narrowed by a callee's attributes.
 #include "ir/compiler/analysis/effects.h"
+#include "ir/core/call.h"
 
 #include "ir/analysis/address.h"
 #include "support/bits.h"
 
 Access inst_memory_access(const Inst *inst) {
     if (inst->op == OP_CALL) {
-        const MemoryEffects *memory = &inst->callee->memory;
-        return memory->argument | memory->inaccessible | memory->other;
+        MemoryEffects memory = function_memory(call_callee(inst));
+        return memory.argument | memory.inaccessible | memory.other;
     }
     return (opcode_has(inst->op, TRAIT_READS) ? ACCESS_READ : ACCESS_NONE) |
            (opcode_has(inst->op, TRAIT_WRITES) ? ACCESS_WRITE : ACCESS_NONE);
@@ -43,7 +44,7 @@ static Extent readable_extent(const Value *base) {
     const Global *global = as_global(base);
     const Inst *alloca = as_op(base, OP_ALLOCA);
     if (param)
-        return (Extent){param->dereferenceable, param->align};
+        return (Extent){param->attributes.dereferenceable, param->attributes.align};
     if (global)
         return (Extent){global->memory_type->size, global->align};
     if (alloca && !has_lifetime_markers(alloca))
@@ -84,9 +85,9 @@ static bool division_cannot_fail(const Inst *division) {
 // What a callee demands of an argument may hold only under the guard around the call.
 static bool call_accepts_any_arguments(const Function *callee) {
     for (size_t i = 0; i < callee->param_count; i++)
-        if (callee->params[i].dereferenceable)
+        if (callee->params[i].attributes.dereferenceable)
             return false;
-    return callee->attributes & ATTR_SPECULATABLE;
+    return callee->attributes.flags & ATTR_SPECULATABLE;
 }
 
 bool inst_is_safe_to_speculate(const Inst *inst) {
@@ -98,5 +99,5 @@ bool inst_is_safe_to_speculate(const Inst *inst) {
     if (inst->op == OP_LOAD)
         return address_is_readable(access_address(inst), type_store_size(access_type(inst)),
                                    inst->align);
-    return inst->op != OP_CALL || call_accepts_any_arguments(inst->callee);
+    return inst->op != OP_CALL || call_accepts_any_arguments(call_callee(inst));
 }

@@ -2,13 +2,14 @@
 #ifndef IR_COMPILER_ANALYSIS_EFFECTS_H
 #define IR_COMPILER_ANALYSIS_EFFECTS_H
 
+#include "ir/core/call.h"
 #include "ir/core/ir.h"
 
 // Whether the instruction may read or write any memory. A call is known by its attributes alone.
 Access inst_memory_access(const Inst *inst);
 
-static inline bool call_has(const Inst *inst, unsigned attribute) {
-    return inst->op == OP_CALL && (inst->callee->attributes & attribute);
+static inline bool call_has(const Inst *inst, uint64_t attribute) {
+    return inst->op == OP_CALL && (call_callee(inst)->attributes.flags & attribute);
 }
 
 // Volatile, a fence, or atomic and more than unordered: it keeps its place and its count.

@@ -35,7 +35,7 @@ static void define_global(Object *object, const Global *global, Symbol *symbol) 
         Relocation relocation = {
             .offset = symbol->offset + pointer->offset,
             .type = object->elf.pointer_relocation,
-            .symbol = pointer->target->value.id,
+            .symbol = pointer->target->id,
             .addend = pointer->addend,
         };
         object_relocate(object, symbol->section, relocation);
@@ -118,7 +118,7 @@ static void print_global(StrBuf *out, const Global *global) {
         const GlobalPointer *pointer = &global->pointers.items[i];
         print_bytes(out, global->bytes, at, pointer->offset);
         strbuf_puts(out, "\t.quad ");
-        assembly_print_symbol(out, pointer->target->value.name, pointer->addend);
+        assembly_print_symbol(out, pointer->target->name, pointer->addend);
         strbuf_putc(out, '\n');
         at = pointer->offset + POINTER_SIZE;
     }

@@ -1,5 +1,6 @@
 // Runs IR passes on each function in turn, and verifies and dumps it after each.
 #include "ir/compiler/passes/optimize.h"
+#include "ir/legalize/legalize.h"
 
 #include "ir/analysis/verify.h"
 #include "ir/compiler/passes/pass.h"
@@ -60,6 +61,9 @@ bool run_ir_passes(PassContext *context, Module *module, const Pass *passes, siz
             return error_set(error, ERROR_INPUT,
                              "%s is a machine pass: use `compile --dump-after %s` to see its work",
                              pass_table[passes[i]].name, pass_table[passes[i]].name);
+    Error refusal;
+    if (!legalize_module(module, &refusal))
+        return true;
     for (size_t i = 0; i < module->functions.count; i++) {
         Function *function = module->functions.items[i];
         if (function->first && !run_on_function(context, function, passes, count, error))

@@ -4,6 +4,7 @@
 #include "ir/compiler/analysis/effects.h"
 #include "ir/compiler/passes/cleanup.h"
 #include "ir/compiler/passes/fold.h"
+#include "ir/core/call.h"
 #include "support/map.h"
 
 static bool depends_only_on_operands(const Inst *inst) {
@@ -17,9 +18,7 @@ static uint64_t hash_inst(const Inst *inst) {
         uint64_t position = opcode_has(inst->op, TRAIT_COMMUTATIVE) ? 0 : i;
         operands += hash_mix(hash_value(inst_operand(inst, i)), position);
     }
-    uint64_t detail = inst->op == OP_CALL  ? inst->callee->id
-                      : inst->op == OP_GEP ? inst->memory_type->size
-                                           : inst->predicate;
+    uint64_t detail = inst->op == OP_GEP ? inst->memory_type->size : inst->predicate;
     return hash_mix(hash_mix(hash_mix(operands, inst->op), inst->value.type->bits), detail);
 }
 
@@ -37,7 +36,7 @@ static bool have_same_operands(const Inst *a, const Inst *b) {
 // Duplicates give the same result, unless a poison flag that only one of them has is broken.
 static bool are_duplicates(const Inst *a, const Inst *b) {
     return a->op == b->op && a->value.type == b->value.type && a->predicate == b->predicate &&
-           a->callee == b->callee && a->operand_count == b->operand_count &&
+           a->operand_count == b->operand_count &&
            (a->op != OP_GEP || type_equal(a->memory_type, b->memory_type)) &&
            have_same_operands(a, b);
 }

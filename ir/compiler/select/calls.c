@@ -1,5 +1,6 @@
 // Parameters, calls and returns, by the target's Convention.
 #include "ir/compiler/select/selector.h"
+#include "ir/core/call.h"
 
 #include <string.h>
 
@@ -93,7 +94,7 @@ void select_parameters(Selector *selector) {
         else if (locations[i].class != type_class(type))
             reg = selector->lowering->move_to(selector, REG_CLASS_FLOAT, type->bits, reg);
         selector->values[param->value.id].word =
-            received_word(selector, reg, type, param->extension);
+            received_word(selector, reg, type, attributes_extension(&param->attributes));
     }
 }
 
@@ -126,14 +127,14 @@ static void pass_argument(Selector *selector, CallRegisters *registers, Argument
 
 static void pass_arguments(Selector *selector, const Inst *call, CallRegisters *registers) {
     const CallingConvention *convention = selector->lowering->convention;
-    const Function *callee = call->op == OP_CALL ? call->callee : NULL;
+    const Function *callee = call->op == OP_CALL ? call_callee(call) : NULL;
     ArgumentAssigner assigner = {.convention = convention};
-    for (size_t i = 0; i < call->operand_count; i++) {
+    for (size_t i = 0; i < inst_argument_count(call); i++) {
         const Value *value = inst_operand(call, i);
         bool variadic = callee && i >= callee->param_count;
         Extension extension = callee ? EXTEND_NONE : EXTEND_ZERO; // memset's byte becomes an int
         if (callee && !variadic)
-            extension = callee->params[i].extension;
+            extension = attributes_extension(&callee->params[i].attributes);
         pass_argument(selector, registers, assign(&assigner, value->type, variadic), value->type,
                       sent_word(selector, value, extension));
     }
@@ -154,7 +155,7 @@ static const char *callee_name(const Inst *call) {
     case OP_MEMSET:
         return "memset";
     default:
-        return call->callee->name;
+        return call_callee(call)->name;
     }
 }
 
@@ -175,12 +176,12 @@ RegOrImm select_call(Selector *selector, const Inst *call) {
     inst->source = call;
     // Computing a value again is cheaper than keeping it across a call.
     memset((void *)selector->computed, 0, sizeof selector->computed);
-    if (call->op == OP_CALL && call->callee->attributes & ATTR_CONVERGENT)
+    if (call->op == OP_CALL && call_callee(call)->attributes.flags & ATTR_CONVERGENT)
         inst->traits |= MTRAIT_CONVERGENT;
     if (!call->value.uses)
         return word_constant(0);
     return received_word(selector, copy_from(selector, type_class(type), result), type,
-                         call->callee->return_extension);
+                         attributes_extension(&call_callee(call)->result_attributes));
 }
 
 void select_return(Selector *selector, const Inst *ret) {
@@ -191,7 +192,8 @@ void select_return(Selector *selector, const Inst *ret) {
     }
     const Value *value = inst_operand(ret, 0);
     Reg result = convention->results[type_class(value->type)];
-    RegOrImm word = sent_word(selector, value, selector->function->source->return_extension);
+    RegOrImm word = sent_word(selector, value,
+                              attributes_extension(&selector->function->source->result_attributes));
     EMIT(selector, MOP_COPY, mo_def(result), mo_use(word_reg(selector, word)));
     EMIT(selector, convention->return_op, mo_use(result));
 }

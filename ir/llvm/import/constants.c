@@ -4,87 +4,110 @@
 #include "support/bits.h"
 
 static _Noreturn void refuse_constant(Importer *importer, LLVMValueRef constant) {
-    if (LLVMIsAFunction(constant))
-        refuse(importer, "address of function @%s", LLVMGetValueName2(constant, &(size_t){0}));
-    char *text = LLVMPrintValueToString(constant);
-    const char *spelling = arena_strdup(importer->scratch, text);
-    LLVMDisposeMessage(text);
-    refuse(importer, "constant %s", spelling);
+    if (LLVMIsABlockAddress(constant))
+        refuse(importer, "blockaddress");
+    refuse(importer, "constant %s", llvm_text(importer, constant));
 }
 
+// Of a scalar: LLVM may also hold a vector's splat in this form.
 static bool is_number(LLVMValueRef constant) {
     return LLVMIsAConstantInt(constant) || LLVMIsAConstantFP(constant) ||
            LLVMIsAConstantPointerNull(constant);
 }
 
-static uint64_t number_bits(Importer *importer, LLVMValueRef number) {
+// The C API reads only 64 bits of a constant, but its builder folds a shift.
+static void read_words(Importer *importer, LLVMValueRef number, uint64_t words[MAX_WORDS]) {
     const Type *type = import_type_of(importer, number);
-    if (type->kind == TYPE_PTR)
-        return 0;
     if (type->kind == TYPE_FLOAT)
         number = LLVMConstBitCast(number, LLVMIntTypeInContext(importer->context, type->bits));
-    return LLVMConstIntGetZExtValue(number);
-}
-
-static Global *find_global(Importer *importer, LLVMValueRef constant) {
-    Global *global = LLVMIsAGlobalVariable(constant) ? import_symbol(importer, constant) : NULL;
-    if (!global)
-        refuse_constant(importer, constant);
-    return global;
-}
-
-static Value *import_scalar(Importer *importer, LLVMValueRef constant, const Type *type) {
-    if (is_number(constant))
-        return constant_new(importer->module, type, number_bits(importer, constant));
-    if (LLVMIsPoison(constant))
-        return poison_new(importer->module, type);
-    if (LLVMIsUndef(constant))
-        return undef_new(importer->module, type);
-    if (LLVMIsAConstantExpr(constant))
-        return import_operation(importer, constant, LLVMGetConstOpcode(constant))[0];
-    return &find_global(importer, constant)->value;
-}
-
-// Returns the end of what it has filled.
-static Value **fill_pieces(Importer *importer, LLVMValueRef constant, const Type *type,
-                           Value **piece) {
-    if (type_is_scalar(type)) {
-        *piece = import_scalar(importer, constant, type);
-        return piece + 1;
+    if (!type_is_wide(type)) {
+        words[0] = type->kind == TYPE_PTR ? 0 : LLVMConstIntGetZExtValue(number);
+        return;
     }
-    for (unsigned i = 0; type->size && i < type->count; i++)
-        piece = fill_pieces(importer, LLVMGetAggregateElement(constant, i),
-                            type_member(type, i).type, piece);
-    return piece;
+    LLVMBuilderRef folder = LLVMCreateBuilderInContext(importer->context);
+    for (unsigned i = 0; i < type_word_count(type); i++) {
+        LLVMValueRef distance = LLVMConstInt(LLVMTypeOf(number), (uint64_t)i * WORD_BITS, false);
+        words[i] =
+            LLVMConstIntGetZExtValue(LLVMConstTrunc(LLVMBuildLShr(folder, number, distance, ""),
+                                                    LLVMInt64TypeInContext(importer->context)));
+    }
+    LLVMDisposeBuilder(folder);
 }
 
-Value **import_constant(Importer *importer, LLVMValueRef constant) {
+static uint64_t number_bits(Importer *importer, LLVMValueRef number) {
+    uint64_t words[MAX_WORDS] = {0};
+    read_words(importer, number, words);
+    return words[0];
+}
+
+static Value *insert_member(Importer *importer, Value *whole, Value *member, unsigned index) {
+    bool is_vector = whole->type->kind == TYPE_VECTOR;
+    Value *operands[] = {whole, member, build_constant(&importer->at, type_int(64), index)};
+    Inst *inst = build_inst(&importer->at, is_vector ? OP_INSERTELEMENT : OP_INSERTVALUE,
+                            whole->type, operands, is_vector ? 3 : 2);
+    if (!is_vector) {
+        inst->indices = arena_copy(importer->module->arena, &index, sizeof(int32_t));
+        inst->index_count = 1;
+    }
+    return &inst->value;
+}
+
+// Members that are expressions are inserted afterwards.
+static Value *import_compound(Importer *importer, LLVMValueRef constant, const Type *type) {
+    Value **members = NEW_ARRAY(importer->scratch, Value *, type->count);
+    Value **constants = NEW_ARRAY(importer->scratch, Value *, type->count);
+    for (unsigned i = 0; i < type->count; i++) {
+        LLVMValueRef member = LLVMGetAggregateElement(constant, i);
+        if (!member)
+            refuse_constant(importer, constant);
+        constants[i] = members[i] = import_constant(importer, member);
+        if (value_is_local(members[i]))
+            constants[i] = poison_new(importer->module, members[i]->type);
+    }
+    Value *whole = constant_compound(importer->module, type, constants, type->count);
+    for (unsigned i = 0; i < type->count; i++)
+        if (value_is_local(members[i]))
+            whole = insert_member(importer, whole, members[i], i);
+    return whole;
+}
+
+// LLVM has two forms for a scalable splat, and its folder reads the first lane of both.
+static Value *import_splat(Importer *importer, LLVMValueRef constant, const Type *type) {
+    LLVMValueRef first = LLVMConstExtractElement(
+        constant, LLVMConstInt(LLVMInt64TypeInContext(importer->context), 0, false));
+    if (!is_number(first) && !LLVMIsAGlobalValue(first))
+        refuse_constant(importer, constant);
+    Value *lane = import_constant(importer, first);
+    return constant_compound(importer->module, type, &lane, 1);
+}
+
+Value *import_constant(Importer *importer, LLVMValueRef constant) {
+    Module *module = importer->module;
     const Type *type = import_type_of(importer, constant);
-    Value **pieces = NEW_ARRAY(importer->scratch, Value *, piece_count(importer, type));
-    fill_pieces(importer, constant, type, pieces);
-    return pieces;
-}
-
-void declare_global(Importer *importer, LLVMValueRef source, const char *name) {
-    if (LLVMIsThreadLocal(source))
-        refuse(importer, "thread-local variable");
-    const Type *type = import_type(importer, LLVMGlobalGetValueType(source));
-    uint32_t align = import_alignment(importer, LLVMGetAlignment(source));
-    if (importer->global_bytes + type->size > IMPORT_MAX_GLOBAL_BYTES)
-        refuse_size(importer, "the size of all globals, in bytes,", IMPORT_MAX_GLOBAL_BYTES);
-    importer->global_bytes += type->size;
-
-    Global *global = global_new(importer->module, name, type);
-    global->align = align ? align : (uint32_t)type->align;
-    global->internal = is_internal(source);
-    global->constant = LLVMIsGlobalConstant(source);
-    global->declared = is_only_declared(source);
-    map_set_pointer(&importer->symbols, source, global);
+    if (LLVMIsUndef(constant))
+        return LLVMIsPoison(constant) ? poison_new(module, type) : undef_new(module, type);
+    if (LLVMIsNull(constant))
+        return constant_zero(module, type);
+    if (LLVMIsAGlobalValue(constant))
+        return import_symbol(importer, constant);
+    bool is_expression = LLVMIsAConstantExpr(constant);
+    if (type->kind == TYPE_VECTOR && type->scalable &&
+        (!is_expression || LLVMGetConstOpcode(constant) == LLVMShuffleVector))
+        return import_splat(importer, constant, type);
+    if (is_expression)
+        return import_operation(importer, constant, LLVMGetConstOpcode(constant));
+    if (!type_is_scalar(type))
+        return import_compound(importer, constant, type);
+    if (!is_number(constant))
+        refuse_constant(importer, constant);
+    uint64_t words[MAX_WORDS];
+    read_words(importer, constant, words);
+    return constant_from_words(module, type, words);
 }
 
 // What a linker can compute: a number, plus the address of `target` if that is set.
 typedef struct LinkTimeValue {
-    Global *target;
+    Value *target;
     uint64_t bits;
 } LinkTimeValue;
 
@@ -93,14 +116,13 @@ static uint64_t constant_gep_offset(Importer *importer, LLVMValueRef gep) {
     uint64_t offset = 0;
     for (int i = 1; i < LLVMGetNumOperands(gep); i++) {
         LLVMValueRef operand = LLVMGetOperand(gep, i);
-        if (!LLVMIsAConstantInt(operand))
+        if (!LLVMIsAConstantInt(operand) || type->scalable ||
+            type_is_wide(import_type_of(importer, operand)))
             refuse_constant(importer, gep);
         uint64_t index =
             bits_signed(number_bits(importer, operand), import_type_of(importer, operand)->bits);
-        AggregateLeaf member =
-            i == 1 ? (AggregateLeaf){type, index * type->size} : type_member(type, index);
-        offset += member.offset;
-        type = member.type;
+        offset += i == 1 ? index * type->size : member_offset(type, index);
+        type = i == 1 ? type : member_type(type, index);
     }
     return offset;
 }
@@ -108,8 +130,10 @@ static uint64_t constant_gep_offset(Importer *importer, LLVMValueRef gep) {
 static LinkTimeValue fold(Importer *importer, LLVMValueRef constant) {
     if (is_number(constant))
         return (LinkTimeValue){.bits = number_bits(importer, constant)};
+    if (LLVMIsAGlobalValue(constant))
+        return (LinkTimeValue){.target = import_symbol(importer, constant)};
     if (!LLVMIsAConstantExpr(constant))
-        return (LinkTimeValue){.target = find_global(importer, constant)};
+        refuse_constant(importer, constant);
 
     LinkTimeValue value = fold(importer, LLVMGetOperand(constant, 0));
     LLVMOpcode opcode = LLVMGetConstOpcode(constant);
@@ -131,36 +155,53 @@ static void write_bytes(Importer *importer, Global *global, uint64_t offset, con
     memcpy(global->bytes + offset, bytes, size);
 }
 
-// Undefined bytes are zero, as they are in an object file.
-static void write_constant(Importer *importer, Global *global, LLVMValueRef constant,
-                           AggregateLeaf place) {
-    const Type *type = place.type;
-    // An optimizer may choose other bytes, if it can tell that nothing else has written them.
-    if (LLVMIsUndef(constant) && type->size && (global->constant || global->internal))
-        note_dropped_attribute(importer, "the undef or poison initializer");
-    if (LLVMIsUndef(constant) || LLVMIsNull(constant) || !type->size)
+static void write_undefined(Importer *importer, Global *global, TypeLeaf place, InitialByte state) {
+    if (!global->undefined)
+        global->undefined = arena_alloc(importer->module->arena, global->memory_type->size);
+    memset(global->undefined + place.offset, (int)state, place.type->size);
+}
+
+static void write_scalar(Importer *importer, Global *global, LLVMValueRef constant,
+                         TypeLeaf place) {
+    uint64_t words[MAX_WORDS];
+    if (is_number(constant)) {
+        read_words(importer, constant, words);
+        write_bytes(importer, global, place.offset, words, type_store_size(place.type));
         return;
-    if (type_is_scalar(type)) {
-        LinkTimeValue value = fold(importer, constant);
-        if (value.target)
-            VEC_PUSH(importer->module->arena, &global->pointers,
-                     (GlobalPointer){place.offset, value.target, (int64_t)value.bits});
-        else
-            write_bytes(importer, global, place.offset, &value.bits, type_store_size(type));
+    }
+    LinkTimeValue value = fold(importer, constant);
+    if (value.target)
+        VEC_PUSH(importer->module->arena, &global->pointers,
+                 (GlobalPointer){place.offset, value.target, (int64_t)value.bits});
+    else
+        write_bytes(importer, global, place.offset, &value.bits, type_store_size(place.type));
+}
+
+static void write_constant(Importer *importer, Global *global, LLVMValueRef constant,
+                           TypeLeaf place) {
+    const Type *type = place.type;
+    if (LLVMIsNull(constant) || !type->size)
+        return;
+    if (LLVMIsUndef(constant)) {
+        write_undefined(importer, global, place,
+                        LLVMIsPoison(constant) ? INITIAL_POISON : INITIAL_UNDEF);
+    } else if (type_is_scalar(type)) {
+        write_scalar(importer, global, constant, place);
     } else if (LLVMIsAConstantDataArray(constant)) {
         size_t size;
         const char *bytes = LLVMGetRawDataValues(constant, &size);
         write_bytes(importer, global, place.offset, bytes, size);
+    } else if (LLVMIsAConstantExpr(constant) ||
+               (type->kind == TYPE_VECTOR && type->element->bits != 8 * type->element->size)) {
+        refuse_constant(importer, constant);
     } else {
-        for (unsigned i = 0; i < type->count; i++) {
-            AggregateLeaf member = type_member(type, i);
-            member.offset += place.offset;
-            write_constant(importer, global, LLVMGetAggregateElement(constant, i), member);
-        }
+        for (unsigned i = 0; i < type->count; i++)
+            write_constant(importer, global, LLVMGetAggregateElement(constant, i),
+                           (TypeLeaf){member_type(type, i), place.offset + member_offset(type, i)});
     }
 }
 
 void import_initializer(Importer *importer, LLVMValueRef source, Global *global) {
     write_constant(importer, global, LLVMGetInitializer(source),
-                   (AggregateLeaf){global->memory_type, 0});
+                   (TypeLeaf){global->memory_type, 0});
 }

@@ -26,6 +26,7 @@ static const struct {
     {LLVMFSub, OP_FSUB},
     {LLVMFMul, OP_FMUL},
     {LLVMFDiv, OP_FDIV},
+    {LLVMFRem, OP_FREM},
     {LLVMFNeg, OP_FNEG},
     {LLVMFCmp, OP_FCMP},
     {LLVMTrunc, OP_TRUNC},
@@ -42,32 +43,61 @@ static const struct {
     {LLVMIntToPtr, OP_INTTOPTR},
     {LLVMBitCast, OP_BITCAST},
     {LLVMGetElementPtr, OP_GEP},
+    {LLVMSelect, OP_SELECT},
+    {LLVMFreeze, OP_FREEZE},
+    {LLVMLoad, OP_LOAD},
+    {LLVMStore, OP_STORE},
+    {LLVMAtomicRMW, OP_ATOMICRMW},
+    {LLVMAtomicCmpXchg, OP_CMPXCHG},
+    {LLVMVAArg, OP_VA_ARG},
+    {LLVMExtractElement, OP_EXTRACTELEMENT},
+    {LLVMInsertElement, OP_INSERTELEMENT},
+    {LLVMShuffleVector, OP_SHUFFLEVECTOR},
+    {LLVMExtractValue, OP_EXTRACTVALUE},
+    {LLVMInsertValue, OP_INSERTVALUE},
+    {LLVMLandingPad, OP_LANDINGPAD},
+    {LLVMResume, OP_RESUME},
+    {LLVMRet, OP_RET},
     {LLVMFence, OP_FENCE},
     {LLVMUnreachable, OP_UNREACHABLE},
 };
 
 static _Noreturn void refuse_instruction(Importer *importer, LLVMValueRef source) {
-    char *printed = LLVMPrintValueToString(source);
-    const char *text = arena_strdup(importer->scratch, printed);
-    LLVMDisposeMessage(printed);
+    const char *text = llvm_text(importer, source);
     const char *assignment = strstr(text, " = ");
     text = assignment ? assignment + strlen(" = ") : text + strspn(text, " ");
     refuse(importer, "instruction %.*s", (int)strcspn(text, " \n"), text);
 }
 
+static unsigned import_fast_math_flags(LLVMValueRef source) {
+    LLVMFastMathFlags flags =
+        LLVMCanValueUseFastMathFlags(source) ? LLVMGetFastMathFlags(source) : 0;
+    return (flags & LLVMFastMathNoNaNs ? FLAG_NNAN : 0) |
+           (flags & LLVMFastMathNoInfs ? FLAG_NINF : 0) |
+           (flags & LLVMFastMathNoSignedZeros ? FLAG_NSZ : 0) |
+           (flags & LLVMFastMathAllowReciprocal ? FLAG_ARCP : 0) |
+           (flags & LLVMFastMathAllowContract ? FLAG_CONTRACT : 0) |
+           (flags & LLVMFastMathApproxFunc ? FLAG_AFN : 0) |
+           (flags & LLVMFastMathAllowReassoc ? FLAG_REASSOC : 0);
+}
+
 static unsigned import_flags(LLVMValueRef source, Opcode op) {
     if (op == OP_GEP) {
         LLVMGEPNoWrapFlags flags = LLVMGEPGetNoWrapFlags(source);
-        return (flags & LLVMGEPFlagInBounds ? FLAG_INBOUNDS : 0) |
+        return (flags & LLVMGEPFlagInBounds ? FLAG_INBOUNDS
+                : flags & LLVMGEPFlagNUSW   ? FLAG_NUSW
+                                            : 0) |
                (flags & LLVMGEPFlagNUW ? FLAG_NUW : 0);
     }
     static const struct {
         unsigned flag;
         LLVMBool (*is_set)(LLVMValueRef);
     } readers[] = {
-        {FLAG_NSW, LLVMGetNSW},     {FLAG_NUW, LLVMGetNUW},
-        {FLAG_EXACT, LLVMGetExact}, {FLAG_DISJOINT, LLVMGetIsDisjoint},
-        {FLAG_NNEG, LLVMGetNNeg},   {FLAG_SAMESIGN, LLVMGetICmpSameSign},
+        {FLAG_NSW, LLVMGetNSW},           {FLAG_NUW, LLVMGetNUW},
+        {FLAG_EXACT, LLVMGetExact},       {FLAG_DISJOINT, LLVMGetIsDisjoint},
+        {FLAG_NNEG, LLVMGetNNeg},         {FLAG_SAMESIGN, LLVMGetICmpSameSign},
+        {FLAG_VOLATILE, LLVMGetVolatile}, {FLAG_WEAK, LLVMGetWeak},
+        {FLAG_CLEANUP, LLVMIsCleanup},
     };
     unsigned flags = 0;
     for (size_t i = 0; LLVMIsAInstruction(source) && i < COUNT_OF(readers); i++)
@@ -76,7 +106,7 @@ static unsigned import_flags(LLVMValueRef source, Opcode op) {
     return flags;
 }
 
-static Ordering import_ordering(LLVMValueRef source) {
+static Ordering import_ordering(LLVMAtomicOrdering ordering) {
     static const Ordering orderings[] = {
         [LLVMAtomicOrderingUnordered] = ORDER_UNORDERED,
         [LLVMAtomicOrderingMonotonic] = ORDER_MONOTONIC,
@@ -85,32 +115,7 @@ static Ordering import_ordering(LLVMValueRef source) {
         [LLVMAtomicOrderingAcquireRelease] = ORDER_ACQ_REL,
         [LLVMAtomicOrderingSequentiallyConsistent] = ORDER_SEQ_CST,
     };
-    return orderings[LLVMGetOrdering(source)];
-}
-
-static Value **import_plain(Importer *importer, LLVMValueRef source, Opcode op) {
-    const Type *type = import_type_of(importer, source);
-    Value *operands[1 + GEP_MAX_INDICES];
-    unsigned count = LLVMGetNumOperands(source);
-    if (count > COUNT_OF(operands))
-        refuse_size(importer, "the number of indices of a getelementptr", GEP_MAX_INDICES);
-    for (unsigned i = 0; i < count; i++)
-        operands[i] = import_operand(importer, source, i);
-    if ((op == OP_BITCAST && operands[0]->type == type) || (op == OP_GEP && count == 1))
-        return one_piece(importer, operands[0]);
-
-    Inst *inst = build_inst(&importer->at, op, type, operands, count);
-    inst->flags = import_flags(source, op);
-    // Our predicates are in LLVM's order.
-    if (op == OP_ICMP)
-        inst->predicate = ICMP_EQ + (LLVMGetICmpPredicate(source) - LLVMIntEQ);
-    else if (op == OP_FCMP)
-        inst->predicate = (Predicate)LLVMGetFCmpPredicate(source);
-    else if (op == OP_GEP)
-        inst->memory_type = import_type(importer, LLVMGetGEPSourceElementType(source));
-    else if (op == OP_FENCE)
-        inst->ordering = import_ordering(source);
-    return type->kind == TYPE_VOID ? NULL : one_piece(importer, &inst->value);
+    return orderings[ordering];
 }
 
 // An instruction always has an alignment. The largest, 2^32, comes through the C API as 0.
@@ -119,174 +124,181 @@ static uint32_t alignment_of(Importer *importer, LLVMValueRef source) {
     return import_alignment(importer, align ? align : UINT64_C(1) << 32);
 }
 
-static Value **import_alloca(Importer *importer, LLVMValueRef source) {
-    import_type_of(importer, source); // refuses other address spaces
-    Constant *count = as_constant(import_operand(importer, source, 0));
-    if (!count || importer->at.block != importer->function->first)
-        refuse(importer, "dynamic alloca");
-    const Type *type = import_type(importer, LLVMGetAllocatedType(source));
-    Inst *slot = build_inst(&importer->at, OP_ALLOCA, type_ptr(), NULL, 0);
-    slot->memory_type = count->bits == 1 ? type : import_array_type(importer, type, count->bits);
-    slot->align = alignment_of(importer, source);
-    return one_piece(importer, &slot->value);
-}
-
-static Value *piece_address(Importer *importer, Value *address, AggregateLeaf piece) {
-    if (!piece.offset)
-        return address;
-    Value *offset = build_constant(&importer->at, type_int(64), piece.offset);
-    Value *gep = build_gep(&importer->at, type_int(8), address, &offset, 1);
-    as_inst(gep)->flags = FLAG_INBOUNDS;
-    return gep;
-}
-
-static void describe_access(Importer *importer, Inst *access, const Type *whole,
-                            AggregateLeaf piece, LLVMValueRef source) {
-    uint64_t align = source ? alignment_of(importer, source) : whole->align;
-    align |= piece.offset;
-    access->align = (uint32_t)(align & -align);
-    if (!source)
+static void import_atomicity(Importer *importer, LLVMValueRef source, Inst *inst) {
+    if (inst->op == OP_CMPXCHG) {
+        inst->ordering = import_ordering(LLVMGetCmpXchgSuccessOrdering(source));
+        inst->failure_ordering = (uint8_t)import_ordering(LLVMGetCmpXchgFailureOrdering(source));
+    } else {
+        inst->ordering = import_ordering(LLVMGetOrdering(source));
+    }
+    if (inst->op == OP_ATOMICRMW) // our operations are in LLVM's order
+        inst->rmw = (uint8_t)LLVMGetAtomicRMWBinOp(source);
+    if (inst->rmw >= RMW_COUNT)
+        refuse_instruction(importer, source);
+    if (inst->ordering == ORDER_NOT_ATOMIC)
         return;
-    access->flags = LLVMGetVolatile(source) ? FLAG_VOLATILE : 0;
-    access->ordering = import_ordering(source);
-    if (whole == piece.type)
-        import_attachments(importer, source, access);
+    if (LLVMIsAtomicSingleThread(source))
+        inst->flags |= FLAG_SINGLE_THREAD;
+    else if (LLVMGetAtomicSyncScopeID(source) != LLVMGetSyncScopeID(importer->context, "", 0))
+        refuse(importer, "syncscope");
 }
 
-Value **load_pieces(Importer *importer, const Type *type, Value *address, LLVMValueRef source) {
-    PieceVec pieces = type_pieces(importer, type);
-    Value **values = NEW_ARRAY(importer->scratch, Value *, pieces.count);
-    for (size_t i = 0; i < pieces.count; i++) {
-        AggregateLeaf piece = pieces.items[i];
-        values[i] = build_load(&importer->at, piece.type, piece_address(importer, address, piece));
-        describe_access(importer, as_inst(values[i]), type, piece, source);
+static void import_indices(Importer *importer, LLVMValueRef source, Inst *inst) {
+    bool is_mask = inst->op == OP_SHUFFLEVECTOR;
+    inst->index_count = !is_mask                     ? LLVMGetNumIndices(source)
+                        : inst->value.type->scalable ? 1
+                                                     : LLVMGetNumMaskElements(source);
+    int32_t *indices = NEW_ARRAY(importer->module->arena, int32_t, inst->index_count);
+    for (unsigned i = 0; i < inst->index_count; i++)
+        indices[i] = is_mask ? LLVMGetMaskValue(source, i) : (int32_t)LLVMGetIndices(source)[i];
+    inst->indices = indices;
+}
+
+static void import_fields(Importer *importer, LLVMValueRef source, Inst *inst) {
+    switch (inst->op) {
+    case OP_ICMP: // our predicates are in LLVM's order
+        inst->predicate = ICMP_EQ + (LLVMGetICmpPredicate(source) - LLVMIntEQ);
+        break;
+    case OP_FCMP:
+        inst->predicate = (Predicate)LLVMGetFCmpPredicate(source);
+        break;
+    case OP_GEP:
+        if (inst->operand_count > 1 + GEP_MAX_INDICES)
+            refuse_size(importer, "the number of indices of a getelementptr", GEP_MAX_INDICES);
+        inst->memory_type = import_type(importer, LLVMGetGEPSourceElementType(source));
+        break;
+    case OP_LOAD:
+    case OP_STORE:
+    case OP_ATOMICRMW:
+    case OP_CMPXCHG:
+        inst->align = alignment_of(importer, source);
+        import_atomicity(importer, source, inst);
+        break;
+    case OP_FENCE:
+        import_atomicity(importer, source, inst);
+        break;
+    case OP_SHUFFLEVECTOR:
+    case OP_EXTRACTVALUE:
+    case OP_INSERTVALUE:
+        if (!LLVMIsAInstruction(source))
+            refuse(importer, "constant %s", llvm_text(importer, source));
+        import_indices(importer, source, inst);
+        break;
+    default:
+        break;
     }
-    return values;
 }
 
-void store_pieces(Importer *importer, const Type *type, Value **values, Value *address,
-                  LLVMValueRef source) {
-    PieceVec pieces = type_pieces(importer, type);
-    for (size_t i = 0; i < pieces.count; i++) {
-        AggregateLeaf piece = pieces.items[i];
-        Inst *store =
-            build_store(&importer->at, values[i], piece_address(importer, address, piece));
-        describe_access(importer, store, type, piece, source);
-    }
+static Inst *import_plain(Importer *importer, LLVMValueRef source, Opcode op) {
+    const Type *type = import_type_of(importer, source);
+    unsigned count = LLVMGetNumOperands(source);
+    Value **operands = NEW_ARRAY(importer->scratch, Value *, count);
+    // The clauses of a landingpad must stay constants, and nothing may come before it.
+    Inst *before = importer->at.block->last;
+    for (unsigned i = 0; i < count; i++)
+        operands[i] = import_operand(importer, source, i);
+    if (op == OP_LANDINGPAD && importer->at.block->last != before)
+        refuse(importer, "constant expression in a landingpad");
+    Inst *inst = build_inst(&importer->at, op, type, operands, count);
+    inst->flags = import_flags(source, op);
+    import_fields(importer, source, inst);
+    return inst;
 }
 
-static void import_store(Importer *importer, LLVMValueRef source) {
-    LLVMValueRef stored = LLVMGetOperand(source, 0);
-    Value **values = import_pieces(importer, stored);
-    store_pieces(importer, import_type_of(importer, stored), values,
-                 import_operand(importer, source, 1), source);
-}
-
-// A select or a freeze, which applies to each piece.
-static Value **import_piecewise(Importer *importer, LLVMValueRef source, Opcode op) {
-    size_t count = piece_count(importer, import_type_of(importer, source));
-    Value **results = NEW_ARRAY(importer->scratch, Value *, count);
-    Value **first = import_pieces(importer, LLVMGetOperand(source, 0));
-    Value **if_true = op == OP_SELECT ? import_pieces(importer, LLVMGetOperand(source, 1)) : NULL;
-    Value **if_false = op == OP_SELECT ? import_pieces(importer, LLVMGetOperand(source, 2)) : NULL;
-    for (size_t i = 0; i < count; i++)
-        results[i] = op == OP_SELECT ? build_select(&importer->at, *first, if_true[i], if_false[i])
-                                     : build_unary(&importer->at, OP_FREEZE, first[i]);
-    return results;
-}
-
-// The first piece of the member that an extractvalue or insertvalue names.
-static size_t first_named_piece(Importer *importer, LLVMValueRef source) {
-    const Type *type = import_type_of(importer, LLVMGetOperand(source, 0));
-    PieceVec pieces = type_pieces(importer, type);
-    uint64_t offset = 0;
-    for (unsigned level = 0; level < LLVMGetNumIndices(source); level++) {
-        AggregateLeaf member = type_member(type, LLVMGetIndices(source)[level]);
-        offset += member.offset;
-        type = member.type;
-    }
-    size_t first = 0;
-    while (first < pieces.count && pieces.items[first].offset < offset)
-        first++;
-    return first;
-}
-
-static Value **import_member_access(Importer *importer, LLVMValueRef source, bool inserts) {
-    size_t first = first_named_piece(importer, source);
-    size_t size = piece_count(importer, import_type_of(importer, source)) * sizeof(Value *);
-    Value **whole = import_pieces(importer, LLVMGetOperand(source, 0));
-    Value **result = arena_copy(importer->scratch, inserts ? whole : whole + first, size);
-    if (inserts) {
-        LLVMValueRef member = LLVMGetOperand(source, 1);
-        memcpy(result + first, import_pieces(importer, member),
-               piece_count(importer, import_type_of(importer, member)) * sizeof(Value *));
-    }
-    return result;
+static Inst *import_alloca(Importer *importer, LLVMValueRef source) {
+    import_type_of(importer, source); // refuses other address spaces
+    Value *count = import_operand(importer, source, 0);
+    const Constant *fixed = as_constant(count);
+    const Type *type = import_type(importer, LLVMGetAllocatedType(source));
+    bool is_static = fixed && !fixed->words && importer->at.block == importer->function->first;
+    Inst *slot = build_inst(&importer->at, is_static ? OP_ALLOCA : OP_DYNAMIC_ALLOCA, type_ptr(),
+                            &count, !is_static);
+    slot->memory_type =
+        is_static && fixed->bits != 1 ? import_array_type(importer, type, fixed->bits) : type;
+    slot->align = alignment_of(importer, source);
+    return slot;
 }
 
 static Block *successor(Importer *importer, LLVMValueRef terminator, unsigned index) {
     return import_block(importer, LLVMGetSuccessor(terminator, index));
 }
 
-static void import_branch(Importer *importer, LLVMValueRef source) {
-    if (LLVMGetNumSuccessors(source) == 1) {
-        build_jump(&importer->at, successor(importer, source, 0));
-        return;
-    }
-    Value *condition = import_pieces(importer, LLVMGetCondition(source))[0];
-    Inst *branch = build_branch(&importer->at, condition, successor(importer, source, 0),
-                                successor(importer, source, 1));
-    import_attachments(importer, source, branch);
+static Inst *import_branch(Importer *importer, LLVMValueRef source) {
+    if (LLVMGetNumSuccessors(source) == 1)
+        return build_jump(&importer->at, successor(importer, source, 0));
+    return build_branch(&importer->at, import_value(importer, LLVMGetCondition(source)),
+                        successor(importer, source, 0), successor(importer, source, 1));
 }
 
-static void import_switch(Importer *importer, LLVMValueRef source) {
+static Inst *import_switch(Importer *importer, LLVMValueRef source) {
     Value *value = import_operand(importer, source, 0);
     Inst *inst = build_switch(&importer->at, value, successor(importer, source, 0));
-    for (unsigned i = 1; i < LLVMGetNumSuccessors(source); i++)
-        switch_add_case(inst, LLVMConstIntGetZExtValue(LLVMGetSwitchCaseValue(source, i)),
-                        successor(importer, source, i));
-    import_attachments(importer, source, inst);
+    for (unsigned i = 1; i < LLVMGetNumSuccessors(source); i++) {
+        inst_add_operand(importer->function, inst,
+                         import_constant(importer, LLVMGetSwitchCaseValue(source, i)));
+        inst_add_successor(importer->function, inst, successor(importer, source, i));
+    }
+    return inst;
 }
 
-Value **import_operation(Importer *importer, LLVMValueRef source, LLVMOpcode opcode) {
+static Inst *import_invoke(Importer *importer, LLVMValueRef source) {
+    Inst *invoke = import_call(importer, source, OP_INVOKE);
+    inst_add_successor(importer->function, invoke,
+                       import_block(importer, LLVMGetNormalDest(source)));
+    inst_add_successor(importer->function, invoke,
+                       import_block(importer, LLVMGetUnwindDest(source)));
+    return invoke;
+}
+
+static Inst *import_by_opcode(Importer *importer, LLVMValueRef source, LLVMOpcode opcode) {
     switch (opcode) {
+    case LLVMPHI:
+        return build_inst(&importer->at, OP_PHI, import_type_of(importer, source), NULL, 0);
     case LLVMAlloca:
         return import_alloca(importer, source);
-    case LLVMLoad:
-        return load_pieces(importer, import_type_of(importer, source),
-                           import_operand(importer, source, 0), source);
-    case LLVMStore:
-        import_store(importer, source);
-        return NULL;
-    case LLVMSelect:
-        return import_piecewise(importer, source, OP_SELECT);
-    case LLVMFreeze:
-        return import_piecewise(importer, source, OP_FREEZE);
-    case LLVMExtractValue:
-    case LLVMInsertValue:
-        return import_member_access(importer, source, opcode == LLVMInsertValue);
     case LLVMCall:
-        return import_call(importer, source);
+        return import_call(importer, source, OP_CALL);
+    case LLVMInvoke:
+        return import_invoke(importer, source);
     case LLVMSwitch:
-        import_switch(importer, source);
-        return NULL;
-    case LLVMRet:
-        import_return(importer, source);
-        return NULL;
+        return import_switch(importer, source);
     default:
         break;
     }
     for (size_t i = 0; i < COUNT_OF(plain_opcodes); i++)
         if (plain_opcodes[i].theirs == opcode)
             return import_plain(importer, source, plain_opcodes[i].ours);
-    if (LLVMIsABranchInst(source)) {
-        import_branch(importer, source);
-        return NULL;
-    }
-    // A vector is the better explanation, where there is one.
-    if (opcode == LLVMExtractElement)
-        import_type_of(importer, LLVMGetOperand(source, 0));
-    if (opcode == LLVMInsertElement || opcode == LLVMShuffleVector)
-        import_type_of(importer, source);
+    if (LLVMIsABranchInst(source))
+        return import_branch(importer, source);
+    if (!LLVMIsAInstruction(source))
+        refuse(importer, "constant %s", llvm_text(importer, source));
     refuse_instruction(importer, source);
+}
+
+// A bitcast to the same type, or a getelementptr without indices. Its operand can stand for it,
+// unless that is a placeholder.
+static Value *unchanged_operand(const Inst *inst) {
+    if (inst->op != OP_BITCAST && (inst->op != OP_GEP || inst->operand_count > 1))
+        return NULL;
+    Value *operand = inst_operand(inst, 0);
+    bool placeholder = as_inst(operand) && !as_inst(operand)->block;
+    return operand->type == inst->value.type && !placeholder ? operand : NULL;
+}
+
+Value *import_operation(Importer *importer, LLVMValueRef source, LLVMOpcode opcode) {
+    Inst *inst = import_by_opcode(importer, source, opcode);
+    if (!inst)
+        return NULL;
+    Value *same = unchanged_operand(inst);
+    if (same) {
+        inst_erase(inst);
+        return same;
+    }
+    if (LLVMIsAInstruction(source)) {
+        inst->flags |= import_fast_math_flags(source);
+        import_attachments(importer, source, inst);
+        if (inst->flags & ~opcode_table[inst->op].allowed_flags)
+            refuse(importer, "a flag on %s", opcode_table[inst->op].name);
+    }
+    return &inst->value;
 }

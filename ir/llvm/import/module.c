@@ -9,20 +9,25 @@ void refuse(Importer *importer, const char *format, ...) {
     va_start(arguments, format);
     const char *what = arena_vprintf(importer->scratch, format, arguments);
     va_end(arguments);
-    error_set(importer->error, ERROR_UNSUPPORTED, "unsupported: %s", what);
-    // Without the type or the name at hand.
-    size_t length = strcspn(importer->error->message, "<@%'\"(0123456789");
-    while (importer->error->message[length - 1] == ' ')
-        length--;
-    error_set_topic(importer->error, importer->error->message, length);
+    importer->refusal = unsupported_new(importer->module->arena, NULL, what);
     longjmp(*importer->escape, 1);
 }
 
 void refuse_size(Importer *importer, const char *what, uint64_t limit) {
-    error_set(importer->error, ERROR_INPUT, "too large: %s is over the limit of %" PRIu64, what,
-              limit);
-    error_set_topic(importer->error, "too large", strlen("too large"));
+    Arena *arena = importer->module->arena;
+    importer->refusal = NEW(arena, Unsupported);
+    *importer->refusal = (Unsupported){
+        .message = arena_printf(arena, "too large: %s is over the limit of %" PRIu64, what, limit),
+        .topic = "too large",
+        .kind = ERROR_INPUT};
     longjmp(*importer->escape, 1);
+}
+
+const char *llvm_text(Importer *importer, LLVMValueRef value) {
+    char *printed = LLVMPrintValueToString(value);
+    const char *text = arena_strdup(importer->scratch, printed);
+    LLVMDisposeMessage(printed);
+    return text;
 }
 
 const char *llvm_name(Importer *importer, LLVMValueRef value) {
@@ -70,126 +75,231 @@ static const char *symbol_name(Importer *importer, LLVMValueRef symbol) {
     return name;
 }
 
-void *import_symbol(Importer *importer, LLVMValueRef symbol) {
-    void *known = map_get_pointer(&importer->symbols, symbol);
-    if (known)
-        return known;
-    if (name_starts_with(symbol, "llvm.global_"))
-        refuse(importer, "constructors and destructors");
-    if (name_starts_with(symbol, "llvm."))
-        return NULL;
+typedef void ImportStep(Importer *importer, LLVMValueRef source, Value *symbol);
 
-    const char *user = importer->symbol;
-    importer->symbol = symbol_name(importer, symbol);
-    if (LLVMGetLinkage(symbol) == LLVMExternalWeakLinkage)
-        refuse(importer, "weak declaration");
-    import_type_of(importer, symbol); // refuses other address spaces
-    if (LLVMIsAFunction(symbol))
-        declare_function(importer, symbol, importer->symbol);
-    else
-        declare_global(importer, symbol, importer->symbol);
-    if (!is_only_declared(symbol))
-        VEC_PUSH(importer->scratch, &importer->definitions, symbol);
-    else if (!LLVMIsDeclaration(symbol) && LLVMGetFirstUse(symbol))
-        note_dropped_attribute(importer, "the available_externally definition");
-    importer->symbol = user;
-    return map_get_pointer(&importer->symbols, symbol);
-}
-
-// Says whether `step` ran to its end without a refusal.
-static bool try_step(Importer *importer, void (*step)(Importer *, void *), void *subject) {
+// What the step refused, with the name of `symbol`, or NULL.
+static Unsupported *try_step(Importer *importer, ImportStep *step, LLVMValueRef source,
+                             Value *symbol) {
     jmp_buf escape;
     jmp_buf *outer = importer->escape;
     importer->escape = &escape;
     if (setjmp(escape)) {
         importer->escape = outer;
-        return false;
+        importer->refusal->symbol = symbol ? symbol->name : NULL;
+        importer->refusal->defined = source && !LLVMIsDeclaration(source);
+        return importer->refusal;
     }
-    step(importer, subject);
+    step(importer, source, symbol);
     importer->escape = outer;
-    return true;
+    return NULL;
 }
 
-static void declare(Importer *importer, void *symbol) {
-    import_symbol(importer, symbol);
+static Linkage import_linkage(LLVMValueRef symbol) {
+    static const Linkage linkages[LLVMLinkerPrivateWeakLinkage + 1] = {
+        [LLVMAvailableExternallyLinkage] = LINKAGE_AVAILABLE_EXTERNALLY,
+        [LLVMLinkOnceAnyLinkage] = LINKAGE_LINKONCE,
+        [LLVMLinkOnceODRLinkage] = LINKAGE_LINKONCE_ODR,
+        [LLVMWeakAnyLinkage] = LINKAGE_WEAK,
+        [LLVMWeakODRLinkage] = LINKAGE_WEAK_ODR,
+        [LLVMExternalWeakLinkage] = LINKAGE_EXTERN_WEAK,
+        [LLVMCommonLinkage] = LINKAGE_COMMON,
+    };
+    return linkages[LLVMGetLinkage(symbol)];
+}
+
+static void import_symbol_type(Importer *importer, LLVMValueRef source, Value *symbol) {
+    if (!LLVMIsAFunction(source) && !LLVMIsAGlobalVariable(source))
+        refuse(importer, "%s @%s", LLVMIsAGlobalAlias(source) ? "alias" : "ifunc", symbol->name);
+    import_type_of(importer, source); // refuses other address spaces
+    const Type *type = import_type(importer, LLVMGlobalGetValueType(source));
+    Function *function = as_function(symbol);
+    if (!function) {
+        if (importer->global_bytes + type->size > IMPORT_MAX_GLOBAL_BYTES)
+            refuse_size(importer, "the size of all globals, in bytes,", IMPORT_MAX_GLOBAL_BYTES);
+        importer->global_bytes += type->size;
+        as_global(symbol)->memory_type = type;
+        return;
+    }
+    function->return_type = type->element;
+    function->variadic = type->variadic;
+    function->params = NEW_ARRAY(importer->module->arena, Param, type->count);
+    function->param_count = function->value_id_limit = (uint32_t)type->count;
+    for (uint32_t i = 0; i < type->count; i++)
+        function->params[i].value = (Value){.kind = VALUE_PARAM, .id = i, .type = type->fields[i]};
+}
+
+static void describe_function(Importer *importer, LLVMValueRef source, Value *symbol) {
+    Function *function = as_function(symbol);
+    function->convention = import_convention(importer, LLVMGetFunctionCallConv(source));
+    function->result_attributes = import_attributes(importer, source, LLVMAttributeReturnIndex);
+    for (unsigned i = 0; i < function->param_count; i++)
+        function->params[i].attributes = import_attributes(importer, source, i + 1);
+    function->attributes = import_attributes(importer, source, LLVMAttributeFunctionIndex);
+    if (LLVMGetGC(source))
+        refuse(importer, "garbage collection");
+    if (LLVMHasPrefixData(source) || LLVMHasPrologueData(source))
+        refuse(importer, "prefix or prologue data");
+}
+
+static void describe_global(Importer *importer, LLVMValueRef source, Value *symbol) {
+    Global *global = as_global(symbol);
+    uint32_t align = import_alignment(importer, LLVMGetAlignment(source));
+    global->align = align ? align : (uint32_t)global->memory_type->align;
+    global->constant = LLVMIsGlobalConstant(source);
+    global->per_thread = LLVMIsThreadLocal(source);
+    if (LLVMIsExternallyInitialized(source))
+        refuse(importer, "externally_initialized");
+}
+
+static void import_contents(Importer *importer, LLVMValueRef source, Value *symbol) {
+    if (as_function(symbol))
+        import_body(importer, source, as_function(symbol));
+    else
+        import_initializer(importer, source, as_global(symbol));
+}
+
+static void mark_unsupported(Value *symbol, const Unsupported *refusal) {
+    Global *global = as_global(symbol);
+    if (!global) {
+        Linkage linkage = as_function(symbol)->linkage;
+        function_erase_body(as_function(symbol));
+        as_function(symbol)->linkage = linkage;
+        as_function(symbol)->unsupported = refusal;
+        return;
+    }
+    global->unsupported = refusal;
+    global->declared = true;
+    global->bytes = global->undefined = NULL;
+    global->pointers.count = 0;
+}
+
+// It has no type yet.
+static Value *new_symbol(Importer *importer, LLVMValueRef source) {
+    Module *module = importer->module;
+    const char *name = symbol_name(importer, source);
+    // Our values are in LLVM's order.
+    UnnamedAddr unnamed_addr = (UnnamedAddr)LLVMGetUnnamedAddress(source);
+    if (LLVMGetTypeKind(LLVMGlobalGetValueType(source)) == LLVMFunctionTypeKind) {
+        Function *function = function_new(module, name, type_void(), NULL, 0);
+        function->internal = is_internal(source);
+        function->linkage = import_linkage(source);
+        function->unnamed_addr = unnamed_addr;
+        return &function->value;
+    }
+    Global *global = global_new(module, name, type_array(module->types, type_int(8), 0));
+    global->internal = is_internal(source);
+    global->linkage = import_linkage(source);
+    global->unnamed_addr = unnamed_addr;
+    global->declared = LLVMIsDeclaration(source);
+    return &global->value;
+}
+
+Value *import_symbol(Importer *importer, LLVMValueRef source) {
+    Value *symbol = map_get_pointer(&importer->symbols, source);
+    if (symbol)
+        return symbol;
+    if (name_starts_with(source, "llvm."))
+        refuse(importer, "address of @%s", llvm_name(importer, source));
+    symbol = new_symbol(importer, source);
+    map_set_pointer(&importer->symbols, source, symbol);
+    Unsupported *refusal = try_step(importer, import_symbol_type, source, symbol);
+    if (refusal)
+        refusal->type_lost = true;
+    else
+        refusal = try_step(importer, as_function(symbol) ? describe_function : describe_global,
+                           source, symbol);
+    if (refusal)
+        mark_unsupported(symbol, refusal);
+    else if (!LLVMIsDeclaration(source))
+        VEC_PUSH(importer->scratch, &importer->definitions, source);
+    return symbol;
 }
 
 // A part starts from its visible definitions. A whole module has everything, except unused
 // declarations that we cannot hold, of which headers have many.
-static void declare_if_wanted(Importer *importer, LLVMValueRef symbol) {
-    if (importer->prefix) {
-        if (name_starts_with(symbol, importer->prefix) && !is_internal(symbol) &&
-            !is_only_declared(symbol))
-            declare(importer, symbol);
-    } else if (is_only_declared(symbol) && !LLVMGetFirstUse(symbol)) {
-        try_step(importer, declare, symbol);
-        importer->symbol = NULL;
-    } else {
-        declare(importer, symbol);
-    }
+static void declare_if_wanted(Importer *importer, LLVMValueRef source) {
+    if (name_starts_with(source, "llvm."))
+        return;
+    if (importer->prefix && (!name_starts_with(source, importer->prefix) || is_internal(source) ||
+                             is_only_declared(source)))
+        return;
+    Value *symbol = import_symbol(importer, source);
+    if (!LLVMIsDeclaration(source) || LLVMGetFirstUse(source))
+        return;
+    if (as_function(symbol) && as_function(symbol)->unsupported)
+        module_remove_function(importer->module, as_function(symbol));
+    if (as_global(symbol) && as_global(symbol)->unsupported)
+        module_remove_global(importer->module, as_global(symbol));
 }
 
-static void check_module(Importer *importer, LLVMModuleRef source) {
-    check_data_layout(importer, source);
+static void check_module(Importer *importer, LLVMValueRef no_source, Value *no_symbol) {
+    (void)no_source;
+    (void)no_symbol;
+    check_data_layout(importer);
     size_t assembly_size;
-    LLVMGetModuleInlineAsm(source, &assembly_size);
+    LLVMGetModuleInlineAsm(importer->source, &assembly_size);
     if (assembly_size)
         refuse(importer, "inline assembly");
-    for (LLVMValueRef at = LLVMGetFirstGlobalAlias(source); at; at = LLVMGetNextGlobalAlias(at))
-        if (!importer->prefix || name_starts_with(at, importer->prefix))
-            refuse(importer, "alias @%s", symbol_name(importer, at));
-    if (LLVMGetFirstGlobalIFunc(source))
-        refuse(importer, "ifunc @%s", symbol_name(importer, LLVMGetFirstGlobalIFunc(source)));
+    if (!importer->prefix && (LLVMGetNamedGlobal(importer->source, "llvm.global_ctors") ||
+                              LLVMGetNamedGlobal(importer->source, "llvm.global_dtors")))
+        refuse(importer, "constructors and destructors");
 }
 
-static void import_all(Importer *importer, void *source) {
-    check_module(importer, source);
+static void declare_symbols(Importer *importer) {
+    LLVMModuleRef source = importer->source;
     for (LLVMValueRef at = LLVMGetFirstGlobal(source); at; at = LLVMGetNextGlobal(at))
         declare_if_wanted(importer, at);
     for (LLVMValueRef at = LLVMGetFirstFunction(source); at; at = LLVMGetNextFunction(at))
         declare_if_wanted(importer, at);
+    for (LLVMValueRef at = LLVMGetFirstGlobalAlias(source); at; at = LLVMGetNextGlobalAlias(at))
+        declare_if_wanted(importer, at);
+    for (LLVMValueRef at = LLVMGetFirstGlobalIFunc(source); at; at = LLVMGetNextGlobalIFunc(at))
+        declare_if_wanted(importer, at);
+}
 
+// False if the module has too many instructions.
+static bool import_all(Importer *importer) {
+    importer->module->unsupported = try_step(importer, check_module, NULL, NULL);
+    declare_symbols(importer);
     // In a part, the list grows on the way. What joins it then is not for others to see.
     size_t visible = importer->definitions.count;
     for (size_t i = 0; i < importer->definitions.count; i++) {
-        LLVMValueRef definition = importer->definitions.items[i];
-        if (LLVMIsAFunction(definition)) {
-            Function *function = import_symbol(importer, definition);
-            function->internal |= i >= visible;
-            importer->symbol = function->name;
-            import_body(importer, definition, function);
-            if (!importer->prefix)
-                find_dropped_attributes(importer, definition);
-        } else {
-            Global *global = import_symbol(importer, definition);
-            global->internal |= i >= visible;
-            importer->symbol = global->value.name;
-            import_initializer(importer, definition, global);
-        }
+        LLVMValueRef source = importer->definitions.items[i];
+        Value *symbol = import_symbol(importer, source);
+        if (i >= visible && !is_only_declared(source))
+            *(as_function(symbol) ? &as_function(symbol)->internal : &as_global(symbol)->internal) =
+                true;
+        const Unsupported *refusal = try_step(importer, import_contents, source, symbol);
+        if (refusal)
+            mark_unsupported(symbol, refusal);
+        if (importer->instruction_count > IMPORT_MAX_INSTRUCTIONS)
+            return false;
     }
+    if (!importer->prefix)
+        find_dropped_attributes(importer->module);
+    return true;
 }
 
 static Module *translate(Arena *arena, const char *name, LLVMModuleRef source, const char *prefix,
                          Error *error) {
     Arena scratch = {0};
-    Importer importer = {
-        .module = module_new(arena),
-        .scratch = &scratch,
-        .context = LLVMGetModuleContext(source),
-        .error = error,
-        .types = {.arena = &scratch},
-        .tag_types = {.arena = &scratch},
-        .tags = {.arena = &scratch},
-        .symbols = {.arena = &scratch},
-        .prefix = prefix,
-    };
-    bool imported = try_step(&importer, import_all, source);
-    if (!imported && importer.symbol)
-        error_prefix(error, "@%.200s", importer.symbol);
-    if (!imported)
-        error_prefix(error, "%s", name);
+    Importer importer = {.module = module_new(arena),
+                         .scratch = &scratch,
+                         .context = LLVMGetModuleContext(source),
+                         .source = source,
+                         .prefix = prefix};
+    importer.types = importer.attributes = importer.metadata_kinds = importer.tag_types =
+        importer.tags = importer.scopes = importer.intrinsics = importer.symbols =
+            (Map){.arena = &scratch};
+    bool imported = import_all(&importer);
     arena_free(&scratch);
-    return imported ? importer.module : NULL;
+    if (imported)
+        return importer.module;
+    error_set(error, ERROR_INPUT,
+              "%s: too large: the number of instructions is over the limit of %d", name,
+              IMPORT_MAX_INSTRUCTIONS);
+    error_set_topic(error, "too large", strlen("too large"));
+    return NULL;
 }
 
 // Disposing of a context disposes of its module.

@@ -1,7 +1,8 @@
-// Importing types, and splitting aggregates into their scalar pieces.
+// Importing types, and telling whether the file lays them out as we do.
 #include "ir/llvm/import/importer.h"
 
 #include <llvm-c/Target.h>
+#include <string.h>
 
 typedef struct KnownType {
     const Type *type;
@@ -15,16 +16,64 @@ static _Noreturn void refuse_type(Importer *importer, const char *kind, LLVMType
     refuse(importer, "%s %s", kind, spelling);
 }
 
-static const Type *import_scalar_type(Importer *importer, LLVMTypeRef type) {
+static void note_foreign_layout(Importer *importer) {
+    const char *text = LLVMGetDataLayoutStr(importer->source);
+    if (*text && !importer->module->foreign_layout)
+        importer->module->foreign_layout = arena_strdup(importer->module->arena, text);
+}
+
+// As in "p:64:64:64:32", whose fourth number is the width of offsets.
+static bool has_narrow_index(const char *layout) {
+    for (const char *at = layout; *at; at += strcspn(at, "-"), at += *at == '-') {
+        if (strncmp(at, "p:", 2) != 0 && strncmp(at, "p0:", 3) != 0)
+            continue;
+        unsigned colons = 0;
+        for (const char *c = at; *c && *c != '-'; c++)
+            if (*c == ':' && ++colons == 4 && strncmp(c, ":64", 3) != 0)
+                return true;
+    }
+    return false;
+}
+
+// Layouts that agree on the usual types may still differ on wide integers and vectors.
+static void check_member_layout(Importer *importer, LLVMTypeRef source, const Type *type) {
+    LLVMTargetDataRef layout = LLVMGetModuleDataLayout(importer->source);
+    if (type->scalable || !LLVMTypeIsSized(source))
+        return;
+    bool same = LLVMABISizeOfType(layout, source) == type->size;
+    for (unsigned i = 0; type->kind == TYPE_STRUCT && i < type->count; i++)
+        same &= LLVMOffsetOfElement(layout, source, i) == type->offsets[i];
+    if (!same)
+        note_foreign_layout(importer);
+}
+
+static const Type *import_function_type(Importer *importer, LLVMTypeRef type) {
+    unsigned count = LLVMCountParamTypes(type);
+    LLVMTypeRef *sources = NEW_ARRAY(importer->scratch, LLVMTypeRef, count);
+    LLVMGetParamTypes(type, sources);
+    const Type **params = NEW_ARRAY(importer->scratch, const Type *, count);
+    for (unsigned i = 0; i < count; i++)
+        params[i] = import_type(importer, sources[i]);
+    return type_function(importer->module->types, import_type(importer, LLVMGetReturnType(type)),
+                         params, count, LLVMIsFunctionVarArg(type));
+}
+
+static const Type *import_flat_type(Importer *importer, LLVMTypeRef type) {
     switch (LLVMGetTypeKind(type)) {
     case LLVMVoidTypeKind:
         return type_void();
+    case LLVMTokenTypeKind:
+        return type_token();
+    case LLVMHalfTypeKind:
+        return type_half();
+    case LLVMBFloatTypeKind:
+        return type_bfloat();
     case LLVMFloatTypeKind:
         return type_float();
     case LLVMDoubleTypeKind:
         return type_double();
     case LLVMIntegerTypeKind:
-        if (LLVMGetIntTypeWidth(type) > 64)
+        if (LLVMGetIntTypeWidth(type) > TYPE_MAX_INT_BITS)
             refuse_type(importer, "integer type", type);
         return type_int(LLVMGetIntTypeWidth(type));
     case LLVMPointerTypeKind:
@@ -33,7 +82,13 @@ static const Type *import_scalar_type(Importer *importer, LLVMTypeRef type) {
         return type_ptr();
     case LLVMVectorTypeKind:
     case LLVMScalableVectorTypeKind:
-        refuse_type(importer, "vector type", type);
+        if (LLVMGetVectorSize(type) > IMPORT_MAX_LANES)
+            refuse_size(importer, "the number of lanes of a vector", IMPORT_MAX_LANES);
+        return type_vector(
+            importer->module->types, import_flat_type(importer, LLVMGetElementType(type)),
+            LLVMGetVectorSize(type), LLVMGetTypeKind(type) == LLVMScalableVectorTypeKind);
+    case LLVMFunctionTypeKind:
+        return import_function_type(importer, type);
     default:
         refuse_type(importer, "type", type);
     }
@@ -46,7 +101,7 @@ static _Noreturn void refuse_type_size(Importer *importer) {
 const Type *import_array_type(Importer *importer, const Type *element, uint64_t count) {
     if (element->size && count > IMPORT_MAX_TYPE_BYTES / element->size)
         refuse_type_size(importer);
-    return type_array(importer->module->arena, element, count);
+    return type_array(importer->module->types, element, count);
 }
 
 static KnownType import_nested(Importer *importer, LLVMTypeRef type, unsigned depth);
@@ -66,7 +121,7 @@ static KnownType import_struct(Importer *importer, LLVMTypeRef source, unsigned 
     if (!LLVMIsLiteralStruct(source))
         name = LLVMGetStructName(source) ? LLVMGetStructName(source) : "unnamed";
     const Type *type =
-        type_struct(importer->module->arena, name, fields, count, LLVMIsPackedStruct(source));
+        type_struct(importer->module->types, name, fields, count, LLVMIsPackedStruct(source));
     if (type->size > IMPORT_MAX_TYPE_BYTES)
         refuse_type_size(importer);
     return (KnownType){type, height + 1};
@@ -75,7 +130,7 @@ static KnownType import_struct(Importer *importer, LLVMTypeRef source, unsigned 
 static KnownType import_nested(Importer *importer, LLVMTypeRef type, unsigned depth) {
     LLVMTypeKind kind = LLVMGetTypeKind(type);
     if (kind != LLVMArrayTypeKind && kind != LLVMStructTypeKind)
-        return (KnownType){import_scalar_type(importer, type), 0};
+        return (KnownType){import_flat_type(importer, type), 0};
     KnownType *known = map_get_pointer(&importer->types, type);
     if (depth + (known ? known->height : 1) > IMPORT_MAX_NESTING)
         refuse_size(importer, "the nesting of a type", IMPORT_MAX_NESTING);
@@ -90,6 +145,7 @@ static KnownType import_nested(Importer *importer, LLVMTypeRef type, unsigned de
         known->type = import_array_type(importer, element.type, LLVMGetArrayLength2(type));
         known->height = element.height + 1;
     }
+    check_member_layout(importer, type, known->type);
     map_set_pointer(&importer->types, type, known);
     return *known;
 }
@@ -102,54 +158,28 @@ const Type *import_type_of(Importer *importer, LLVMValueRef value) {
     return import_type(importer, LLVMTypeOf(value));
 }
 
-static void collect_pieces(Importer *importer, const Type *type, uint64_t offset,
-                           PieceVec *pieces) {
-    if (type_is_scalar(type)) {
-        if (pieces->count == IMPORT_MAX_AGGREGATE_SCALARS)
-            refuse_size(importer, "the number of scalars in a value", IMPORT_MAX_AGGREGATE_SCALARS);
-        VEC_PUSH(importer->scratch, pieces, (AggregateLeaf){type, offset});
-        return;
-    }
-    for (uint64_t i = 0; type->size && i < type->count; i++) {
-        AggregateLeaf member = type_member(type, i);
-        collect_pieces(importer, member.type, offset + member.offset, pieces);
-    }
-}
-
-PieceVec type_pieces(Importer *importer, const Type *type) {
-    PieceVec pieces = {0};
-    collect_pieces(importer, type, 0, &pieces);
-    return pieces;
-}
-
-AggregateLeaf type_member(const Type *type, uint64_t index) {
-    if (type->kind == TYPE_ARRAY)
-        return (AggregateLeaf){type->element, index * type->element->size};
-    return (AggregateLeaf){type->fields[index], type->offsets[index]};
-}
-
-void check_data_layout(Importer *importer, LLVMModuleRef source) {
-    const char *text = LLVMGetDataLayoutStr(source);
-    LLVMTargetDataRef layout = LLVMGetModuleDataLayout(source);
+void check_data_layout(Importer *importer) {
+    const char *text = LLVMGetDataLayoutStr(importer->source);
+    LLVMTargetDataRef layout = LLVMGetModuleDataLayout(importer->source);
     LLVMContextRef context = importer->context;
     LLVMTypeRef byte = LLVMInt8TypeInContext(context);
-    LLVMTypeRef probes[] = {
-        LLVMInt16TypeInContext(context),
-        LLVMInt32TypeInContext(context),
-        LLVMInt64TypeInContext(context),
-        LLVMFloatTypeInContext(context),
-        LLVMDoubleTypeInContext(context),
-        LLVMPointerTypeInContext(context, 0),
-        LLVMStructTypeInContext(context, &byte, 1, false),
+    LLVMTypeRef pointer = LLVMPointerTypeInContext(context, 0);
+    const struct {
+        LLVMTypeRef type;
+        unsigned align;
+    } probes[] = {
+        {LLVMInt16TypeInContext(context), 2},
+        {LLVMInt32TypeInContext(context), 4},
+        {LLVMInt64TypeInContext(context), 8},
+        {LLVMFloatTypeInContext(context), 4},
+        {LLVMDoubleTypeInContext(context), 8},
+        {pointer, 8},
+        {LLVMStructTypeInContext(context, &byte, 1, false), 1},
     };
-    bool ours = LLVMByteOrder(layout) == LLVMLittleEndian && LLVMPointerSize(layout) == 8;
+    bool ours = LLVMByteOrder(layout) == LLVMLittleEndian && LLVMPointerSize(layout) == 8 &&
+                !has_narrow_index(text);
     for (size_t i = 0; i < COUNT_OF(probes); i++)
-        ours &=
-            LLVMABIAlignmentOfType(layout, probes[i]) == import_type(importer, probes[i])->align;
-    if (*text && !ours)
-        refuse(importer, "data layout \"%s\", which is not little-endian LP64", text);
-}
-
-size_t piece_count(Importer *importer, const Type *type) {
-    return type_is_scalar(type) ? 1 : type_pieces(importer, type).count;
+        ours &= LLVMABIAlignmentOfType(layout, probes[i].type) == probes[i].align;
+    if (!ours)
+        note_foreign_layout(importer);
 }

@@ -1,4 +1,4 @@
-// Types, constants, globals and metadata in LLVM's text.
+// Types, constants and globals in LLVM's text.
 #include "ir/core/initializer.h"
 #include "ir/llvm/print/printer.h"
 #include "support/bits.h"
@@ -44,9 +44,18 @@ static const char *spell_struct(Printer *printer, const Type *type) {
     if (!spelling) {
         spelling = type->name ? define_struct(printer, type) : spell_fields(printer, type);
         map_set_pointer(&printer->struct_spellings, type, spelling);
-        printer->uses_structs = true;
+        printer->needs_layout = true;
     }
     return spelling;
+}
+
+static const char *spell_function_type(Printer *printer, const Type *type) {
+    StrBuf text = {.arena = printer->scratch};
+    strbuf_printf(&text, "%s (", spell_type(printer, type->element));
+    for (size_t i = 0; i < type->count; i++)
+        strbuf_printf(&text, "%s%s", i ? ", " : "", spell_type(printer, type->fields[i]));
+    strbuf_puts(&text, !type->variadic ? ")" : type->count ? ", ...)" : "...)");
+    return text.data;
 }
 
 const char *spell_type(Printer *printer, const Type *type) {
@@ -56,10 +65,23 @@ const char *spell_type(Printer *printer, const Type *type) {
     case TYPE_VOID:
         return "void";
     case TYPE_INT:
-        return common[type->bits] ? common[type->bits]
-                                  : arena_printf(printer->scratch, "i%u", type->bits);
+        printer->needs_layout |= type_is_wide(type);
+        return !type_is_wide(type) && common[type->bits]
+                   ? common[type->bits]
+                   : arena_printf(printer->scratch, "i%u", type->bits);
     case TYPE_FLOAT:
-        return type->bits == 32 ? "float" : "double";
+        return type == type_half()     ? "half"
+               : type == type_bfloat() ? "bfloat"
+               : type->bits == 32      ? "float"
+                                       : "double";
+    case TYPE_TOKEN:
+        return "token";
+    case TYPE_VECTOR:
+        return arena_printf(printer->scratch, "<%s%" PRIu64 " x %s>",
+                            type->scalable ? "vscale x " : "", type->count,
+                            spell_type(printer, type->element));
+    case TYPE_FUNCTION:
+        return spell_function_type(printer, type);
     case TYPE_PTR:
         return "ptr";
     case TYPE_ARRAY:
@@ -90,8 +112,24 @@ static void print_real(StrBuf *out, uint64_t double_bits) {
         strbuf_printf(out, "0x%016" PRIX64, double_bits);
 }
 
-static void print_scalar(StrBuf *out, const Type *type, uint64_t bits) {
-    if (type->kind == TYPE_FLOAT)
+void print_integer(StrBuf *out, unsigned bits, const uint64_t *words) {
+    if (bits <= WORD_BITS) {
+        strbuf_printf(out, "%" PRId64, bits_signed(words[0], bits));
+        return;
+    }
+    unsigned top = (bits - 1) / WORD_BITS;
+    while (top && !words[top])
+        top--;
+    strbuf_printf(out, top ? "u0x%" PRIX64 : "%" PRIu64, words[top]);
+    while (top--)
+        strbuf_printf(out, "%016" PRIX64, words[top]);
+}
+
+static void print_scalar(StrBuf *out, const Type *type, const uint64_t *words) {
+    uint64_t bits = words[0];
+    if (type->kind == TYPE_FLOAT && type->bits == 16)
+        strbuf_printf(out, "0x%c%04" PRIX64, type == type_half() ? 'H' : 'R', bits);
+    else if (type->kind == TYPE_FLOAT)
         print_real(out, type->bits == 32 ? widen_float(bits) : bits);
     else if (type->kind == TYPE_PTR && bits)
         strbuf_printf(out, "inttoptr (i64 %" PRId64 " to ptr)", (int64_t)bits);
@@ -100,7 +138,63 @@ static void print_scalar(StrBuf *out, const Type *type, uint64_t bits) {
     else if (type->bits == 1)
         strbuf_puts(out, bits ? "true" : "false");
     else
-        strbuf_printf(out, "%" PRId64, bits_signed(bits, type->bits));
+        print_integer(out, type->bits, words);
+}
+
+static const char *opening_of(const Type *type) {
+    return type->kind == TYPE_ARRAY    ? "["
+           : type->kind == TYPE_VECTOR ? "<"
+           : type->packed              ? "<{ "
+                                       : "{ ";
+}
+
+static const char *closing_of(const Type *type) {
+    return type->kind == TYPE_ARRAY    ? "]"
+           : type->kind == TYPE_VECTOR ? ">"
+           : type->packed              ? " }>"
+                                       : " }";
+}
+
+void print_typed(Printer *printer, const char *before, const Value *value) {
+    strbuf_puts(printer->out, before);
+    strbuf_puts(printer->out, spell_type(printer, value->type));
+    strbuf_putc(printer->out, ' ');
+    print_llvm_value(printer, value);
+}
+
+enum { SPLAT_VERSION = 18 };
+
+static void print_splat(Printer *printer, const Type *type, const Value *lane) {
+    if (printer->llvm_version >= SPLAT_VERSION) {
+        print_typed(printer, "splat (", lane);
+        strbuf_putc(printer->out, ')');
+        return;
+    }
+    const char *vector = spell_type(printer, type);
+    strbuf_printf(printer->out, "shufflevector (%s insertelement (%s poison", vector, vector);
+    print_typed(printer, ", ", lane);
+    strbuf_printf(printer->out, ", i64 0), %s poison, %s zeroinitializer)", vector,
+                  spell_type(printer, type_with_lane(&printer->types, type, type_int(32))));
+}
+
+static void print_compound(Printer *printer, const Compound *compound) {
+    const Type *type = compound->value.type;
+    if (constant_is_zero(&compound->value)) {
+        strbuf_puts(printer->out, type->kind == TYPE_TOKEN ? "none" : "zeroinitializer");
+    } else if (type->kind == TYPE_VECTOR && compound->count == 1 &&
+               (type->scalable || printer->llvm_version >= SPLAT_VERSION)) {
+        print_splat(printer, type, compound->members[0]);
+    } else {
+        for (size_t i = 0; i < type->count; i++)
+            print_typed(printer, i ? ", " : opening_of(type),
+                        compound->members[compound->count == 1 ? 0 : i]);
+        strbuf_puts(printer->out, closing_of(type));
+    }
+}
+
+static const char *spell_address(Printer *printer, const Value *symbol) {
+    return as_global(symbol) ? spell_global(printer, as_global(symbol))
+                             : spell_function(printer, as_function(symbol));
 }
 
 void print_llvm_value(Printer *printer, const Value *value) {
@@ -110,10 +204,14 @@ void print_llvm_value(Printer *printer, const Value *value) {
         print_local(printer, value);
         break;
     case VALUE_GLOBAL:
-        strbuf_printf(printer->out, "@%s", spell_global(printer, as_global(value)));
+    case VALUE_FUNCTION:
+        strbuf_printf(printer->out, "@%s", spell_address(printer, value));
+        break;
+    case VALUE_COMPOUND:
+        print_compound(printer, as_compound(value));
         break;
     case VALUE_CONSTANT:
-        print_scalar(printer->out, value->type, as_constant(value)->bits);
+        print_scalar(printer->out, value->type, constant_words(as_constant(value)));
         break;
     case VALUE_UNDEF:
         strbuf_puts(printer->out, "undef");
@@ -126,7 +224,7 @@ void print_llvm_value(Printer *printer, const Value *value) {
 
 static void print_address(Printer *printer, const Type *type, const GlobalPointer *pointer) {
     StrBuf *out = printer->out;
-    const char *name = spell_global(printer, pointer->target);
+    const char *name = spell_address(printer, pointer->target);
     if (type->kind == TYPE_INT)
         strbuf_puts(out, "ptrtoint (ptr ");
     if (pointer->addend)
@@ -143,69 +241,67 @@ static void print_contents(Printer *printer, const Global *global, const Type *t
     strbuf_printf(out, "%s ", spell_type(printer, type));
     const GlobalPointer *pointer = initializer_pointer(global, offset, type->size);
     bool is_array = type->kind == TYPE_ARRAY;
-    if (type_is_scalar(type) && pointer) {
+    InitialByte state = initializer_state(global, offset, type->size);
+    bool has_undefined =
+        global->undefined && (memchr(global->undefined + offset, INITIAL_UNDEF, type->size) ||
+                              memchr(global->undefined + offset, INITIAL_POISON, type->size));
+    if (state != INITIAL_DEFINED) {
+        strbuf_puts(out, state == INITIAL_UNDEF ? "undef" : "poison");
+    } else if (type_is_scalar(type) && pointer) {
         print_address(printer, type, pointer);
     } else if (type_is_scalar(type)) {
-        print_scalar(out, type, initializer_bits(global, offset, type));
-    } else if (initializer_is_zero(global, offset, type->size)) {
+        uint64_t words[MAX_WORDS] = {0};
+        if (global->bytes)
+            memcpy(words, global->bytes + offset, type->size);
+        print_scalar(out, type, words);
+    } else if (!has_undefined && initializer_is_zero(global, offset, type->size)) {
         strbuf_puts(out, "zeroinitializer");
-    } else if (is_array && type->element == type_int(8)) {
+    } else if (!has_undefined && is_array && type->element == type_int(8)) {
         strbuf_putc(out, 'c');
         print_quoted(out, global->bytes + offset, type->size);
     } else {
-        strbuf_puts(out, is_array ? "[" : type->packed ? "<{ " : "{ ");
+        strbuf_puts(out, opening_of(type));
         for (uint64_t i = 0; i < type->count; i++) {
             strbuf_puts(out, i ? ", " : "");
             print_contents(printer, global, member_type(type, i), offset + member_offset(type, i));
         }
-        strbuf_puts(out, is_array ? "]" : type->packed ? " }>" : " }");
+        strbuf_puts(out, closing_of(type));
     }
+}
+
+const char *spell_linkage(Linkage linkage, bool internal, bool defined) {
+    static const char *const spellings[] = {
+        [LINKAGE_EXTERNAL] = "dso_local",
+        [LINKAGE_WEAK] = "weak dso_local",
+        [LINKAGE_WEAK_ODR] = "weak_odr dso_local",
+        [LINKAGE_COMMON] = "common dso_local",
+        [LINKAGE_EXTERN_WEAK] = "extern_weak",
+        [LINKAGE_LINKONCE] = "linkonce dso_local",
+        [LINKAGE_LINKONCE_ODR] = "linkonce_odr dso_local",
+        [LINKAGE_AVAILABLE_EXTERNALLY] = "available_externally",
+    };
+    if (!defined && linkage != LINKAGE_EXTERN_WEAK)
+        return "external";
+    return internal ? "internal" : spellings[linkage];
+}
+
+const char *spell_unnamed_addr(UnnamedAddr unnamed_addr) {
+    return unnamed_addr == ADDR_UNNAMED         ? " unnamed_addr"
+           : unnamed_addr == ADDR_LOCAL_UNNAMED ? " local_unnamed_addr"
+                                                : "";
 }
 
 void print_llvm_global(Printer *printer, const Global *global) {
     StrBuf *out = printer->out;
-    const char *linkage = global->declared   ? "external"
-                          : global->internal ? "internal"
-                                             : "dso_local";
-    strbuf_printf(out, "@%s = %s %s ", spell_global(printer, global), linkage,
+    strbuf_printf(out, "@%s = %s%s%s %s ", spell_global(printer, global),
+                  spell_linkage(global->linkage, global->internal, !global->declared),
+                  global->per_thread ? " thread_local" : "",
+                  spell_unnamed_addr(global->unnamed_addr),
                   global->constant ? "constant" : "global");
     if (global->declared)
         strbuf_puts(out, spell_type(printer, global->memory_type));
     else
-        print_contents(printer, global, initializer_type(printer->scratch, global), 0);
+        print_contents(printer, global, initializer_type(&printer->types, global), 0);
     strbuf_printf(out, ", align %" PRIu64 "\n",
                   global->align ? global->align : global->memory_type->align);
-}
-
-const char *metadata_node(Printer *printer, const char *contents) {
-    const char *node = map_get_string(&printer->nodes_by_text, contents);
-    if (!node) {
-        node = arena_printf(printer->scratch, "!%zu", printer->nodes_by_text.count);
-        map_set_string(&printer->nodes_by_text, contents, node);
-        strbuf_printf(&printer->node_definitions, "%s = !{%s}\n", node, contents);
-    }
-    return node;
-}
-
-static const char *metadata_tag_type(Printer *printer, const TbaaType *type) {
-    const char *node = map_get_pointer(&printer->tag_nodes, type);
-    if (node)
-        return node;
-    StrBuf contents = {.arena = printer->scratch};
-    strbuf_putc(&contents, '!');
-    print_quoted(&contents, type->name, type->name ? strlen(type->name) : 0);
-    for (size_t i = 0; i < type->member_count; i++) {
-        const char *member = metadata_tag_type(printer, type->members[i].type);
-        strbuf_printf(&contents, ", %s, i64 %" PRIu64, member, type->members[i].offset);
-    }
-    node = metadata_node(printer, contents.data);
-    map_set_pointer(&printer->tag_nodes, type, node);
-    return node;
-}
-
-const char *metadata_tag(Printer *printer, const TbaaTag *tag) {
-    const char *base = metadata_tag_type(printer, tag->base);
-    const char *access = metadata_tag_type(printer, tag->access);
-    return metadata_node(
-        printer, arena_printf(printer->scratch, "%s, %s, i64 %" PRIu64, base, access, tag->offset));
 }

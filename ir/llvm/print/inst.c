@@ -1,47 +1,39 @@
 // Instructions in LLVM's text.
 #include "ir/llvm/print/printer.h"
 
-#include <inttypes.h>
-
 // The first LLVM that reads a flag, where that is later than 16.
 static unsigned flag_version(Opcode op, unsigned flag) {
-    if (flag == FLAG_SAMESIGN)
+    if (flag == FLAG_SAMESIGN || op == OP_FPTRUNC || op == OP_FPEXT)
         return 20;
-    if (op == OP_TRUNC || op == OP_UITOFP || (op == OP_GEP && flag == FLAG_NUW))
+    if (op == OP_TRUNC || op == OP_UITOFP || (op == OP_GEP && flag != FLAG_INBOUNDS))
         return 19;
     return flag == FLAG_DISJOINT || flag == FLAG_NNEG ? 18 : 0;
 }
 
-enum { UNSIZED_LIFETIME_VERSION = 22 };
-
-static void print_flags(Printer *printer, const Inst *inst) {
+void print_flags(Printer *printer, const Inst *inst, unsigned flags) {
     static const struct {
         unsigned flag;
         const char *text;
     } spellings[] = {
-        {FLAG_INBOUNDS, " inbounds"}, {FLAG_NUW, " nuw"},           {FLAG_NSW, " nsw"},
-        {FLAG_EXACT, " exact"},       {FLAG_DISJOINT, " disjoint"}, {FLAG_NNEG, " nneg"},
-        {FLAG_SAMESIGN, " samesign"}, {FLAG_VOLATILE, " volatile"},
+        {FLAG_INBOUNDS, " inbounds"}, {FLAG_NUSW, " nusw"},         {FLAG_NUW, " nuw"},
+        {FLAG_NSW, " nsw"},           {FLAG_EXACT, " exact"},       {FLAG_DISJOINT, " disjoint"},
+        {FLAG_NNEG, " nneg"},         {FLAG_SAMESIGN, " samesign"}, {FLAG_WEAK, " weak"},
+        {FLAG_VOLATILE, " volatile"}, {FAST_MATH_FLAGS, " fast"},   {FLAG_REASSOC, " reassoc"},
+        {FLAG_NNAN, " nnan"},         {FLAG_NINF, " ninf"},         {FLAG_NSZ, " nsz"},
+        {FLAG_ARCP, " arcp"},         {FLAG_CONTRACT, " contract"}, {FLAG_AFN, " afn"},
     };
-    for (size_t i = 0; i < COUNT_OF(spellings); i++)
-        if ((inst->flags & spellings[i].flag) &&
-            printer->llvm_version >= flag_version(inst->op, spellings[i].flag))
+    for (size_t i = 0; flags && i < COUNT_OF(spellings); i++) {
+        unsigned flag = spellings[i].flag;
+        if ((flags & flag) == flag && printer->llvm_version >= flag_version(inst->op, flag)) {
             strbuf_puts(printer->out, spellings[i].text);
+            flags &= ~flag;
+        }
+    }
 }
 
-const char *spell_extension(Extension extension) {
-    return extension == EXTEND_SIGN ? "signext " : extension == EXTEND_ZERO ? "zeroext " : "";
-}
-
-static void print_type(Printer *printer, const char *before, const Type *type) {
+static void print_type_after(Printer *printer, const char *before, const Type *type) {
     strbuf_puts(printer->out, before);
     strbuf_puts(printer->out, spell_type(printer, type));
-}
-
-static void print_typed(Printer *printer, const char *before, const Value *value) {
-    print_type(printer, before, value->type);
-    strbuf_putc(printer->out, ' ');
-    print_llvm_value(printer, value);
 }
 
 static void print_typed_operands(Printer *printer, const char *before, const Inst *inst) {
@@ -53,84 +45,9 @@ static void print_label(Printer *printer, const char *before, const Block *block
     strbuf_printf(printer->out, "%slabel %%%s", before, spell_block(printer, block));
 }
 
-// What an intrinsic's name is overloaded on.
-static const char *intrinsic_suffix(Printer *printer, const Inst *inst) {
-    switch (inst->op) {
-    case OP_MEMCPY:
-    case OP_MEMMOVE:
-        return ".p0.p0.i64";
-    case OP_MEMSET:
-        return ".p0.i64";
-    case OP_LIFETIME_START:
-    case OP_LIFETIME_END:
-        return ".p0";
-    case OP_ASSUME:
-        return "";
-    default:
-        return arena_printf(printer->scratch, ".%c%u",
-                            inst->value.type->kind == TYPE_FLOAT ? 'f' : 'i',
-                            inst->value.type->bits);
-    }
-}
-
-static void declare_intrinsic(Printer *printer, const char *declaration) {
-    if (map_get_string(&printer->declared, declaration))
-        return;
-    map_set_string(&printer->declared, declaration, declaration);
-    strbuf_printf(&printer->intrinsic_declarations, "declare %s)\n", declaration);
-}
-
-static void print_intrinsic(Printer *printer, const Inst *inst) {
-    StrBuf *out = printer->out;
-    StrBuf declaration = {.arena = printer->scratch};
-    strbuf_printf(&declaration, "%s @%s%s(", spell_type(printer, inst->value.type),
-                  opcode_table[inst->op].name, intrinsic_suffix(printer, inst));
-    strbuf_printf(out, "call %s", declaration.data);
-
-    if ((inst->op == OP_LIFETIME_START || inst->op == OP_LIFETIME_END) &&
-        printer->llvm_version < UNSIZED_LIFETIME_VERSION) {
-        const Inst *slot = as_op(inst_operand(inst, 0), OP_ALLOCA);
-        strbuf_printf(out, "i64 %" PRId64 ", ", slot ? (int64_t)slot->memory_type->size : -1);
-        strbuf_puts(&declaration, "i64, ");
-    }
-    print_typed_operands(printer, "", inst);
-    for (size_t i = 0; i < inst->operand_count; i++)
-        strbuf_printf(&declaration, "%s%s", i ? ", " : "",
-                      spell_type(printer, inst_operand(inst, i)->type));
-    // An intrinsic takes its one flag as a last argument.
-    if (opcode_table[inst->op].allowed_flags) {
-        strbuf_puts(out, inst->flags ? ", i1 true" : ", i1 false");
-        strbuf_puts(&declaration, ", i1");
-    }
-    strbuf_putc(out, ')');
-    declare_intrinsic(printer, declaration.data);
-}
-
-static void print_call(Printer *printer, const Inst *call) {
-    StrBuf *out = printer->out;
-    const Function *callee = call->callee;
-    strbuf_putc(out, ' ');
-    print_type(printer, spell_extension(callee->return_extension), callee->return_type);
-    if (callee->variadic) {
-        strbuf_puts(out, " (");
-        for (size_t i = 0; i < callee->param_count; i++)
-            strbuf_printf(out, "%s, ", spell_type(printer, callee->params[i].value.type));
-        strbuf_puts(out, "...)");
-    }
-    strbuf_printf(out, " @%s(", spell_function(printer, callee));
-    for (size_t i = 0; i < call->operand_count; i++) {
-        print_type(printer, i ? ", " : "", inst_operand(call, i)->type);
-        strbuf_putc(out, ' ');
-        if (i < callee->param_count)
-            strbuf_puts(out, spell_extension(callee->params[i].extension));
-        print_llvm_value(printer, inst_operand(call, i));
-    }
-    strbuf_putc(out, ')');
-}
-
 // LLVM wants one entry for each edge.
 static void print_phi(Printer *printer, const Inst *phi) {
-    print_type(printer, " ", phi->value.type);
+    print_type_after(printer, " ", phi->value.type);
     const char *separator = " [ ";
     for (size_t i = 0; i < phi->operand_count; i++) {
         const Inst *terminator = block_terminator(phi->blocks[i]);
@@ -165,7 +82,10 @@ static void print_ordering_and_alignment(Printer *printer, const Inst *inst) {
         [ORDER_RELEASE] = " release",     [ORDER_ACQ_REL] = " acq_rel",
         [ORDER_SEQ_CST] = " seq_cst",
     };
+    if (inst->flags & FLAG_SINGLE_THREAD)
+        strbuf_puts(printer->out, " syncscope(\"singlethread\")");
     strbuf_puts(printer->out, orderings[inst->ordering]);
+    strbuf_puts(printer->out, orderings[inst->failure_ordering]);
     if (inst->align)
         strbuf_printf(printer->out, ", align %u", inst->align);
 }
@@ -175,6 +95,33 @@ static void print_pair(Printer *printer, const Inst *inst) {
     print_typed(printer, " ", inst_operand(inst, 0));
     strbuf_puts(printer->out, ", ");
     print_llvm_value(printer, inst_operand(inst, 1));
+}
+
+static void print_landingpad(Printer *printer, const Inst *inst) {
+    print_type_after(printer, " ", inst->value.type);
+    strbuf_puts(printer->out, inst->flags & FLAG_CLEANUP ? " cleanup" : "");
+    for (size_t i = 0; i < inst->operand_count; i++) {
+        const Value *clause = inst_operand(inst, i);
+        print_typed(printer, clause->type->kind == TYPE_ARRAY ? " filter " : " catch ", clause);
+    }
+}
+
+static void print_mask(Printer *printer, const Inst *shuffle) {
+    StrBuf *out = printer->out;
+    print_type_after(printer, ", ",
+                     type_with_lane(&printer->types, shuffle->value.type, type_int(32)));
+    if (shuffle->value.type->scalable) {
+        strbuf_puts(out, shuffle->indices[0] == POISON_LANE ? " poison" : " zeroinitializer");
+        return;
+    }
+    for (size_t i = 0; i < shuffle->index_count; i++) {
+        strbuf_puts(out, i ? ", i32 " : " <i32 ");
+        if (shuffle->indices[i] == POISON_LANE)
+            strbuf_puts(out, "poison");
+        else
+            strbuf_printf(out, "%d", shuffle->indices[i]);
+    }
+    strbuf_putc(out, '>');
 }
 
 static void print_operands(Printer *printer, const Inst *inst) {
@@ -187,20 +134,35 @@ static void print_operands(Printer *printer, const Inst *inst) {
     case OP_PHI:
         print_phi(printer, inst);
         return;
-    case OP_CALL:
-        print_call(printer, inst);
+    case OP_LANDINGPAD:
+        print_landingpad(printer, inst);
+        return;
+    case OP_SHUFFLEVECTOR:
+        print_typed_operands(printer, " ", inst);
+        print_mask(printer, inst);
+        return;
+    case OP_VA_ARG:
+        print_typed_operands(printer, " ", inst);
+        print_type_after(printer, ", ", inst->value.type);
+        return;
+    case OP_ATOMICRMW:
+        strbuf_printf(printer->out, " %s", rmw_names[inst->rmw]);
+        print_typed_operands(printer, " ", inst);
+        print_ordering_and_alignment(printer, inst);
         return;
     case OP_SWITCH:
         print_switch(printer, inst);
         return;
     case OP_ALLOCA:
+    case OP_DYNAMIC_ALLOCA:
     case OP_GEP:
     case OP_LOAD:
-        print_type(printer, " ", inst->op == OP_LOAD ? inst->value.type : inst->memory_type);
+        print_type_after(printer, " ", inst->op == OP_LOAD ? inst->value.type : inst->memory_type);
         print_typed_operands(printer, ", ", inst);
         print_ordering_and_alignment(printer, inst);
         return;
     case OP_STORE:
+    case OP_CMPXCHG:
     case OP_FENCE:
         print_typed_operands(printer, " ", inst);
         print_ordering_and_alignment(printer, inst);
@@ -208,12 +170,14 @@ static void print_operands(Printer *printer, const Inst *inst) {
     default:
         break;
     }
-    if (opcode_table[inst->op].operand_count == 2)
+    if (opcode_has(inst->op, TRAIT_INT_BINARY | TRAIT_FLOAT_MATH) && inst->operand_count == 2)
         print_pair(printer, inst);
     else
         print_typed_operands(printer, " ", inst);
     if (opcode_has(inst->op, TRAIT_CAST))
-        print_type(printer, " to ", inst->value.type);
+        print_type_after(printer, " to ", inst->value.type);
+    for (size_t i = 0; i < inst->index_count; i++)
+        strbuf_printf(printer->out, ", %d", inst->indices[i]);
     if (inst->op == OP_RET && !inst->operand_count)
         strbuf_puts(printer->out, " void");
     for (size_t i = 0; i < inst->block_count; i++)
@@ -225,27 +189,13 @@ void print_llvm_inst(Printer *printer, const Inst *inst) {
         print_local(printer, &inst->value);
         strbuf_puts(printer->out, " = ");
     }
-    if (opcode_has(inst->op, TRAIT_INTRINSIC)) {
-        print_intrinsic(printer, inst);
+    if (opcode_has(inst->op, TRAIT_INTRINSIC | TRAIT_CALL)) {
+        print_llvm_call(printer, inst);
         return;
     }
     strbuf_puts(printer->out, opcode_table[inst->op].name);
-    if (inst->ordering != ORDER_NOT_ATOMIC && inst->op != OP_FENCE)
+    if (inst->ordering != ORDER_NOT_ATOMIC && (inst->op == OP_LOAD || inst->op == OP_STORE))
         strbuf_puts(printer->out, " atomic");
-    print_flags(printer, inst);
+    print_flags(printer, inst, inst->flags);
     print_operands(printer, inst);
-}
-
-void print_attachments(Printer *printer, const Inst *inst) {
-    if (inst->tag)
-        strbuf_printf(printer->out, ", !tbaa %s", metadata_tag(printer, inst->tag));
-    if (inst->flags & FLAG_INVARIANT)
-        strbuf_printf(printer->out, ", !invariant.load %s", metadata_node(printer, ""));
-    if (inst->weights && inst->op != OP_JUMP) {
-        StrBuf weights = {.arena = printer->scratch};
-        strbuf_puts(&weights, "!\"branch_weights\"");
-        for (size_t i = 0; i < inst->block_count; i++)
-            strbuf_printf(&weights, ", i32 %u", inst->weights[i]);
-        strbuf_printf(printer->out, ", !prof %s", metadata_node(printer, weights.data));
-    }
 }

@@ -1,5 +1,6 @@
 // The LLVM printer: modules and functions. The body of a module is printed first, because it
 // decides which struct types must be defined above it.
+#include "ir/core/unsupported.h"
 #include "ir/llvm/print/printer.h"
 
 #include <inttypes.h>
@@ -12,6 +13,7 @@ static Printer printer_new(Arena *scratch, StrBuf *out, unsigned llvm_version) {
         .out = out,
         .prefix = "",
         .llvm_version = llvm_version ? llvm_version : UINT_MAX,
+        .types = {{.arena = scratch}},
         .struct_spellings = {.arena = scratch},
         .structs_by_name = {.arena = scratch},
         .struct_definitions = {.arena = scratch},
@@ -26,56 +28,23 @@ static Printer printer_new(Arena *scratch, StrBuf *out, unsigned llvm_version) {
 static void print_param(Printer *printer, const Param *param, bool with_name) {
     StrBuf *out = printer->out;
     strbuf_puts(out, spell_type(printer, param->value.type));
-    if (param->extension != EXTEND_NONE)
-        strbuf_puts(out, param->extension == EXTEND_SIGN ? " signext" : " zeroext");
-    if (param->noalias)
-        strbuf_puts(out, " noalias");
-    if (param->nonnull)
-        strbuf_puts(out, " nonnull");
-    if (param->denied)
-        strbuf_puts(out, param->denied == ACCESS_WRITE  ? " readonly"
-                         : param->denied == ACCESS_READ ? " writeonly"
-                                                        : " readnone");
-    if (param->align)
-        strbuf_printf(out, " align %u", param->align);
-    if (param->dereferenceable)
-        strbuf_printf(out, " dereferenceable(%" PRIu64 ")", param->dereferenceable);
+    print_attributes(printer, &param->attributes, param->value.type);
     if (with_name) {
         strbuf_putc(out, ' ');
         print_local(printer, &param->value);
     }
 }
 
-static void print_memory_effects(StrBuf *out, MemoryEffects memory) {
-    static const char *const names[] = {[ACCESS_NONE] = "none",
-                                        [ACCESS_READ] = "read",
-                                        [ACCESS_WRITE] = "write",
-                                        [ACCESS_READ_WRITE] = "readwrite"};
-    bool uniform = memory.argument == memory.other && memory.inaccessible == memory.other;
-    if (uniform && memory.other == ACCESS_READ_WRITE)
-        return;
-    const char *separator = "";
-    strbuf_puts(out, " memory(");
-    if (uniform || memory.other != ACCESS_NONE) {
-        strbuf_puts(out, names[memory.other]);
-        separator = ", ";
-    }
-    if (memory.argument != memory.other) {
-        strbuf_printf(out, "%sargmem: %s", separator, names[memory.argument]);
-        separator = ", ";
-    }
-    if (memory.inaccessible != memory.other)
-        strbuf_printf(out, "%sinaccessiblemem: %s", separator, names[memory.inaccessible]);
-    strbuf_putc(out, ')');
-}
-
 static void print_signature(Printer *printer, const Function *function) {
     StrBuf *out = printer->out;
-    const char *opening = !function->first     ? "declare"
-                          : function->internal ? "define internal"
-                                               : "define dso_local";
-    strbuf_printf(out, "%s %s%s @%s(", opening, spell_extension(function->return_extension),
-                  spell_type(printer, function->return_type), spell_function(printer, function));
+    strbuf_puts(out, function->first ? "define" : "declare");
+    if (function->first || function->linkage == LINKAGE_EXTERN_WEAK)
+        strbuf_printf(out, " %s",
+                      spell_linkage(function->linkage, function->internal, function->first));
+    strbuf_puts(out, spell_convention(function->convention));
+    print_attributes(printer, &function->result_attributes, function->return_type);
+    strbuf_printf(out, " %s @%s(", spell_type(printer, function->return_type),
+                  spell_function(printer, function));
     for (size_t i = 0; i < function->param_count; i++) {
         strbuf_puts(out, i ? ", " : "");
         print_param(printer, &function->params[i], function->first);
@@ -83,12 +52,10 @@ static void print_signature(Printer *printer, const Function *function) {
     if (function->variadic)
         strbuf_puts(out, function->param_count ? ", ..." : "...");
     strbuf_putc(out, ')');
-#define ATTRIBUTE(flag, name)          \
-    if (function->attributes & (flag)) \
-        strbuf_puts(out, " " name);
-#include "ir/llvm/attributes.def"
-#undef ATTRIBUTE
-    print_memory_effects(out, function->memory);
+    strbuf_puts(out, spell_unnamed_addr(function->unnamed_addr));
+    print_attributes(printer, &function->attributes, NULL);
+    if (function->personality)
+        print_typed(printer, " personality ", &function->personality->value);
 }
 
 static void print_body(Printer *printer, const Function *function) {
@@ -115,6 +82,8 @@ static void print_whole_function(Printer *printer, const Function *function) {
     printer->locals = (LocalNames){.function = function};
     if (function->first)
         name_locals(printer, true);
+    if (function->unsupported)
+        strbuf_printf(printer->out, "; %s\n", function->unsupported->topic);
     print_signature(printer, function);
     if (function->first)
         print_body(printer, function);
@@ -159,7 +128,7 @@ void print_unit(StrBuf *out, const Module *const *modules, const char *const *pr
 
     StrBuf target = {.arena = &scratch};
     const char *layout = options->data_layout;
-    if (!layout && printer.uses_structs)
+    if (!layout && printer.needs_layout)
         layout = PORTABLE_DATA_LAYOUT;
     if (layout)
         strbuf_printf(&target, "target datalayout = \"%s\"\n", layout);
@@ -193,5 +162,12 @@ void print_inst(StrBuf *out, const Inst *inst) {
     printer.one_line = true;
     printer.locals.function = inst->block ? inst->block->function : NULL;
     print_llvm_inst(&printer, inst);
+    arena_free(&scratch);
+}
+
+void print_type(StrBuf *out, const Type *type) {
+    Arena scratch = {0};
+    Printer printer = printer_new(&scratch, out, 0);
+    strbuf_puts(out, spell_type(&printer, type));
     arena_free(&scratch);
 }

@@ -1,7 +1,7 @@
-// LLVM's scalar intrinsics that have no opcode, written with those that have. Each expansion is
+// Scalar intrinsics that are not basic, written with basic opcodes. Each expansion is
 // straight-line code with the intrinsic's exact meaning, poison included.
-#ifndef IR_LLVM_IMPORT_EXPAND_H
-#define IR_LLVM_IMPORT_EXPAND_H
+#ifndef IR_LEGALIZE_EXPAND_H
+#define IR_LEGALIZE_EXPAND_H
 
 #include "ir/core/build.h"
 
@@ -14,8 +14,8 @@ typedef struct Expansion {
 
 typedef struct Expander Expander;
 
-// `name` lacks the overload suffix, as in "llvm.ctpop". NULL if there is no such expansion.
-const Expander *expander_find(const char *name);
+// NULL if there is no such expansion.
+const Expander *expander_find(Opcode op);
 Value *expand(const Expander *expander, Expansion *expansion);
 
 #endif

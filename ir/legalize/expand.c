@@ -1,6 +1,6 @@
 // The expansions of intrinsics. Operands are built in separate statements wherever both add
 // instructions, since C leaves the order of arguments open.
-#include "ir/llvm/import/expand.h"
+#include "ir/legalize/expand.h"
 #include "support/bits.h"
 
 #include <math.h>
@@ -8,7 +8,6 @@
 typedef enum Rounding { TO_EVEN, TO_ZERO, UP, DOWN, HALF_AWAY } Rounding;
 
 struct Expander {
-    const char *name;
     Value *(*build)(const Expander *how, Expansion *call);
     Opcode op; // tells the members of a family apart
     bool is_signed;
@@ -304,63 +303,48 @@ static Value *expand_is_fpclass(const Expander *how, Expansion *call) {
     return build_select(at, build_compare(at, FCMP_UNO, real, real), if_nan, if_number);
 }
 
-static const Expander expanders[] = {
-    {.name = "llvm.ctpop", .build = expand_ctpop},
-    {.name = "llvm.ctlz", .build = expand_count_zeros, .op = OP_LSHR},
-    {.name = "llvm.cttz", .build = expand_count_zeros, .op = OP_SHL},
-    {.name = "llvm.bswap", .build = expand_bswap},
-    {.name = "llvm.bitreverse", .build = expand_bitreverse},
-    {.name = "llvm.uadd.with.overflow", .build = expand_with_overflow, .op = OP_ADD},
-    {.name = "llvm.usub.with.overflow", .build = expand_with_overflow, .op = OP_SUB},
-    {.name = "llvm.umul.with.overflow", .build = expand_with_overflow, .op = OP_MUL},
-    {.name = "llvm.sadd.with.overflow",
-     .build = expand_with_overflow,
-     .op = OP_ADD,
-     .is_signed = true},
-    {.name = "llvm.ssub.with.overflow",
-     .build = expand_with_overflow,
-     .op = OP_SUB,
-     .is_signed = true},
-    {.name = "llvm.smul.with.overflow",
-     .build = expand_with_overflow,
-     .op = OP_MUL,
-     .is_signed = true},
-    {.name = "llvm.uadd.sat", .build = expand_saturating, .op = OP_ADD},
-    {.name = "llvm.usub.sat", .build = expand_saturating, .op = OP_SUB},
-    {.name = "llvm.ushl.sat", .build = expand_saturating, .op = OP_SHL},
-    {.name = "llvm.sadd.sat", .build = expand_saturating, .op = OP_ADD, .is_signed = true},
-    {.name = "llvm.ssub.sat", .build = expand_saturating, .op = OP_SUB, .is_signed = true},
-    {.name = "llvm.sshl.sat", .build = expand_saturating, .op = OP_SHL, .is_signed = true},
-    {.name = "llvm.ucmp", .build = expand_three_way},
-    {.name = "llvm.scmp", .build = expand_three_way, .is_signed = true},
-    {.name = "llvm.fmuladd", .build = expand_fmuladd},
-    {.name = "llvm.copysign", .build = expand_copysign},
-    {.name = "llvm.floor", .build = expand_rounding, .rounding = DOWN},
-    {.name = "llvm.ceil", .build = expand_rounding, .rounding = UP},
-    {.name = "llvm.trunc", .build = expand_rounding, .rounding = TO_ZERO},
-    {.name = "llvm.round", .build = expand_rounding, .rounding = HALF_AWAY},
-    {.name = "llvm.roundeven", .build = expand_rounding, .rounding = TO_EVEN},
-    {.name = "llvm.rint", .build = expand_rounding, .rounding = TO_EVEN},
-    {.name = "llvm.nearbyint", .build = expand_rounding, .rounding = TO_EVEN},
-    {.name = "llvm.is.fpclass", .build = expand_is_fpclass},
-    {.name = "llvm.minimum", .build = expand_extreme_or_nan, .op = OP_SMIN},
-    {.name = "llvm.maximum", .build = expand_extreme_or_nan, .op = OP_SMAX},
-    {.name = "llvm.minimumnum", .build = expand_extreme_number, .op = OP_SMIN},
-    {.name = "llvm.maximumnum", .build = expand_extreme_number, .op = OP_SMAX},
-    {.name = "llvm.minnum", .build = expand_extreme_number, .op = OP_SMIN},
-    {.name = "llvm.maxnum", .build = expand_extreme_number, .op = OP_SMAX},
-    {.name = "llvm.fptoui.sat", .build = expand_saturating_conversion, .op = OP_FPTOUI},
-    {.name = "llvm.fptosi.sat",
-     .build = expand_saturating_conversion,
-     .op = OP_FPTOSI,
-     .is_signed = true},
+static const Expander expanders[OPCODE_COUNT] = {
+    [OP_CTPOP] = {.build = expand_ctpop},
+    [OP_CTLZ] = {.build = expand_count_zeros, .op = OP_LSHR},
+    [OP_CTTZ] = {.build = expand_count_zeros, .op = OP_SHL},
+    [OP_BSWAP] = {.build = expand_bswap},
+    [OP_BITREVERSE] = {.build = expand_bitreverse},
+    [OP_UADD_OVERFLOW] = {.build = expand_with_overflow, .op = OP_ADD},
+    [OP_USUB_OVERFLOW] = {.build = expand_with_overflow, .op = OP_SUB},
+    [OP_UMUL_OVERFLOW] = {.build = expand_with_overflow, .op = OP_MUL},
+    [OP_SADD_OVERFLOW] = {.build = expand_with_overflow, .op = OP_ADD, .is_signed = true},
+    [OP_SSUB_OVERFLOW] = {.build = expand_with_overflow, .op = OP_SUB, .is_signed = true},
+    [OP_SMUL_OVERFLOW] = {.build = expand_with_overflow, .op = OP_MUL, .is_signed = true},
+    [OP_UADD_SAT] = {.build = expand_saturating, .op = OP_ADD},
+    [OP_USUB_SAT] = {.build = expand_saturating, .op = OP_SUB},
+    [OP_USHL_SAT] = {.build = expand_saturating, .op = OP_SHL},
+    [OP_SADD_SAT] = {.build = expand_saturating, .op = OP_ADD, .is_signed = true},
+    [OP_SSUB_SAT] = {.build = expand_saturating, .op = OP_SUB, .is_signed = true},
+    [OP_SSHL_SAT] = {.build = expand_saturating, .op = OP_SHL, .is_signed = true},
+    [OP_UCMP] = {.build = expand_three_way},
+    [OP_SCMP] = {.build = expand_three_way, .is_signed = true},
+    [OP_FMULADD] = {.build = expand_fmuladd},
+    [OP_COPYSIGN] = {.build = expand_copysign},
+    [OP_FLOOR] = {.build = expand_rounding, .rounding = DOWN},
+    [OP_CEIL] = {.build = expand_rounding, .rounding = UP},
+    [OP_FTRUNC] = {.build = expand_rounding, .rounding = TO_ZERO},
+    [OP_ROUND] = {.build = expand_rounding, .rounding = HALF_AWAY},
+    [OP_ROUNDEVEN] = {.build = expand_rounding, .rounding = TO_EVEN},
+    [OP_RINT] = {.build = expand_rounding, .rounding = TO_EVEN},
+    [OP_NEARBYINT] = {.build = expand_rounding, .rounding = TO_EVEN},
+    [OP_IS_FPCLASS] = {.build = expand_is_fpclass},
+    [OP_MINIMUM] = {.build = expand_extreme_or_nan, .op = OP_SMIN},
+    [OP_MAXIMUM] = {.build = expand_extreme_or_nan, .op = OP_SMAX},
+    [OP_MINIMUMNUM] = {.build = expand_extreme_number, .op = OP_SMIN},
+    [OP_MAXIMUMNUM] = {.build = expand_extreme_number, .op = OP_SMAX},
+    [OP_MINNUM] = {.build = expand_extreme_number, .op = OP_SMIN},
+    [OP_MAXNUM] = {.build = expand_extreme_number, .op = OP_SMAX},
+    [OP_FPTOUI_SAT] = {.build = expand_saturating_conversion, .op = OP_FPTOUI},
+    [OP_FPTOSI_SAT] = {.build = expand_saturating_conversion, .op = OP_FPTOSI, .is_signed = true},
 };
 
-const Expander *expander_find(const char *name) {
-    for (size_t i = 0; i < COUNT_OF(expanders); i++)
-        if (strcmp(expanders[i].name, name) == 0)
-            return &expanders[i];
-    return NULL;
+const Expander *expander_find(Opcode op) {
+    return expanders[op].build ? &expanders[op] : NULL;
 }
 
 Value *expand(const Expander *expander, Expansion *expansion) {

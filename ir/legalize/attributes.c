@@ -1,0 +1,129 @@
+// Lowering linkage, attributes and metadata. The basic IR has attributes only on signatures.
+#include "ir/legalize/legalizer.h"
+
+static void lower_global(Module *module, Global *global) {
+    if (global->linkage == LINKAGE_AVAILABLE_EXTERNALLY) {
+        global->declared = true;
+        global->bytes = NULL;
+        global->pointers.count = 0;
+    }
+    if (!memory_type_is_basic(global->memory_type))
+        global->memory_type = type_array(module->types, type_int(8), global->memory_type->size);
+    global->linkage = LINKAGE_EXTERNAL;
+    global->unnamed_addr = ADDR_SIGNIFICANT;
+    global->per_thread = false; // nothing uses one that is
+    global->undefined = NULL;   // zero, as in an object file
+}
+
+void lower_linkage(Module *module) {
+    for (size_t i = 0; i < module->globals.count; i++)
+        lower_global(module, module->globals.items[i]);
+    for (size_t i = 0; i < module->functions.count; i++) {
+        Function *function = module->functions.items[i];
+        if (function->linkage == LINKAGE_AVAILABLE_EXTERNALLY)
+            function_erase_body(function);
+        function->linkage = LINKAGE_EXTERNAL;
+        function->unnamed_addr = ADDR_SIGNIFICANT;
+        function->personality = NULL;
+    }
+}
+
+static void adopt_extension(Attributes *declared, const Attributes *at_call) {
+    if (!attributes_extension(declared))
+        attributes_set_extension(declared, attributes_extension(at_call));
+}
+
+// What one call is enough for.
+static void adopt_from_call(Function *callee, const Inst *call) {
+    attributes_take(&callee->attributes, call_site_attributes(call),
+                    ATTR_CONVERGENT | ATTR_NOBUILTIN);
+    callee->tail_called |=
+        call->site && (call->site->tail == TAIL_MAY || call->site->tail == TAIL_MUST);
+    for (size_t i = 0; i < callee->param_count; i++) {
+        adopt_extension(&callee->params[i].attributes, call_argument_attributes(call, i));
+        callee->params[i].uncaptured |= call_argument_has(call, i, ATTR_CAPTURES);
+    }
+}
+
+static void set_denied(Attributes *set, Access denied) {
+    attributes_set(set, ATTR_READNONE, denied == ACCESS_READ_WRITE);
+    attributes_set(set, ATTR_READONLY, denied == ACCESS_WRITE);
+    attributes_set(set, ATTR_WRITEONLY, denied == ACCESS_READ);
+}
+
+static void adopt_from_all_calls(Function *callee, InstVec calls) {
+    MemoryEffects any = {0};
+    uint64_t all = ATTR_NOUNWIND | ATTR_WILLRETURN;
+    for (size_t i = 0; i < calls.count; i++) {
+        MemoryEffects memory = call_memory(calls.items[i]);
+        any =
+            (MemoryEffects){any.argument | memory.argument, any.inaccessible | memory.inaccessible,
+                            any.other | memory.other, any.error_number | memory.error_number};
+        all &= call_site_attributes(calls.items[i])->flags;
+    }
+    attributes_set_memory(&callee->attributes, any);
+    callee->attributes.flags |= all;
+    for (size_t k = 0; k < callee->param_count; k++) {
+        Access denied = ACCESS_READ_WRITE;
+        for (size_t i = 0; i < calls.count; i++)
+            denied &= attributes_denied(call_argument_attributes(calls.items[i], k));
+        Attributes *declared = &callee->params[k].attributes;
+        set_denied(declared, denied | attributes_denied(declared));
+    }
+}
+
+void adopt_call_attributes(Module *module) {
+    Arena scratch = {0};
+    InstVec *calls = NEW_ARRAY(&scratch, InstVec, module->functions.count);
+    for (size_t i = 0; i < module->functions.count; i++)
+        FOR_EACH_BLOCK (block, module->functions.items[i])
+            FOR_EACH_INST (inst, block) {
+                Function *callee = call_callee(inst);
+                if (callee) {
+                    adopt_from_call(callee, inst);
+                    VEC_PUSH(&scratch, &calls[callee->id], inst);
+                }
+            }
+    for (size_t i = 0; i < module->functions.count; i++)
+        if (calls[i].count && !module->functions.items[i]->first)
+            adopt_from_all_calls(module->functions.items[i], calls[i]);
+    arena_free(&scratch);
+}
+
+static void drop_from_signature(Function *function) {
+    MemoryEffects memory = function_memory(function);
+    memory.other = memory.error_number = memory.other | memory.error_number;
+    attributes_set_memory(&function->attributes, memory);
+    attributes_remove(&function->attributes, ~BASIC_FUNCTION_ATTRIBUTES);
+    attributes_remove(&function->result_attributes, ~BASIC_RESULT_ATTRIBUTES);
+    for (size_t i = 0; i < function->param_count; i++) {
+        Attributes *set = &function->params[i].attributes;
+        if (attributes_have(set, ATTR_NONNULL) && !set->dereferenceable)
+            attributes_set_dereferenceable(set, set->dereferenceable_or_null);
+        attributes_remove(set,
+                          ~(BASIC_PARAM_ATTRIBUTES | (function->first ? 0 : ACCESS_ATTRIBUTES)));
+    }
+}
+
+static void drop_from_instruction(Module *module, Inst *inst) {
+    inst->flags &= BASIC_FLAGS;
+    inst->site = NULL;
+    inst->attributes = NULL;
+    inst->metadata = NULL;
+    if (inst->op != OP_LOAD && inst->op != OP_STORE)
+        inst->tag = NULL;
+    if (inst->tag && inst->tag->immutable) {
+        TbaaTag tag = {
+            .base = inst->tag->base, .access = inst->tag->access, .offset = inst->tag->offset};
+        inst->tag = arena_copy(module->arena, &tag, sizeof tag);
+    }
+}
+
+void drop_attributes(Module *module) {
+    for (size_t i = 0; i < module->functions.count; i++) {
+        drop_from_signature(module->functions.items[i]);
+        FOR_EACH_BLOCK (block, module->functions.items[i])
+            FOR_EACH_INST (inst, block)
+                drop_from_instruction(module, inst);
+    }
+}

@@ -1,0 +1,43 @@
+// Lowering a module to the basic IR, which is all that the generator makes and the back ends and
+// the C printer take:
+//
+//   - values of basic types (see type_is_basic), and only the flags in BASIC_FLAGS;
+//   - the opcodes for which opcode_is_basic holds;
+//   - direct calls without a call site, in the C convention;
+//   - the attributes below, TBAA tags and branch weights; external and internal linkage.
+//
+// Aggregates and wide integers are split into scalars, intrinsics become straight-line code, and
+// other promises are dropped. The result is one of the things that the module may do, and no longer
+// shows all of them. Visible functions keep their parameters.
+#ifndef IR_LEGALIZE_LEGALIZE_H
+#define IR_LEGALIZE_LEGALIZE_H
+
+#include "ir/core/ir.h"
+#include "support/error.h"
+
+enum { LEGALIZE_MAX_PIECES = 64 }; // scalars in an aggregate value
+
+#define BASIC_FUNCTION_ATTRIBUTES                                                           \
+    (ATTR_CONVERGENT | ATTR_NOBUILTIN | ATTR_NOINLINE | ATTR_NOUNWIND | ATTR_SPECULATABLE | \
+     ATTR_WILLRETURN | ATTR_MEMORY)
+#define BASIC_RESULT_ATTRIBUTES (ATTR_SIGNEXT | ATTR_ZEROEXT)
+#define BASIC_PARAM_ATTRIBUTES \
+    (BASIC_RESULT_ATTRIBUTES | ATTR_NOALIAS | ATTR_NONNULL | ATTR_ALIGN | ATTR_DEREFERENCEABLE)
+// What the parameters of a declaration may have besides.
+#define ACCESS_ATTRIBUTES (ATTR_READNONE | ATTR_READONLY | ATTR_WRITEONLY)
+
+bool opcode_is_basic(Opcode op);
+bool module_is_basic(const Module *module);
+
+// Fails, as unsupported_error does, at the first thing that is marked as unsupported or cannot be
+// lowered: "@f: unsupported: vector type <4 x i32>". It does not look at `foreign_layout`.
+bool legalize_check(const Module *module, Error *error);
+
+// Lowers in place, or fails as legalize_check does and changes nothing. A promise that all calls of
+// a declared function make moves to the declaration. For the models, it notes in `tail_called` and
+// `uncaptured` what any call said. Unused declarations that are not basic go, so ids may change.
+bool legalize_module(Module *module, Error *error);
+// The module itself if it is basic, or a lowered copy in `arena`. NULL on failure.
+const Module *legalized(Arena *arena, const Module *module, Error *error);
+
+#endif

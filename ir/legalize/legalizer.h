@@ -1,0 +1,48 @@
+// What the files of the legalizer share. Others use legalize.h.
+//
+// A value becomes its "pieces": itself for a basic scalar, one for each scalar inside an aggregate,
+// and an i64 for each word of a wide integer, the last one zero-extended.
+#ifndef IR_LEGALIZE_LEGALIZER_H
+#define IR_LEGALIZE_LEGALIZER_H
+
+#include "ir/core/build.h"
+#include "ir/legalize/legalize.h"
+
+typedef struct Legalizer {
+    Module *module;
+    Arena *scratch;
+    Map pieces;       // of the parameters and instructions that are replaced
+    Map result_slots; // function -> the parameter through which its aggregate result goes
+    Builder at;
+} Legalizer;
+
+// check.c
+bool signature_is_basic(const Function *function);
+bool memory_type_is_basic(const Type *type);
+// Nothing is left of it but its first operand, if it has a result.
+bool opcode_is_dropped(Opcode op);
+
+// attributes.c
+void lower_linkage(Module *module);
+void adopt_call_attributes(Module *module);
+void drop_attributes(Module *module);
+
+// split.c
+Value **pieces_of(Legalizer *legalizer, Value *value);
+Value **one_piece(Legalizer *legalizer, Value *value);
+// `source` is the load or store that gives the alignment and the flags; NULL for a private slot.
+Value **load_pieces(Legalizer *legalizer, const Type *type, Value *address, const Inst *source);
+void store_pieces(Legalizer *legalizer, const Type *type, Value **values, Value *address,
+                  const Inst *source);
+void lower_body(Legalizer *legalizer, Function *function);
+
+// calls.c
+void lower_signature(Legalizer *legalizer, Function *function);
+Value **lower_call(Legalizer *legalizer, Inst *call);
+void lower_return(Legalizer *legalizer, Inst *ret);
+
+// wide.c: for an instruction that has a wide operand or result.
+bool wide_is_lowerable(const Inst *inst);
+Value **lower_wide(Legalizer *legalizer, Inst *inst);
+
+#endif
