@@ -2,6 +2,8 @@
 
 #include "gen/inputs/synthesize.h"
 #include "gen/models/models.h"
+#include "ir/core/unsupported.h"
+#include "ir/legalize/legalize.h"
 #include "ir/llvm/import.h"
 #include "support/file.h"
 
@@ -79,8 +81,13 @@ Module *program_load_module(Arena *arena, const char *path, const Platform *plat
     Module *module = file.language == LANGUAGE_C
                          ? frontend_import_file(arena, path, platform, error)
                          : import_module(arena, path, file.text, file.size, error);
+    if (module && !(module_check_layout(module, error) && legalize_module(module, error))) {
+        error_prefix(error, "%s", path);
+        return NULL;
+    }
     if (!module || module->globals.count || module_instruction_count(module))
         return module;
-    error_set(error, ERROR_INPUT, "%s: empty: it defines no function and no data", path);
+    error_set(error, ERROR_INPUT, "%s: empty: it defines no function%s", path,
+              file.language == LANGUAGE_C ? ", unused static and inline ones aside" : "");
     return NULL;
 }

@@ -1,4 +1,5 @@
 // Edits that remove loops, blocks and instructions.
+#include "ir/core/call.h"
 #include "oracle/reduce/edits.h"
 
 #include "ir/core/build.h"
@@ -97,7 +98,8 @@ static void become_parameter(Draft *draft, Inst *inst, const Site *site, unsigne
 }
 
 static bool has_like_operand(const Inst *inst, unsigned index) {
-    return index < inst->operand_count && inst_operand(inst, index)->type == inst->value.type &&
+    return index < inst_argument_count(inst) &&
+           inst_operand(inst, index)->type == inst->value.type &&
            inst_operand(inst, index) != &inst->value;
 }
 
@@ -130,7 +132,7 @@ static void become_neighbour(Draft *draft, Inst *inst, const Site *site, unsigne
 static bool returns_computed(const Inst *inst, unsigned index) {
     const Inst *result =
         inst->op == OP_RET && inst->operand_count ? as_inst(inst_operand(inst, 0)) : NULL;
-    return result && index < result->operand_count;
+    return result && index < inst_argument_count(result);
 }
 
 // Returns one step less of the computation, whatever its type; other returns give zero.
@@ -142,7 +144,7 @@ static void return_operand(Draft *draft, Inst *ret, const Site *site, unsigned i
     Value *earlier = inst_operand(as_inst(inst_operand(ret, 0)), index);
     const Type *old_type = function->return_type;
     function->return_type = earlier->type;
-    function->return_extension = EXTEND_NONE;
+    attributes_set_extension(&function->result_attributes, EXTEND_NONE);
     FOR_EACH_BLOCK (block, function) {
         bool is_site = block->last == ret;
         if (block->last->op != OP_RET || (!is_site && old_type == earlier->type))
@@ -154,7 +156,7 @@ static void return_operand(Draft *draft, Inst *ret, const Site *site, unsigned i
 
 static bool stores_computed(const Inst *inst, unsigned index) {
     const Inst *stored = inst->op == OP_STORE ? as_inst(inst_operand(inst, 0)) : NULL;
-    return stored && index < stored->operand_count &&
+    return stored && index < inst_argument_count(stored) &&
            inst_operand(stored, index)->type->size <= stored->value.type->size;
 }
 

@@ -1,10 +1,11 @@
 // Edits that leave the instructions in place: operands, promises, parameters, globals and inputs.
+#include "ir/core/call.h"
 #include "oracle/reduce/edits.h"
 
 #include "ir/core/edit.h"
 
 static bool has_plain_operand(const Inst *inst, unsigned index) {
-    if (index >= inst->operand_count || (inst->op == OP_SWITCH && index > 0))
+    if (index >= inst_argument_count(inst) || (inst->op == OP_SWITCH && index > 0))
         return false;
     const Value *operand = inst_operand(inst, index);
     // A constant index of a getelementptr may select a field.
@@ -67,20 +68,21 @@ static void edit_param(Draft *draft, const Site *site, unsigned how) {
         value_replace_uses(&param->value,
                            constant_new(function->module, param->value.type, argument->bits));
     if (how == PARAM_NOALIAS)
-        param->noalias = false;
+        attributes_set(&param->attributes, ATTR_NOALIAS, false);
     else if (how == PARAM_BOUNDS)
-        *param = (Param){
-            .value = param->value, .extension = param->extension, .noalias = param->noalias};
+        attributes_remove(&param->attributes, ~(ATTR_SIGNEXT | ATTR_ZEROEXT | ATTR_NOALIAS));
     else if (how == PARAM_ARGUMENT && argument && argument->bits > 1)
         argument->bits = param->value.type->kind == TYPE_INT;
     else if (how <= PARAM_INLINE && function->first && !param->value.uses)
         draft_remove_param(draft, function, site->id);
 }
 
-static void drop_attributes(Draft *draft, const Site *site, unsigned attributes) {
+static void drop_attributes(Draft *draft, const Site *site, unsigned group) {
+    static const uint64_t groups[] = {ATTR_SPECULATABLE, ATTR_CONVERGENT | ATTR_NOINLINE,
+                                      ATTR_WILLRETURN | ATTR_NOUNWIND};
     Function *function = function_at(draft, site);
     if (function)
-        function->attributes &= ~attributes;
+        attributes_remove(&function->attributes, groups[group]);
 }
 
 static void drop_effects_and_count(Draft *draft, const Site *site, unsigned effects) {
@@ -89,7 +91,7 @@ static void drop_effects_and_count(Draft *draft, const Site *site, unsigned effe
         function->entry_count = 0;
     // A model keeps to the effects that it was made for, so wider ones stay true.
     if (function && effects)
-        function->memory = (MemoryEffects){ACCESS_READ_WRITE, ACCESS_READ_WRITE, ACCESS_READ_WRITE};
+        attributes_set_memory(&function->attributes, memory_everywhere(ACCESS_READ_WRITE));
 }
 
 static void clear_global(Draft *draft, const Site *site, unsigned variant) {
@@ -132,9 +134,9 @@ const Edit detail_edits[] = {
     ON_INST("promises", has_promise, drop_promise, PROMISE_ORDERING),
     ON(SITE_PARAM, "promises", edit_param, PARAM_NOALIAS),
     ON(SITE_PARAM, "promises", edit_param, PARAM_BOUNDS),
-    ON(SITE_FUNCTION, "promises", drop_attributes, ATTR_SPECULATABLE),
-    ON(SITE_FUNCTION, "promises", drop_attributes, ATTR_CONVERGENT | ATTR_NOINLINE),
-    ON(SITE_FUNCTION, "promises", drop_attributes, ATTR_WILLRETURN | ATTR_NOUNWIND),
+    ON(SITE_FUNCTION, "promises", drop_attributes, 0),
+    ON(SITE_FUNCTION, "promises", drop_attributes, 1),
+    ON(SITE_FUNCTION, "promises", drop_attributes, 2),
     ON(SITE_FUNCTION, "promises", drop_effects_and_count, false),
     ON(SITE_FUNCTION, "promises", drop_effects_and_count, true),
     ON(SITE_PARAM, "parameters", edit_param, PARAM_INLINE),

@@ -1,4 +1,5 @@
 // Finding the sites of an edit, applying it to a clone, and tidying up afterwards.
+#include "ir/core/call.h"
 #include "oracle/reduce/edits.h"
 
 #include "ir/core/edit.h"
@@ -74,7 +75,7 @@ InstVec function_calls(const Function *callee) {
     for (size_t f = 0; f < module->functions.count; f++)
         FOR_EACH_BLOCK (block, module->functions.items[f])
             FOR_EACH_INST (inst, block)
-                if (inst->callee == callee)
+                if (call_callee(inst) == callee)
                     VEC_PUSH(module->arena, &calls, inst);
     return calls;
 }
@@ -118,13 +119,10 @@ void draft_remove_param(Draft *draft, Function *function, size_t index) {
         VEC_REMOVE(&draft->input->arguments, index);
     InstVec calls = function_calls(function);
     for (size_t c = 0; c < calls.count; c++) {
-        Inst *call = calls.items[c];
-        Inst *shorter = inst_new_like(call->block->function, call);
-        for (size_t i = 0; i < call->operand_count; i++)
-            if (i != index)
-                inst_add_operand(call->block->function, shorter, inst_operand(call, i));
-        inst_insert_before(shorter, call);
-        draft_erase(draft, call, &shorter->value);
+        Inst *argument = as_inst(inst_operand(calls.items[c], index));
+        if (argument)
+            VEC_PUSH(function->module->arena, &draft->orphans, argument);
+        call_remove_argument(function->module, calls.items[c], index);
     }
 }
 
@@ -190,14 +188,12 @@ static bool is_constant_expression(const Inst *inst) {
 }
 
 static uint64_t function_weight(const Function *function) {
-    MemoryEffects memory = function->memory;
-    uint64_t weight = 8 + (uint64_t)__builtin_popcount(function->attributes) +
-                      (function->entry_count != 0) + (function->return_type != type_void()) +
-                      ((memory.argument & memory.inaccessible & memory.other) != ACCESS_READ_WRITE);
+    uint64_t weight = 8 + (uint64_t)__builtin_popcountll(function->attributes.flags) +
+                      (function->entry_count != 0) + (function->return_type != type_void());
     for (size_t i = 0; i < function->param_count; i++) {
         const Param *param = &function->params[i];
-        weight += 5U + param->noalias + param->nonnull + (param->align != 0) +
-                  (param->dereferenceable != 0);
+        weight += 5U + param_has(param, ATTR_NOALIAS) + param_has(param, ATTR_NONNULL) +
+                  (param->attributes.align != 0) + (param->attributes.dereferenceable != 0);
     }
     FOR_EACH_BLOCK (block, function)
         FOR_EACH_INST (inst, block) {
@@ -205,7 +201,7 @@ static uint64_t function_weight(const Function *function) {
                       (inst->weights != NULL) + (inst->ordering != ORDER_NOT_ATOMIC) +
                       (inst->op == OP_UNREACHABLE ? 0 : 1 + 8 * inst->block_count);
             weight += is_constant_expression(inst) ? 24 : 0;
-            for (size_t i = 0; i < inst->operand_count; i++) {
+            for (size_t i = 0; i < inst_argument_count(inst); i++) {
                 const Value *operand = inst_operand(inst, i);
                 const Constant *constant = as_constant(operand);
                 weight += as_inst(operand)    ? 4

@@ -1,4 +1,5 @@
 // Edits that take a whole program down to the one function that matters.
+#include "ir/core/call.h"
 #include "oracle/reduce/edits.h"
 
 #include "ir/compiler/passes/optimize.h"
@@ -23,16 +24,17 @@ static void promote_locals(Draft *draft, const Site *site, unsigned variant) {
 
 static bool calls_other_definition(const Inst *inst, unsigned variant) {
     (void)variant;
-    return inst->op == OP_CALL && inst->callee->first && inst->callee != inst->block->function;
+    return inst->op == OP_CALL && call_callee(inst)->first &&
+           call_callee(inst) != inst->block->function;
 }
 
 // Makes the callee the entry, if the input can supply its arguments.
 static void start_at_callee(Draft *draft, Inst *call, const Site *site, unsigned variant) {
     (void)site, (void)variant;
     Input input = *draft->input;
-    input.function = call->callee->name;
+    input.function = call_callee(call)->name;
     input.arguments.count = input.arguments.capacity = 0;
-    for (size_t i = 0; i < call->operand_count; i++) {
+    for (size_t i = 0; i < inst_argument_count(call); i++) {
         const Value *operand = inst_operand(call, i);
         InputValue argument = {.bits = as_constant(operand) ? as_constant(operand)->bits : 0};
         if (as_param(operand) && call->block->function == draft->entry)
@@ -40,18 +42,18 @@ static void start_at_callee(Draft *draft, Inst *call, const Site *site, unsigned
         VEC_PUSH(draft->test->module->arena, &input.arguments, argument);
     }
     *draft->input = input;
-    draft->entry = call->callee;
+    draft->entry = call_callee(call);
     draft->entry->internal = false;
 }
 
 // The callee uses the call's constants and globals directly, so that its parameters can go.
 static void bind_arguments(Draft *draft, Inst *call, const Site *site, unsigned variant) {
     (void)site, (void)variant;
-    for (size_t i = call->operand_count; i-- > 0;) {
+    for (size_t i = inst_argument_count(call); i-- > 0;) {
         Value *argument = inst_operand(call, i);
-        if (value_is_local(argument) || call->callee == draft->entry)
+        if (value_is_local(argument) || call_callee(call) == draft->entry)
             continue;
-        value_replace_uses(&call->callee->params[i].value, argument);
+        value_replace_uses(&call_callee(call)->params[i].value, argument);
     }
 }
 
@@ -72,7 +74,7 @@ static void move_body(Function *from, Function *to, Block *after) {
 // The body is moved, not copied, so this must be the only call.
 static void absorb_callee(Draft *draft, Inst *call, const Site *site, unsigned variant) {
     (void)site, (void)variant;
-    Function *caller = call->block->function, *callee = call->callee;
+    Function *caller = call->block->function, *callee = call_callee(call);
     if (callee == draft->entry || function_calls(callee).count != 1)
         return;
     Block *before = call->block, *body = callee->first, *rest = block_split_before(call, "rest");

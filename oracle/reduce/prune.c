@@ -1,4 +1,5 @@
 #include "oracle/reduce/prune.h"
+#include "ir/core/call.h"
 
 #include "ir/core/edit.h"
 #include "support/map.h"
@@ -19,14 +20,14 @@ static void reach_name(Reach *reach, const char *name) {
 static void follow(Reach *reach, const Module *module, const char *name) {
     const Global *global = module_find_global(module, name);
     for (size_t i = 0; global && i < global->pointers.count; i++)
-        reach_name(reach, global->pointers.items[i].target->value.name);
+        reach_name(reach, global->pointers.items[i].target->name);
     const Function *function = module_find_function(module, name);
     if (!function)
         return;
     FOR_EACH_BLOCK (block, function)
         FOR_EACH_INST (inst, block) {
-            if (inst->callee)
-                reach_name(reach, inst->callee->name);
+            if (call_callee(inst))
+                reach_name(reach, call_callee(inst)->name);
             for (size_t i = 0; i < inst->operand_count; i++)
                 if (as_global(inst_operand(inst, i)))
                     reach_name(reach, inst_operand(inst, i)->name);

@@ -1,6 +1,9 @@
 #include "runners/toolchain/program.h"
 
 #include "ir/case/case_file.h"
+#include "ir/core/call.h"
+#include "ir/core/unsupported.h"
+#include "ir/legalize/legalize.h"
 #include "ir/llvm/import.h"
 #include "runners/process/process.h"
 #include "runners/toolchain/includes.h"
@@ -102,8 +105,8 @@ static bool links_with_libc(const Module *module) {
     for (size_t i = 0; i < module->functions.count; i++)
         FOR_EACH_BLOCK (block, module->functions.items[i])
             FOR_EACH_INST (inst, block)
-                found &= inst->op != OP_CALL || inst->callee->first ||
-                         dlsym(library, inst->callee->name);
+                found &= inst->op != OP_CALL || call_callee(inst)->first ||
+                         dlsym(library, call_callee(inst)->name);
     for (size_t i = 0; i < module->globals.count; i++)
         found &= !module->globals.items[i]->declared ||
                  dlsym(library, module->globals.items[i]->value.name);
@@ -161,6 +164,10 @@ static Case *import_case(Arena *arena, const Program *program, const ProgramFile
         test->module = frontend_import(arena, c, platform, error);
     if (!test || !test->module)
         return NULL;
+    if (!(module_check_layout(test->module, error) && case_legalize(test, error))) {
+        error_prefix(error, "%s", file->name);
+        return NULL;
+    }
     if (module_instruction_count(test->module))
         return test;
     error_set(error, ERROR_UNSUPPORTED, "%s: empty: it defines no function%s", file->name,

@@ -8,7 +8,7 @@ static uint64_t with_junk_above(uint64_t bits, unsigned width) {
 
 static uint64_t widen(const Platform *platform, const Param *param, bool from_c, uint64_t bits) {
     unsigned width = param->value.type->bits;
-    Extension extension = param->extension;
+    Extension extension = attributes_extension(&param->attributes);
     if (from_c && param->value.type->kind == TYPE_INT) {
         if (platform->convention.sign_extends_32_bits && width == 32)
             extension = EXTEND_SIGN;

@@ -1,5 +1,7 @@
 #include "runners/toolchain/pair/pair.h"
 
+#include "ir/core/unsupported.h"
+#include "ir/legalize/legalize.h"
 #include "ir/llvm/import.h"
 #include "support/file.h"
 
@@ -74,11 +76,15 @@ const Toolchain *pair_open(Arena *arena, const Program *before, const char *path
         error_set(error, ERROR_INPUT, "%s: --after compares two .ll or .bc files", before->name);
         return NULL;
     }
-    const Module *after = file_read(path, FILE_SIZE_LIMIT, &text, error)
-                              ? import_module(arena, path, strbuf_text(&text), text.length, error)
-                              : NULL;
+    Module *after = file_read(path, FILE_SIZE_LIMIT, &text, error)
+                        ? import_module(arena, path, strbuf_text(&text), text.length, error)
+                        : NULL;
     if (!after)
         return NULL;
+    if (!(module_check_layout(after, error) && legalize_module(after, error))) {
+        error_prefix(error, "%s", path);
+        return NULL;
+    }
     const Case *test = program_any_case(before);
     if (test && !(functions_match(test->module, after, error) &&
                   globals_match(test->module, after, error))) {
