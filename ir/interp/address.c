@@ -1,7 +1,7 @@
 // Addresses. Each is an object and an offset; where the object lies is unknown, beyond its
 // alignment and that it is far from both ends of the address space.
 #include "ir/core/eval.h"
-#include "ir/interp/run.h"
+#include "ir/interp/compute.h"
 
 // Within these offsets no layout makes an address wrap, change sign or be null, so one stand-in
 // for the object's address answers for all.
@@ -147,12 +147,12 @@ unsigned address_index(InterpRun *run, const Scalar *registers, Scalar *result) 
     bool poison = base->definedness == POISON, unknown = base->unknown;
     for (const Stride *stride = step->strides; stride < step->strides + step->count; stride++) {
         int64_t distance = stride->offset;
-        if (stride->width) {
+        if (stride->index_type) {
             const Scalar *index = operand_value(run, registers, stride->index);
             poison |= index->definedness == POISON;
             unknown |= !scalar_is_number(index);
-            walk.overflowed |= __builtin_mul_overflow(bits_signed(index->bits, stride->width),
-                                                      stride->scale, &distance);
+            walk.overflowed |= __builtin_mul_overflow(
+                bits_signed(index->bits, stride->index_type->bits), stride->scale, &distance);
         }
         walk_stride(&walk, distance);
     }

@@ -238,3 +238,9 @@ void attributes_leave(InterpRun *run, const Frame *frame) {
             run->objects.items[scope->claimed].claim_count--;
     }
 }
+
+bool attributes_apply(InterpRun *run, const Attributes *set, const Type *type, Scalar *words) {
+    (void)type;
+    (void)words;
+    return !set->flags || unsupported(run, "unsupported: attribute of an intrinsic");
+}

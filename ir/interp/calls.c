@@ -41,7 +41,7 @@ static void reserve_registers(InterpRun *run, size_t in_use, size_t needed) {
         return;
     Scalar *old = run->registers;
     run->register_capacity = needed + in_use + 64;
-    run->registers = NEW_ARRAY(run->arena, Scalar, run->register_capacity);
+    run->registers = arena_alloc_raw(run->arena, run->register_capacity * sizeof(Scalar));
     if (in_use)
         memcpy(run->registers, old, in_use * sizeof *old);
 }
@@ -54,8 +54,19 @@ static bool is_restricted(const InterpRun *run, const Routine *routine) {
            (effects.argument & effects.inaccessible & effects.other) != ACCESS_READ_WRITE;
 }
 
+static bool signature_is_one_word(const Function *function) {
+    for (size_t i = 0; i < function->param_count; i++)
+        if (!type_is_basic(function->params[i].value.type))
+            return false;
+    return type_is_basic(function->return_type) || function->return_type->kind == TYPE_VOID;
+}
+
 bool call_enter(InterpRun *run, const Routine *routine) {
     const Function *function = routine->function;
+    if (routine->code.unsupported)
+        return unsupported(run, routine->code.unsupported);
+    if (!signature_is_one_word(function))
+        return unsupported(run, "unsupported: a parameter or result of several words");
     if (routine->is_opaque && !record_opaque_call(run, routine))
         return false;
     Frame frame = {.routine = routine,
@@ -63,10 +74,10 @@ bool call_enter(InterpRun *run, const Routine *routine) {
                    .first_slot = run->object_count,
                    .first_scope = (uint32_t)run->scopes.count,
                    .scope_end = (uint32_t)run->scopes.count,
-                   .stack_size = FRAME_OVERHEAD + 8 * (uint64_t)routine->register_count};
+                   .stack_size = FRAME_OVERHEAD + 8 * (uint64_t)routine->code.value_count};
     if (run->frames.count) {
         const Frame *caller = &VEC_LAST(&run->frames);
-        frame.first_register = caller->first_register + caller->routine->register_count;
+        frame.first_register = caller->first_register + caller->routine->code.register_count;
         frame.restricted = caller->restricted;
         frame.stack_size += caller->stack_size;
     }
@@ -75,7 +86,8 @@ bool call_enter(InterpRun *run, const Routine *routine) {
     if (is_restricted(run, routine))
         frame.restricted = run->frames.count + 1;
     VEC_PUSH(run->arena, &run->frames, frame);
-    reserve_registers(run, frame.first_register, frame.first_register + routine->register_count);
+    reserve_registers(run, frame.first_register,
+                      frame.first_register + routine->code.register_count);
     Scalar *arguments = run->registers + frame.first_register;
     for (size_t i = 0; i < function->param_count; i++)
         arguments[i] = run->transfer[i];

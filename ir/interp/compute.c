@@ -1,7 +1,7 @@
 // Arithmetic on values that are not wholly known. Each rule may call a bit unknown that is in fact
 // fixed, and never the other way round.
+#include "ir/interp/compute.h"
 #include "ir/core/eval.h"
-#include "ir/interp/run.h"
 
 static uint64_t quiet_nan(unsigned width) {
     return exponent_mask(width) | exponent_mask(width) >> 1;
@@ -181,4 +181,16 @@ Scalar compute_freeze(const InterpRun *run, const Scalar *operand) {
         return *operand;
     // Optimized code must be right for every choice, so any one choice is a fair test.
     return run->optimized ? (Scalar){0} : scalar_unknown(run->step->width);
+}
+
+bool compute_step(InterpRun *run) {
+    const DecodedInst *step = run->step;
+    if (step->width && step->op == OP_FREEZE)
+        *step_result(run) = compute_freeze(run, step_operand(run, 0));
+    else if (step->width && (step->op == OP_PTRTOINT || step->op == OP_INTTOPTR) &&
+             type_is_basic(inst_operand(step->inst, 0)->type))
+        *step_result(run) = address_cast(run, step_operand(run, 0));
+    else
+        return unsupported(run, "unsupported: operation");
+    return true;
 }

@@ -1,81 +1,114 @@
-// Links a module with its models, and decodes their functions into steps.
+// Decodes a function into steps: gives each value its registers, and each step its kind.
+#include "ir/case/case.h"
 #include "ir/core/call.h"
-#include "ir/interp/program.h"
-#include "ir/legalize/legalize.h"
+#include "ir/core/eval.h"
+#include "ir/interp/code.h"
 
 #include <stdlib.h>
-#include <xxhash.h>
+
+enum { MAX_REGISTERS = 1 << 22 };
 
 // The phis of one block.
 typedef struct PhiGroup {
     uint32_t *registers;
     size_t count;
+    bool plain;
 } PhiGroup;
 
 typedef struct Decoder {
-    Interpreter *interpreter;
+    CodePool *pool;
+    LinkedModule *linked;
     Arena *scratch;
-    Map tags; // from a hash to an index into the interpreter's tags
-    // For the module at hand, by id.
-    const uint32_t *slots;
-    Routine *routines;
-    // For the function at hand.
+    unsigned implied_flags; // by the function's attributes
+    uint32_t *registers;    // by value id
+    size_t register_count;
+    const char *unsupported;
+    bool missed_symbol; // since the flag was cleared
     DecodedInst **block_starts;
     PhiGroup *phis;
     Map sources; // from edge_key to the operands of the target's phis
 } Decoder;
 
-static uint64_t hash_name(const char *name) {
-    return XXH3_64bits(name, strlen(name));
+static void raise_to(size_t *most, size_t count) {
+    *most = count > *most ? count : *most;
+}
+
+static bool is_one_word(const Type *type) {
+    return type_is_scalar(type) && !type_is_wide(type);
+}
+
+// The words that a value may need in any run; at least one.
+static size_t room_for(Decoder *decoder, const Type *type) {
+    if (type->bits <= WORD_BITS && !type->count)
+        return 1;
+    if (word_count(type, 1) > VALUE_MAX_WORDS) {
+        decoder->unsupported = "unsupported: a value of over 4096 scalars";
+        return 1;
+    }
+    size_t count = word_count(type, INPUT_MAX_VSCALE);
+    raise_to(&decoder->pool->widest_value, count);
+    return count ? count : 1;
+}
+
+static void assign_registers(Decoder *decoder, const Value *value) {
+    decoder->registers[value->id] = (uint32_t)decoder->register_count;
+    decoder->register_count += room_for(decoder, value->type);
+    if (decoder->register_count > MAX_REGISTERS)
+        decoder->unsupported = "unsupported: a function with this many large values";
+}
+
+// Returns the number of words. A scalable vector has the same lane throughout, so a run with a
+// smaller vscale uses the first of them.
+static size_t write_constant(Decoder *decoder, const Value *value, const Type *type,
+                             Scalar *words) {
+    size_t count = word_count(type, INPUT_MAX_VSCALE);
+    const Compound *compound = as_compound(value);
+    if (value->kind == VALUE_CONSTANT) {
+        for (size_t i = 0; i < count; i++)
+            words[i] = (Scalar){.bits = constant_words(as_constant(value))[i]};
+    } else if (value->kind == VALUE_UNDEF || value->kind == VALUE_POISON) {
+        words_forget(type, INPUT_MAX_VSCALE, value->kind == VALUE_UNDEF ? UNDEF : POISON, words);
+    } else if (!compound) {
+        decoder->missed_symbol |= !symbol_address(decoder->linked, value, words);
+    } else if (!compound->count) {
+        memset(words, 0, count * sizeof *words);
+    } else {
+        if (type->scalable && type->kind != TYPE_VECTOR)
+            decoder->unsupported = "unsupported: a constant struct of scalable vectors";
+        for (size_t i = 0, done = 0; done < count; i++)
+            done += write_constant(decoder, compound->members[i % compound->count],
+                                   member_type(type, i), words + done);
+    }
+    return count;
 }
 
 static Operand decode_operand(Decoder *decoder, const Value *value) {
     if (value_is_local(value))
-        return value->id;
-    Scalar constant = {0};
-    if (value->kind == VALUE_GLOBAL)
-        constant.from.slot = decoder->slots[value->id];
-    else if (value->kind == VALUE_CONSTANT)
-        constant.bits = as_constant(value)->bits;
-    else if (value->kind == VALUE_UNDEF)
-        constant = scalar_undef(value->type->bits);
-    else
-        constant = scalar_poison(value->type->bits);
-    Interpreter *interpreter = decoder->interpreter;
-    VEC_PUSH(interpreter->arena, &interpreter->constants, constant);
-    return CONSTANT_OPERAND | (Operand)(interpreter->constants.count - 1);
-}
-
-static uint32_t decode_tag(Decoder *decoder, const TbaaTag *tag) {
-    if (!tag)
-        return 0;
-    Interpreter *interpreter = decoder->interpreter;
-    uint64_t key = XXH3_64bits(tag, sizeof *tag);
-    uint32_t *index = map_get(&decoder->tags, key);
-    if (!index) {
-        index = NEW(decoder->scratch, uint32_t);
-        *index = (uint32_t)interpreter->tags.count;
-        VEC_PUSH(interpreter->arena, &interpreter->tags, tag);
-        map_set(&decoder->tags, key, index);
-    }
-    return *index;
+        return decoder->registers[value->id];
+    CodePool *pool = decoder->pool;
+    size_t first = pool->constants.count;
+    for (size_t left = room_for(decoder, value->type); left; left--)
+        VEC_PUSH(pool->arena, &pool->constants, (Scalar){0});
+    if (!decoder->unsupported)
+        write_constant(decoder, value, value->type, pool->constants.items + first);
+    return CONSTANT_OPERAND | (Operand)first;
 }
 
 static uint64_t edge_key(const Block *from, const Block *to) {
     return (uint64_t)from->id << 32 | to->id;
 }
 
-static void note_transfer(Interpreter *interpreter, size_t count) {
-    if (count > interpreter->widest_transfer)
-        interpreter->widest_transfer = count;
-}
-
 static void decode_phis(Decoder *decoder, const Block *block) {
-    Arena *arena = decoder->interpreter->arena;
+    Arena *arena = decoder->pool->arena;
     PhiGroup *group = &decoder->phis[block->id];
-    FOR_EACH_PHI (phi, block)
+    size_t words = 0;
+    group->plain = true;
+    FOR_EACH_PHI (phi, block) {
         group->count++;
-    note_transfer(decoder->interpreter, group->count);
+        group->plain &= is_one_word(phi->value.type) && !phi->flags;
+        words += room_for(decoder, phi->value.type);
+    }
+    raise_to(&decoder->pool->widest_transfer, words);
     group->registers = NEW_ARRAY(arena, uint32_t, group->count);
     size_t position = 0;
     FOR_EACH_PHI (phi, block) {
@@ -88,7 +121,7 @@ static void decode_phis(Decoder *decoder, const Block *block) {
             }
             sources[position] = decode_operand(decoder, inst_operand(phi, i));
         }
-        group->registers[position++] = phi->value.id;
+        group->registers[position++] = decoder->registers[phi->value.id];
     }
 }
 
@@ -99,7 +132,7 @@ static int compare_cases(const void *left, const void *right) {
 
 static void decode_edges(Decoder *decoder, const Inst *inst, DecodedInst *step) {
     step->count = (uint32_t)inst->block_count;
-    step->edges = NEW_ARRAY(decoder->interpreter->arena, Edge, inst->block_count);
+    step->edges = NEW_ARRAY(decoder->pool->arena, Edge, inst->block_count);
     for (size_t i = 0; i < inst->block_count; i++) {
         const Block *target = inst->blocks[i];
         const Operand *sources = map_get(&decoder->sources, edge_key(inst->block, target));
@@ -107,38 +140,90 @@ static void decode_edges(Decoder *decoder, const Inst *inst, DecodedInst *step) 
                                 .target = decoder->block_starts[target->id],
                                 .sources = sources,
                                 .registers = decoder->phis[target->id].registers,
+                                .plain = !sources || decoder->phis[target->id].plain,
                                 .phi_count = sources ? decoder->phis[target->id].count : 0};
         if (inst->op == OP_SWITCH && i > 0)
             step->edges[i].constant = as_constant(inst_operand(inst, i))->bits;
     }
-    if (inst->op == OP_SWITCH)
+    if (inst->op == OP_SWITCH && is_one_word(inst_operand(inst, 0)->type))
         qsort(step->edges + 1, step->count - 1, sizeof(Edge), compare_cases);
 }
 
 static void decode_strides(Decoder *decoder, const Inst *inst, DecodedInst *step) {
     GepStep parts[GEP_MAX_INDICES];
     size_t count = gep_steps(inst, parts);
-    Stride *strides = NEW_ARRAY(decoder->interpreter->arena, Stride, count);
+    Stride *strides = NEW_ARRAY(decoder->pool->arena, Stride, count);
     for (size_t i = 0; i < count; i++) {
         if (parts[i].index)
-            strides[step->count++] = (Stride){.index = decode_operand(decoder, parts[i].index),
-                                              .width = parts[i].index->type->bits,
-                                              .scale = parts[i].scale};
+            strides[step->count++] = (Stride){.index = step->all_operands[i + 1],
+                                              .index_type = parts[i].index->type,
+                                              .scale = parts[i].scale,
+                                              .scalable = parts[i].scalable};
         else if (parts[i].offset)
             strides[step->count++] = (Stride){.offset = parts[i].offset};
     }
     step->strides = strides;
 }
 
-static void decode_call(Decoder *decoder, const Inst *inst, DecodedInst *step) {
-    size_t count = inst_argument_count(inst);
-    Operand *arguments = NEW_ARRAY(decoder->interpreter->arena, Operand, count);
-    for (size_t i = 0; i < count; i++)
-        arguments[i] = decode_operand(decoder, inst_operand(inst, i));
-    step->arguments = arguments;
-    step->count = (uint32_t)count;
-    step->callee = &decoder->routines[call_callee(inst)->id];
-    note_transfer(decoder->interpreter, count);
+static bool has_basic_types(const Inst *inst) {
+    for (size_t i = 0; i < inst->operand_count; i++)
+        if (!type_is_basic(inst_operand(inst, i)->type))
+            return false;
+    return type_is_basic(inst->value.type);
+}
+
+static bool is_computed(Opcode op) {
+    if (opcode_has(op, TRAIT_CONSTRAINED | TRAIT_HINT) || op == OP_GET_ROUNDING ||
+        op == OP_SET_ROUNDING || (op >= OP_MASKED_LOAD && op <= OP_VP_STRIDED_STORE))
+        return true;
+    // These ask about objects.
+    if (op == OP_STRIP_GROUP || op == OP_THREADLOCAL_ADDRESS || op == OP_OBJECTSIZE ||
+        op == OP_TYPEID_FOR)
+        return false;
+    return !opcode_has(op, TRAIT_READS | TRAIT_WRITES | TRAIT_PINNED);
+}
+
+static StepKind kind_of(const DecodedInst *step) {
+    const Inst *inst = step->inst;
+    switch (step->op) {
+    case OP_JUMP:
+        return STEP_JUMP;
+    case OP_BRANCH:
+    case OP_SWITCH:
+        return STEP_BRANCH;
+    case OP_LOAD:
+        return STEP_LOAD;
+    case OP_STORE:
+        return STEP_STORE;
+    default:
+        break;
+    }
+    if (!is_computed(step->op))
+        return STEP_EFFECT;
+    if (!has_basic_types(inst) || step->flags & FAST_MATH_FLAGS || inst->attributes ||
+        (inst->site && inst->site->argument_count))
+        return STEP_VALUE;
+    if (step->op == OP_GEP)
+        return STEP_ADDRESS;
+    if (step->op == OP_SELECT)
+        return STEP_SELECT;
+    return opcode_is_evaluable(step->op) ? STEP_ARITHMETIC : STEP_VALUE;
+}
+
+static void decode_operands(Decoder *decoder, const Inst *inst, DecodedInst *step) {
+    size_t count = inst->operand_count, words = 0;
+    Operand *operands = count > COUNT_OF(step->operands)
+                            ? NEW_ARRAY(decoder->pool->arena, Operand, count)
+                            : step->operands;
+    for (size_t i = 0; i < count - (call_callee(inst) != NULL); i++) {
+        operands[i] = decode_operand(decoder, inst_operand(inst, i));
+        words += room_for(decoder, inst_operand(inst, i)->type);
+    }
+    for (size_t i = 0; i < COUNT_OF(step->operands) && count; i++)
+        step->operands[i] = operands[i < count ? i : 0];
+    step->all_operands = operands;
+    raise_to(&decoder->pool->widest_transfer, words);
+    raise_to(&decoder->pool->widest_transfer, room_for(decoder, inst->value.type));
 }
 
 static void decode_inst(Decoder *decoder, const Inst *inst, DecodedInst *step) {
@@ -146,29 +231,25 @@ static void decode_inst(Decoder *decoder, const Inst *inst, DecodedInst *step) {
     *step = (DecodedInst){.inst = inst,
                           .op = inst->op,
                           .flags = inst->flags,
-                          .result = inst->value.id,
+                          .result = decoder->registers[inst->value.id],
                           .operands = {CONSTANT_OPERAND, CONSTANT_OPERAND, CONSTANT_OPERAND},
-                          .width = type->bits,
-                          .is_real = type->kind == TYPE_FLOAT};
-    for (size_t i = 0; i < COUNT_OF(step->operands) && inst->op != OP_CALL; i++)
-        step->operands[i] = i < inst->operand_count ? decode_operand(decoder, inst_operand(inst, i))
-                                                    : step->operands[0];
+                          .width = is_one_word(type) ? type->bits : 0,
+                          .is_real = type->kind == TYPE_FLOAT,
+                          .effect = decode_effect(decoder->linked, inst)};
+    if (type_lane(type)->kind == TYPE_FLOAT || inst->op == OP_FCMP)
+        step->flags |= decoder->implied_flags & opcode_table[inst->op].allowed_flags;
+    decoder->missed_symbol = false;
+    decode_operands(decoder, inst, step);
+    step->kind = decoder->missed_symbol ? STEP_UNSUPPORTED : kind_of(step);
     if (inst->block_count)
         decode_edges(decoder, inst, step);
     else if (inst->op == OP_GEP)
         decode_strides(decoder, inst, step);
-    else if (inst->op == OP_CALL)
-        decode_call(decoder, inst, step);
-    else if (inst->op == OP_LOAD || inst->op == OP_STORE)
-        step->tag = decode_tag(decoder, inst->tag);
-    else if (inst->op == OP_ALLOCA)
-        FOR_EACH_USE (use, &inst->value)
-            step->starts_dead |= use->user->op == OP_LIFETIME_START;
 }
 
 static const DecodedInst *decode_body(Decoder *decoder, const Function *function) {
     DecodedInst *steps = arena_alloc_raw(
-        decoder->interpreter->arena, function_instruction_count(function) * sizeof(DecodedInst));
+        decoder->pool->arena, function_instruction_count(function) * sizeof(DecodedInst));
     decoder->block_starts = NEW_ARRAY(decoder->scratch, DecodedInst *, function->block_id_limit);
     decoder->phis = NEW_ARRAY(decoder->scratch, PhiGroup, function->block_id_limit);
     decoder->sources = (Map){.arena = decoder->scratch};
@@ -179,6 +260,8 @@ static const DecodedInst *decode_body(Decoder *decoder, const Function *function
         FOR_EACH_INST (inst, block)
             next += inst->op != OP_PHI;
     }
+    if (decoder->missed_symbol)
+        decoder->unsupported = "unsupported: a phi of a symbol without an address";
     next = steps;
     FOR_EACH_BLOCK (block, function)
         FOR_EACH_INST (inst, block)
@@ -187,127 +270,34 @@ static const DecodedInst *decode_body(Decoder *decoder, const Function *function
     return steps;
 }
 
-static Routine *decode_module(Decoder *decoder, const Module *module, const uint32_t *slots) {
-    decoder->slots = slots;
-    decoder->routines = NEW_ARRAY(decoder->interpreter->arena, Routine, module->functions.count);
-    for (size_t i = 0; i < module->functions.count; i++) {
-        const Function *function = module->functions.items[i];
-        Routine *routine = &decoder->routines[i];
-        *routine = (Routine){.function = function,
-                             .register_count = function->value_id_limit,
-                             .is_model = module != decoder->interpreter->module,
-                             .name_hash = hash_name(function->name)};
-        for (size_t j = 0; j < function->param_count; j++)
-            routine->has_pointer_params |= function->params[j].value.type == type_ptr();
-        note_transfer(decoder->interpreter, function->param_count);
-        if (function->first)
-            routine->steps = decode_body(decoder, function);
-        else
-            routine->runtime = find_runtime_function(function);
-    }
-    return decoder->routines;
+static unsigned flags_implied_by(const Function *function) {
+    return (function_has(function, ATTR_NO_NANS) ? FLAG_NNAN : 0) |
+           (function_has(function, ATTR_NO_INFS) ? FLAG_NINF : 0) |
+           (function_has(function, ATTR_NO_SIGNED_ZEROS) ? FLAG_NSZ : 0) |
+           (function_has(function, ATTR_APPROX_FUNC) ? FLAG_AFN : 0) |
+           (function_has(function, ATTR_UNSAFE_MATH) ? FAST_MATH_FLAGS & ~POISON_FLAGS : 0);
 }
 
-static void link_models(Interpreter *interpreter, const Module *models, const Routine *bodies) {
-    for (size_t i = 0; i < models->functions.count; i++) {
-        const Function *model = models->functions.items[i];
-        Routine *routine = map_get_string(&interpreter->routines, model->name);
-        if (!routine || routine->steps || !model->first ||
-            !same_signature(routine->function, model))
-            continue;
-        routine->steps = bodies[i].steps;
-        routine->register_count = bodies[i].register_count;
-        routine->is_model = true;
-        // A declaration that has been through C has lost the attribute; its model has not.
-        routine->is_opaque =
-            !((routine->function->attributes.flags | model->attributes.flags) & ATTR_SPECULATABLE);
-    }
-}
-
-// Gives each global of the module a slot; one that is not internal shares that of its namesake.
-static const uint32_t *link_globals(Interpreter *interpreter, const Module *module) {
-    uint32_t *slots = NEW_ARRAY(interpreter->arena, uint32_t, module->globals.count);
-    Exposure hidden = module == interpreter->module ? EXPOSURE_PRIVATE : EXPOSURE_INACCESSIBLE;
-    for (size_t i = 0; i < module->globals.count; i++) {
-        const Global *global = module->globals.items[i];
-        const char *name = global->value.name;
-        GlobalSlot *slot =
-            global->internal ? NULL : map_get_string(&interpreter->globals_by_name, name);
-        if (!slot) {
-            slot = &interpreter->globals.items[interpreter->globals.count++];
-            *slot = (GlobalSlot){.exposure = global->internal ? hidden : EXPOSURE_VISIBLE,
-                                 .name_hash = hash_name(name)};
-            if (!global->internal)
-                map_set_string(&interpreter->globals_by_name, name, slot);
-        }
-        if (!slot->global || (slot->global->declared && !global->declared)) {
-            slot->global = global;
-            slot->slots = slots;
-        }
-        slots[i] = (uint32_t)(slot - interpreter->globals.items);
-    }
-    return slots;
-}
-
-static ObservedBytes initial_contents(const Interpreter *interpreter, const Global *global) {
-    uint64_t size = global->memory_type->size;
-    return (ObservedBytes){.size = size,
-                           .bytes = global->bytes
-                                        ? arena_copy(interpreter->arena, global->bytes, size)
-                                        : interpreter->zeros,
-                           .known = global->declared ? interpreter->zeros : NULL};
-}
-
-static void observe_initializers(Interpreter *interpreter) {
-    GlobalSlot *first = interpreter->globals.items + 1;
-    GlobalSlot *end = first + interpreter->module->globals.count;
-    uint64_t largest = 0;
-    for (const GlobalSlot *slot = first; slot < end; slot++)
-        if (slot->exposure == EXPOSURE_VISIBLE && slot->global->memory_type->size > largest)
-            largest = slot->global->memory_type->size;
-    interpreter->zeros = arena_alloc(interpreter->arena, largest);
-    for (GlobalSlot *slot = first; slot < end; slot++)
-        if (slot->exposure == EXPOSURE_VISIBLE)
-            slot->untouched = (ObservedObject){
-                .global = arena_strdup(interpreter->arena, slot->global->value.name),
-                .contents = initial_contents(interpreter, slot->global)};
-}
-
-bool interpreter_supports(const Module *module, Error *error) {
-    return legalize_check(module, error);
-}
-
-Interpreter *interpreter_new(Arena *arena, const Module *module, const Module *models) {
-    Interpreter *interpreter = NEW(arena, Interpreter);
-    Error refusal;
-    module = legalized(arena, module, &refusal);
-    if (!module || (models && !(models = legalized(arena, models, &refusal)))) {
-        *interpreter =
-            (Interpreter){.arena = arena, .refusal = arena_strdup(arena, refusal.message)};
-        return interpreter;
-    }
-    *interpreter = (Interpreter){.arena = arena,
-                                 .module = module,
-                                 .routines = {.arena = arena},
-                                 .globals_by_name = {.arena = arena}};
-    // The slots must not move: a map points at them.
-    size_t slot_limit = 1 + module->globals.count + (models ? models->globals.count : 0);
-    interpreter->globals.items = NEW_ARRAY(arena, GlobalSlot, slot_limit);
-    interpreter->globals.count = 1;
-    VEC_PUSH(arena, &interpreter->constants, (Scalar){0});
-    VEC_PUSH(arena, &interpreter->tags, NULL);
-
+Code decode_function(CodePool *pool, LinkedModule *linked, const Function *function) {
     Arena scratch = {0};
-    Decoder decoder = {
-        .interpreter = interpreter, .scratch = &scratch, .tags = {.arena = &scratch}};
-    Routine *routines = decode_module(&decoder, module, link_globals(interpreter, module));
-    for (size_t i = 0; i < module->functions.count; i++)
-        map_set_string(&interpreter->routines, routines[i].function->name, &routines[i]);
-    if (models) {
-        interpreter->model_slots = link_globals(interpreter, models);
-        link_models(interpreter, models, decode_module(&decoder, models, interpreter->model_slots));
-    }
-    observe_initializers(interpreter);
+    Decoder decoder = {.pool = pool,
+                       .linked = linked,
+                       .scratch = &scratch,
+                       .implied_flags = flags_implied_by(function),
+                       .registers = NEW_ARRAY(&scratch, uint32_t, function->value_id_limit)};
+    if (!pool->constants.count)
+        VEC_PUSH(pool->arena, &pool->constants, (Scalar){0});
+    for (size_t i = 0; i < function->param_count; i++)
+        assign_registers(&decoder, &function->params[i].value);
+    raise_to(&pool->widest_transfer, decoder.register_count);
+    FOR_EACH_BLOCK (block, function)
+        FOR_EACH_INST (inst, block)
+            assign_registers(&decoder, &inst->value);
+    Code code = {.steps = decode_body(&decoder, function),
+                 .params = arena_copy(pool->arena, decoder.registers,
+                                      function->param_count * sizeof(uint32_t)),
+                 .register_count = (uint32_t)decoder.register_count,
+                 .value_count = function->value_id_limit};
     arena_free(&scratch);
-    return interpreter;
+    return decoder.unsupported ? (Code){.unsupported = decoder.unsupported} : code;
 }

@@ -58,13 +58,6 @@ typedef struct InterpOptions {
 
 typedef struct Interpreter Interpreter;
 
-// Fails, naming the construct, if the interpreter does not know all of the module. Every run of
-// such a module is indeterminate, and so refines everything: ask this before calling that a pass.
-//
-// It knows what legalize_module can lower, and runs a lowered copy. So `on_execute` and
-// `only_globals` need a basic module.
-bool interpreter_supports(const Module *module, Error *error);
-
 // Prepares to run inputs on `module`. Neither module may change while the interpreter is in use;
 // `models` may be NULL. The interpreter and its observations live in `arena`. A run allocates
 // nothing else there, so the arena may be rewound to drop an observation.

@@ -158,15 +158,27 @@ static uint64_t step_align(const DecodedInst *step) {
     return step->inst->align ? step->inst->align : 1;
 }
 
-bool memory_load(InterpRun *run, const Scalar *address, Scalar *value) {
+static inline bool load_word(InterpRun *run, const Scalar *address, unsigned width, uint64_t align,
+                             Scalar *value) {
     const DecodedInst *step = run->step;
-    MemoryAccess access = {.address = address, .size = (step->width + 7) / 8, .tag = step->tag};
-    if (!begin_access(run, &access, step_align(step)))
+    if (!width || width > WORD_BITS)
+        return unsupported(run, "unsupported: load of several words");
+    MemoryAccess access = {.address = address, .size = (width + 7) / 8, .tag = step->effect.tag};
+    if (!begin_access(run, &access, align))
         return false;
     if (step->flags & FLAG_INVARIANT && !check_invariant_load(run, &access))
         return false;
-    *value = read_scalar(run, &access, step->width);
+    *value = read_scalar(run, &access, width);
     return !(step->flags & FLAG_VOLATILE) || record_volatile(run, &access, value);
+}
+
+bool memory_load(InterpRun *run, const Scalar *address, Scalar *value) {
+    return load_word(run, address, run->step->width, step_align(run->step), value);
+}
+
+bool memory_load_lane(InterpRun *run, const Scalar *address, const Type *lane, uint64_t align,
+                      Scalar *value) {
+    return load_word(run, address, lane->bits, align, value);
 }
 
 bool memory_read_byte(InterpRun *run, const Scalar *address, Scalar *value) {
@@ -186,11 +198,14 @@ static bool stop_at_invariant(InterpRun *run) {
     return invalid(run, VIOLATION_OPERATION, "write to memory that an invariant load has read");
 }
 
-bool memory_store(InterpRun *run, const Scalar *address, const Scalar *value) {
+static inline bool store_word(InterpRun *run, const Scalar *address, unsigned width, uint64_t align,
+                              const Scalar *value) {
     const DecodedInst *step = run->step;
+    if (!width || width > WORD_BITS)
+        return unsupported(run, "unsupported: store of several words");
     MemoryAccess access = {
-        .address = address, .size = (step->width + 7) / 8, .tag = step->tag, .write = true};
-    if (!begin_access(run, &access, step_align(step)))
+        .address = address, .size = (width + 7) / 8, .tag = step->effect.tag, .write = true};
+    if (!begin_access(run, &access, align))
         return false;
     MemoryObject *object = access.object;
     uint64_t offset = address->bits, mask = bits_mask(8 * (unsigned)access.size);
@@ -203,12 +218,21 @@ bool memory_store(InterpRun *run, const Scalar *address, const Scalar *value) {
         states |= ADDRESS_STATES;
     } else {
         put_word(object->bytes + offset, value->bits, mask);
-        put_word(object->unknown + offset, value->unknown | ~bits_mask(step->width), mask);
+        put_word(object->unknown + offset, value->unknown | ~bits_mask(width), mask);
     }
     put_word(object->states + offset, states, mask);
-    if (step->width % 8)
+    if (width % 8)
         object->states[offset + access.size - 1] |= BYTE_PADDED;
     return !(step->flags & FLAG_VOLATILE) || record_volatile(run, &access, value);
+}
+
+bool memory_store(InterpRun *run, const Scalar *address, const Scalar *value) {
+    return store_word(run, address, run->step->width, step_align(run->step), value);
+}
+
+bool memory_store_lane(InterpRun *run, const Scalar *address, const Type *lane, uint64_t align,
+                       const Scalar *value) {
+    return store_word(run, address, lane->bits, align, value);
 }
 
 static bool copy_origins(InterpRun *run, const MemoryAccess *to, const MemoryAccess *from) {

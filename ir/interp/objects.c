@@ -51,7 +51,7 @@ bool object_allocate_local(InterpRun *run, Scalar *address) {
         return false;
     object->serial = ++run->last_serial;
     object->value = &inst->value;
-    object->dead = run->step->starts_dead;
+    object->dead = run->step->effect.starts_dead;
     forget_contents(object);
     spend_fuel_on_bytes(run, size);
     *address =
@@ -106,6 +106,8 @@ static bool initialize_global(InterpRun *run, size_t index) {
         memcpy(object->bytes, global->bytes, object->size);
     for (size_t i = 0; i < global->pointers.count; i++) {
         const GlobalPointer *pointer = &global->pointers.items[i];
+        if (pointer->target->kind != VALUE_GLOBAL)
+            return unsupported(run, "unsupported: the address of a function");
         Scalar address = {.bits = (uint64_t)pointer->addend,
                           .from.slot = slot->slots[pointer->target->id]};
         if (!memory_put_address(run, object, pointer->offset, &address))

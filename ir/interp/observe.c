@@ -75,7 +75,7 @@ static bool stores_are_complete(const InterpRun *run, uint32_t slot) {
     if (run->ending == ENDED_RETURN)
         return true;
     if (run->ending == ENDED_ABORT || run->objects.items[slot].claim_count ||
-        !(function_memory(run->step->callee->function).other & ACCESS_READ))
+        !(function_memory(run->step->effect.callee->function).other & ACCESS_READ))
         return false;
     for (size_t i = 0; i < run->frames.count; i++)
         if (!call_could_read(run, &run->frames.items[i], slot))

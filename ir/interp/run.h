@@ -4,6 +4,7 @@
 #define IR_INTERP_RUN_H
 
 #include "ir/interp/program.h"
+#include "ir/interp/values.h"
 
 #include <xxhash.h>
 
@@ -84,7 +85,11 @@ struct InterpRun {
     uint64_t allocated;
     uint64_t fuel;
     const DecodedInst *step; // the one being executed
-    Scalar *transfer;        // phi inputs or call arguments in transit
+    const DecodedInst *next;
+    Scalar *frame_registers; // those of the innermost call
+    bool reporting;          // `on_execute` is told of that call's steps
+    Scalar *transfer;        // the words of phi inputs or call arguments in transit
+    ValueState values;
 
     VEC(Frame) frames;
     Scalar *registers;
@@ -119,6 +124,11 @@ static inline bool stop(InterpRun *run, Ending ending, const char *reason) {
 
 static inline bool undefined(InterpRun *run, const char *reason) {
     return stop(run, ENDED_UNDEFINED, reason);
+}
+
+// At something that the interpreter does not know.
+static inline bool unsupported(InterpRun *run, const char *what) {
+    return stop(run, ENDED_INDETERMINATE, what);
 }
 
 // Undefined behaviour from doing what may not be done here, as a wrong speculation does.
@@ -167,30 +177,25 @@ static inline MemoryObject *object_of(const InterpRun *run, const Scalar *addres
 
 static inline const Scalar *operand_value(const InterpRun *run, const Scalar *registers,
                                           Operand which) {
-    const Scalar *table = which & CONSTANT_OPERAND ? run->interpreter->constants.items : registers;
+    const Scalar *table =
+        which & CONSTANT_OPERAND ? run->interpreter->code.constants.items : registers;
     return &table[which & ~CONSTANT_OPERAND];
 }
 
-// A step's value, and the poison flags that it is not certain to keep.
-typedef struct StepResult {
-    Scalar value;
-    unsigned broken_flags;
-} StepResult;
+// The words of the current step's operand.
+static inline const Scalar *step_operand(const InterpRun *run, size_t index) {
+    return operand_value(run, run->frame_registers, run->step->all_operands[index]);
+}
 
-// compute.c: the current step, an evaluable one, if an operand is not a number or the result is NaN
-bool compute_uncertain(InterpRun *run, const Scalar *const given[3], StepResult *outcome);
-Scalar compute_select(const InterpRun *run, const Scalar *const operands[3]);
-Scalar compute_freeze(const InterpRun *run, const Scalar *operand);
+static inline Scalar *step_result(const InterpRun *run) {
+    return &run->frame_registers[run->step->result];
+}
 
-// address.c
-// An address as the number whose low bits its object's alignment gives. A number stays as it is.
-Scalar address_decay(const InterpRun *run, const Scalar *value);
-// An add, sub or icmp of addresses, if the layout of memory does not matter to it.
-bool address_arithmetic(const InterpRun *run, const Scalar *a, const Scalar *b,
-                        StepResult *outcome);
-Scalar address_cast(const InterpRun *run, const Scalar *operand);
-// A getelementptr. Returns the flags that it is not certain to keep.
-unsigned address_index(InterpRun *run, const Scalar *registers, Scalar *result);
+// effects.c
+// Executes the current step, a STEP_EFFECT. `run->next` is the step after it.
+bool execute_effect(InterpRun *run);
+// Makes `next`, a step of the innermost call, the next to execute.
+void continue_at(InterpRun *run, const DecodedInst *next);
 
 // objects.c
 bool objects_initialize(InterpRun *run, const Input *input);
@@ -202,9 +207,14 @@ void object_demand(const MemoryObject *object, int64_t offset, uint64_t size);
 // memory.c
 // The object that holds `size` readable bytes at the address.
 MemoryObject *memory_locate(InterpRun *run, const Scalar *address, uint64_t size);
-// The current step's access.
+// The current step, a load or store. `value` has the words of its type.
 bool memory_load(InterpRun *run, const Scalar *address, Scalar *value);
 bool memory_store(InterpRun *run, const Scalar *address, const Scalar *value);
+// One enabled lane of the current step, a masked or predicated access. `lane` is a scalar type.
+bool memory_load_lane(InterpRun *run, const Scalar *address, const Type *lane, uint64_t align,
+                      Scalar *value);
+bool memory_store_lane(InterpRun *run, const Scalar *address, const Type *lane, uint64_t align,
+                       const Scalar *value);
 bool memory_read_byte(InterpRun *run, const Scalar *address, Scalar *value);
 // memcpy, memmove or memset, with the operands of the opcode.
 bool memory_fill(InterpRun *run, Opcode op, const Scalar *const operands[3]);
@@ -230,6 +240,9 @@ bool check_access_attributes(InterpRun *run, MemoryAccess *access);
 bool check_side_effect_allowed(InterpRun *run);
 // Checks the newest frame's arguments against their parameters' attributes, and opens their scopes.
 bool attributes_enter(InterpRun *run, Scalar *arguments);
+// Holds the words of an argument or result of a STEP_VALUE intrinsic to noundef, range and the
+// like.
+bool attributes_apply(InterpRun *run, const Attributes *set, const Type *type, Scalar *words);
 void attributes_leave(InterpRun *run, const Frame *frame);
 
 // calls.c

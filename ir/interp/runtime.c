@@ -99,7 +99,7 @@ static bool run_putchar(InterpRun *run, const Scalar *arguments, Scalar *result)
 static bool leave_program(InterpRun *run, Ending ending) {
     if (!check_side_effect_allowed(run))
         return false;
-    uint64_t attributes = run->step->callee->function->attributes.flags;
+    uint64_t attributes = run->step->effect.callee->function->attributes.flags;
     for (size_t i = 0; i < run->frames.count; i++)
         attributes |= run->frames.items[i].routine->function->attributes.flags;
     if (attributes & ATTR_WILLRETURN && !run->optimized)

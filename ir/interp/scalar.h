@@ -1,4 +1,4 @@
-// A value as the interpreter sees it: some bits known, some not, and perhaps an address.
+// One word of a value: some bits known, some not, and perhaps an address. See words.h.
 #ifndef IR_INTERP_SCALAR_H
 #define IR_INTERP_SCALAR_H
 
@@ -14,7 +14,11 @@ typedef struct Provenance {
 typedef enum Definedness { DEFINED, UNDEF, POISON } Definedness;
 
 // A pointer or i64 with provenance stands for its object's address plus `bits`, and has no unknown
-// bits. Undef and poison have only unknown bits. Unknown bits are 0 in `bits`.
+// bits. Unknown bits are 0 in `bits`, and poison has no others.
+//
+// DEFINED: the unknown bits are fixed, but correct builds differ on them, as after a freeze.
+// UNDEF: they may differ at each use. In an original that may be some bits, and it says what may
+// be so. In optimized code it is all bits, and it is certain, as POISON is.
 typedef struct Scalar {
     uint64_t bits;
     uint64_t unknown;

@@ -1,0 +1,164 @@
+// Links a module with its models.
+#include "ir/core/call.h"
+#include "ir/core/unsupported.h"
+#include "ir/interp/program.h"
+
+#include <xxhash.h>
+
+struct LinkedModule {
+    Interpreter *interpreter;
+    Arena *scratch;
+    Map tags; // from a hash to an index into the interpreter's tags
+    // For the module at hand, by id.
+    const uint32_t *slots;
+    Routine *routines;
+};
+
+static uint64_t hash_name(const char *name) {
+    return XXH3_64bits(name, strlen(name));
+}
+
+static uint32_t decode_tag(LinkedModule *linked, const TbaaTag *tag) {
+    if (!tag)
+        return 0;
+    Interpreter *interpreter = linked->interpreter;
+    uint64_t key = XXH3_64bits(tag, sizeof *tag);
+    uint32_t *index = map_get(&linked->tags, key);
+    if (!index) {
+        index = NEW(linked->scratch, uint32_t);
+        *index = (uint32_t)interpreter->tags.count;
+        VEC_PUSH(interpreter->arena, &interpreter->tags, tag);
+        map_set(&linked->tags, key, index);
+    }
+    return *index;
+}
+
+DecodedEffect decode_effect(LinkedModule *linked, const Inst *inst) {
+    const Function *callee = call_callee(inst);
+    DecodedEffect effect = {.callee = callee ? &linked->routines[callee->id] : NULL,
+                            .tag = decode_tag(linked, inst->tag)};
+    if (inst->op == OP_ALLOCA)
+        FOR_EACH_USE (use, &inst->value)
+            effect.starts_dead |= use->user->op == OP_LIFETIME_START;
+    return effect;
+}
+
+bool symbol_address(const LinkedModule *linked, const Value *symbol, Scalar *address) {
+    if (symbol->kind != VALUE_GLOBAL || as_global(symbol)->unsupported)
+        return false;
+    *address = (Scalar){.from.slot = linked->slots[symbol->id]};
+    return true;
+}
+
+static Routine *decode_module(LinkedModule *linked, const Module *module, const uint32_t *slots) {
+    linked->slots = slots;
+    linked->routines = NEW_ARRAY(linked->interpreter->arena, Routine, module->functions.count);
+    for (size_t i = 0; i < module->functions.count; i++) {
+        const Function *function = module->functions.items[i];
+        Routine *routine = &linked->routines[i];
+        *routine = (Routine){.function = function,
+                             .is_model = module != linked->interpreter->module,
+                             .name_hash = hash_name(function->name)};
+        for (size_t j = 0; j < function->param_count; j++)
+            routine->has_pointer_params |= function->params[j].value.type == type_ptr();
+        if (function->unsupported)
+            routine->code.unsupported = function->unsupported->message;
+        else if (function->first)
+            routine->code = decode_function(&linked->interpreter->code, linked, function);
+        else
+            routine->runtime = find_runtime_function(function);
+    }
+    return linked->routines;
+}
+
+static void link_models(Interpreter *interpreter, const Module *models, const Routine *bodies) {
+    for (size_t i = 0; i < models->functions.count; i++) {
+        const Function *model = models->functions.items[i];
+        Routine *routine = map_get_string(&interpreter->routines, model->name);
+        if (!routine || routine->function->first || routine->code.unsupported || !model->first ||
+            !same_signature(routine->function, model))
+            continue;
+        routine->code = bodies[i].code;
+        routine->is_model = true;
+        // A declaration that has been through C has lost the attribute; its model has not.
+        routine->is_opaque =
+            !((routine->function->attributes.flags | model->attributes.flags) & ATTR_SPECULATABLE);
+    }
+}
+
+// Gives each global of the module a slot; one that is not internal shares that of its namesake.
+static const uint32_t *link_globals(Interpreter *interpreter, const Module *module) {
+    uint32_t *slots = NEW_ARRAY(interpreter->arena, uint32_t, module->globals.count);
+    Exposure hidden = module == interpreter->module ? EXPOSURE_PRIVATE : EXPOSURE_INACCESSIBLE;
+    for (size_t i = 0; i < module->globals.count; i++) {
+        const Global *global = module->globals.items[i];
+        const char *name = global->value.name;
+        GlobalSlot *slot =
+            global->internal ? NULL : map_get_string(&interpreter->globals_by_name, name);
+        if (!slot) {
+            slot = &interpreter->globals.items[interpreter->globals.count++];
+            *slot = (GlobalSlot){.exposure = global->internal ? hidden : EXPOSURE_VISIBLE,
+                                 .name_hash = hash_name(name)};
+            if (!global->internal)
+                map_set_string(&interpreter->globals_by_name, name, slot);
+        }
+        if (!slot->global || (slot->global->declared && !global->declared)) {
+            slot->global = global;
+            slot->slots = slots;
+        }
+        slots[i] = (uint32_t)(slot - interpreter->globals.items);
+    }
+    return slots;
+}
+
+static ObservedBytes initial_contents(const Interpreter *interpreter, const Global *global) {
+    uint64_t size = global->memory_type->size;
+    return (ObservedBytes){.size = size,
+                           .bytes = global->bytes
+                                        ? arena_copy(interpreter->arena, global->bytes, size)
+                                        : interpreter->zeros,
+                           .known = global->declared ? interpreter->zeros : NULL};
+}
+
+static void observe_initializers(Interpreter *interpreter) {
+    GlobalSlot *first = interpreter->globals.items + 1;
+    GlobalSlot *end = first + interpreter->module->globals.count;
+    uint64_t largest = 0;
+    for (const GlobalSlot *slot = first; slot < end; slot++)
+        if (slot->exposure == EXPOSURE_VISIBLE && slot->global->memory_type->size > largest)
+            largest = slot->global->memory_type->size;
+    interpreter->zeros = arena_alloc(interpreter->arena, largest);
+    for (GlobalSlot *slot = first; slot < end; slot++)
+        if (slot->exposure == EXPOSURE_VISIBLE)
+            slot->untouched = (ObservedObject){
+                .global = arena_strdup(interpreter->arena, slot->global->value.name),
+                .contents = initial_contents(interpreter, slot->global)};
+}
+
+Interpreter *interpreter_new(Arena *arena, const Module *module, const Module *models) {
+    Interpreter *interpreter = NEW(arena, Interpreter);
+    *interpreter = (Interpreter){.arena = arena,
+                                 .module = module,
+                                 .code = {.arena = arena},
+                                 .routines = {.arena = arena},
+                                 .globals_by_name = {.arena = arena}};
+    // The slots must not move: a map points at them.
+    size_t slot_limit = 1 + module->globals.count + (models ? models->globals.count : 0);
+    interpreter->globals.items = NEW_ARRAY(arena, GlobalSlot, slot_limit);
+    interpreter->globals.count = 1;
+    VEC_PUSH(arena, &interpreter->tags, NULL);
+
+    Arena scratch = {0};
+    LinkedModule linked = {
+        .interpreter = interpreter, .scratch = &scratch, .tags = {.arena = &scratch}};
+    Routine *routines = decode_module(&linked, module, link_globals(interpreter, module));
+    for (size_t i = 0; i < module->functions.count; i++)
+        map_set_string(&interpreter->routines, routines[i].function->name, &routines[i]);
+    if (models) {
+        interpreter->model_slots = link_globals(interpreter, models);
+        link_models(interpreter, models, decode_module(&linked, models, interpreter->model_slots));
+    }
+    observe_initializers(interpreter);
+    arena_free(&scratch);
+    return interpreter;
+}

@@ -1,0 +1,62 @@
+// One run, from its input to its observation.
+#include "ir/interp/run.h"
+
+static bool start(InterpRun *run, const Input *input) {
+    const Routine *routine = map_get_string(&run->interpreter->routines, input->function);
+    if (!routine || !routine->function->first)
+        return undefined(run, "the input's function is not defined");
+    const Function *function = routine->function;
+    if (!input_is_basic(input))
+        return stop(run, ENDED_INDETERMINATE, "unsupported: poison or a function in an input");
+    if (input->arguments.count != function->param_count)
+        return undefined(run, "the input has the wrong number of arguments");
+    if (!objects_initialize(run, input))
+        return false;
+    for (size_t i = 0; i < function->param_count; i++) {
+        const InputValue *argument = &input->arguments.items[i];
+        unsigned width = function->params[i].value.type->bits;
+        if (argument->points && (argument->object >= input->objects.count || width != 64))
+            return undefined(run, "an argument of the input points to no object");
+        run->transfer[i] = input_scalar(run, argument, width);
+    }
+    if (!call_enter(run, routine))
+        return false;
+    continue_at(run, routine->code.steps);
+    return true;
+}
+
+// Nothing checks that a definition deserves `speculatable`, so the optimizer is not to blame for
+// what goes wrong inside one.
+static bool is_inside_speculatable_call(const InterpRun *run) {
+    for (size_t i = 1; i < run->frames.count; i++)
+        if (run->frames.items[i].routine->function->attributes.flags & ATTR_SPECULATABLE)
+            return true;
+    return false;
+}
+
+Observation *interpret(Interpreter *interpreter, const Input *input, const InterpOptions *options) {
+    Arena arena = {0};
+    InterpRun run = {
+        .interpreter = interpreter,
+        .options = options,
+        .optimized = options->optimized,
+        .arena = &arena,
+        .fuel = options->fuel,
+        .transfer = arena_alloc_raw(&arena, interpreter->code.widest_transfer * sizeof(Scalar)),
+        .values = values_start(input),
+        .transitions = {.arena = &arena},
+        .opaque_hashes = {.arena = &arena},
+        .output = {.arena = &arena}};
+    VEC_PUSH(&arena, &run.scopes, (Scope){0});
+    VEC_PUSH(&arena, &run.histories, (History){0});
+    for (size_t i = 0; options->demands && i < input->objects.count; i++)
+        options->demands[i] = (Demand){0};
+    if (start(&run, input) && run_steps(&run))
+        stop(&run, ENDED_OUT_OF_FUEL, "too many steps");
+    if (run.optimized && run.ending == ENDED_UNDEFINED && is_inside_speculatable_call(&run))
+        run.ending = ENDED_INDETERMINATE;
+    Observation *seen = observe(&run, input);
+    arena_free(&run.text_arena);
+    arena_free(&arena);
+    return seen;
+}

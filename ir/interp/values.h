@@ -1,0 +1,46 @@
+// The part of a run that computes values and follows branches, as the other parts see it. A
+// function that returns bool returns false when it has ended the run.
+#ifndef IR_INTERP_VALUES_H
+#define IR_INTERP_VALUES_H
+
+#include "ir/case/case.h"
+#include "ir/interp/code.h"
+
+typedef struct ValueState {
+    unsigned vscale;
+    uint64_t choices;      // the input's
+    uint64_t choice_count; // made so far
+    RoundingMode rounding;
+    bool used_vscale;   // a result depends on it
+    bool used_rounding; // the run has set the mode
+    Scalar *scratch;    // made when first needed
+} ValueState;
+
+static inline ValueState values_start(const Input *input) {
+    return (ValueState){.vscale = input->vscale ? input->vscale : 1,
+                        .choices = input->choices,
+                        .rounding = ROUND_TO_NEAREST};
+}
+
+// Executes from `run->next` until the run ends. Returns true if the fuel is used up instead; the
+// caller may then add fuel and call again.
+bool run_steps(InterpRun *run);
+// Sets the phis of the edge's block, and continues there.
+void follow_edge(InterpRun *run, const Edge *edge);
+// Tells `on_execute` of the current step, if `run->reporting`. run_steps does so after every step
+// other than a call, an invoke or a terminator.
+void report_step(const InterpRun *run);
+
+// The next of the run's free choices. They are all 0 if the input's `choices` is.
+uint64_t next_choice(InterpRun *run);
+// `op` on two values of `type`, without flags, as for atomicrmw. With OP_ICMP it tests `predicate`.
+// `op` does not divide.
+void compute_binary(InterpRun *run, Opcode op, Predicate predicate, const Type *type,
+                    const Scalar *a, const Scalar *b, Scalar *result);
+// The same bits as another scalar or vector type of the same size, as bitcast gives them.
+void words_recast(const InterpRun *run, const Type *from, const Scalar *words, const Type *to,
+                  Scalar *result);
+// An address as the number whose low bits its object's alignment gives. A number stays as it is.
+Scalar address_decay(const InterpRun *run, const Scalar *value);
+
+#endif
