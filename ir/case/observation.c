@@ -23,6 +23,10 @@ static const char *const ending_names[] = {
     [ENDED_OUT_OF_FUEL] = "ran out of fuel",
     [ENDED_UNDEFINED] = "had undefined behaviour",
     [ENDED_INDETERMINATE] = "became indeterminate",
+    [ENDED_UNWIND] = "unwound",
+    [ENDED_NEVER] = "run for ever",
+    [ENDED_HALT] = "halted",
+    [ENDED_UNSUPPORTED] = "reached something unsupported",
 };
 
 static void describe_ending(StrBuf *out, const Observation *seen) {
@@ -333,7 +337,7 @@ static bool no_call_is_speculated(const ObservationDiff *comparison) {
 
 bool observation_refines(const Observation *expected, const Observation *actual,
                          StrBuf *difference) {
-    if (actual->ending == ENDED_INDETERMINATE)
+    if (actual->ending == ENDED_INDETERMINATE || actual->ending == ENDED_UNSUPPORTED)
         return true;
     Arena scratch = {0};
     StrBuf unwanted = {.arena = &scratch};

@@ -13,6 +13,11 @@ typedef enum Ending {
     ENDED_OUT_OF_FUEL,
     ENDED_UNDEFINED,     // interpreter only: undefined behaviour
     ENDED_INDETERMINATE, // interpreter only: defined, but correct builds may differ from here on
+    // The rest are the interpreter's only.
+    ENDED_UNWIND,      // an exception left the input's function
+    ENDED_NEVER,       // a call that never returns, or a loop that provably has no end
+    ENDED_HALT,        // at llvm.trap, at a guard that fails, or at a volatile store
+    ENDED_UNSUPPORTED, // at something that the interpreter does not know; `detail` names it
 } Ending;
 
 // What kind of undefined behaviour ended a run. Findings are told apart by it.
@@ -61,6 +66,8 @@ typedef struct ObservedObject {
 
 typedef struct Observation {
     bool interpreted; // machine code shows no volatile accesses, and raw addresses for pointers
+    // Machine code in the bare executor cannot repeat this run, or cannot be compared with it.
+    bool needs_interpreter;
     Ending ending;
     Violation violation; // for ENDED_UNDEFINED
     const char *detail;  // the trap, or the undefined behaviour and its instruction; may be NULL
@@ -84,12 +91,14 @@ typedef struct Observation {
 // Whether the run ended in a way that other runs can be held to.
 static inline bool observation_is_defined(const Observation *seen) {
     return seen->ending == ENDED_RETURN || seen->ending == ENDED_EXIT ||
-           seen->ending == ENDED_ABORT;
+           seen->ending == ENDED_ABORT || seen->ending == ENDED_UNWIND ||
+           seen->ending == ENDED_NEVER || seen->ending == ENDED_HALT;
 }
 
 // Whether `actual` is one of the behaviours that `expected`, a defined run of the interpreter,
 // allows. If not, and `difference` is not NULL, it gets one line on the first difference.
-// Only what is certainly wrong is a difference: an indeterminate `actual` refines everything.
+// Only what is certainly wrong is a difference: an indeterminate or unsupported `actual` refines
+// everything, so neither is evidence that the code is right.
 bool observation_refines(const Observation *expected, const Observation *actual,
                          StrBuf *difference);
 // A few lines for a person; long contents are cut.
