@@ -70,7 +70,7 @@ static Status conclude(Invocation *call, const Plan *plan, const Checkpoint *che
     if (call->options[OPTION_JSON].given)
         print_json(summary_to_json(&summary, call->arena));
     else
-        summary_print(&summary, call->arena);
+        summary_print(&summary, call->arena, call->options[OPTION_DB].text);
     if (!ran) {
         command_failed(call);
         return STATUS_ENVIRONMENT;

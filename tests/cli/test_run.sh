@@ -18,6 +18,12 @@ same "$(outcome)" "$whole"
 expect 0 loopfuzz run --count 11 --seed 1 --db parts.db
 has out "never fired:"
 lacks out "$digest"
+has out "builtin on riscv64, x86_64"
+has out "loopfuzz report -o report.html --db parts.db"
+# The counters are for JSON, SQL and the report.
+lacks out hoist-speculated
+expect 0 loopfuzz sql --db parts.db "SELECT rule FROM rule_counts WHERE count > 0"
+has out hoist-speculated
 expect 0 loopfuzz run --resume --count 30 --db parts.db --json
 same "$(outcome)" "$whole"
 expect 0 loopfuzz run --resume --db parts.db --json

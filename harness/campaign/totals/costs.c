@@ -141,11 +141,8 @@ static DistributionVec distributions(Arena *arena, const CounterVec *counters) {
     return found;
 }
 
-static void print_programs(StrBuf *out, const char *heading, const Counter *const *programs,
-                           size_t count) {
-    for (size_t i = 0; i < count; i++)
-        strbuf_printf(out, "%-5s %.3f  %s\n", i ? "" : heading,
-                      (double)programs[i]->count / MILLION, programs[i]->name);
+static void print_extreme(StrBuf *out, const char *heading, const Counter *program) {
+    strbuf_printf(out, "%-5s %.3f  %s\n", heading, (double)program->count / MILLION, program->name);
 }
 
 void costs_print(Arena *arena, const CounterVec *counters, bool against) {
@@ -153,16 +150,17 @@ void costs_print(Arena *arena, const CounterVec *counters, bool against) {
     for (size_t i = 0; i < found.count; i++) {
         const Distribution *all = &found.items[i];
         StrBuf text = {.arena = arena};
-        strbuf_printf(&text, "%s, instructions against %s:\n", all->scope,
-                      against ? "the base" : "the best build with one pass off");
-        strbuf_printf(&text, "geometric mean %.4f, spread x%.3f\n", all->mean, all->spread);
+        strbuf_printf(&text, "%s: geometric mean %.4f of the instructions of %s\n", all->scope,
+                      all->mean, against ? "the base" : "the best build with one pass off");
         strbuf_printf(&text,
                       "of %" PRId64 " programs, %" PRId64 " better, %" PRId64 " worse, %" PRId64
                       " over 10%% worse\n",
                       sum_of(all, "programs"), sum_of(all, "better"), sum_of(all, "worse"),
                       sum_of(all, "over_10_percent_worse"));
-        print_programs(&text, "best", all->best.items, all->best.count);
-        print_programs(&text, "worst", all->worst.items, all->worst.count);
+        if (all->best.count)
+            print_extreme(&text, "best", all->best.items[0]);
+        if (all->worst.count)
+            print_extreme(&text, "worst", all->worst.items[0]);
         print_field(arena, "cost", text.data);
     }
 }

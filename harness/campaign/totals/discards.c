@@ -47,7 +47,8 @@ static void print_example(Arena *arena, StrBuf *text, const Discard *example) {
         strbuf_printf(text, "  %s\n", escape_line(arena, example->message));
 }
 
-void discards_print(Arena *arena, const CounterVec *counters, const DiscardVec *examples) {
+void discards_print(Arena *arena, const CounterVec *counters, const DiscardVec *examples,
+                    bool with_examples) {
     StrBuf text = {.arena = arena};
     for (size_t i = 0; i < counters->count; i++) {
         const Counter *counter = &counters->items[i];
@@ -56,7 +57,7 @@ void discards_print(Arena *arena, const CounterVec *counters, const DiscardVec *
             continue;
         strbuf_printf(&text, "%" PRId64 " %s%s%s\n", counter->count, counter->name,
                       *counter->scope ? ", with " : "", by_base ? "the base" : counter->scope);
-        for (size_t e = 0; e < examples->count; e++)
+        for (size_t e = 0; with_examples && e < examples->count; e++)
             if (is_example_of(&examples->items[e], counter))
                 print_example(arena, &text, &examples->items[e]);
     }

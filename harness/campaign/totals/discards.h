@@ -12,7 +12,8 @@ void count_discard(Tally *tally, Discard discard);
 // The same with the verdict's reason and message, if it leaves any target without a verdict.
 void count_discard_in(Tally *tally, Discard discard, const Verdict *verdict);
 
-void discards_print(Arena *arena, const CounterVec *counters, const DiscardVec *examples);
+void discards_print(Arena *arena, const CounterVec *counters, const DiscardVec *examples,
+                    bool with_examples);
 // The caller owns it.
 json_t *discards_to_json(const CounterVec *counters, const DiscardVec *examples);
 

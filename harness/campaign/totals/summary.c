@@ -6,6 +6,7 @@
 #include "harness/campaign/totals/progress.h"
 #include "harness/campaign/totals/tally.h"
 #include "harness/cli/output.h"
+#include "harness/export/shell.h"
 #include "results/db/query.h"
 #include "results/report/escape.h"
 #include "support/file.h"
@@ -71,17 +72,22 @@ static void add_item(StrBuf *list, const char *item) {
     strbuf_puts(list, item);
 }
 
-static void print_witnesses(const Summary *summary, Arena *arena, const char *compiler) {
-    StrBuf list = {.arena = arena};
-    for (size_t i = 0; i < summary->counters.count; i++) {
-        const Counter *counter = &summary->counters.items[i];
-        if (equal(counter->section, SECTION_WITNESS) && equal(counter->scope, compiler))
-            add_item(&list, arena_printf(arena, "%s %.1f%%", counter->name,
-                                         100 * witness_share(summary, counter->name, compiler)));
+// Each compiler, with the targets on which it got a verdict.
+static void print_tested(const Summary *summary, Arena *arena) {
+    StrBuf text = {.arena = arena};
+    const TargetCounts *last = NULL;
+    for (size_t i = 0; i < summary->targets.count; i++) {
+        const TargetCounts *row = &summary->targets.items[i];
+        if (!row->judged)
+            continue;
+        if (last && last->is_base == row->is_base && equal(last->compiler, row->compiler))
+            strbuf_printf(&text, ", %s", row->target->name);
+        else
+            strbuf_printf(&text, "%s%s%s on %s", last ? "\n" : "", row->is_base ? "against " : "",
+                          row->compiler, row->target->name);
+        last = row;
     }
-    if (list.length)
-        print_field(arena, "witnesses",
-                    arena_printf(arena, "%s: %s", compiler, strbuf_text(&list)));
+    print_field(arena, "tested", text.data);
 }
 
 static bool has_base(const Summary *summary) {
@@ -89,24 +95,6 @@ static bool has_base(const Summary *summary) {
         if (equal(summary->counters.items[i].section, SECTION_COMPARED))
             return true;
     return false;
-}
-
-static void print_remarks(const Summary *summary, Arena *arena, const char *compiler) {
-    StrBuf list = {.arena = arena};
-    for (size_t i = 0; i < summary->counters.count; i++) {
-        const Counter *counter = &summary->counters.items[i];
-        int64_t own = total(summary, SECTION_REMARK, counter->name, compiler);
-        if (!equal(counter->scope, compiler) ||
-            !equal(counter->section, own ? SECTION_REMARK : SECTION_BASE_REMARK))
-            continue;
-        const char *item = arena_printf(arena, "%s %" PRId64, counter->name, own);
-        if (has_base(summary))
-            item = arena_printf(arena, "%s (base %" PRId64 ")", item,
-                                total(summary, SECTION_BASE_REMARK, counter->name, compiler));
-        add_item(&list, item);
-    }
-    if (list.length)
-        print_field(arena, "remarks", arena_printf(arena, "%s:\n%s", compiler, list.data));
 }
 
 static void print_comparison(const Summary *summary, Arena *arena) {
@@ -132,28 +120,20 @@ static void print_comparison(const Summary *summary, Arena *arena) {
     print_field(arena, "against base", text.data);
 }
 
-static void print_counters(const Summary *summary, Arena *arena) {
-    StrBuf fired = {.arena = arena}, idle = {.arena = arena};
+// A rule that never fired was not tested.
+static void print_idle_rules(const Summary *summary, Arena *arena) {
+    StrBuf idle = {.arena = arena};
     const char *last_rule = NULL;
     for (size_t i = 0; i < summary->counters.count; i++) {
         const Counter *counter = &summary->counters.items[i];
-        if (equal(counter->section, SECTION_JUDGED) && equal(counter->name, "programs")) {
-            print_witnesses(summary, arena, counter->scope);
-            print_remarks(summary, arena, counter->scope);
-        }
-        if (!equal(counter->section, SECTION_RULE))
+        if (!equal(counter->section, SECTION_RULE) || counter->count)
             continue;
-        int64_t anywhere = total(summary, SECTION_RULE, counter->name, NULL);
-        if (anywhere && !counter->count)
+        if (total(summary, SECTION_RULE, counter->name, NULL))
             add_item(&idle, arena_printf(arena, "%s on %s", counter->name, counter->scope));
-        if (!equal(last_rule, counter->name))
-            add_item(anywhere ? &fired : &idle,
-                     anywhere ? arena_printf(arena, "%s %" PRId64, counter->name, anywhere)
-                              : counter->name);
+        else if (!equal(last_rule, counter->name))
+            add_item(&idle, counter->name);
         last_rule = counter->name;
     }
-    discards_print(arena, &summary->counters, &summary->discards);
-    print_field(arena, "rules fired", fired.data);
     print_field(arena, "never fired", idle.data);
 }
 
@@ -177,45 +157,52 @@ static void print_doubts(const Summary *summary, Arena *arena) {
     print_field(arena, "inconclusive", text.data);
 }
 
-void summary_print(const Summary *summary, Arena *arena) {
-    const Campaign *campaign = &summary->campaign;
-    const Totals *totals = &campaign->totals;
-    printf("Campaign %" PRId64 ", seed %" PRId64, campaign->id, campaign->seed);
-    if (campaign->shards > 1)
-        printf(", shard %" PRId64 "/%" PRId64, campaign->shard, campaign->shards);
-    printf(": %s\n", campaign->state);
-    print_counters(summary, arena);
-    print_field(arena, "programs",
-                arena_printf(arena,
-                             "%" PRId64 " judged, of %.0f instructions on average; %" PRId64
-                             " discarded (%.1f%%)",
-                             totals->programs, mean_instructions(summary), totals->discarded,
-                             100 * ratio(totals->discarded, totals->programs + totals->discarded)));
-    print_unfinished(summary, arena);
-    print_field(arena, "executions", arena_printf(arena, "%" PRId64, totals->executions));
-    print_field(
-        arena, "time",
-        arena_printf(arena, "%s; %.1f CPU-seconds, %.1f programs in each",
-                     clock_text(arena, totals->wall_seconds), totals->cpu_seconds,
-                     totals->programs ? (double)totals->programs / totals->cpu_seconds : 0));
-    print_field(arena, "digest", digest_text(arena, summary));
-    costs_print(arena, &summary->counters, has_base(summary));
-    if (has_base(summary))
-        print_comparison(summary, arena);
-    print_doubts(summary, arena);
+static void print_findings(const Summary *summary, Arena *arena) {
     if (!summary->findings.rows.count) {
         print_field(arena, "findings", "none");
         return;
     }
     print_field(arena, "findings",
-                arena_printf(arena,
-                             "%zu, of which %" PRId64 " new and %" PRId64
-                             " reopened; `loopfuzz show ID` explains one",
+                arena_printf(arena, "%zu, of which %" PRId64 " new and %" PRId64 " reopened",
                              summary->findings.rows.count, summary->new_findings,
                              summary->reopened_findings));
     StrBuf table = {.arena = arena};
     table_print_text(&table, &summary->findings);
-    printf("\n%s", table.data);
+    printf("\n%s\n", table.data);
+}
+
+static void print_next_steps(const Summary *summary, Arena *arena, const char *database) {
+    const char *db = database ? arena_printf(arena, " --db %s", shell_word(arena, database)) : "";
+    StrBuf text = {.arena = arena};
+    if (summary->findings.rows.count)
+        strbuf_printf(&text, "`loopfuzz show ID%s` explains a finding\n", db);
+    strbuf_printf(&text, "`loopfuzz report -o report.html%s` shows all the counters\n", db);
+    print_field(arena, "next", text.data);
+}
+
+void summary_print(const Summary *summary, Arena *arena, const char *database) {
+    const Campaign *campaign = &summary->campaign;
+    const Totals *totals = &campaign->totals;
+    printf("Campaign %" PRId64 ", seed %" PRId64, campaign->id, campaign->seed);
+    if (campaign->shards > 1)
+        printf(", shard %" PRId64 "/%" PRId64, campaign->shard, campaign->shards);
+    printf(": %s after %s, %.1f CPU-seconds\n", campaign->state,
+           clock_text(arena, totals->wall_seconds), totals->cpu_seconds);
+    print_tested(summary, arena);
+    print_field(arena, "programs",
+                arena_printf(arena, "%" PRId64 " judged, %" PRId64 " discarded (%.1f%%); digest %s",
+                             totals->programs, totals->discarded,
+                             100 * ratio(totals->discarded, totals->programs + totals->discarded),
+                             digest_text(arena, summary)));
+    print_unfinished(summary, arena);
+    discards_print(arena, &summary->counters, &summary->discards, summary->doubts.count);
+    print_idle_rules(summary, arena);
+    costs_print(arena, &summary->counters, has_base(summary));
+    if (has_base(summary))
+        print_comparison(summary, arena);
+    print_doubts(summary, arena);
+    print_findings(summary, arena);
+    print_next_steps(summary, arena, database);
 }
 
 static json_t *member_object(json_t *parent, const char *name) {

@@ -26,8 +26,10 @@ typedef struct Summary {
 
 bool summary_read(Summary *summary, Arena *arena, Store *store, const Plan *plan,
                   const Campaign *campaign, Error *error);
-void summary_print(const Summary *summary, Arena *arena);
-// The caller owns it.
+// A few lines: what was tested, what makes that doubtful, what was found and what to do next.
+// `database` is the user's --db, or NULL.
+void summary_print(const Summary *summary, Arena *arena, const char *database);
+// Everything, the counters included. The caller owns it.
 json_t *summary_to_json(const Summary *summary, Arena *arena);
 
 #endif
