@@ -19,6 +19,14 @@ static const char *lit_word(Arena *arena, const char *word) {
     return text.data;
 }
 
+// Only the value of -name=value is quoted, as LLVM's tests write it and its update scripts expect.
+static const char *quote_value(Arena *arena, const char *word, Quote *quote) {
+    size_t name = strspn(word, "-abcdefghijklmnopqrstuvwxyz");
+    if (word[0] != '-' || word[name] != '=' || !word[name + 1])
+        return quote(arena, word);
+    return arena_printf(arena, "%.*s=%s", (int)name, word, quote(arena, word + name + 1));
+}
+
 // Without its input and output.
 static const char *pass_command(const Bundle *bundle, Quote *quote) {
     const Toolchain *compiler = bundle->compiler;
@@ -28,7 +36,8 @@ static const char *pass_command(const Bundle *bundle, Quote *quote) {
         bundle->finding.pass, bundle->snapshots.is_machine);
     StrBuf out = {.arena = bundle->arena};
     for (size_t i = 0; i < words.count; i++)
-        strbuf_printf(&out, "%s%s", i ? " " : "", quote(bundle->arena, words.items[i]));
+        strbuf_printf(&out, "%s%s", i ? " " : "",
+                      quote_value(bundle->arena, words.items[i], quote));
     return out.data;
 }
 
