@@ -1,6 +1,7 @@
 // Linked into a whole program that is to be counted, in front of its `main`. It moves the stack to
 // where the plugin expects it.
 #include "runners/exec/guest/protocol.h"
+#include "runners/exec/guest/stack.h"
 
 // Linux's values on both targets; the C library's headers may be missing when this is compiled.
 enum { READ_WRITE = 3, PRIVATE_ANONYMOUS = 0x22 };
@@ -22,18 +23,6 @@ _Noreturn void __wrap_main(int argc, char **argv, char **environment) {
     char *wanted = (char *)GUEST_STACK;
     if (mmap(wanted, GUEST_STACK_SIZE, READ_WRITE, PRIVATE_ANONYMOUS, -1, 0) != wanted)
         abort();
-#ifdef __riscv
-    __asm__ volatile("mv sp, %0; mv a0, %2; mv a1, %3; mv a2, %4; jalr %1"
-                     :
-                     : "r"(wanted + GUEST_STACK_SIZE), "r"(run_main), "r"((long)argc), "r"(argv),
-                       "r"(environment)
-                     : "a0", "a1", "a2", "memory");
-#else
-    __asm__ volatile("mov %0, %%rsp; call *%1"
-                     :
-                     : "r"(wanted + GUEST_STACK_SIZE), "r"(run_main), "D"(argc), "S"(argv),
-                       "d"(environment)
-                     : "memory");
-#endif
+    call_on_stack(wanted + GUEST_STACK_SIZE, run_main, argc, argv, environment);
     abort();
 }
