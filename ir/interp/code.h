@@ -3,7 +3,7 @@
 #define IR_INTERP_CODE_H
 
 #include "ir/interp/effect.h"
-#include "ir/interp/words.h"
+#include "ir/interp/values/words.h"
 
 // Where a value's first word is: a register of the current call, or CONSTANT_OPERAND plus an index
 // into the constants. There is room for INPUT_MAX_VSCALE, and the words of a run have no gaps.

@@ -3,7 +3,7 @@
 #define IR_INTERP_EFFECT_H
 
 #include "ir/core/ir.h"
-#include "ir/interp/scalar.h"
+#include "ir/interp/values/scalar.h"
 
 typedef struct DecodedInst DecodedInst;
 typedef struct InterpRun InterpRun;

@@ -1,7 +1,7 @@
 // The interpreter's main loop: control flow, and arithmetic on plain numbers. It hands other
 // values to compute.h, and memory and calls to run.h.
 #include "ir/core/eval.h"
-#include "ir/interp/compute.h"
+#include "ir/interp/values/compute.h"
 
 static Execution execution_of(const Inst *inst, const Scalar *result) {
     if (!word_count(inst->value.type, 1))

@@ -4,7 +4,7 @@
 #define IR_INTERP_RUN_H
 
 #include "ir/interp/program.h"
-#include "ir/interp/values.h"
+#include "ir/interp/values/values.h"
 
 #include <xxhash.h>
 

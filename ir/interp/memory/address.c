@@ -1,7 +1,7 @@
 // Addresses. Each is an object and an offset; where the object lies is unknown, beyond its
 // alignment and that it is far from both ends of the address space.
 #include "ir/core/eval.h"
-#include "ir/interp/compute.h"
+#include "ir/interp/values/compute.h"
 
 // Within these offsets no layout makes an address wrap, change sign or be null, so one stand-in
 // for the object's address answers for all.

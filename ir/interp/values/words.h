@@ -5,7 +5,7 @@
 #define IR_INTERP_WORDS_H
 
 #include "ir/core/type.h"
-#include "ir/interp/scalar.h"
+#include "ir/interp/values/scalar.h"
 
 // A function with a larger value, at a vscale of 1, is unsupported.
 enum { VALUE_MAX_WORDS = 4096 };

@@ -1,4 +1,4 @@
-#include "ir/interp/words.h"
+#include "ir/interp/values/words.h"
 
 size_t compound_word_count(const Type *type, unsigned vscale) {
     size_t count = 0, too_many = (size_t)VALUE_MAX_WORDS * vscale + 1;

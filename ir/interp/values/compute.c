@@ -1,6 +1,6 @@
 // Arithmetic on values that are not wholly known. Each rule may call a bit unknown that is in fact
 // fixed, and never the other way round.
-#include "ir/interp/compute.h"
+#include "ir/interp/values/compute.h"
 #include "ir/core/eval.h"
 
 static uint64_t quiet_nan(unsigned width) {
