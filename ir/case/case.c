@@ -1,5 +1,7 @@
 // Copying cases, and the names that the runtime supplies.
 #include "ir/case/case.h"
+
+#include "ir/core/unsupported.h"
 #include "ir/legalize/legalize.h"
 
 #include <string.h>
@@ -26,6 +28,16 @@ const char *module_foreign_symbol(const Module *module) {
     return NULL;
 }
 
+bool function_is_entry(const Function *function) {
+    return (function->first || (function->unsupported && function->unsupported->defined)) &&
+           !function->internal && !linkage_is_discardable(function->linkage);
+}
+
+bool global_is_settable(const Global *global) {
+    return !global->internal && !global->constant && !global->per_thread && !global->unsupported &&
+           !linkage_is_discardable(global->linkage);
+}
+
 static void add_words(Arena *arena, TypeVec *words, const Type *type, unsigned vscale) {
     uint64_t count = type_is_aggregate(type) ? type->count : type_lane_count(type, vscale);
     for (uint64_t i = 0; type->size && i < count && words->count <= INPUT_MAX_WORDS; i++) {
@@ -47,16 +59,19 @@ TypeVec argument_words(Arena *arena, const Function *function, unsigned vscale) 
 }
 
 static bool value_is_basic(InputValue value) {
-    return !value.poison && !value.function;
+    return !value.poison && !value.undef && !value.function;
 }
 
 bool input_is_basic(const Input *input) {
     bool basic = true;
     for (size_t i = 0; i < input->arguments.count; i++)
         basic &= value_is_basic(input->arguments.items[i]);
-    for (size_t i = 0; i < input->objects.count; i++)
-        for (size_t k = 0; k < input->objects.items[i].pointers.count; k++)
-            basic &= value_is_basic(input->objects.items[i].pointers.items[k].value);
+    for (size_t i = 0; i < input->objects.count; i++) {
+        const InputObject *object = &input->objects.items[i];
+        basic &= !object->undefined;
+        for (size_t k = 0; k < object->pointers.count; k++)
+            basic &= value_is_basic(object->pointers.items[k].value);
+    }
     return basic;
 }
 
@@ -77,6 +92,7 @@ static InputObject object_clone(Arena *arena, const InputObject *object) {
         .ends_at_guard = object->ends_at_guard,
         .size = object->size,
         .bytes = object->bytes ? arena_copy(arena, object->bytes, object->size) : NULL,
+        .undefined = object->undefined ? arena_copy(arena, object->undefined, object->size) : NULL,
     };
     for (size_t i = 0; i < object->pointers.count; i++)
         VEC_PUSH(arena, &copy.pointers,

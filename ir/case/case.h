@@ -10,7 +10,7 @@ typedef struct InputValue {
     bool points;          // into `object`; otherwise a number or null
     uint32_t object;      // an index into the input's objects
     uint64_t bits;        // the number, or the offset into the object
-    bool poison;          // if set, the other fields are zero
+    bool poison, undef;   // if one is set, the other fields are zero
     const char *function; // if set, it is the address of this function of the module or the models
 } InputValue;
 
@@ -31,6 +31,8 @@ typedef struct InputObject {
     bool ends_at_guard;
     uint64_t size;
     uint8_t *bytes; // NULL for all zero
+    // An InitialByte for each of `bytes`, or NULL. A pointer's own bytes do not count.
+    uint8_t *undefined;
     VEC(InputPointer) pointers;
 } InputObject;
 
@@ -59,7 +61,7 @@ typedef VEC(const Type *) TypeVec;
 // each lane, and of a wide integer each word, lowest first. So a basic parameter is one word. It
 // stops after more than INPUT_MAX_WORDS.
 TypeVec argument_words(Arena *arena, const Function *function, unsigned vscale);
-// Whether no value is poison or the address of a function.
+// Whether no value or byte is poison, undef or the address of a function.
 bool input_is_basic(const Input *input);
 
 typedef struct Case {
@@ -71,7 +73,14 @@ typedef struct Case {
     InputVec inputs;
 } Case;
 
-// A visible function that has no input.
+// Whether an input may call the function: it has a body, perhaps one that is unsupported, and no
+// compiler may drop it.
+bool function_is_entry(const Function *function);
+// Whether an input or a model may write to the global: it is visible, writable and shared by all
+// threads, and no compiler may drop it.
+bool global_is_settable(const Global *global);
+
+// An entry that has no input.
 typedef struct SkippedFunction {
     const Function *function;
     const char *skip_reason; // what stood in the way most often

@@ -25,8 +25,8 @@ static void print_value(StrBuf *out, InputValue value, const Type *type) {
         strbuf_putc(out, '\n');
         return;
     }
-    if (value.poison)
-        strbuf_puts(out, "poison\n");
+    if (value.poison || value.undef)
+        strbuf_puts(out, value.poison ? "poison\n" : "undef\n");
     else if (value.points)
         strbuf_printf(out, "object %u offset %" PRId64 "\n", value.object, (int64_t)value.bits);
     else if (type->kind == TYPE_FLOAT && type->bits == 16)
@@ -54,6 +54,17 @@ static void print_bytes(StrBuf *out, const InputObject *object) {
     }
 }
 
+static void print_undefined(StrBuf *out, const InputObject *object) {
+    for (uint64_t start = 0, end = 0; start < object->size; start = end) {
+        uint8_t state = object->undefined[start];
+        while (end < object->size && object->undefined[end] == state)
+            end++;
+        if (state != INITIAL_DEFINED)
+            strbuf_printf(out, CASE_INPUT_MARK "     %s %" PRIu64 " size %" PRIu64 "\n",
+                          state == INITIAL_POISON ? "poison" : "undef", start, end - start);
+    }
+}
+
 static void print_object(StrBuf *out, const InputObject *object, size_t index) {
     static const char *const protections[] = {
         [MEMORY_WRITABLE] = "", [MEMORY_READ_ONLY] = " read-only", [MEMORY_UNMAPPED] = " unmapped"};
@@ -66,6 +77,8 @@ static void print_object(StrBuf *out, const InputObject *object, size_t index) {
     strbuf_putc(out, '\n');
     if (object->bytes)
         print_bytes(out, object);
+    if (object->undefined)
+        print_undefined(out, object);
     for (size_t i = 0; i < object->pointers.count; i++) {
         const InputPointer *pointer = &object->pointers.items[i];
         strbuf_printf(out, CASE_INPUT_MARK "     pointer %" PRIu64 " ", pointer->offset);
@@ -81,7 +94,7 @@ static void print_input(StrBuf *out, const Module *module, const Input *input) {
     if (input->vscale)
         strbuf_printf(out, CASE_INPUT_MARK "   vscale %u\n", input->vscale);
     if (input->choices)
-        strbuf_printf(out, CASE_INPUT_MARK "   choices %" PRIu64 "\n", input->choices);
+        strbuf_printf(out, CASE_INPUT_MARK "   choices 0x%" PRIx64 "\n", input->choices);
     Arena scratch = {0};
     TypeVec words = function ? argument_words(&scratch, function, input->vscale) : (TypeVec){0};
     for (size_t i = 0; i < input->arguments.count; i++) {

@@ -86,7 +86,8 @@ static bool read_function_address(Reader *reader, InputValue *value) {
 static bool read_value(Reader *reader, const Type *type, InputValue *value) {
     const char *word = next_word(reader);
     value->poison = strcmp(word, "poison") == 0;
-    if (value->poison)
+    value->undef = strcmp(word, "undef") == 0;
+    if (value->poison || value->undef)
         return true;
     if (strcmp(word, "function") == 0 && type->kind == TYPE_PTR)
         return read_function_address(reader, value);
@@ -214,16 +215,19 @@ static bool read_object(Reader *reader) {
     return true;
 }
 
+static bool give_bytes(Reader *reader, InputObject *object) {
+    if (!object->bytes && object->global && !spend_bytes(reader, object->size))
+        return false;
+    if (!object->bytes)
+        object->bytes = arena_alloc(reader->arena, object->size);
+    return true;
+}
+
 static bool read_bytes(Reader *reader) {
     InputObject *object = &VEC_LAST(&current_input(reader)->objects);
     uint64_t offset;
-    if (!read_number(reader, &offset))
+    if (!read_number(reader, &offset) || !give_bytes(reader, object))
         return false;
-    if (!object->bytes) {
-        if (object->global && !spend_bytes(reader, object->size))
-            return false;
-        object->bytes = arena_alloc(reader->arena, object->size);
-    }
     for (const char *word; *(word = next_word(reader));) {
         for (const char *digits = word; *digits; digits += 2, offset++) {
             if (offset >= object->size)
@@ -233,6 +237,28 @@ static bool read_bytes(Reader *reader) {
         }
     }
     return true;
+}
+
+static bool read_undefined(Reader *reader, InitialByte state) {
+    InputObject *object = &VEC_LAST(&current_input(reader)->objects);
+    uint64_t offset, size;
+    if (!read_number(reader, &offset) || !expect_word(reader, "size") ||
+        !read_number(reader, &size) || !give_bytes(reader, object))
+        return false;
+    if (offset > object->size || size > object->size - offset)
+        return REJECT(reader, "the bytes lie outside the object");
+    if (!object->undefined)
+        object->undefined = arena_alloc(reader->arena, object->size);
+    memset(object->undefined + offset, state, size);
+    return true;
+}
+
+static bool read_poison(Reader *reader) {
+    return read_undefined(reader, INITIAL_POISON);
+}
+
+static bool read_undef(Reader *reader) {
+    return read_undefined(reader, INITIAL_UNDEF);
 }
 
 static bool read_pointer(Reader *reader) {
@@ -256,7 +282,7 @@ static bool read_directive(Reader *reader) {
     } directives[] = {
         {"input", read_input, 0},     {"argument", read_argument, 1}, {"object", read_object, 1},
         {"bytes", read_bytes, 2},     {"pointer", read_pointer, 2},   {"vscale", read_vscale, 1},
-        {"choices", read_choices, 1},
+        {"choices", read_choices, 1}, {"poison", read_poison, 2},     {"undef", read_undef, 2},
     };
     const char *word = next_word(reader);
     unsigned open_levels = !reader->function ? 0 : current_input(reader)->objects.count ? 2 : 1;

@@ -19,6 +19,9 @@
 
 // A global with such a name controls the models, and no other thread touches it.
 #define RESERVED_PREFIX "loopfuzz_"
+// It says how the models behave, and stays the same for a whole run. So a model's read of it is no
+// memory effect, and memory(none) allows it.
+#define BEHAVIOUR_GLOBAL RESERVED_PREFIX "behaviour"
 
 // The top 16 bits of `choices`. While they are 0, nothing below happens.
 enum { CHOICE_EVENTS_SHIFT = 48 };

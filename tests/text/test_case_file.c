@@ -96,6 +96,7 @@ TEST(malformed_data_gets_a_message) {
         {"read-only", "readonly", "unknown property"},
         {"pointer 8", "pointer 9", "outside the object"},
         {"bytes 24", "bytes 25", "outside the object"},
+        {"bytes 24", "poison 24 size -1 ;", "outside the object"},
         {"0a000000", "0a00000", "pairs of hexadecimal digits"},
         {"size 4 global", "size 8 global", "the size of @total is 4"},
         {"global @total\n", "global @other\n", "no externally visible, writable global @other"},

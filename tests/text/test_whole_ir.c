@@ -76,8 +76,9 @@ TEST(a_foreign_layout_is_recorded) {
 
 TEST(inputs_are_made_of_words) {
     const char *inputs =
-        "\n;> input @f\n;>   vscale 2\n;>   choices 7\n;>   argument 1\n;>   argument poison\n"
-        ";>   argument -1\n;>   argument 5\n;>   argument function @f\n";
+        "\n;> input @f\n;>   vscale 2\n;>   choices 0x7\n;>   argument 1\n;>   argument poison\n"
+        ";>   argument -1\n;>   argument undef\n;>   argument function @f\n;>   object 0 size 8\n"
+        ";>     bytes 0 01000000 00000000\n;>     poison 1 size 2\n;>     undef 3 size 5\n";
     const Case *test = parse_case(
         arena,
         arena_printf(arena,
