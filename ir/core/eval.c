@@ -139,12 +139,13 @@ static Evaluation cast(Opcode op, uint64_t a, unsigned from, unsigned to) {
     }
 }
 
-Evaluation evaluate(const Inst *inst, const uint64_t *operands) {
-    unsigned width = inst_operand(inst, 0)->type->bits;
-    uint64_t a = operands[0], b = inst->operand_count > 1 ? operands[1] : 0;
+Evaluation evaluate_operation(const Operation *operation, const uint64_t *operands) {
+    Opcode op = operation->op;
+    unsigned width = operation->from->bits;
+    uint64_t a = operands[0], b = operation->count > 1 ? operands[1] : 0;
     int64_t signed_a = bits_signed(a, width), signed_b = bits_signed(b, width);
     uint64_t sign = UINT64_C(1) << (width - 1);
-    switch (inst->op) {
+    switch (op) {
     case OP_ADD:
         return wrap((unsigned __int128)a + b, (__int128)signed_a + signed_b, width);
     case OP_SUB:
@@ -155,11 +156,11 @@ Evaluation evaluate(const Inst *inst, const uint64_t *operands) {
     case OP_SDIV:
     case OP_UREM:
     case OP_SREM:
-        return divide(inst->op, a, b, width);
+        return divide(op, a, b, width);
     case OP_SHL:
     case OP_LSHR:
     case OP_ASHR:
-        return shift(inst->op, a, b, width);
+        return shift(op, a, b, width);
     case OP_AND:
         return (Evaluation){.bits = a & b};
     case OP_OR:
@@ -179,7 +180,7 @@ Evaluation evaluate(const Inst *inst, const uint64_t *operands) {
                             .broken_flags = flag_if(a == sign, FLAG_NSW)};
     case OP_FSHL:
     case OP_FSHR:
-        return funnel_shift(inst->op, operands, width);
+        return funnel_shift(op, operands, width);
     case OP_FADD:
         return real(real_of(a, width) + real_of(b, width), width);
     case OP_FSUB:
@@ -193,10 +194,29 @@ Evaluation evaluate(const Inst *inst, const uint64_t *operands) {
     case OP_FABS:
         return (Evaluation){.bits = a & ~sign};
     case OP_ICMP:
-        return compare_integers(inst->predicate, a, b, width);
+        return compare_integers(operation->predicate, a, b, width);
     case OP_FCMP:
-        return compare_reals(inst->predicate, real_of(a, width), real_of(b, width));
+        return compare_reals(operation->predicate, real_of(a, width), real_of(b, width));
     default:
-        return cast(inst->op, a, width, inst->value.type->bits);
+        return cast(op, a, width, operation->to->bits);
     }
+}
+
+Operation operation_of(const Inst *inst) {
+    return (Operation){.op = inst->op,
+                       .predicate = inst->predicate,
+                       .flags = inst->flags,
+                       .count = (unsigned)inst->operand_count,
+                       .from = type_lane(inst_operand(inst, 0)->type),
+                       .to = type_lane(inst->value.type),
+                       .last = type_lane(inst_operand(inst, inst->operand_count - 1)->type)};
+}
+
+Evaluation evaluate(const Inst *inst, const uint64_t *operands) {
+    Operation operation = {.op = inst->op,
+                           .predicate = inst->predicate,
+                           .count = (unsigned)inst->operand_count,
+                           .from = inst_operand(inst, 0)->type,
+                           .to = inst->value.type};
+    return evaluate_operation(&operation, operands);
 }

@@ -11,10 +11,24 @@ typedef struct Evaluation {
     bool undefined;        // a division by zero, or one that overflows
 } Evaluation;
 
+// What an instruction does to each lane.
+typedef struct Operation {
+    Opcode op; // the base of a reduction, or of a predicated or constrained intrinsic
+    Predicate predicate;
+    unsigned flags;
+    unsigned count;        // of operands, at most three
+    const Type *from, *to; // a lane of the first operand, and of the result
+    const Type *last;      // a lane of the last operand
+} Operation;
+
+// Of an instruction with one to three operands.
+Operation operation_of(const Inst *inst);
+
 // True for the arithmetic, compares and casts of the basic IR (see ir/legalize/legalize.h), except
 // casts to and from pointers. The operands must have basic types.
 bool opcode_is_evaluable(Opcode op);
 // `operands` holds the bits of each operand, none of them poison.
 Evaluation evaluate(const Inst *inst, const uint64_t *operands);
+Evaluation evaluate_operation(const Operation *operation, const uint64_t *operands);
 
 #endif

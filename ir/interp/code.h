@@ -23,7 +23,8 @@ typedef struct Edge {
 // One index of a getelementptr. It adds `offset` if `index_type` is NULL.
 typedef struct Stride {
     Operand index;
-    const Type *index_type;
+    uint32_t lane_words;    // from one lane of the index to the next; 0 unless it is a vector
+    const Type *index_type; // of a lane
     int64_t scale;
     int64_t offset;
     bool scalable;

@@ -168,7 +168,7 @@ static inline bool execute(InterpRun *run) {
         going = compute(run, x, result, &broken_flags);
         break;
     case STEP_ADDRESS:
-        broken_flags = address_index(run, registers, result);
+        broken_flags = address_index(run, x[0], 0, result);
         break;
     case STEP_SELECT:
         *result = compute_select(run, x);

@@ -30,9 +30,11 @@ Scalar address_decay(const InterpRun *run, const Scalar *value) {
     return scalar_partly_known(object->misalign + value->bits, ~(object->align - 1), 64);
 }
 
-static Evaluation evaluate_with_stand_in(const Inst *inst, const Scalar *a, const Scalar *b) {
-    return evaluate(inst, (uint64_t[]){a->bits + (a->from.slot ? STAND_IN_ADDRESS : 0),
-                                       b->bits + (b->from.slot ? STAND_IN_ADDRESS : 0)});
+static Evaluation evaluate_with_stand_in(const Operation *operation, const Scalar *a,
+                                         const Scalar *b) {
+    return evaluate_operation(operation,
+                              (uint64_t[]){a->bits + (a->from.slot ? STAND_IN_ADDRESS : 0),
+                                           b->bits + (b->from.slot ? STAND_IN_ADDRESS : 0)});
 }
 
 // The end of one object may be the start of another, dead locals may share storage, and so may
@@ -46,38 +48,36 @@ static bool are_apart(const InterpRun *run, const Scalar *a, const Scalar *b) {
     return a->bits < first->size && b->bits < second->size && !mergeable;
 }
 
-static bool compare_addresses(const InterpRun *run, const Scalar *a, const Scalar *b,
-                              StepResult *outcome) {
-    const Inst *inst = run->step->inst;
+static bool compare_addresses(const InterpRun *run, const Operation *operation, const Scalar *a,
+                              const Scalar *b, StepResult *outcome) {
     bool near = (is_near_address(a) || (!a->from.slot && a->bits < GUEST_PAGE_SIZE)) &&
                 (is_near_address(b) || (!b->from.slot && b->bits < GUEST_PAGE_SIZE));
-    bool is_equality = inst->predicate == ICMP_EQ || inst->predicate == ICMP_NE;
+    bool is_equality = operation->predicate == ICMP_EQ || operation->predicate == ICMP_NE;
     if (a->from.slot && b->from.slot && !same_object(a, b)) {
-        outcome->value.bits = inst->predicate == ICMP_NE;
+        outcome->value.bits = operation->predicate == ICMP_NE;
         return is_equality && are_apart(run, a, b);
     }
-    if (!near && !(is_equality && same_object(a, b) && !(inst->flags & FLAG_SAMESIGN)))
+    if (!near && !(is_equality && same_object(a, b) && !(operation->flags & FLAG_SAMESIGN)))
         return false;
-    outcome->value.bits = evaluate_with_stand_in(inst, a, b).bits;
+    outcome->value.bits = evaluate_with_stand_in(operation, a, b).bits;
     outcome->broken_flags = near ? 0 : FLAG_SAMESIGN;
     return true;
 }
 
-bool address_arithmetic(const InterpRun *run, const Scalar *a, const Scalar *b,
-                        StepResult *outcome) {
-    const DecodedInst *step = run->step;
+bool address_arithmetic(const InterpRun *run, const Operation *operation, const Scalar *a,
+                        const Scalar *b, StepResult *outcome) {
     if (a->unknown || b->unknown || !(a->from.slot || b->from.slot))
         return false;
-    if (step->op == OP_ICMP)
-        return compare_addresses(run, a, b, outcome);
+    if (operation->op == OP_ICMP)
+        return compare_addresses(run, operation, a, b, outcome);
     Scalar result;
-    if (step->op == OP_BITCAST && !step->is_real)
+    if (operation->op == OP_BITCAST && operation->to->kind != TYPE_FLOAT)
         result = *a;
-    else if (step->op == OP_ADD && !(a->from.slot && b->from.slot))
+    else if (operation->op == OP_ADD && !(a->from.slot && b->from.slot))
         result = (Scalar){.bits = a->bits + b->bits, .from = a->from.slot ? a->from : b->from};
-    else if (step->op == OP_SUB && !b->from.slot)
+    else if (operation->op == OP_SUB && !b->from.slot)
         result = (Scalar){.bits = a->bits - b->bits, .from = a->from};
-    else if (step->op == OP_SUB && same_object(a, b))
+    else if (operation->op == OP_SUB && same_object(a, b))
         result = (Scalar){.bits = a->bits - b->bits};
     else
         return false;
@@ -85,14 +85,13 @@ bool address_arithmetic(const InterpRun *run, const Scalar *a, const Scalar *b,
     for (const Scalar *const *value = (const Scalar *[]){a, b, &result, NULL}; *value; value++)
         near &= !(*value)->from.slot || is_near((*value)->bits);
     outcome->broken_flags =
-        near ? evaluate_with_stand_in(step->inst, a, b).broken_flags : FLAG_NSW | FLAG_NUW;
-    bool broken = step->flags & outcome->broken_flags;
+        near ? evaluate_with_stand_in(operation, a, b).broken_flags : FLAG_NSW | FLAG_NUW;
+    bool broken = operation->flags & outcome->broken_flags;
     outcome->value = !broken ? result : near ? scalar_poison(64) : doubtful(run, 64);
     return true;
 }
 
-Scalar address_cast(const InterpRun *run, const Scalar *operand) {
-    unsigned width = run->step->width;
+Scalar address_cast(const InterpRun *run, const Scalar *operand, unsigned width) {
     if (operand->definedness == POISON)
         return scalar_poison(width);
     if (operand->from.slot && width == 64)
@@ -139,20 +138,21 @@ static unsigned judge_walk(const InterpRun *run, const Scalar *base, const Offse
     return 0;
 }
 
-unsigned address_index(InterpRun *run, const Scalar *registers, Scalar *result) {
+unsigned address_index(InterpRun *run, const Scalar *base, size_t lane, Scalar *result) {
     const DecodedInst *step = run->step;
-    const Scalar *base = operand_value(run, registers, step->operands[0]);
     int64_t start = (int64_t)base->bits;
     OffsetSum walk = {.offset = start, .lowest = start, .highest = start};
     bool poison = base->definedness == POISON, unknown = base->unknown;
     for (const Stride *stride = step->strides; stride < step->strides + step->count; stride++) {
         int64_t distance = stride->offset;
         if (stride->index_type) {
-            const Scalar *index = operand_value(run, registers, stride->index);
+            const Scalar *index =
+                operand_value(run, run->frame_registers, stride->index) + lane * stride->lane_words;
             poison |= index->definedness == POISON;
             unknown |= !scalar_is_number(index);
+            int64_t scale = stride->scalable ? stride->scale * use_vscale(run) : stride->scale;
             walk.overflowed |= __builtin_mul_overflow(
-                bits_signed(index->bits, stride->index_type->bits), stride->scale, &distance);
+                bits_signed(index->bits, word_width(stride->index_type, 0)), scale, &distance);
         }
         walk_stride(&walk, distance);
     }

@@ -145,7 +145,8 @@ static bool check_division(InterpRun *run, const Scalar *dividend, const Scalar 
 bool compute_uncertain(InterpRun *run, const Scalar *const given[3], StepResult *outcome) {
     const DecodedInst *step = run->step;
     *outcome = (StepResult){0};
-    if (address_arithmetic(run, given[0], given[1], outcome))
+    Operation operation = operation_of(step->inst);
+    if (address_arithmetic(run, &operation, given[0], given[1], outcome))
         return true;
     Scalar x[3];
     for (size_t i = 0; i < COUNT_OF(x); i++)
@@ -189,7 +190,7 @@ bool compute_step(InterpRun *run) {
         *step_result(run) = compute_freeze(run, step_operand(run, 0));
     else if (step->width && (step->op == OP_PTRTOINT || step->op == OP_INTTOPTR) &&
              type_is_basic(inst_operand(step->inst, 0)->type))
-        *step_result(run) = address_cast(run, step_operand(run, 0));
+        *step_result(run) = address_cast(run, step_operand(run, 0), step->width);
     else
         return unsupported(run, "unsupported: operation");
     return true;

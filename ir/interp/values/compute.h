@@ -2,6 +2,7 @@
 #ifndef IR_INTERP_COMPUTE_H
 #define IR_INTERP_COMPUTE_H
 
+#include "ir/core/eval.h"
 #include "ir/interp/run.h"
 
 // A step's value, and the poison flags that it is not certain to keep.
@@ -9,6 +10,11 @@ typedef struct StepResult {
     Scalar value;
     unsigned broken_flags;
 } StepResult;
+
+static inline unsigned use_vscale(InterpRun *run) {
+    run->values.used_vscale = true;
+    return run->values.vscale;
+}
 
 bool compute_step(InterpRun *run);
 
@@ -19,10 +25,10 @@ Scalar compute_freeze(const InterpRun *run, const Scalar *operand);
 
 // address.c
 // An add, sub or icmp of addresses, if the layout of memory does not matter to it.
-bool address_arithmetic(const InterpRun *run, const Scalar *a, const Scalar *b,
-                        StepResult *outcome);
-Scalar address_cast(const InterpRun *run, const Scalar *operand);
-// A getelementptr. Returns the flags that it is not certain to keep.
-unsigned address_index(InterpRun *run, const Scalar *registers, Scalar *result);
+bool address_arithmetic(const InterpRun *run, const Operation *operation, const Scalar *a,
+                        const Scalar *b, StepResult *outcome);
+Scalar address_cast(const InterpRun *run, const Scalar *operand, unsigned width);
+// One lane of the current step, a getelementptr. Returns the flags that it is not certain to keep.
+unsigned address_index(InterpRun *run, const Scalar *base, size_t lane, Scalar *result);
 
 #endif

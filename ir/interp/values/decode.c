@@ -154,11 +154,14 @@ static void decode_strides(Decoder *decoder, const Inst *inst, DecodedInst *step
     size_t count = gep_steps(inst, parts);
     Stride *strides = NEW_ARRAY(decoder->pool->arena, Stride, count);
     for (size_t i = 0; i < count; i++) {
-        if (parts[i].index)
-            strides[step->count++] = (Stride){.index = step->all_operands[i + 1],
-                                              .index_type = parts[i].index->type,
-                                              .scale = parts[i].scale,
-                                              .scalable = parts[i].scalable};
+        const Type *type = parts[i].index ? parts[i].index->type : NULL;
+        if (type)
+            strides[step->count++] = (Stride){
+                .index = step->all_operands[i + 1],
+                .lane_words = type->kind == TYPE_VECTOR ? type_word_count(type->element) : 0,
+                .index_type = type_lane(type),
+                .scale = parts[i].scale,
+                .scalable = parts[i].scalable};
         else if (parts[i].offset)
             strides[step->count++] = (Stride){.offset = parts[i].offset};
     }
