@@ -96,8 +96,8 @@ static const struct {
      "register ***\n- function: p1_f\nLLVM ERROR: Found 1 machine code errors.",
      COMPILE_INVALID_IR, "bad machine code: Using an undefined physical register",
      "Machine code sinking"},
-    {"error: ran out of registers during register allocation", COMPILE_OUT_OF_REGISTERS,
-     "out of registers", NULL},
+    {"error: ran out of registers during register allocation", COMPILE_CRASHED,
+     "the register allocator ran out of registers", NULL},
     {"LLVM ERROR: out of memory\nStack dump:", COMPILE_OUT_OF_MEMORY, "out of memory", NULL},
     {"a.c: In function 'f':\na.c:1:2: error: no", COMPILE_REJECTED, "a.c:1:2: error: no", NULL},
     // gcc's release builds.
@@ -116,13 +116,28 @@ static const struct {
      COMPILE_CRASHED, "unable to find a register to spill", NULL},
     {"a.c:2:9: error: 'x' undeclared\na.c:2: confused by earlier errors, bailing out",
      COMPILE_REJECTED, "a.c:2:9: error: 'x' undeclared", NULL},
+    {"a.c:3:6: error: invalid 'PHI' argument\na.c:3: confused by earlier errors, bailing out",
+     COMPILE_INVALID_IR, "invalid 'PHI' argument", NULL},
+    {"a.c:3:6: error: missing 'PHI' def\na.c:3: confused by earlier errors, bailing out",
+     COMPILE_INVALID_IR, "missing 'PHI' def", NULL},
+    {"a.c:3:6: error: statement volatile flag not up to date\n"
+     "a.c:3: confused by earlier errors, bailing out",
+     COMPILE_INVALID_IR, "statement volatile flag not up to date", NULL},
+    // The front end's own errors, and a user's names.
+    {"a.c:2:9: error: type mismatch in conditional expression\n"
+     "a.c:2: confused by earlier errors, bailing out",
+     COMPILE_REJECTED, "a.c:2:9: error: type mismatch in conditional expression", NULL},
+    {"a.c:2:9: error: redefinition of 'gimple'\na.c:2: confused by earlier errors, bailing out",
+     COMPILE_REJECTED, "a.c:2:9: error: redefinition of 'gimple'", NULL},
+    {"a.c:2:9: error: 'PHI' undeclared\na.c:2: confused by earlier errors, bailing out",
+     COMPILE_REJECTED, "a.c:2:9: error: 'PHI' undeclared", NULL},
     // gcc's builds with checking.
     {"a.c:3:6: error: size of loop 1 should be 3, not 4\nduring RTL pass: loop2_invariant\n"
      "a.c:3:6: internal compiler error: in verify_loop_structure, at cfgloop.cc:1741",
      COMPILE_INVALID_IR, "size of loop # should be #, not #", "loop2_invariant"},
-    {"a.c:3:6: error: invalid PHI argument\nduring GIMPLE pass: pre\n"
+    {"a.c:3:6: error: invalid 'PHI' argument\nduring GIMPLE pass: pre\n"
      "a.c:3:6: \033[01;31m\033[Kinternal compiler error: \033[m\033[K'verify_gimple' failed",
-     COMPILE_INVALID_IR, "invalid PHI argument", "pre"},
+     COMPILE_INVALID_IR, "invalid 'PHI' argument", "pre"},
     {"a.c:3:6: error: invalid rtl sharing found in the insn\na.c:3:6: error: shared rtx\n"
      "during RTL pass: hoist\na.c:3:6: internal compiler error: internal consistency failure",
      COMPILE_INVALID_IR, "invalid rtl sharing found in the insn", "hoist"},
