@@ -14,7 +14,6 @@ refused x86_64 'gcc -O2 -mfpmath=387' 'excess precision'
 refused x86_64 'gcc -O2 -fsingle-precision-constant' 'constants have single precision'
 refused x86_64 'gcc -O2 -fpack-struct' 'structs are packed'
 refused x86_64 'gcc -O2 -mx32' '32-bit ABI'
-refused x86_64 'gcc -O2 -mabi=ms' 'calling convention'
 refused x86_64 'gcc -O2 -fcall-used-rbx' 'keep other registers'
 refused x86_64 'gcc -O2 -fcall-saved-r10' 'keep other registers'
 refused x86_64 'clang -O2 -fsanitize=unsigned-integer-overflow -fsanitize-trap=all' 'traps on'
@@ -33,6 +32,10 @@ refused x86_64 'gcc -O2 @hidden.rsp' 'excess precision'
 printf '#!/bin/sh\nexec clang "$@" -freciprocal-math\n' >wrapper
 chmod +x wrapper
 refused x86_64 './wrapper -O2' 'rounded reciprocal'
+# An optimizer's bug would look the same. A flag that also changes unoptimized code does not.
+has err 'or it is a bug in the compiler'
+refused x86_64 'gcc -O2 -mabi=ms' 'calling convention'
+lacks err 'a bug'
 
 # What depends on the CPU is asked of the CPU.
 expect 2 loopfuzz run --count 1 --target riscv64 --qemu-cpu rv64,v=true,vlen=128,vext_spec=v1.0 \
