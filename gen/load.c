@@ -46,13 +46,16 @@ static bool has_extension(const char *path, const char *const *extensions) {
     return dot && *extensions;
 }
 
-bool program_file_open(Arena *arena, const char *path, ProgramFile *file, Error *error) {
+Language language_of_path(const char *path) {
     static const char *const c[] = {"c", "h", "i", NULL};
+    return has_extension(path, c) ? LANGUAGE_C : LANGUAGE_IR;
+}
+
+bool program_file_open(Arena *arena, const char *path, ProgramFile *file, Error *error) {
     static const char *const cpp[] = {"cc", "cpp", "cxx", "ii", NULL};
     StrBuf text = {.arena = arena};
     bool ok = file_read(strcmp(path, "-") ? path : "/dev/stdin", FILE_SIZE_LIMIT, &text, error);
-    *file = (ProgramFile){path, strbuf_text(&text), text.length,
-                          has_extension(path, c) ? LANGUAGE_C : LANGUAGE_IR, path};
+    *file = (ProgramFile){path, strbuf_text(&text), text.length, language_of_path(path), path};
     return ok && (!has_extension(path, cpp) ||
                   error_set(error, ERROR_INPUT,
                             "%s: unsupported: C++; give the IR from clang++ -emit-llvm", path));

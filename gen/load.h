@@ -4,6 +4,9 @@
 
 #include "runners/toolchain/program.h"
 
+// By its extension.
+Language language_of_path(const char *path);
+
 // The file, or standard input if `path` is "-". It is C if its name ends in .c, .h or .i, in either
 // case. Fails with ERROR_INPUT.
 bool program_file_open(Arena *arena, const char *path, ProgramFile *file, Error *error);

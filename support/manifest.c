@@ -45,15 +45,29 @@ bool manifest_read(Manifest *manifest, Arena *arena, const char *folder, Error *
                      path);
 }
 
-// The line that vouches for the file as it is now, or NULL.
-static const char *valid_line(const Manifest *manifest, const char *name) {
-    Arena arena = {0};
-    StrBuf bytes = {.arena = &arena};
+// The line that the file would have as it is now; NULL if it cannot be read.
+static const char *current_line(const Manifest *manifest, const char *name) {
+    Arena scratch = {0};
+    StrBuf bytes = {.arena = &scratch};
     const char *path = path_of(manifest, name), *line = NULL;
     if (is_regular(path) && file_read(path, SIZE_LIMIT, &bytes, &(Error){0}))
-        line = map_get_string(&manifest->lines, line_for(&arena, name, bytes.data, bytes.length));
-    arena_free(&arena);
+        line = line_for(manifest->arena, name, bytes.data, bytes.length);
+    arena_free(&scratch);
     return line;
+}
+
+// The line that vouches for the file as it is now, or NULL.
+static const char *valid_line(const Manifest *manifest, const char *name) {
+    const char *line = current_line(manifest, name);
+    return line ? map_get_string(&manifest->lines, line) : NULL;
+}
+
+void manifest_adopt(Manifest *manifest, const char *name) {
+    const char *line = current_line(manifest, name);
+    if (!line)
+        return;
+    map_set_string(&manifest->lines, line, line);
+    VEC_PUSH(manifest->arena, &manifest->names, line + HASH_DIGITS + 1);
 }
 
 bool manifest_owns(const Manifest *manifest, const char *name) {

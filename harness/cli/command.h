@@ -19,6 +19,7 @@ typedef struct Invocation {
     StringVec operands;
     // OPTION_BUILTIN holds each option of the built-in compiler as one word.
     Option options[OPTION_ID_COUNT];
+    bool works_in_place; // as in Subcommand
     Error error;
 } Invocation;
 
@@ -34,6 +35,7 @@ typedef struct Subcommand {
     OptionId options[MOST_OPTIONS];
     void (*more_help)(StrBuf *out); // may be NULL
     int trouble_status;             // if set, it replaces the statuses above STATUS_FINDING
+    bool works_in_place;            // its output may replace its input, if that is IR
     Status (*run)(Invocation *call);
 } Subcommand;
 

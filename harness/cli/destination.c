@@ -1,10 +1,14 @@
 #include "harness/cli/destination.h"
 
+#include "gen/load.h"
 #include "harness/cli/database.h"
+#include "ir/llvm/import.h"
+#include "runners/toolchain/includes.h"
 #include "support/file.h"
 #include "support/replace.h"
 
 #include <fcntl.h>
+#include <libgen.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -65,6 +69,36 @@ static bool belongs_to_database(const Invocation *call, const char *path) {
     return false;
 }
 
+static bool is_regular_file(const char *path) {
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISREG(status.st_mode);
+}
+
+// A header that is found through -I or a macro is known only by its suffix.
+static bool may_be_header_of(Arena *arena, const char *path, const char *source) {
+    StrBuf text = {.arena = arena};
+    if (!is_regular_file(path) || !is_regular_file(source) ||
+        !file_read(source, FILE_SIZE_LIMIT, &text, &(Error){0}))
+        return false;
+    StringVec headers =
+        includes_list(arena, strbuf_text(&text), dirname(arena_strdup(arena, source)));
+    for (size_t i = 0; i < headers.count; i++)
+        if (is_same_regular_file(path, headers.items[i]))
+            return true;
+    return has_suffix(file_destination(arena, path), ".h");
+}
+
+static bool spares_input(Invocation *call, const char *path, const char *input) {
+    bool is_c = language_of_path(input) == LANGUAGE_C;
+    if (is_same_regular_file(path, input) && (is_c || !call->works_in_place))
+        return error_set(&call->error, ERROR_INPUT,
+                         "%s: writing there would overwrite the input; name another file", path);
+    if (is_c && may_be_header_of(call->arena, path, input))
+        return error_set(&call->error, ERROR_INPUT,
+                         "%s: writing there would overwrite a header; name another file", path);
+    return true;
+}
+
 bool destination_check(Invocation *call, const char *path) {
     if (!*path)
         return error_set(&call->error, ERROR_INPUT, "the name of the output file is empty");
@@ -72,10 +106,8 @@ bool destination_check(Invocation *call, const char *path) {
         return error_set(&call->error, ERROR_INPUT,
                          "%s: writing there would overwrite the database; name another file", path);
     for (size_t i = 0; i < call->operands.count; i++)
-        if (is_same_regular_file(path, call->operands.items[i]))
-            return error_set(&call->error, ERROR_INPUT,
-                             "%s: writing there would overwrite the input; name another file",
-                             path);
+        if (!spares_input(call, path, call->operands.items[i]))
+            return false;
     return names_standard_output(path) || file_can_be_replaced(path, &call->error);
 }
 

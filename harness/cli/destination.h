@@ -1,5 +1,6 @@
 // The files that a command must not write over: any SQLite database with its journals, the one that
-// --db names even before it exists, and the command's own input. Links do not hide them.
+// --db names even before it exists, and the command's own input with its headers, unless the
+// command works in place. Links do not hide them.
 #ifndef HARNESS_CLI_DESTINATION_H
 #define HARNESS_CLI_DESTINATION_H
 

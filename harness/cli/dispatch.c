@@ -113,6 +113,7 @@ static Status parse_and_run(Invocation *call, const Subcommand *command, int arg
     if (call->operands.count > command->most_operands)
         return command_misused(call, "unexpected '%s'; see `loopfuzz %s --help`",
                                call->operands.items[command->most_operands], command->name);
+    call->works_in_place = command->works_in_place;
     return destinations_check(call) ? command->run(call) : command_failed(call);
 }
 

@@ -125,6 +125,7 @@ const Subcommand opt_command = {
     .example = "opt loop.ll --passes licm --remarks",
     .options = {OPTION_PASSES, OPTION_REMARKS, OPTION_OUTPUT, COMPILER_OPTIONS},
     .more_help = list_ir_passes,
+    .works_in_place = true,
     .run = run_opt,
 };
 

@@ -1,5 +1,6 @@
 #include "harness/export/folder.h"
 
+#include "harness/export/legacy.h"
 #include "support/file.h"
 #include "support/manifest.h"
 #include "support/replace.h"
@@ -17,19 +18,27 @@ static bool make_folder(const char *path, Error *error) {
                      "cannot make the folder %s: %s", path, strerror(errno));
 }
 
+static bool find_own_files(Manifest *manifest, Arena *arena, const char *folder, Error *error) {
+    if (!manifest_read(manifest, arena, folder, error))
+        return false;
+    legacy_export_adopt(manifest);
+    return true;
+}
+
 static bool may_write(const Manifest *manifest, const char *name, Error *error) {
-    const char *path = arena_printf(manifest->arena, "%s/%s", manifest->folder, name);
+    const char *path = arena_printf(manifest->arena, "%s%s%s", manifest->folder,
+                                    has_suffix(manifest->folder, "/") ? "" : "/", name);
     if (lstat(path, &(struct stat){0}) != 0 || manifest_owns(manifest, name))
         return true;
     return error_set(error, ERROR_INPUT,
-                     "%s is not from an earlier export, or has been edited since; move it away, "
-                     "or name another folder",
+                     "%s may be your own work, as it is not known to be an unedited file of an "
+                     "earlier export; move it away, or name another folder",
                      path);
 }
 
 bool export_folder_open(Arena *arena, const char *folder, Error *error) {
     Manifest manifest;
-    return make_folder(folder, error) && manifest_read(&manifest, arena, folder, error) &&
+    return make_folder(folder, error) && find_own_files(&manifest, arena, folder, error) &&
            may_write(&manifest, REPORT_NAME, error) && may_write(&manifest, SCRIPT_NAME, error);
 }
 
@@ -62,7 +71,7 @@ static bool replace_files(const Bundle *bundle, const Manifest *manifest, Error 
 
 bool export_folder_write(const Bundle *bundle, const char *folder, Error *error) {
     Manifest earlier;
-    if (!manifest_read(&earlier, bundle->arena, folder, error) ||
+    if (!find_own_files(&earlier, bundle->arena, folder, error) ||
         !replace_files(bundle, &earlier, error))
         return false;
     for (size_t i = 0; i < earlier.names.count; i++) {

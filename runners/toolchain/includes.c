@@ -15,6 +15,11 @@ typedef struct Header {
     const struct Header *outer;
 } Header;
 
+typedef struct Copy {
+    StrBuf *out;
+    StringVec headers; // the paths of those that were read
+} Copy;
+
 // What follows "#WORD" and its blanks; NULL if the line is something else.
 static const char *directive(const char *line, const char *word) {
     line += strspn(line, " \t");
@@ -62,15 +67,17 @@ static bool is_too_deep(const Header *header) {
     return depth >= DEPTH_LIMIT || copies >= 2;
 }
 
-static void copy_text(StrBuf *out, const char *text, const char *folder, const Header *header);
+static void copy_text(Copy *copy, const char *text, const char *folder, const Header *header);
 
-static bool copy_header(StrBuf *out, const char *name, const char *folder, const Header *outer) {
+static bool copy_header(Copy *copy, const char *name, const char *folder, const Header *outer) {
+    StrBuf *out = copy->out;
     Arena *arena = out->arena;
     char *path = arena_printf(arena, "%s/%s", *name == '/' ? "" : folder, name);
     StrBuf file = {.arena = arena};
     if (out->length >= FILE_SIZE_LIMIT ||
         !file_read(path, FILE_SIZE_LIMIT - out->length, &file, &(Error){0}))
         return false;
+    VEC_PUSH(arena, &copy->headers, arena_strdup(arena, path));
     const char *text = strbuf_text(&file);
     text += has_prefix(text, BYTE_ORDER_MARK) ? strlen(BYTE_ORDER_MARK) : 0;
     Header header = {XXH3_64bits(text, strlen(text)), outer};
@@ -82,12 +89,13 @@ static bool copy_header(StrBuf *out, const char *name, const char *folder, const
         strbuf_printf(out, "#ifndef %s\n#define %s\n", guard, guard);
     }
     strbuf_puts(out, "#line 1\n");
-    copy_text(out, text, dirname(path), &header);
+    copy_text(copy, text, dirname(path), &header);
     strbuf_puts(out, once ? "\n#endif\n" : "\n");
     return true;
 }
 
-static void copy_text(StrBuf *out, const char *text, const char *folder, const Header *header) {
+static void copy_text(Copy *copy, const char *text, const char *folder, const Header *header) {
+    StrBuf *out = copy->out;
     bool in_comment = false;
     for (unsigned number = 1; *text; number++) {
         const char *next = strchrnul(text, '\n');
@@ -96,7 +104,7 @@ static void copy_text(StrBuf *out, const char *text, const char *folder, const H
         size_t length = name && *name == '"' ? strcspn(++name, "\"\n") : 0;
         in_comment = ends_in_comment(text, in_comment);
         if (length && name[length] == '"' &&
-            copy_header(out, arena_strndup(out->arena, name, length), folder, header))
+            copy_header(copy, arena_strndup(out->arena, name, length), folder, header))
             strbuf_printf(out, "#line %u\n%s", number + 1, in_comment ? "/*" : "");
         else
             strbuf_append(out, text, (size_t)(next - text));
@@ -105,5 +113,11 @@ static void copy_text(StrBuf *out, const char *text, const char *folder, const H
 }
 
 void includes_inline(StrBuf *out, const char *source, const char *folder) {
-    copy_text(out, source, folder, NULL);
+    copy_text(&(Copy){.out = out}, source, folder, NULL);
+}
+
+StringVec includes_list(Arena *arena, const char *source, const char *folder) {
+    Copy copy = {.out = &(StrBuf){.arena = arena}};
+    copy_text(&copy, source, folder, NULL);
+    return copy.headers;
 }

@@ -3,10 +3,13 @@
 #define RUNNERS_TOOLCHAIN_INCLUDES_H
 
 #include "support/strbuf.h"
+#include "support/vec.h"
 
 // Appends `source` with each #include "..." that names a file in or below `folder`, or relative to
 // it, replaced by that file. Nothing else is preprocessed, so the result suits every compiler and
 // target, and keeps its line numbers. Includes that would pass the size limit of a file stay.
 void includes_inline(StrBuf *out, const char *source, const char *folder);
+// The paths of the files that it would copy in.
+StringVec includes_list(Arena *arena, const char *source, const char *folder);
 
 #endif

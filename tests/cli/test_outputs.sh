@@ -34,6 +34,18 @@ expect 2 loopfuzz reduce share.c --inject hoist-division -o small.c
 expect 2 loopfuzz reduce share.c --inject hoist-division -o share.c
 expect 2 loopfuzz opt share.c -o "$PWD/share.c"
 has err 'would overwrite the input'
+mkdir parts
+echo '#include "inner.def"' >parts/outer.inc
+echo 'enum { STEP = 3 };' | tee parts/inner.def >parts/far.h
+printf '#include "parts/outer.inc"\nint step(void) { return STEP; }\n' >includes.c
+ln -s parts/inner.def pointer
+for file in parts/outer.inc parts/inner.def pointer parts/far.h; do
+    for command in opt 'compile --target x86_64' reduce; do
+        read -ra words <<<"$command"
+        expect 2 loopfuzz "${words[@]}" includes.c -o $file
+        has err 'would overwrite a header'
+    done
+done
 expect 3 loopfuzz regress --db a.db --junit nowhere/junit.xml
 same "$(cksum a.db foreign share.c small.c.ll moved-journal)" "$sums"
 
@@ -44,6 +56,15 @@ limited() (ulimit -f 1 && loopfuzz "$@")
 expect 3 limited report --db a.db -o full/kept
 expect 3 limited report --db a.db -o full/new
 same "$(ls -A full) $(cat full/kept)" 'kept old'
+
+# opt works in place on IR.
+loopfuzz gen --seed 1 | tee original.ll >place.ll
+expect 2 loopfuzz opt place.ll -o place.ll --passes nonsense
+expect 3 limited opt place.ll -o place.ll
+expect 2 loopfuzz compile place.ll --target x86_64 -o place.ll
+cmp place.ll original.ll
+expect 0 loopfuzz opt place.ll -o place.ll
+loopfuzz opt original.ll | cmp - place.ll
 
 # Links, permissions, pipes and descriptors.
 loopfuzz gen --seed 1 >program.ll
@@ -76,6 +97,38 @@ expect 2 loopfuzz export 1 theirs --db a.db
 same "$(ls -A theirs) $(cat theirs/after.ll)" 'after.ll mine'
 expect 3 limited export 1 full --db a.db
 [[ ! -e full/reproducer.ll && ! -e full/reproduce.sh ]] || fail "half an export is left"
+
+# The last release left no manifest. Its files are known by its report, and by their times.
+released() {
+    rm -rf old
+    mkdir old
+    echo earlier | tee old/{reproducer.ll,reproduce.sh,driver.c} >old/notes.txt
+    cat >old/report.md <<'END'
+# miscompile with `builtin`
+
+## Files
+
+- `reproducer.ll`: the program, for `loopfuzz check`
+- `driver.c`: calls it and prints the outcome
+- `reproduce.sh`: reproduces the failure, without loopfuzz
+
+Found by loopfuzz, as finding 1.
+END
+    touch -d 2020-01-01 old/*
+}
+for edited in reproduce.sh report.md; do
+    released
+    touch old/$edited
+    expect 2 loopfuzz export 1 old/ --db a.db
+    has err "old/$edited may be your own work"
+    same "$(cat old/reproducer.ll)" earlier
+done
+released
+expect 0 loopfuzz export 1 old/ --db a.db
+has out old/report.md
+lacks out //
+lacks old/reproduce.sh earlier
+[[ ! -e old/driver.c && -e old/notes.txt ]] || fail "the wrong files are left: $(ls old)"
 
 expect 0 loopfuzz export 1 bug --db a.db
 echo mine >bug/notes.txt
