@@ -260,6 +260,18 @@ static void print_checked(const Check *check, const Checked *one) {
     }
 }
 
+// The gravest comes first, so that the first line agrees with the exit status.
+static void print_as_text(const Check *check) {
+    size_t first = gravest(check);
+    print_checked(check, &check->all[first]);
+    for (size_t i = 0; i < check->tested_count; i++) {
+        if (i == first)
+            continue;
+        putchar('\n');
+        print_checked(check, &check->all[i]);
+    }
+}
+
 // Appends a line for each finding to `notices`.
 static void record_findings(const Check *check, Store *store, int64_t campaign, StrBuf *notices) {
     for (size_t i = 0; i < check->tested_count; i++) {
@@ -350,10 +362,7 @@ static Status run_check(Invocation *call) {
     if (options[OPTION_JSON].given)
         print_as_json(&check);
     else
-        for (size_t i = 0; i < check.tested_count; i++) {
-            fputs(i ? "\n" : "", stdout);
-            print_checked(&check, &check.all[i]);
-        }
+        print_as_text(&check);
     if (options[OPTION_DB].given && !record(&check))
         return command_failed(call);
     return status_of(&check);

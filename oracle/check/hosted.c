@@ -106,12 +106,18 @@ static bool run_baseline(Arena *arena, const CheckRequest *request, CheckResult 
 
 static bool run_optimized(Arena *arena, const CheckRequest *request, CheckResult *result,
                           Error *error) {
+    static const char suspects[] = "that is a bug in the compiler, unless a flag or the program "
+                                   "asks for more than libc and libm when optimizing";
     HostedRun *run = NULL;
     if (!link_and_run(arena, request, result, &result->build.optimized,
                       optimized_limit(request, result->baseline_run), &run, error))
         return false;
     if (run)
         compare(arena, request, result, WITNESS_OPTIMIZED, run);
+    else if (result->baseline_run && result->skip.reason == SKIP_NOT_LINKED)
+        result->skip =
+            (Skip){SKIP_ONLY_BASELINE_LINKS,
+                   .detail = arena_printf(arena, "%s; %s", result->skip.detail, suspects)};
     return true;
 }
 

@@ -39,6 +39,18 @@ ACT=:
 expect 0 loopfuzz run --resume --count 1 --json
 same "$(jq -c '[.programs, .unfinished]' out)" '[1,0]'
 
+# A hang after a good start is overdue in five seconds, or thrice the time that was to be expected.
+ACT='if [[ -e once ]]; then touch hung && exec sleep 600; fi; touch once'
+rm loopfuzz.db
+began=$SECONDS
+"$LOOPFUZZ" run "${common[@]}" --time 1h --target x86_64 >out 2>err &
+until [[ -e hung ]]; do kill -0 $! && sleep 0.05; done
+sleep $((6 * (SECONDS - began + 1)))
+kill -TERM $!
+status=0
+wait $! || status=$?
+same "$status $(jq .programs out)" '4 1'
+
 # Too slow for the short limit that screens for hangs, but not for the real one.
 ACT='(($(ulimit -t) >= 20)) || kill -XCPU $$'
 expect 0 campaign --count 1 --target x86_64

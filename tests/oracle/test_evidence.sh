@@ -66,3 +66,53 @@ in_ir uninitialized '%v = call i32 @llvm.cttz.i32(i32 %zero, i1 true)'
 in_ir 'vector index' '%v = extractelement <2 x i32> <i32 8, i32 9>, i32 %many'
 in_ir inconclusive '%a = freeze i32 poison  %v = or i32 %a, %many'
 in_ir 'such as nsw, nonnull' '%a = icmp eq ptr %null, null  %v = zext i1 %a to i32' nonnull
+
+# Correct builds of these differ, or may.
+allowed() {
+    cat >"$2"
+    expect 4 check "$2" --compiler "$1 -O2"
+    has out "$3"
+}
+allowed gcc-12 copied.c 'two unoptimized builds' <<'END'
+#include <stdio.h>
+#include <string.h>
+struct S { char c; int i; } a, b;
+int main(void) {
+    memset(&a, 1, sizeof a);
+    memset(&b, 2, sizeof b);
+    struct S t = a;
+    t.c++;
+    b = t;
+    printf("%d\n", ((volatile char *)&b)[2]);
+}
+END
+sed 's/printf(.*/a.c++; return !memcmp(\&a, \&b, sizeof a);/' copied.c |
+    allowed gcc-12 compared.c 'two unoptimized builds'
+allowed gcc-12 extended.c 'two unoptimized builds' <<'END'
+#include <string.h>
+int main(void) {
+    union { long double real; char bytes[16]; } u;
+    memset(&u, 1, sizeof u);
+    u.real = 1;
+    return u.bytes[12];
+}
+END
+allowed opt-22 stored.ll 'two unoptimized builds' <<'END'
+@g = global i64 -1
+define i32 @main() {
+  store {i8, i32} zeroinitializer, ptr @g
+  %padding = load i8, ptr getelementptr (i8, ptr @g, i64 1)
+  %status = zext i8 %padding to i32
+  ret i32 %status
+}
+END
+allowed gcc-12 rounded.c 'built-in lround()' <<'END'
+#include <math.h>
+int main(void) { double huge = 1e30; return lround(huge) > 0; }
+END
+allowed gcc-12 inlined.c 'gnu_inline lets builds differ' <<'END'
+extern inline __attribute__((gnu_inline)) int which(void) { return 1; }
+int main(void) { return which(); }
+int other(void) __asm__("which");
+int other(void) { return 2; }
+END

@@ -19,6 +19,27 @@ expect 1 check mixed.c --inject hoist-division --json
 same "$(functions)" 'first miscompile, never inconclusive, fine ok, last miscompile'
 same "$(jq -c '[.functions[].inputs > 0]' out)" '[true,false,true,true]'
 
+# The gravest of several compilers comes first.
+expect 1 check mixed.c --compiler builtin --compiler 'builtin --inject hoist-division'
+same "$(grep -o '^mixed.c: [a-z]*' out | xargs)" 'mixed.c: miscompile mixed.c: ok'
+
+# A function that the base gets wrong too does not excuse another.
+printf 'int f(int x) { return x ^ 11111; }\nint g(int x) { return x ^ 22222; }\n' >two.c
+changes() {
+    cat >"$1" <<END
+#!/bin/bash
+for word; do [[ \$word != */input.c || " \$* " == *" -"@(O0|E)" "* ]] || sed -i '$2' "\$word"; done
+exec clang-22 "\$@"
+END
+    chmod +x "$1"
+}
+changes base s/11111/11112/
+changes patched 's/11111/11112/; s/22222/22223/'
+expect 1 check two.c --compiler './patched -O1' --against './base -O1' --json
+same "$(jq -r .attribution out)" introduced
+expect 0 check two.c --compiler './base -O1' --against './patched -O1' --json
+same "$(jq -r .attribution out)" preexisting
+
 # This compiler dies of any file that has the word, when it optimizes.
 cat >fragile <<'END'
 #!/bin/bash
@@ -44,6 +65,13 @@ crashes data.c <<<'int fatal = 1;'
 crashes outside.ll <<<'define void @fatal(ptr %f) { call void asm "nop", ""()  ret void }'
 expect 0 loopfuzz export 1 exported --db crash.db
 expect 1 exported/reproduce.sh
+# So is a crash of the unoptimized build.
+sed 's/|| " $\* " == \*" -O0 "\*/|| " $* " != *" -O0 "*/' fragile >fragile-at-0
+chmod +x fragile-at-0
+for file in undefined.c outside.c dropped.c; do
+    expect 1 check $file --compiler './fragile-at-0 -O1' --json
+    same "$(jq -r .verdict out)" compiler-crash
+done
 # Without a crash, there is still no verdict.
 expect 2 check outside.c --compiler 'clang-22 -O1'
 expect 4 check undefined.c --compiler 'clang-22 -O1'

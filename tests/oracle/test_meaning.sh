@@ -17,6 +17,12 @@ prints 'clang-22 -Os' 1 interpreter N '#ifdef __OPTIMIZE_SIZE__\n#define N 1\n#e
 prints 'gcc-12 -O2 -std=c99' 199901 interpreter __STDC_VERSION__
 prints 'gcc-12 -O2 -fshort-enums' 1 baseline 'sizeof(enum E)' 'enum E { A };'
 prints 'gcc-12 -O2 -fwrapv' 0 interpreter 'big + 1 > big' 'int big = 0x7fffffff;'
+expect 4 check p.c --compiler 'gcc-12 -O2 -fwrapv -fno-wrapv'
+same "$(jq -r .reason out)" 'undefined behaviour'
+expect 0 check p.c --compiler 'gcc-12 -O2 -fno-wrapv -fwrapv'
+prints 'gcc-12 -O2 -funsigned-char' 255 baseline '(char)-1'
+# All builds are made at the same moment.
+prints 'gcc-12 -O2' 0 interpreter '__builtin_strcmp(__TIME__ __DATE__, "00:00:00Jan  1 1970")'
 # Undefined behaviour in a branch that the compiler does not take.
 prints 'gcc-12 -O2' 1 interpreter '1 / n' '#ifdef __clang__\nint n;\n#else\nint n = 1;\n#endif'
 # Our own clang reads these otherwise, so the interpreter is left out.

@@ -5,11 +5,14 @@ source common/lib.sh
 
 cat >clang <<END
 #!/usr/bin/env bash
+# A fault in preprocessing would change what the file means, for every witness.
+[[ " \$* " != *' -E '* ]] || exec clang-22 "\$@"
 for argument; do
     [[ \$argument == *input.c ]] && grep -q 12345 "\$argument" || continue
     case \$(cat '$PWD/mode') in
     wrong) [[ " \$* " == *' -O0 '* ]] || sed -i s/12345/12346/ "\$argument" ;;
     crash) kill -SEGV \$\$ ;;
+    fatal) echo 'LLVM ERROR: Cannot select: frob' >&2 && exit 1 ;;
     once) echo right >'$PWD/mode' && kill -SEGV \$\$ ;;
     reject) echo 'error: not today' >&2 && exit 1 ;;
     esac
@@ -38,6 +41,11 @@ has junit.xml '<failure type="new-failure"'
 expect 1 loopfuzz replay 2 --db crash.db
 expect 4 regress_when crash crash.db
 has junit.xml '<error type="could-not-run"'
+# One crash is not another.
+echo fatal >mode
+expect 1 loopfuzz regress 2 --db crash.db --junit junit.xml
+has junit.xml '<failure type="new-failure"'
+has err 'stored as finding 3'
 
 expect 1 regress_when once once.db
 same "$(findings once.db)" 'miscompile flaky'
