@@ -43,9 +43,10 @@ same "$(jq -c '[.programs, .unfinished]' out)" '[1,0]'
 ACT='if [[ -e once ]]; then touch hung && exec sleep 600; fi; touch once'
 rm loopfuzz.db
 began=$SECONDS
-"$LOOPFUZZ" run "${common[@]}" --time 1h --target x86_64 >out 2>err &
+"$LOOPFUZZ" run "${common[@]}" --time 1h --count 2 --target x86_64 >out 2>err &
 until [[ -e hung ]]; do kill -0 $! && sleep 0.05; done
-sleep $((6 * (SECONDS - began + 1)))
+taken=$((SECONDS - began + 1))
+sleep $((taken > 2 ? 3 * taken : 6))
 kill -TERM $!
 status=0
 wait $! || status=$?

@@ -24,5 +24,5 @@ has out 'runs out of registers'
 mkdir include
 echo '#define BARRIER __asm__ volatile("")' >include/barrier.h
 printf '#include <barrier.h>\nint crowd; int main(void) { BARRIER; }\n' >hidden.c
-expect 2 check hidden.c --compiler './cramped -O1 -Iinclude'
-has err 'runs out of registers'
+expect 4 check hidden.c --compiler './cramped -O1 -Iinclude'
+has out 'runs out of registers'
