@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
 # Every relative link in the Markdown files leads to a file, and every anchor to a heading in it.
+# Every source file that they name exists.
 # shellcheck source=tests/common/lib.sh
 source common/lib.sh
 
@@ -34,18 +35,31 @@ broken_links() {
     done
 }
 
+# stale_paths PAGE...: one line for each path into the source that is gone. ARCH, AREA and NAME are
+# placeholders.
+stale_paths() {
+    local page path
+    # shellcheck disable=SC2016 # the backquotes are Markdown's
+    { grep -HoP '`\K(support|ir|gen|runners|oracle|results|harness|tests|bench|scripts)/[\w./*-]*' "$@" || true; } |
+        while IFS=: read -r page path; do
+            [[ $path =~ ARCH|AREA|NAME ]] || compgen -G "$TESTS/../$path" >/dev/null || echo "$page: $path"
+        done
+}
+
 cat >sample.md <<'END'
 # Is `this` it?
 [good](#is-this-it) [good](sample.md) [URL](https://example.org/) `table[i](code)`
 [bad](gone.md) [bad](sample.md#comment)
+`ir/core/` `ir/core/*.def` `ir/ARCH.c` `ir/gone.c`
 ```sh
 # comment
 ```
 END
 same "$(broken_links sample.md)" 'sample.md: gone.md: no such file
 sample.md: sample.md#comment: no such heading'
+same "$(stale_paths sample.md)" 'sample.md: ir/gone.c'
 
 cd "$TESTS/.."
 shopt -s globstar failglob
-broken=$(broken_links ./*.md docs/**/*.md)
+broken=$(broken_links ./*.md docs/**/*.md && stale_paths ./*.md docs/**/*.md)
 [[ -z $broken ]] || fail $'broken links:\n'"$broken"
