@@ -3,7 +3,6 @@
 #include "gen/inputs/synthesize.h"
 #include "gen/models/models.h"
 #include "ir/core/unsupported.h"
-#include "ir/legalize/legalize.h"
 #include "ir/llvm/import.h"
 #include "support/file.h"
 
@@ -76,6 +75,11 @@ const Program *program_from_text(Arena *arena, const char *name, const char *tex
     return program_read(arena, &file, reader, arches, FUEL_FOR_MAIN, error);
 }
 
+static bool is_held_whole(const Module *module, Error *error) {
+    const Unsupported *unsupported = module_unsupported(module);
+    return unsupported ? unsupported_error(unsupported, error) : module_check_layout(module, error);
+}
+
 Module *program_load_module(Arena *arena, const char *path, const Platform *platform,
                             Error *error) {
     ProgramFile file;
@@ -84,7 +88,7 @@ Module *program_load_module(Arena *arena, const char *path, const Platform *plat
     Module *module = file.language == LANGUAGE_C
                          ? frontend_import_file(arena, path, platform, error)
                          : import_module(arena, path, file.text, file.size, error);
-    if (module && !(module_check_layout(module, error) && legalize_module(module, error))) {
+    if (module && !is_held_whole(module, error)) {
         error_prefix(error, "%s", path);
         return NULL;
     }

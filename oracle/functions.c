@@ -1,8 +1,14 @@
 #include "oracle/functions.h"
 
+#include "ir/core/unsupported.h"
 #include "support/map.h"
 
 #include <string.h>
+
+static bool is_listed(const Function *function) {
+    return !function->internal &&
+           (function->first || (function->unsupported && function->unsupported->defined));
+}
 
 // The verdicts by name. One that is ok may still change.
 static Map list_functions(Arena *arena, const Program *program, Verdict *verdict) {
@@ -13,7 +19,7 @@ static Map list_functions(Arena *arena, const Program *program, Verdict *verdict
                                    : NULL;
         for (size_t i = 0; module && i < module->functions.count; i++) {
             const Function *function = module->functions.items[i];
-            if (!function->first || function->internal || map_get_string(&seen, function->name))
+            if (!is_listed(function) || map_get_string(&seen, function->name))
                 continue;
             map_set_string(&seen, function->name, function);
             VEC_PUSH(arena, &verdict->functions, (FunctionVerdict){.name = function->name});
@@ -62,6 +68,17 @@ static bool settle_wrong_runs(const Verdict *round, const Map *by_name) {
         any |= on->kind != VERDICT_OK;
     }
     return any;
+}
+
+static void settle_unjudged(const Verdict *round, const Map *by_name) {
+    FOR_EACH_PLATFORM_VERDICT (on, round)
+        for (size_t i = 0; i < on->unjudged.count; i++) {
+            FunctionVerdict *function = map_get_string(by_name, on->unjudged.items[i].name);
+            if (function->kind != VERDICT_OK)
+                continue;
+            function->kind = VERDICT_INCONCLUSIVE;
+            function->reason = on->unjudged.items[i].skip.detail;
+        }
 }
 
 // The program with only the inputs of the functions that are still ok; NULL if there are none.
@@ -127,6 +144,7 @@ bool judge_functions(Oracle *oracle, Arena *arena, const JudgeRequest *request, 
             verdict_add_skip(verdict, round.skip);
         verdict->executions += round.executions;
     }
+    settle_unjudged(&round, &by_name);
     settle_others(arena, verdict, &round);
     return true;
 }

@@ -15,15 +15,16 @@ typedef struct Task {
 
 static Skip why_no_input(Arena *arena, const Program *program, const Reading *reading,
                          const Observation *dropped) {
-    Skip skip = {.reason = !dropped                               ? SKIP_NO_INPUT
-                           : dropped->ending == ENDED_OUT_OF_FUEL ? SKIP_OUT_OF_FUEL
-                           : dropped->ending == ENDED_UNDEFINED   ? SKIP_UNDEFINED
-                                                                  : SKIP_INDETERMINATE};
+    static const SkipReason by_ending[] = {[ENDED_OUT_OF_FUEL] = SKIP_OUT_OF_FUEL,
+                                           [ENDED_UNDEFINED] = SKIP_UNDEFINED,
+                                           [ENDED_INDETERMINATE] = SKIP_INDETERMINATE,
+                                           [ENDED_UNSUPPORTED] = SKIP_NOT_INTERPRETED};
+    Skip skip = {.reason = dropped ? by_ending[dropped->ending] : SKIP_NO_INPUT};
     const char *why = dropped                  ? dropped->detail
                       : reading->skipped.count ? VEC_LAST(&reading->skipped).skip_reason
                                                : NULL;
-    skip.detail = arena_printf(arena, "%s: no defined, terminating run: %s%s%s", program->name,
-                               skip_text(&skip), why ? ": " : "", why ? why : "");
+    skip.detail = arena_printf(arena, "%s: no defined run: %s%s%s", program->name, skip_text(&skip),
+                               why ? ": " : "", why ? why : "");
     return skip;
 }
 
@@ -56,7 +57,18 @@ static bool needs_no_model(const JudgeRequest *request, const Reference *referen
             return false;
     return program->has_main && !request->cost &&
            toolchain_reads(request->toolchain, program->language) && !request->toolchain->dialect &&
-           !reference->expected.items[0]->opaque_calls.count;
+           reference->is_executable.items[0] && !reference->expected.items[0]->opaque_calls.count;
+}
+
+// Whether the interpreter's run of a whole program is no reference for processes, though nothing is
+// wrong with the program. They are then held to the baseline.
+static bool is_left_to_processes(const Program *program, const Reference *reference) {
+    Ending ending =
+        (reference->dropped ? reference->dropped : reference->expected.items[0])->ending;
+    if (ending == ENDED_INDETERMINATE)
+        return program->uses_library;
+    return ending == ENDED_OUT_OF_FUEL || ending == ENDED_UNSUPPORTED || ending == ENDED_UNWIND ||
+           ending == ENDED_HALT || ending == ENDED_NEVER;
 }
 
 // Gives the request its reference and its mode, or says why there is no run. `*known` is the
@@ -84,11 +96,14 @@ static Skip choose_run(Arena *arena, const JudgeRequest *judged, const Reference
     if (!*known || ((*known)->test != reading->test && !endless))
         *known = reference_new(arena, reading->test, whole ? FUEL_FOR_CSMITH : program->fuel);
     const Reference *reference = *known;
-    if (!reference->inputs.count) {
-        // A long run is left to the other witnesses, if they can do without the interpreter.
-        bool is_long = whole && reference->dropped->ending == ENDED_OUT_OF_FUEL;
-        return is_long ? (Skip){0} : why_no_input(arena, program, reading, reference->dropped);
-    }
+    if (whole && is_left_to_processes(program, reference))
+        return (Skip){0};
+    if (!reference->inputs.count)
+        return why_no_input(arena, program, reading, reference->dropped);
+    if (judged->cost)
+        reference = reference_executable(arena, reference);
+    if (!reference->inputs.count)
+        return whole ? (Skip){0} : (Skip){SKIP_NOT_RUN, .detail = "its runs need the interpreter"};
     request->reference = reference;
     if (!whole && needs_no_model(judged, reference)) {
         request->source = program;
@@ -178,6 +193,8 @@ static void take_original(Arena *arena, const Task *task, const CheckResult *res
     PlatformVerdict *on = &verdict->platforms.items[task->place];
     verdict->witnesses |= 1U << WITNESS_INTERPRETER;
     on->inputs = reference->inputs;
+    on->unjudged = result->unjudged;
+    verdict->why_no_code = verdict->why_no_code ? verdict->why_no_code : result->why_no_code;
     if (result->failure && result->failure->actual)
         on->function = reference->inputs.items[result->failure->input].function;
 }

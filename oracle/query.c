@@ -31,7 +31,6 @@ Query query_narrowed(Arena *arena, const Query *query, const CheckResult *result
     CheckRequest *request = &narrow.request;
     request->witnesses = 1U << failure->witness;
     request->baseline_run = result->baseline_run;
-    request->scalar = result->build.scalar;
     request->remarks = NULL;
     if (request->reference)
         request->reference = reference_narrow(arena, request->reference, failure->input);

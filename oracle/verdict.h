@@ -63,6 +63,14 @@ typedef enum VerdictKind {
     VERDICT_UNSUPPORTED,  // the compiler cannot take the program
 } VerdictKind;
 
+// A function with inputs, whose optimized form no witness could judge.
+typedef struct UnjudgedFunction {
+    const char *name;
+    Skip skip;
+} UnjudgedFunction;
+
+typedef VEC(UnjudgedFunction) UnjudgedFunctionVec;
+
 // How a program fared on one platform.
 typedef struct PlatformVerdict {
     const Platform *platform;
@@ -71,6 +79,7 @@ typedef struct PlatformVerdict {
     bool unoptimized;     // an external compiler's optimized code equals its baseline's
     InputVec inputs;      // those with a defined run
     const char *function; // the one whose run went wrong, even if that did not hold up; or NULL
+    UnjudgedFunctionVec unjudged;
     const uint32_t *rule_counts; // see Build
     RemarkCountVec remarks;
     const CostComparison *costs; // for a question of cost; NULL without a verdict
@@ -93,6 +102,7 @@ typedef struct Verdict {
     Skip skip;                      // for the last two kinds
     unsigned witnesses;             // bit 1 << witness for each that judged the program
     bool as_written;                // what ran was built from the user's own text
+    const char *why_no_code;        // see CheckResult
     size_t inputs;                  // those with a defined run
     size_t executions;              // of machine code
     const char *output; // what the original prints on its first input; NULL without a verdict

@@ -88,6 +88,11 @@ static const char *witnesses_text(Arena *arena, unsigned witnesses) {
     return strbuf_text(&text);
 }
 
+static const char *replaced_layout(const Checked *one) {
+    const Case *test = program_any_case(one->program);
+    return test ? test->module->foreign_layout : NULL;
+}
+
 static json_t *json_unless_empty(const char *text) {
     return json_of_text(text && *text ? text : NULL);
 }
@@ -173,6 +178,8 @@ static json_t *checked_to_json(const Check *check, const Checked *one) {
     json_object_set_new(object, "detail", json_unless_empty(reached ? NULL : verdict->skip.detail));
     json_object_set_new(object, "findings", findings);
     json_object_set_new(object, "as_written", json_boolean(verdict->as_written));
+    json_object_set_new(object, "only_as_ir", json_of_text(verdict->why_no_code));
+    json_object_set_new(object, "replaced_layout", json_of_text(replaced_layout(one)));
     json_object_set_new(object, "functions", functions_to_json(verdict));
     return object;
 }
@@ -225,6 +232,23 @@ static void print_functions(Arena *arena, const Verdict *verdict) {
     print_field(arena, "functions", lines.data);
 }
 
+// How what was tested differs from what the user may expect.
+static void print_caveats(Arena *arena, const Checked *one) {
+    const Verdict *verdict = &one->verdict;
+    if (!is_reached(verdict->kind) || !verdict->inputs)
+        return;
+    if (!verdict->as_written && one->toolchain->reads_c)
+        print_field(
+            arena, "ran",
+            "the functions as loopfuzz prints them again; the file itself was only compiled");
+    if (verdict->why_no_code)
+        print_field(arena, "only as IR", verdict->why_no_code);
+    if (replaced_layout(one))
+        print_field(
+            arena, "data layout",
+            arena_printf(arena, "the target's, and not the file's \"%s\"", replaced_layout(one)));
+}
+
 static void print_checked(const Check *check, const Checked *one) {
     Arena *arena = check->call->arena;
     const Verdict *verdict = &one->verdict;
@@ -232,11 +256,7 @@ static void print_checked(const Check *check, const Checked *one) {
     print_headline(check, verdict);
     print_field(arena, after ? "after" : "compiler", after ? after : one->toolchain->text);
     print_field(arena, "witnesses", witnesses_text(arena, verdict->witnesses));
-    if (is_reached(verdict->kind) && verdict->inputs && !verdict->as_written &&
-        one->toolchain->reads_c)
-        print_field(
-            arena, "ran",
-            "the functions as loopfuzz prints them again; the file itself was only compiled");
+    print_caveats(arena, one);
     if (verdict->inputs)
         print_field(arena, "inputs", arena_printf(arena, "%zu", verdict->inputs));
     if (verdict->kind == VERDICT_OK)

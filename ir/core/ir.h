@@ -216,9 +216,6 @@ struct Module {
     // The file's data layout, if it lays out the module otherwise than type.h does; else NULL. The
     // module has our layout all the same, so it may not mean what the file meant.
     const char *foreign_layout;
-    // From the importer, or NULL: an attribute that inputs and models may break, because the
-    // interpreter does not honour it. Copies do not keep it.
-    const char *dropped_attribute;
 };
 
 // Constructors copy names.

@@ -66,17 +66,32 @@ static void walk_function(SymbolWalk *walk, const Function *function) {
                 mention(walk, inst_operand(inst, i));
 }
 
+static ValueVec finish_walk(SymbolWalk *walk) {
+    for (size_t i = 0; i < walk->symbols.count; i++) {
+        const Global *global = as_global(walk->symbols.items[i]);
+        if (!global)
+            walk_function(walk, as_function(walk->symbols.items[i]));
+        for (size_t k = 0; global && k < global->pointers.count; k++)
+            mention(walk, global->pointers.items[k].target);
+    }
+    return walk->symbols;
+}
+
 ValueVec function_reach(Arena *arena, const Function *function) {
     SymbolWalk walk = {.seen = {.arena = arena}};
     mention(&walk, (Value *)&function->value);
-    for (size_t i = 0; i < walk.symbols.count; i++) {
-        const Global *global = as_global(walk.symbols.items[i]);
-        if (!global)
-            walk_function(&walk, as_function(walk.symbols.items[i]));
-        for (size_t k = 0; global && k < global->pointers.count; k++)
-            mention(&walk, global->pointers.items[k].target);
-    }
-    return walk.symbols;
+    return finish_walk(&walk);
+}
+
+ValueVec module_reach(Arena *arena, const Module *module) {
+    SymbolWalk walk = {.seen = {.arena = arena}};
+    for (size_t i = 0; i < module->functions.count; i++)
+        if (module->functions.items[i]->first)
+            mention(&walk, &module->functions.items[i]->value);
+    for (size_t i = 0; i < module->globals.count; i++)
+        if (!module->globals.items[i]->declared)
+            mention(&walk, &module->globals.items[i]->value);
+    return finish_walk(&walk);
 }
 
 const Unsupported *function_reaches_unsupported(const Function *function) {

@@ -35,5 +35,7 @@ const Unsupported *function_reaches_unsupported(const Function *function);
 // The function's value, and then each function and global that it mentions, directly or through
 // other bodies and initializers, once.
 ValueVec function_reach(Arena *arena, const Function *function);
+// The module's definitions, and the declarations that they mention.
+ValueVec module_reach(Arena *arena, const Module *module);
 
 #endif

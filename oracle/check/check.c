@@ -2,6 +2,8 @@
 
 #include "ir/interp/interp.h"
 
+#include <string.h>
+
 BuildRequest check_build_request(const CheckRequest *request) {
     const Reference *reference = request->reference;
     return (BuildRequest){
@@ -13,7 +15,7 @@ BuildRequest check_build_request(const CheckRequest *request) {
         .baseline = check_asks(request, WITNESS_BASELINE),
         .code = check_asks(request, WITNESS_OPTIMIZED),
         .ir = reference && check_asks(request, WITNESS_OPTIMIZED_IR),
-        .scalar = request->scalar,
+        .avoids_c = reference && reference->needs_ir,
         .patient = request->patient,
         .isolated = request->isolated,
         .remarks = request->remarks,
@@ -65,6 +67,8 @@ void take_wrong_run(Arena *arena, CheckResult *result, Failure failure) {
 bool compare_run(Arena *arena, const CheckRequest *request, CheckResult *result, Witness witness,
                  size_t input, const Observation *actual) {
     result->witnesses |= 1U << witness;
+    if (witness != WITNESS_BASELINE)
+        result->fates[input] = (InputFate){.is_judged = true};
     const Observation *expected = request->reference->expected.items[input];
     StrBuf difference = {.arena = arena};
     if (observation_refines(expected, actual, &difference))
@@ -78,15 +82,40 @@ bool compare_run(Arena *arena, const CheckRequest *request, CheckResult *result,
     return false;
 }
 
-static CheckResult interpret_ir(Arena *arena, const CheckRequest *request, const Module *ir) {
+static InputFate *fates_new(Arena *arena, const Reference *reference) {
+    return reference ? NEW_ARRAY(arena, InputFate, reference->inputs.count) : NULL;
+}
+
+// The fate of an input on which the optimized IR proves nothing; otherwise one without a reason.
+// A loop that never ends shows when the code runs.
+static InputFate fate_of_unfinished(Arena *arena, const Observation *expected,
+                                    const Observation *seen) {
+    if (seen->ending == ENDED_OUT_OF_FUEL && expected->ending != ENDED_NEVER)
+        return (InputFate){
+            .is_in_doubt = true,
+            .why_not = {SKIP_NO_WITNESS,
+                        .detail = "the optimized IR runs far longer than the original"}};
+    if (seen->ending != ENDED_UNSUPPORTED && seen->ending != ENDED_INDETERMINATE)
+        return (InputFate){0};
+    bool is_unknown = seen->ending == ENDED_UNSUPPORTED;
+    return (InputFate){
+        .is_in_doubt = is_unknown,
+        .why_not = {is_unknown ? SKIP_NOT_INTERPRETED : SKIP_NO_WITNESS,
+                    .detail = arena_printf(arena, "in the optimized IR: %s", seen->detail)}};
+}
+
+static CheckResult interpret_ir(Arena *arena, const CheckRequest *request, const Build *build) {
     const Reference *reference = request->reference;
-    Interpreter *interpreter = interpreter_new(arena, ir, reference->test->models);
+    Interpreter *interpreter = interpreter_new(arena, build->ir, reference->test->models);
     InterpOptions options = {.fuel = 8 * reference->most_steps + 20000, .optimized = true};
-    CheckResult result = {0};
+    CheckResult result = {.fates = fates_new(arena, reference)};
     for (size_t i = 0; i < reference->inputs.count && !result.failure; i++) {
+        // C has no poison arguments, exceptions or endless loops, so it promises nothing for them.
+        if (build->as_c && !reference->is_executable.items[i])
+            continue;
         const Observation *seen = interpret(interpreter, &reference->inputs.items[i], &options);
-        // Neither proves the IR wrong. A loop that never ends shows when the code runs.
-        if (seen->ending != ENDED_OUT_OF_FUEL && seen->ending != ENDED_INDETERMINATE)
+        result.fates[i] = fate_of_unfinished(arena, reference->expected.items[i], seen);
+        if (!result.fates[i].why_not.reason)
             compare_run(arena, request, &result, WITNESS_OPTIMIZED_IR, i, seen);
     }
     return result;
@@ -109,26 +138,42 @@ static void run_optimized_ir(Arena *arena, const CheckRequest *requests, CheckRe
         InterpretedIr *run = map_get_pointer(&known, ir);
         if (!run || run->reference != request->reference) {
             run = NEW(arena, InterpretedIr);
-            *run = (InterpretedIr){request->reference, interpret_ir(arena, request, ir)};
+            *run = (InterpretedIr){request->reference,
+                                   interpret_ir(arena, request, &results[i].build)};
             map_set_pointer(&known, ir, run);
         }
+        memcpy(results[i].fates, run->result.fates,
+               request->reference->inputs.count * sizeof(InputFate));
         results[i].witnesses |= run->result.witnesses;
         results[i].failure = results[i].failure ? results[i].failure : run->result.failure;
     }
+}
+
+static bool is_left_to_ir(const CheckRequest *request, const Build *build) {
+    return request->mode == RUN_BARE && build->failure.status == COMPILE_PAST_LIMIT;
 }
 
 bool check_all(Oracle *oracle, Arena *arena, const CheckRequest *requests, CheckResult *results,
                size_t count, Error *error) {
     BuildJob *jobs = NEW_ARRAY(arena, BuildJob, count);
     for (size_t i = 0; i < count; i++) {
-        results[i] = (CheckResult){.baseline_run = requests[i].baseline_run};
+        results[i] = (CheckResult){.baseline_run = requests[i].baseline_run,
+                                   .fates = fates_new(arena, requests[i].reference)};
         jobs[i] = (BuildJob){check_build_request(&requests[i]), &results[i].build};
     }
     if (!build_all(&oracle->build, arena, jobs, count, error))
         return false;
     for (size_t i = 0; i < count; i++)
-        take_build_failure(arena, &results[i], &results[i].build.failure);
+        if (!is_left_to_ir(&requests[i], &results[i].build))
+            take_build_failure(arena, &results[i], &results[i].build.failure);
     run_optimized_ir(arena, requests, results, count);
-    return run_bare(oracle, arena, requests, results, count, error) &&
-           run_hosted(arena, requests, results, count, error);
+    for (size_t i = 0; i < count; i++)
+        if (is_left_to_ir(&requests[i], &results[i].build))
+            excuse_code(&requests[i], &results[i], 0, requests[i].reference->inputs.count,
+                        (Skip){SKIP_PAST_LIMIT, .detail = results[i].build.failure.cause});
+    if (!run_bare(oracle, arena, requests, results, count, error))
+        return false;
+    for (size_t i = 0; i < count; i++)
+        find_unjudged(arena, &requests[i], &results[i]);
+    return run_hosted(arena, requests, results, count, error);
 }

@@ -36,7 +36,6 @@ typedef struct CheckRequest {
     bool counting; // the builds run under the plugin
     // As in BuildRequest.
     bool isolated;
-    bool scalar;
     const char *remarks;
 } CheckRequest;
 
@@ -54,11 +53,21 @@ typedef struct Failure {
     const char *wanted; // for a cost: what would be better
 } Failure;
 
+// What became of one of the reference's inputs.
+typedef struct InputFate {
+    bool is_judged;   // the optimized IR or code has run on it
+    bool is_in_doubt; // the optimized IR did not get to its end, and no code has run instead
+    Skip why_not;     // if it is in doubt or not judged, and the cause is known
+} InputFate;
+
 typedef struct CheckResult {
     const Failure *failure; // NULL if none was seen
     Skip skip;              // without a failure: why that is no pass; or SKIP_NONE
     unsigned witnesses;     // those that judged
     size_t executions;
+    InputFate *fates;             // one for each of the reference's inputs
+    UnjudgedFunctionVec unjudged; // if other functions were judged
+    const char *why_no_code;      // why some inputs are left to the optimized IR; may be NULL
     Build build;
     const HostedRun *baseline_run;
     const ExecutionCounts *counts; // of the optimized build, if it is counting: one for each input

@@ -1,12 +1,45 @@
 #include "oracle/check/reference.h"
 
+#include "ir/core/unsupported.h"
 #include "ir/interp/interp.h"
+#include "runners/exec/bare/abi.h"
 
-static void keep(Arena *arena, Reference *reference, const Input *input, const Observation *seen) {
+#include <string.h>
+
+static void keep(Arena *arena, Reference *reference, const Input *input, const Observation *seen,
+                 bool is_executable) {
     VEC_PUSH(arena, &reference->inputs, *input);
     VEC_PUSH(arena, &reference->expected, seen);
+    VEC_PUSH(arena, &reference->is_executable, is_executable);
     if (seen->steps > reference->most_steps)
         reference->most_steps = seen->steps;
+}
+
+static bool is_odd_declaration(const Function *function) {
+    return function && !function->first && !abi_is_scalar(function);
+}
+
+// The executor calls the function, which calls models that another compiler has built. Only for
+// scalars do all three agree on the convention.
+static bool passes_only_scalars(Arena *arena, const Function *function) {
+    const Module *module = function->module;
+    bool any_is_odd = false;
+    for (size_t i = 0; i < module->functions.count; i++)
+        any_is_odd |= is_odd_declaration(module->functions.items[i]);
+    ValueVec reached = any_is_odd ? function_reach(arena, function) : (ValueVec){0};
+    for (size_t i = 0; i < reached.count; i++)
+        if (is_odd_declaration(as_function(reached.items[i])))
+            return false;
+    return abi_is_scalar(function);
+}
+
+static bool has_interpreted_function(const Reference *reference) {
+    for (size_t first = 0, end; first < reference->inputs.count; first = end) {
+        end = reference_function_end(reference, first);
+        if (!memchr(&reference->is_executable.items[first], true, end - first))
+            return true;
+    }
+    return false;
 }
 
 const Reference *reference_new(Arena *arena, const Case *test, uint64_t fuel) {
@@ -14,23 +47,55 @@ const Reference *reference_new(Arena *arena, const Case *test, uint64_t fuel) {
     reference->test = test;
     reference->instructions = module_instruction_count(test->module);
     Interpreter *interpreter = interpreter_new(arena, test->module, test->models);
+    const Function *function = NULL;
+    bool is_callable = false;
     for (size_t i = 0; i < test->inputs.count; i++) {
         const Input *input = &test->inputs.items[i];
         const Observation *seen = interpret(interpreter, input, &(InterpOptions){.fuel = fuel});
-        if (observation_is_defined(seen))
-            keep(arena, reference, input, seen);
-        else if (!reference->dropped)
-            reference->dropped = seen;
+        if (!observation_is_defined(seen)) {
+            reference->dropped = reference->dropped ? reference->dropped : seen;
+            continue;
+        }
+        if (!function || strcmp(function->name, input->function) != 0) {
+            function = module_find_function(test->module, input->function);
+            is_callable = passes_only_scalars(arena, function);
+        }
+        keep(arena, reference, input, seen,
+             is_callable && input_is_basic(input) && !seen->needs_interpreter);
     }
+    reference->needs_ir = has_interpreted_function(reference);
     return reference;
 }
 
+// Of the inputs from `first` up to `end`.
+static const Reference *part_of(Arena *arena, const Reference *whole, size_t first, size_t end,
+                                bool only_executable) {
+    Reference *part = NEW(arena, Reference);
+    for (size_t i = first; i < end; i++)
+        if (whole->is_executable.items[i] || !only_executable)
+            keep(arena, part, &whole->inputs.items[i], whole->expected.items[i],
+                 whole->is_executable.items[i]);
+    Case *test = arena_copy(arena, whole->test, sizeof *test);
+    test->inputs = part->inputs;
+    part->test = test;
+    part->needs_ir = whole->needs_ir;
+    part->instructions = whole->instructions;
+    return part;
+}
+
 const Reference *reference_narrow(Arena *arena, const Reference *reference, size_t input) {
-    Reference *narrow = NEW(arena, Reference);
-    keep(arena, narrow, &reference->inputs.items[input], reference->expected.items[input]);
-    Case *test = arena_copy(arena, reference->test, sizeof *test);
-    test->inputs = narrow->inputs;
-    narrow->test = test;
-    narrow->instructions = reference->instructions;
-    return narrow;
+    return part_of(arena, reference, input, input + 1, false);
+}
+
+const Reference *reference_executable(Arena *arena, const Reference *reference) {
+    return part_of(arena, reference, 0, reference->inputs.count, true);
+}
+
+size_t reference_function_end(const Reference *reference, size_t first) {
+    const InputVec *inputs = &reference->inputs;
+    size_t end = first + 1;
+    while (end < inputs->count &&
+           strcmp(inputs->items[end].function, inputs->items[first].function) == 0)
+        end++;
+    return end;
 }

@@ -6,9 +6,11 @@
 
 typedef struct Reference {
     const Case *test;
-    InputVec inputs;                   // those of the case that have a defined, terminating run
+    InputVec inputs;                   // those of the case that have a defined run
     VEC(const Observation *) expected; // one for each of `inputs`
-    const Observation *dropped;        // the first run that was left out, or NULL
+    VEC(bool) is_executable;    // for each: the executor can repeat the run with machine code
+    const Observation *dropped; // the first run that was left out, or NULL
+    bool needs_ir; // some function has no executable input, so only optimized IR can judge it
     uint64_t most_steps;
     size_t instructions; // in the case's module
 } Reference;
@@ -16,5 +18,9 @@ typedef struct Reference {
 const Reference *reference_new(Arena *arena, const Case *test, uint64_t fuel);
 // The same with one of its inputs alone.
 const Reference *reference_narrow(Arena *arena, const Reference *reference, size_t input);
+// The same with the executable inputs alone.
+const Reference *reference_executable(Arena *arena, const Reference *reference);
+// Where the row of inputs for one function ends that starts at `first`.
+size_t reference_function_end(const Reference *reference, size_t first);
 
 #endif

@@ -19,6 +19,13 @@ void take_wrong_run(Arena *arena, CheckResult *result, Failure failure);
 bool compare_run(Arena *arena, const CheckRequest *request, CheckResult *result, Witness witness,
                  size_t input, const Observation *actual);
 
+// Leaves the inputs from `first` up to `end` to the optimized IR, if the case is more than the back
+// ends and the executor are made for. Otherwise the check has no verdict.
+void excuse_code(const CheckRequest *request, CheckResult *result, size_t first, size_t end,
+                 Skip why);
+// After all runs: a function that nothing has judged is no pass.
+void find_unjudged(Arena *arena, const CheckRequest *request, CheckResult *result);
+
 HostedRun hosted_run_of(Arena *arena, const ProcessResult *process);
 // NULL if a process that shows `actual` agrees with `expected`, which may be the interpreter's.
 const char *process_difference(Arena *arena, const Observation *expected,

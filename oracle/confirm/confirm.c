@@ -28,19 +28,6 @@ static bool rule_out_qemu(const Oracle *oracle, Arena *arena, const Query *query
     return true;
 }
 
-// The optimizer may have relied on an attribute that the input which shows the difference breaks.
-static void rule_out_dropped_attribute(Arena *arena, const CheckRequest *request,
-                                       CheckResult *again) {
-    const char *dropped =
-        request->toolchain->knows_more ? request->reference->test->module->dropped_attribute : NULL;
-    if (dropped)
-        skip_set(&again->skip, SKIP_ATTRIBUTE_IGNORED,
-                 arena_printf(arena,
-                              "%s; but the inputs ignore %s, which may allow that: remove it from "
-                              "both files to be sure",
-                              again->failure->summary, dropped));
-}
-
 bool confirm_failure(Oracle *oracle, Arena *arena, const Query *narrow, const CheckResult *first,
                      CheckResult *again, Error *error) {
     oracle_announce(oracle, "confirming a failure");
@@ -53,9 +40,7 @@ bool confirm_failure(Oracle *oracle, Arena *arena, const Query *narrow, const Ch
     if (!again->failure || again->failure->kind != failure->kind)
         skip_set(&again->skip, SKIP_INTERMITTENT, failure->summary);
     bool is_run = !again->skip.reason && again->failure->actual;
-    if (is_run)
-        rule_out_dropped_attribute(arena, &query.request, again);
-    if (is_run && !again->skip.reason && !rule_out_qemu(oracle, arena, &query, again, error))
+    if (is_run && !rule_out_qemu(oracle, arena, &query, again, error))
         return false;
     if (is_run && !again->skip.reason && query.request.source &&
         !screen_program(oracle, arena, &query.request, first, again, error))

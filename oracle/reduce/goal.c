@@ -119,7 +119,6 @@ bool goal_diagnose(const Goal *goal, Arena *arena, const Reference *reference, c
     Query query = goal->query;
     query.request.reference = reference;
     query.request.witnesses = ALL_BUILDS;
-    query.request.scalar = false;
     *pass = NULL;
     CheckResult result;
     if (!query_one(goal->oracle, arena, &query, &result, error))

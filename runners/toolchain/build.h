@@ -24,7 +24,7 @@ typedef struct BuildRequest {
     bool baseline; // the code without optimization
     bool code;     // the optimized code
     bool ir;       // the optimized IR, where it can be had
-    bool scalar;   // that IR comes from a compilation of its own, with the vectorizers off
+    bool avoids_c; // a compiler that reads both gets the case as IR, not as C
     bool patient;  // the full time limit; otherwise a short one screens for hangs
     // The built-in compiler runs in the caller's process, for speed. This makes it try each
     // compilation in a child first, so that a crash or a hang is a result like any other.
@@ -91,7 +91,6 @@ typedef struct Build {
     BuildFailure failure; // what was built before it is still there
     Code baseline, optimized;
     const Module *ir;
-    bool scalar;        // as in the request, which it may have become
     const char *prefix; // of the case's symbols in the code; may be NULL
     const Case *as_c;   // the case with C's calling convention, if it was compiled from C
     // The last step that was made. All but its number may be missing, unless it is the limit.

@@ -1,9 +1,7 @@
 #include "runners/toolchain/program.h"
 
 #include "ir/case/case_file.h"
-#include "ir/core/call.h"
 #include "ir/core/unsupported.h"
-#include "ir/legalize/legalize.h"
 #include "ir/llvm/import.h"
 #include "runners/process/process.h"
 #include "runners/toolchain/includes.h"
@@ -97,19 +95,23 @@ static bool suits_other_compilers(const Program *program, const Error *refusal) 
            (refusal->kind == ERROR_INPUT && program->language == LANGUAGE_C);
 }
 
-static bool links_with_libc(const Module *module) {
+static bool is_undefined(const Value *symbol) {
+    const Function *function = as_function(symbol);
+    return function ? !function->first && !function->unsupported
+                    : as_global(symbol)->declared && !as_global(symbol)->unsupported;
+}
+
+static bool links_with_libc(Arena *arena, const Module *module) {
     void *library = dlopen(LIBM_SO, RTLD_LAZY); // a look-up in it also searches libc
     if (!library)
         return false;
     bool found = true;
-    for (size_t i = 0; i < module->functions.count; i++)
-        FOR_EACH_BLOCK (block, module->functions.items[i])
-            FOR_EACH_INST (inst, block)
-                found &= inst->op != OP_CALL || call_callee(inst)->first ||
-                         dlsym(library, call_callee(inst)->name);
-    for (size_t i = 0; i < module->globals.count; i++)
-        found &= !module->globals.items[i]->declared ||
-                 dlsym(library, module->globals.items[i]->value.name);
+    ValueVec symbols = module_reach(arena, module);
+    for (size_t i = 0; i < symbols.count; i++) {
+        const Value *symbol = symbols.items[i];
+        const char *name = as_function(symbol) ? as_function(symbol)->name : symbol->name;
+        found &= !is_undefined(symbol) || dlsym(library, name);
+    }
     dlclose(library);
     return found;
 }
@@ -152,6 +154,18 @@ static bool read_c(Arena *arena, Program *program, const Toolchain *reader,
            reader->ops->preprocess(arena, reader, platform, program->folder, c, error);
 }
 
+// Functions are judged one by one, and under our data layout. A `main` stands for the whole file.
+static bool can_be_judged(const Case *test, Error *error) {
+    const Module *module = test->module;
+    const Function *entry = module_find_function(module, "main");
+    bool is_main = entry && (entry->unsupported || find_main(module));
+    const Unsupported *unsupported =
+        is_main ? function_reaches_unsupported(entry) : module_unsupported(module);
+    if (unsupported && (is_main || unsupported->kind == ERROR_INPUT))
+        return unsupported_error(unsupported, error);
+    return !is_main || module_check_layout(module, error);
+}
+
 static Case *import_case(Arena *arena, const Program *program, const ProgramFile *file,
                          const Platform *platform, Error *error) {
     const CSource *c = &program_on(program, platform)->c;
@@ -164,11 +178,11 @@ static Case *import_case(Arena *arena, const Program *program, const ProgramFile
         test->module = frontend_import(arena, c, platform, error);
     if (!test || !test->module)
         return NULL;
-    if (!(module_check_layout(test->module, error) && case_legalize(test, error))) {
+    if (!can_be_judged(test, error)) {
         error_prefix(error, "%s", file->name);
         return NULL;
     }
-    if (module_instruction_count(test->module))
+    if (module_instruction_count(test->module) || module_unsupported(test->module))
         return test;
     error_set(error, ERROR_UNSUPPORTED, "%s: empty: it defines no function%s", file->name,
               file->language == LANGUAGE_C ? ", unused static and inline ones aside" : "");
@@ -185,7 +199,7 @@ static void take_case(Arena *arena, Program *program, Case *test) {
     VEC_PUSH(arena, &test->inputs, input_for_main(arena, entry));
     program->uses_library |= module_foreign_symbol(test->module) != NULL;
     // What could not be linked is judged with models, like a file without `main`.
-    program->is_whole = !program->uses_library || links_with_libc(test->module);
+    program->is_whole = !program->uses_library || links_with_libc(arena, test->module);
 }
 
 Program *program_import(Arena *arena, const ProgramFile *file, const Toolchain *reader,

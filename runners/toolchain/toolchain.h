@@ -20,7 +20,6 @@ struct Toolchain {
     bool in_process;    // it builds our IR, and a build costs no more than a run
     bool reads_c;       // a user's file as it is written; then with the C library
     bool reads_ir;      // the same for LLVM IR
-    bool knows_more;    // its code rests on all that the user's file says, and not on our import
     bool has_flags;     // the user gave some
     bool has_level;     // they ask for more than -O0, so its code should differ from the baseline's
     bool draws_options; // a campaign should vary them from program to program

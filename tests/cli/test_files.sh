@@ -104,7 +104,6 @@ echo 'static int f(void) { return 1; }' >unused.c
 cp UPPER.C twice.cpp
 echo 'define i32 @f( {' >malformed.ll
 echo 'int f( {' >malformed.c
-echo 'define <4 x i32> @f(<4 x i32> %v) { ret <4 x i32> %v }' >vector.ll
 truncate -s 1G huge.ll
 while read -r file cause; do
     for command in check opt 'compile --target x86_64'; do
@@ -120,7 +119,16 @@ unused.c unused static
 twice.cpp C++
 malformed.ll expected type
 malformed.c error
-vector.ll unsupported: vector type
 huge.ll limit
 missing.ll No such file
 EOF
+
+# What is unknown costs `check` one function. The other commands need the whole file.
+echo 'define x86_fp80 @f(x86_fp80 %v) { ret x86_fp80 %v }' >unknown.ll
+expect 4 loopfuzz check unknown.ll
+has out 'unsupported: type x86_fp80'
+for command in opt 'compile --target x86_64'; do
+    read -ra words <<<"$command"
+    expect 2 loopfuzz "${words[@]}" unknown.ll
+    has err 'unknown.ll: @f: unsupported: type x86_fp80'
+done

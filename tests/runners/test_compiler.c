@@ -116,7 +116,6 @@ TEST(half_a_pipeline_gets_a_partner_that_does_not_optimize) {
     assert_string_equal(opt->text, OPT " -passes=mem2reg,loop-mssa(licm)");
     CompileRequest request = batch_request(ARCH_x86_64);
     request.emit = EMIT_IR_TEXT;
-    request.scalar = true;
     request.remarks = "licm";
     CompileResult result = compile_well(arena, opt, &request);
     assert_contains(result.ir.data, " = phi ");

@@ -75,9 +75,6 @@ uint64_t import_entry_count(Importer *importer, LLVMValueRef function);
 Value *import_constant(Importer *importer, LLVMValueRef constant);
 void import_initializer(Importer *importer, LLVMValueRef source, Global *global);
 
-// dropped_attributes.c: sets the module's `dropped_attribute`.
-void find_dropped_attributes(Module *module);
-
 // calls.c
 CallConv import_convention(Importer *importer, unsigned convention);
 Inst *import_call(Importer *importer, LLVMValueRef call, Opcode op);

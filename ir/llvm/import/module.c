@@ -275,8 +275,6 @@ static bool import_all(Importer *importer) {
         if (importer->instruction_count > IMPORT_MAX_INSTRUCTIONS)
             return false;
     }
-    if (!importer->prefix)
-        find_dropped_attributes(importer->module);
     return true;
 }
 

@@ -21,6 +21,15 @@ static uint64_t widen(const Platform *platform, const Param *param, bool from_c,
     return with_junk_above(bits, width > 32 ? 64 : platform->convention.extends_to);
 }
 
+bool abi_is_scalar(const Function *function) {
+    for (size_t i = 0; i < function->param_count; i++)
+        if (!type_is_basic(function->params[i].value.type) ||
+            function->params[i].attributes.flags & ATTR_BYVAL)
+            return false;
+    return function->convention == CONVENTION_C &&
+           (function->return_type == type_void() || type_is_basic(function->return_type));
+}
+
 size_t abi_pass_arguments(const Platform *platform, const Function *function, bool from_c,
                           const uint64_t *arguments, GuestCall *call, uint64_t *stack) {
     const ScalarAbi *convention = &platform->convention;

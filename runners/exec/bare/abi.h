@@ -6,6 +6,9 @@
 #include "runners/exec/guest/protocol.h"
 #include "runners/platform/platform.h"
 
+// Whether the function takes and returns only scalars that fit a register, in C's convention.
+bool abi_is_scalar(const Function *function);
+
 // Puts the arguments in the call's registers and in `stack`, which has room for all of them.
 // Returns the number of stack words. Bits that the callee may not rely on are junk. See Job for
 // `from_c`.

@@ -148,6 +148,7 @@ bool executor_run(Executor *executor, Arena *arena, Job *jobs, size_t count, Err
         job->counts =
             executor->guest.plugin ? NEW_ARRAY(arena, ExecutionCounts, job->input_count) : NULL;
         job->problem = NULL;
+        job->is_unlinkable = false;
     }
     for (Cursor cursor = {.job = jobs, .end = jobs + count}; cursor.job < cursor.end;)
         if (!run_exchange(executor, arena, &cursor, error))

@@ -40,6 +40,7 @@ typedef struct Job {
     // Set if the job cannot be judged, and then all observations are NULL: an undefined symbol, an
     // instruction that this qemu lacks, a crash of qemu itself, a size past a limit.
     const char *problem;
+    bool is_unlinkable; // that is the problem
 } Job;
 
 // Links, loads and runs the jobs; observations live in `arena`. Code that wrecks the runtime or

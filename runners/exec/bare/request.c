@@ -287,8 +287,10 @@ void request_add_job(Exchange *exchange, Job *job, size_t first, size_t end) {
     Loaded loaded = {.job = job, .addresses = {.arena = exchange->scratch}};
     uint64_t used = exchange->guest->request.used;
     Error error;
-    if (!load(exchange, &loaded, &error) || !check_inputs(exchange, &loaded, &error)) {
+    bool is_linked = load(exchange, &loaded, &error);
+    if (!is_linked || !check_inputs(exchange, &loaded, &error)) {
         job->problem = arena_strdup(exchange->results, error.message);
+        job->is_unlinkable = !is_linked;
         exchange->guest->request.used = used;
         return;
     }

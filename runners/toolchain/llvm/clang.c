@@ -34,8 +34,6 @@ static void plan_step(Planner *planner, Emit emit, bool already_optimized) {
     PLAN_EXTRA(planner, "-fno-crash-diagnostics");
     if (already_optimized)
         PLAN(planner, "-Xclang", "-disable-llvm-passes");
-    if (request->scalar)
-        PLAN(planner, "-fno-vectorize", "-fno-slp-vectorize");
     if (request->remarks) {
         PLAN_FORMAT(planner, "-foptimization-record-file=%s" REMARKS_SUFFIX, planner->step->output);
         PLAN_FORMAT(planner, "-foptimization-record-passes=%s", request->remarks);

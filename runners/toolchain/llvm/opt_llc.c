@@ -106,8 +106,6 @@ static void plan(Planner *planner) {
         plan_llvm_tool(planner, TOOL_OPT, emit_is_ir(emit) ? emit : EMIT_IR);
         if (emit == EMIT_IR_TEXT)
             PLAN(planner, "-S");
-        if (request->scalar)
-            PLAN(planner, "-vectorize-loops=false", "-vectorize-slp=false");
         plan_files(planner);
     }
     if (emit_is_ir(emit))
