@@ -9,9 +9,9 @@
 #include <stdio.h>
 #include <time.h>
 
-typedef struct Cost {
+typedef struct Usage {
     double instructions, seconds, bytes;
-} Cost;
+} Usage;
 
 static double heap_bytes(void) {
     struct mallinfo2 heap = mallinfo2();
@@ -19,7 +19,7 @@ static double heap_bytes(void) {
 }
 
 // Arenas keep the chunks that they have used, so the heap's growth is close to the peak.
-static bool measure(Module *module, Cost *cost, Error *error) {
+static bool measure(Module *module, Usage *cost, Error *error) {
     Arena code = {0}, scratch = {0};
     BuiltinOptions options = builtin_default_options();
     PassContext context = {.options = &options, .scratch = &scratch};
@@ -38,11 +38,11 @@ static bool measure(Module *module, Cost *cost, Error *error) {
 }
 
 int main(void) {
-    Cost usual = {0};
+    Usage usual = {0};
     puts("scale  instructions  us/instruction  ratio  bytes/instruction  ratio");
     for (unsigned scale = 1; scale <= 100; scale *= 10) {
         unsigned count = 2000 / scale;
-        Cost cost = {0};
+        Usage cost = {0};
         for (unsigned i = 0; i < count; i++) {
             Arena arena = {0};
             Rng rng = rng_new(1, i);
@@ -53,8 +53,8 @@ int main(void) {
             }
             arena_free(&arena);
         }
-        Cost each = {cost.instructions / count, cost.seconds / cost.instructions,
-                     cost.bytes / cost.instructions};
+        Usage each = {cost.instructions / count, cost.seconds / cost.instructions,
+                      cost.bytes / cost.instructions};
         usual = scale == 1 ? each : usual;
         printf("%5u  %12.0f  %14.2f  %5.2f  %17.0f  %5.2f\n", scale, each.instructions,
                each.seconds * 1e6, each.seconds / usual.seconds, each.bytes,

@@ -35,10 +35,10 @@ typedef struct Candidate {
     FeatureVec features;
 } Candidate;
 
-typedef struct SkipReason {
+typedef struct RefusalCount {
     const char *text;
     size_t count;
-} SkipReason;
+} RefusalCount;
 
 typedef struct InputSearch {
     InputSampler sampler;
@@ -54,7 +54,7 @@ typedef struct InputSearch {
     uint64_t usual_size;   // to which any region may grow: a candidate has needed as much
     BitSet covered;
     Map tried; // hashes of the candidates' inputs
-    VEC(SkipReason) skip_reasons;
+    VEC(RefusalCount) skip_reasons;
 } InputSearch;
 
 // One run of one spec. It lasts until the next.
@@ -68,21 +68,21 @@ typedef struct CandidateRun {
 static CandidateRun try_spec(InputSearch *search, const InputSpec *spec, uint64_t fuel) {
     Arena *arena = search->runs;
     arena_rewind(arena, search->idle);
-    CandidateRun trial = {.input = NEW(arena, Input),
-                          .demands = NEW_ARRAY(arena, Demand, spec->regions.count)};
-    *trial.input = spec_build(arena, search->sampler.summary, spec);
-    trial.trace = trace_new(arena, trial.input);
+    CandidateRun ran = {.input = NEW(arena, Input),
+                        .demands = NEW_ARRAY(arena, Demand, spec->regions.count)};
+    *ran.input = spec_build(arena, search->sampler.summary, spec);
+    ran.trace = trace_new(arena, ran.input);
     InterpOptions options = {.fuel = fuel < SYNTHESIS_FUEL ? fuel : SYNTHESIS_FUEL,
                              .on_execute = trace_execution,
-                             .context = trial.trace,
-                             .demands = trial.demands,
+                             .context = ran.trace,
+                             .demands = ran.demands,
                              .only_globals = &search->sampler.summary->reached};
-    trial.seen = interpret(search->interpreter, trial.input, &options);
+    ran.seen = interpret(search->interpreter, ran.input, &options);
     uint64_t *effort = search->generous ? &search->generous_effort : &search->modest_effort;
-    *effort += trial.seen->steps + trial.seen->memory_used / FRESH_BYTES_PER_STEP;
-    for (size_t i = 0; i < trial.input->objects.count; i++)
-        *effort += trial.input->objects.items[i].size / 8;
-    return trial;
+    *effort += ran.seen->steps + ran.seen->memory_used / FRESH_BYTES_PER_STEP;
+    for (size_t i = 0; i < ran.input->objects.count; i++)
+        *effort += ran.input->objects.items[i].size / 8;
+    return ran;
 }
 
 static FeatureKind kind_of(uint32_t feature) {
@@ -106,7 +106,7 @@ static void note_skip_reason(InputSearch *search, const Observation *seen) {
             return;
         }
     Arena *arena = search->sampler.arena;
-    VEC_PUSH(arena, &search->skip_reasons, (SkipReason){arena_strdup(arena, seen->detail), 1});
+    VEC_PUSH(arena, &search->skip_reasons, (RefusalCount){arena_strdup(arena, seen->detail), 1});
 }
 
 // A spec gets the generous limits only if it reaches code that no candidate does, and only after
@@ -120,26 +120,26 @@ static bool deserves_more(const InputSearch *search, const Trace *trace) {
            has_new_feature(search, trace, FEATURE_EDGE);
 }
 
-// Changes the spec until its run is defined, if it can. `trial` is the last run.
-static bool repair(InputSearch *search, InputSpec *spec, uint64_t fuel, CandidateRun *trial) {
+// Changes the spec until its run is defined, if it can. `ran` is the last run.
+static bool repair(InputSearch *search, InputSpec *spec, uint64_t fuel, CandidateRun *ran) {
     for (unsigned round = 0; round < REPAIR_LIMIT; round++) {
-        *trial = try_spec(search, spec, fuel);
-        if (spec_adapt(&search->sampler, spec, trial->trace))
+        *ran = try_spec(search, spec, fuel);
+        if (spec_adapt(&search->sampler, spec, ran->trace))
             continue;
-        if (observation_is_defined(trial->seen))
+        if (observation_is_defined(ran->seen))
             return true;
-        if (spec_grow(spec, trial->demands, search->usual_size))
+        if (spec_grow(spec, ran->demands, search->usual_size))
             continue;
-        if (!deserves_more(search, trial->trace))
+        if (!deserves_more(search, ran->trace))
             break;
-        if (trial->seen->ending == ENDED_OUT_OF_FUEL && fuel < SYNTHESIS_FUEL)
+        if (ran->seen->ending == ENDED_OUT_OF_FUEL && fuel < SYNTHESIS_FUEL)
             fuel *= 16;
-        else if (!spec_grow(spec, trial->demands, GENEROUS_SIZE))
+        else if (!spec_grow(spec, ran->demands, GENEROUS_SIZE))
             break;
         search->generous = true;
     }
-    if (!search->candidates.count && trial->seen->detail)
-        note_skip_reason(search, trial->seen);
+    if (!search->candidates.count && ran->seen->detail)
+        note_skip_reason(search, ran->seen);
     return false;
 }
 
@@ -163,25 +163,25 @@ static uint64_t hash_input(const Input *input) {
 }
 
 static void add_candidate(InputSearch *search, const InputSpec *loose, const InputSpec *spec,
-                          const CandidateRun *trial) {
+                          const CandidateRun *ran) {
     Arena *arena = search->sampler.arena;
-    uint64_t hash = hash_input(trial->input);
+    uint64_t hash = hash_input(ran->input);
     if (map_get(&search->tried, hash))
         return;
     map_set(&search->tried, hash, search);
-    trace_finish(trial->trace, search->sampler.summary->function, trial->seen);
-    if (has_new_feature(search, trial->trace, FEATURE_OUTCOME))
+    trace_finish(ran->trace, search->sampler.summary->function, ran->seen);
+    if (has_new_feature(search, ran->trace, FEATURE_OUTCOME))
         VEC_PUSH(arena, &search->pioneers, search->candidates.count);
-    if (has_new_feature(search, trial->trace, FEATURE_EDGE))
+    if (has_new_feature(search, ran->trace, FEATURE_EDGE))
         VEC_PUSH(arena, &search->explorers, search->candidates.count);
-    for (size_t i = 0; i < trial->input->objects.count; i++)
-        if (trial->input->objects.items[i].size > search->usual_size)
-            search->usual_size = trial->input->objects.items[i].size;
-    bitset_unite(&search->covered, &trial->trace->has_feature);
-    FeatureVec features = trial->trace->features;
+    for (size_t i = 0; i < ran->input->objects.count; i++)
+        if (ran->input->objects.items[i].size > search->usual_size)
+            search->usual_size = ran->input->objects.items[i].size;
+    bitset_unite(&search->covered, &ran->trace->has_feature);
+    FeatureVec features = ran->trace->features;
     features.items = arena_copy(arena, features.items, features.count * sizeof *features.items);
     features.capacity = features.count;
-    VEC_PUSH(arena, &search->candidates, (Candidate){*loose, *spec, trial->seen->steps, features});
+    VEC_PUSH(arena, &search->candidates, (Candidate){*loose, *spec, ran->seen->steps, features});
 }
 
 // Adds the tightest form of a defined spec that is still defined.
@@ -194,18 +194,18 @@ static void harden_and_add(InputSearch *search, const InputSpec *loose,
     for (int may_move = 1; may_move >= 0; may_move--) {
         InputSpec harsh = spec_copy(sampler, loose);
         bool changed = spec_harden(sampler, &harsh, demands, may_move);
-        CandidateRun trial = changed ? try_spec(search, &harsh, fuel) : *defined;
-        if (observation_is_defined(trial.seen)) {
-            add_candidate(search, loose, &harsh, &trial);
+        CandidateRun ran = changed ? try_spec(search, &harsh, fuel) : *defined;
+        if (observation_is_defined(ran.seen)) {
+            add_candidate(search, loose, &harsh, &ran);
             return;
         }
     }
 }
 
 static void consider(InputSearch *search, InputSpec *spec, uint64_t fuel) {
-    CandidateRun trial;
-    if (repair(search, spec, fuel, &trial))
-        harden_and_add(search, spec, &trial);
+    CandidateRun ran;
+    if (repair(search, spec, fuel, &ran))
+        harden_and_add(search, spec, &ran);
 }
 
 // Returns the fuel that the solved spec deserves: a counter may have far to go.
@@ -311,7 +311,7 @@ static void choose_inputs(InputSearch *search, Case *test, size_t count) {
 }
 
 static const char *commonest_skip_reason(const InputSearch *search) {
-    SkipReason commonest = {"no input of a bounded size is enough", 0};
+    RefusalCount commonest = {"no input of a bounded size is enough", 0};
     for (size_t i = 0; i < search->skip_reasons.count; i++)
         if (search->skip_reasons.items[i].count > commonest.count)
             commonest = search->skip_reasons.items[i];

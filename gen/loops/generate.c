@@ -1,6 +1,6 @@
-// Draws features, writes kernels, and has the interpreter vet their inputs. Construction rules out
-// nearly all undefined behaviour; what is left, such as branching on the bits of a NaN, costs an
-// input or a fresh start.
+// Draws features, writes kernels, and has the interpreter check their inputs. Construction rules
+// out nearly all undefined behaviour; what is left, such as branching on the bits of a NaN, costs
+// an input or a fresh start.
 #include "gen/loops/generate.h"
 
 #include "gen/loops/kernel.h"

@@ -12,7 +12,7 @@ enum { OFTEN_PERCENT = 65, RARELY_DIVISOR = 6, KEPT_IN_NEST_PERCENT = 75 };
 #define WRITES (WITH(STORES) | WITH(UPDATES) | WITH(BLOCK_COPIES))
 #define BARRIERS (ORDERED | ANY_CALL | WITH(BLOCK_COPIES))
 #define GUARDS (WITH(DEAD_GUARDS) | WITH(VALID_GUARDS))
-#define JUMPS (WITH(EXITS) | WITH(CONTINUES) | WITH(SWITCHES) | WITH(TANGLES))
+#define JUMPS (WITH(EXITS) | WITH(CONTINUES) | WITH(SWITCHES) | WITH(IRREDUCIBLE))
 #define BULK                                                                           \
     (WITH(MANY_INVARIANTS) | WITH(MANY_VARIABLES) | WITH(COLD_ARMS) | WITH(UNROLLED) | \
      WITH(CHAINS) | WITH(TALLIES))
@@ -40,7 +40,7 @@ static const Profile profiles[] = {
      .always = WITH(TYPE_TAGS) | WITH(UPDATES) | WITH(INDEXING) | WITH(DEAD_GUARDS) | WITH(LOCALS),
      .often = WITH(STRUCTS) | WITH(TINY_BODIES), .rarely = BARRIERS | BULK | WITH(PUNNING)},
     {"guards", "invalid operations behind guards that stay false", .share = 9, .always = GUARDS,
-     .often = WITH(DIVISION) | WITH(LOADS) | WITH(CONSTANTS) | WITH(ARGUMENTS) | WITH(TWINS),
+     .often = WITH(DIVISION) | WITH(LOADS) | WITH(CONSTANTS) | WITH(ARGUMENTS) | WITH(REDUNDANCY),
      .rarely = ORDERED | BULK},
     {"calls", "calls with every combination of attributes, in and before loops", .share = 9,
      .always = WITH(CALLS),
@@ -50,7 +50,7 @@ static const Profile profiles[] = {
     {"ordering", "volatile and atomic accesses and fences among plain ones", .share = 3,
      .always = WITH(LOADS), .often = ORDERED, .rarely = BULK},
     {"control", "irreducible cycles, switches and several latches", .share = 8,
-     .always = WITH(TANGLES), .often = GUARDS | WITH(DIVISION) | WITH(LOADS) | WITH(ARGUMENTS),
+     .always = WITH(IRREDUCIBLE), .often = GUARDS | WITH(DIVISION) | WITH(LOADS) | WITH(ARGUMENTS),
      .rarely = ORDERED | ANY_CALL | BULK | WRITES},
     {"exits", "several exits, with values that live past them", .share = 7,
      .always = WITH(EXITS) | WITH(LIVE_OUTS), .often = WITH(ONE_INPUT_PHIS) | WITH(NESTS),
@@ -61,7 +61,7 @@ static const Profile profiles[] = {
     {"arithmetic", "integers of every width, at their limits", .share = 5,
      .always = WITH(FLAGS) | WITH(REASSOCIATION),
      .often = WITH(NARROW) | WITH(ODD_WIDTHS) | WITH(DIVISION) | WITH(SHIFTS) | WITH(INTRINSICS) |
-              WITH(TWINS) | WITH(BRANCHES) | WITH(BIG_CONSTANTS),
+              WITH(REDUNDANCY) | WITH(BRANCHES) | WITH(BIG_CONSTANTS),
      .rarely = ORDERED | ANY_CALL | WRITES},
     {"floats", "floating-point arithmetic, comparisons and conversions", .share = 3,
      .always = WITH(FLOATS), .often = WITH(SELECTS) | WITH(BIG_CONSTANTS) | WITH(DIVISION)},

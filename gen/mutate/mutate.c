@@ -104,8 +104,9 @@ static bool has_short_run(Arena *arena, const Case *seed, const char *function) 
     return false;
 }
 
-// Drops the inputs that no longer apply or have a defined run, and notes what the rest break.
-static void vet_inputs(Arena *arena, Case *test, uint64_t fuel, BrokenFlags *broken_flags) {
+// Drops the inputs that no longer apply or lack a defined run, and notes what the rest break.
+static void drop_undefined_inputs(Arena *arena, Case *test, uint64_t fuel,
+                                  BrokenFlags *broken_flags) {
     Interpreter *interpreter = interpreter_new(arena, test->module, test->models);
     InterpOptions options = {
         .fuel = fuel, .on_execute = broken_flags_record, .context = broken_flags};
@@ -130,14 +131,14 @@ static bool add_inputs(Arena *arena, Rng *rng, Case *test, bool synthesizes,
         return false;
     }
     BrokenFlags *broken_flags = broken_flags_new(arena, test->module);
-    vet_inputs(arena, test, fuel, broken_flags);
+    drop_undefined_inputs(arena, test, fuel, broken_flags);
     bool adds_flags = rng_percent(rng, 25);
     if (!synthesizes) {
         *skip_reason = "the mutant is undefined or too slow on each input of its seed";
     } else if (test->inputs.count < INPUT_COUNT) {
         case_synthesize_inputs(test, rng_next(rng), INPUT_COUNT - test->inputs.count, skip_reason);
         if (adds_flags)
-            vet_inputs(arena, test, fuel, broken_flags);
+            drop_undefined_inputs(arena, test, fuel, broken_flags);
     }
     if (adds_flags)
         add_unbroken_flags(test->module, broken_flags, rng, 70);

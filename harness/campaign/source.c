@@ -94,12 +94,13 @@ static bool generate_csmith(const ProgramSource *source, Arena *arena, Rng *rng,
 static bool generate_mutant(const ProgramSource *source, Arena *arena, Rng *rng,
                             Generated *generated, Error *error) {
     const Seed *seed = &source->corpus.seeds.items[rng_below(rng, source->corpus.seeds.count)];
-    const char *obstacle = NULL;
-    generated->test = mutate_case(arena, rng, seed->test, &obstacle);
+    const char *skip_reason = NULL;
+    generated->test = mutate_case(arena, rng, seed->test, &skip_reason);
     generated->fuel = SYNTHESIS_FUEL;
     generated->name = arena_printf(arena, "%s (from %s)", generated->name, seed->path);
-    return generated->test || error_set(error, ERROR_INPUT, "%s: no input gives a defined run: %s",
-                                        generated->name, obstacle ? obstacle : "unknown cause");
+    return generated->test ||
+           error_set(error, ERROR_INPUT, "%s: no input gives a defined run: %s", generated->name,
+                     skip_reason ? skip_reason : "unknown cause");
 }
 
 bool source_generate(const ProgramSource *source, Arena *arena, int64_t number,

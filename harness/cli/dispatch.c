@@ -64,8 +64,8 @@ static void print_help(Arena *arena, const Subcommand *command) {
 
 // It is kept as a word, to be added to each built-in compiler that the command uses.
 static bool take_builtin_option(Invocation *call, int code, const char *value) {
-    BuiltinOptions trial = builtin_default_options();
-    if (!builtin_options_apply(&trial, code, value, &call->error))
+    BuiltinOptions scratch = builtin_default_options();
+    if (!builtin_options_apply(&scratch, code, value, &call->error))
         return false;
     const struct poptOption *option = builtin_option_table;
     while (option->val != code)

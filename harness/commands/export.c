@@ -7,7 +7,7 @@
 #include "results/report/escape.h"
 #include "support/file.h"
 
-static bool read_finding(Invocation *call, Bundle *bundle) {
+static bool read_finding(Invocation *call, ExportBundle *bundle) {
     int64_t id;
     Store *store = finding_operand(call, &id) ? database_begin(call, STORE_READ) : NULL;
     if (!store)
@@ -24,7 +24,7 @@ static bool read_finding(Invocation *call, Bundle *bundle) {
 }
 
 // A finding whose compiler is gone or repaired is still exported, with a doubt.
-static bool see_again(Bundle *bundle, Error *error) {
+static bool see_again(ExportBundle *bundle, Error *error) {
     Finding *finding = &bundle->finding;
     bundle->compiler = toolchain_open(bundle->arena, finding->compiler, finding->targets, error);
     if (!bundle->compiler) {
@@ -42,7 +42,7 @@ static bool see_again(Bundle *bundle, Error *error) {
     return true;
 }
 
-static bool add_translation(Bundle *bundle, Error *error) {
+static bool add_translation(ExportBundle *bundle, Error *error) {
     const char *name = bundle->finding.language == LANGUAGE_C ? "reproducer.ll" : "reproducer.c";
     if (bundle->doubt || bundle_find(bundle, name))
         return true;
@@ -55,7 +55,7 @@ static bool add_translation(Bundle *bundle, Error *error) {
 
 // The blamed step's number, the observations and the snapshots must be those of the target that the
 // script's commands are for.
-static bool describe_target(Bundle *bundle, Error *error) {
+static bool describe_target(ExportBundle *bundle, Error *error) {
     Finding narrowed = bundle->finding;
     ArchSet targets = narrowed.targets;
     if (bundle->target && first_platform(bundle->target) != first_platform(targets)) {
@@ -72,7 +72,7 @@ static bool describe_target(Bundle *bundle, Error *error) {
     return take_snapshots(bundle->arena, &narrowed, bundle->compiler, &bundle->snapshots, error);
 }
 
-static bool gather(Bundle *bundle, Error *error) {
+static bool gather(ExportBundle *bundle, Error *error) {
     if (!see_again(bundle, error))
         return false;
     bundle->shown = bundle->finding.language == LANGUAGE_C ? "reproducer.c" : "reproducer.ll";
@@ -91,7 +91,7 @@ static bool gather(Bundle *bundle, Error *error) {
 static Status run_export(Invocation *call) {
     Arena *arena = call->arena;
     const char *folder = call->operands.items[1];
-    Bundle bundle = {.arena = arena, .oracle = oracle_options(call)};
+    ExportBundle bundle = {.arena = arena, .oracle = oracle_options(call)};
     if (!read_finding(call, &bundle) || !export_folder_open(arena, folder, &call->error) ||
         !gather(&bundle, &call->error) || !export_folder_write(&bundle, folder, &call->error))
         return command_failed(call);

@@ -58,7 +58,7 @@ static const char *excerpt(Arena *arena, const char *text, const char *opening,
 }
 
 // A case holds its input in comments, which the file for the compiler lacks.
-static void print_input(StrBuf *out, const Bundle *bundle) {
+static void print_input(StrBuf *out, const ExportBundle *bundle) {
     static const char mark[] = ";> ";
     StrBuf input = {.arena = out->arena};
     char *rest = arena_strdup(out->arena, bundle->finding.reproducer);
@@ -69,7 +69,7 @@ static void print_input(StrBuf *out, const Bundle *bundle) {
         print_block(out, "Input, as driver.c gives it", "", input.data);
 }
 
-static void print_snapshots(StrBuf *out, const Bundle *bundle) {
+static void print_snapshots(StrBuf *out, const ExportBundle *bundle) {
     const Snapshots *snapshots = &bundle->snapshots;
     print_block(out, "The blamed pass alone", "sh", bundle->pass_command);
     if (!snapshots->after)
@@ -82,7 +82,7 @@ static void print_snapshots(StrBuf *out, const Bundle *bundle) {
                                           : excerpt(out->arena, texts[i], "define ", "}"));
 }
 
-static void print_facts(StrBuf *out, const Bundle *bundle) {
+static void print_facts(StrBuf *out, const ExportBundle *bundle) {
     Arena *arena = bundle->arena;
     const Finding *finding = &bundle->finding;
     strbuf_printf(
@@ -100,7 +100,7 @@ static void print_facts(StrBuf *out, const Bundle *bundle) {
     print_block(out, "Note", "", bundle->stored.note);
 }
 
-static void print_versions(StrBuf *out, const Bundle *bundle) {
+static void print_versions(StrBuf *out, const ExportBundle *bundle) {
     Arena *arena = bundle->arena;
     strbuf_puts(out, "\n## Versions\n\n");
     if (bundle->compiler && !bundle->doubt)
@@ -111,7 +111,7 @@ static void print_versions(StrBuf *out, const Bundle *bundle) {
     }
 }
 
-void bundle_add_report(Bundle *bundle) {
+void bundle_add_report(ExportBundle *bundle) {
     StrBuf out = {.arena = bundle->arena};
     print_facts(&out, bundle);
     print_block(&out, bundle->shown, has_suffix(bundle->shown, ".c") ? "c" : "llvm",

@@ -6,21 +6,21 @@
 
 #include <string.h>
 
-const BundleFile *bundle_find(const Bundle *bundle, const char *name) {
+const BundleFile *bundle_find(const ExportBundle *bundle, const char *name) {
     for (size_t i = 0; i < bundle->files.count; i++)
         if (strcmp(bundle->files.items[i].name, name) == 0)
             return &bundle->files.items[i];
     return NULL;
 }
 
-void bundle_add(Bundle *bundle, const char *name, const char *purpose, const char *text) {
+void bundle_add(ExportBundle *bundle, const char *name, const char *purpose, const char *text) {
     const BundleFile *old = bundle_find(bundle, name);
     if (old)
         VEC_REMOVE(&bundle->files, (size_t)(old - bundle->files.items));
     VEC_PUSH(bundle->arena, &bundle->files, (BundleFile){name, purpose, text});
 }
 
-bool bundle_write(const Bundle *bundle, const char *folder, Error *error) {
+bool bundle_write(const ExportBundle *bundle, const char *folder, Error *error) {
     for (size_t i = 0; i < bundle->files.count; i++) {
         const BundleFile *file = &bundle->files.items[i];
         const char *path = arena_printf(bundle->arena, "%s/%s", folder, file->name);

@@ -16,7 +16,7 @@ typedef struct BundleFile {
     const char *text;
 } BundleFile;
 
-typedef struct Bundle {
+typedef struct ExportBundle {
     Arena *arena;
     OracleOptions oracle;
     // From the database.
@@ -36,21 +36,21 @@ typedef struct Bundle {
     Snapshots snapshots;
     const char *pass_command; // runs the blamed pass alone, or NULL
     VEC(BundleFile) files;
-} Bundle;
+} ExportBundle;
 
 // Replaces a file of the same name.
-void bundle_add(Bundle *bundle, const char *name, const char *purpose, const char *text);
+void bundle_add(ExportBundle *bundle, const char *name, const char *purpose, const char *text);
 // NULL if there is none.
-const BundleFile *bundle_find(const Bundle *bundle, const char *name);
+const BundleFile *bundle_find(const ExportBundle *bundle, const char *name);
 // Into a scratch folder. Fails with ERROR_ENVIRONMENT.
-bool bundle_write(const Bundle *bundle, const char *folder, Error *error);
+bool bundle_write(const ExportBundle *bundle, const char *folder, Error *error);
 
 // The script and all that it reads. One that needs no loopfuzz is run once, to see that it
 // reproduces the failure. Fails with ERROR_ENVIRONMENT.
-bool bundle_add_script(Bundle *bundle, Error *error);
+bool bundle_add_script(ExportBundle *bundle, Error *error);
 // The files of the snapshots and, for LLVM, a lit test.
-void bundle_add_pass_test(Bundle *bundle);
+void bundle_add_pass_test(ExportBundle *bundle);
 // It lists the other files, so it comes last.
-void bundle_add_report(Bundle *bundle);
+void bundle_add_report(ExportBundle *bundle);
 
 #endif

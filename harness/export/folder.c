@@ -52,7 +52,7 @@ static bool prepare(const Manifest *manifest, const BundleFile *file, Replacemen
 }
 
 // All that needs room on the disk comes before the first rename.
-static bool replace_files(const Bundle *bundle, const Manifest *manifest, Error *error) {
+static bool replace_files(const ExportBundle *bundle, const Manifest *manifest, Error *error) {
     const BundleFile *files = bundle->files.items;
     size_t count = bundle->files.count;
     Replacement *replacements = NEW_ARRAY(bundle->arena, Replacement, count);
@@ -69,7 +69,7 @@ static bool replace_files(const Bundle *bundle, const Manifest *manifest, Error 
     return ok;
 }
 
-bool export_folder_write(const Bundle *bundle, const char *folder, Error *error) {
+bool export_folder_write(const ExportBundle *bundle, const char *folder, Error *error) {
     Manifest earlier;
     if (!find_own_files(&earlier, bundle->arena, folder, error) ||
         !replace_files(bundle, &earlier, error))

@@ -10,6 +10,6 @@
 bool export_folder_open(Arena *arena, const char *folder, Error *error);
 // Writes all the files or none, and removes those left from an earlier export. Fails with
 // ERROR_INPUT if a file of the user's is in the way, and with ERROR_ENVIRONMENT.
-bool export_folder_write(const Bundle *bundle, const char *folder, Error *error);
+bool export_folder_write(const ExportBundle *bundle, const char *folder, Error *error);
 
 #endif

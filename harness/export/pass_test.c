@@ -28,7 +28,7 @@ static const char *quote_value(Arena *arena, const char *word, Quote *quote) {
 }
 
 // Without its input and output.
-static const char *pass_command(const Bundle *bundle, Quote *quote) {
+static const char *pass_command(const ExportBundle *bundle, Quote *quote) {
     const Toolchain *compiler = bundle->compiler;
     StringVec words = compiler->ops->pass_command(
         bundle->arena, compiler,
@@ -74,7 +74,7 @@ static void print_checks(StrBuf *out, const char *code, bool is_machine, bool wi
     }
 }
 
-static const char *lit_test(const Bundle *bundle, const Snapshots *snapshots) {
+static const char *lit_test(const ExportBundle *bundle, const Snapshots *snapshots) {
     bool is_machine = snapshots->is_machine;
     char comment = is_machine ? '#' : ';';
     StrBuf out = {.arena = bundle->arena};
@@ -94,7 +94,7 @@ static const char *lit_test(const Bundle *bundle, const Snapshots *snapshots) {
     return out.data;
 }
 
-void bundle_add_pass_test(Bundle *bundle) {
+void bundle_add_pass_test(ExportBundle *bundle) {
     const Snapshots *snapshots = &bundle->snapshots;
     if (!snapshots->before)
         return;

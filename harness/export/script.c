@@ -23,7 +23,7 @@ static const char crash_marks[] = "PLEASE submit|Stack dump|LLVM ERROR|error in 
                                   "internal compiler error|[Bb]roken (module|function)|Bad machine";
 
 typedef struct Script {
-    Bundle bundle; // a copy, to be dropped if the script does not reproduce the failure
+    ExportBundle bundle; // a copy, to be dropped if the script does not reproduce the failure
     Arena *arena;
     BuildRequest request;
     bool minimal;             // without the flags that serve only the oracle
@@ -187,7 +187,7 @@ static const char *assemble(const Script *script) {
 
 // False if the program cannot be written for the compiler, or a driver for it.
 static bool draft_script(Script *script, bool baseline) {
-    Bundle *bundle = &script->bundle;
+    ExportBundle *bundle = &script->bundle;
     if (!find_recipe(script, baseline, "tested"))
         return false;
     bundle_add(bundle, script->recipe.input, "what the compiler gets", script->recipe.text);
@@ -202,7 +202,7 @@ static bool draft_script(Script *script, bool baseline) {
     return true;
 }
 
-static bool reproduces(Bundle *bundle, bool *fails, Error *error) {
+static bool reproduces(ExportBundle *bundle, bool *fails, Error *error) {
     Arena *arena = bundle->arena;
     Scratch scratch;
     if (!scratch_create(arena, &scratch, error))
@@ -235,7 +235,7 @@ static bool reproduces(Bundle *bundle, bool *fails, Error *error) {
 }
 
 // Adds the script, unless it does not reproduce a failure that the oracle sees.
-static bool try_script(Bundle *bundle, const Program *program, const Platform *platform,
+static bool try_script(ExportBundle *bundle, const Program *program, const Platform *platform,
                        bool baseline, bool minimal, Error *error) {
     Arena *arena = bundle->arena;
     Script script = {.bundle = *bundle,
@@ -258,7 +258,7 @@ static bool try_script(Bundle *bundle, const Program *program, const Platform *p
 }
 
 // Only a run can tell that the oracle's own flags are not needed.
-static bool try_target(Bundle *bundle, const Program *program, const Platform *platform,
+static bool try_target(ExportBundle *bundle, const Program *program, const Platform *platform,
                        bool baseline, Error *error) {
     for (int minimal = !bundle->doubt; minimal >= 0 && !bundle->commands; minimal--)
         if (!try_script(bundle, program, platform, baseline, minimal, error))
@@ -267,7 +267,7 @@ static bool try_target(Bundle *bundle, const Program *program, const Platform *p
 }
 
 // The host's target first: it needs the fewest tools.
-static bool try_scripts(Bundle *bundle, Error *error) {
+static bool try_scripts(ExportBundle *bundle, Error *error) {
     const Finding *finding = &bundle->finding;
     const Program *program = reproducer_program(bundle->arena, finding, bundle->compiler, error);
     if (!program)
@@ -286,7 +286,7 @@ static bool try_scripts(Bundle *bundle, Error *error) {
     return true;
 }
 
-static const char *reason_to_replay(const Bundle *bundle) {
+static const char *reason_to_replay(const ExportBundle *bundle) {
     FindingKind kind = bundle->finding.kind;
     if (!bundle->compiler)
         return "the compiler could not be run when this was exported";
@@ -297,7 +297,7 @@ static const char *reason_to_replay(const Bundle *bundle) {
     return NULL;
 }
 
-static void add_replay_script(Bundle *bundle) {
+static void add_replay_script(ExportBundle *bundle) {
     Arena *arena = bundle->arena;
     int64_t id = bundle->stored.id;
     const char *database = shell_word(arena, bundle->database);
@@ -320,7 +320,7 @@ static void add_replay_script(Bundle *bundle) {
                    bundle->why_replay, shell_word(arena, own_path(arena)), database, id));
 }
 
-bool bundle_add_script(Bundle *bundle, Error *error) {
+bool bundle_add_script(ExportBundle *bundle, Error *error) {
     const char *reason = reason_to_replay(bundle);
     if (!reason && !try_scripts(bundle, error))
         return false;

@@ -28,19 +28,20 @@ Rng fuzz_input_script(FuzzInput input) {
 const Program *fuzz_input_program(Arena *arena, FuzzInput input, const Corpus *seeds) {
     FuzzHeader header = header_of(input);
     Rng script = fuzz_input_script(input);
-    const char *obstacle;
+    const char *skip_reason;
     bool from_file = seeds->seeds.count && header.source % 2;
     const Case *test =
         from_file ? mutate_case(arena, &script,
                                 seeds->seeds.items[header.source / 2 % seeds->seeds.count].test,
-                                &obstacle)
+                                &skip_reason)
                   : generate_case(arena, &script, NULL);
     if (!test)
         return NULL;
     uint64_t fuel = from_file ? SYNTHESIS_FUEL : GENERATED_FUEL;
     for (size_t i = 0; i < MOST_IR_MUTATIONS; i++) {
         Rng rng = rng_new(header.mutations[i], i);
-        const Case *mutant = header.mutations[i] ? mutate_case(arena, &rng, test, &obstacle) : NULL;
+        const Case *mutant =
+            header.mutations[i] ? mutate_case(arena, &rng, test, &skip_reason) : NULL;
         if (mutant) {
             test = mutant;
             fuel = SYNTHESIS_FUEL;

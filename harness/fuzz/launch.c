@@ -11,10 +11,10 @@
 #include <string.h>
 #include <unistd.h>
 
-typedef struct Launch {
+typedef struct FuzzCommand {
     Arena *arena;
     const char *argv[ARGUMENT_COUNT + 1];
-} Launch;
+} FuzzCommand;
 
 static const char *find_fuzzer(Arena *arena, Error *error) {
     static const char *const places[] = {"", "../libexec/loopfuzz/"};
@@ -33,7 +33,7 @@ static const char *find_fuzzer(Arena *arena, Error *error) {
 }
 
 static void become_fuzzer(const Plan *plan, int socket) {
-    Launch launch = *(const Launch *)plan->serve_context;
+    FuzzCommand launch = *(const FuzzCommand *)plan->serve_context;
     launch.argv[ARGUMENT_BUILD] =
         arena_printf(launch.arena, "%" PRId64, plan->compilers.items[0].build);
     dup2(socket, STDIN_FILENO);
@@ -51,10 +51,10 @@ bool fuzzer_enlist(Invocation *call, Plan *plan, const FuzzFolders *folders) {
         return error_set(&call->error, ERROR_ENVIRONMENT,
                          "%s is version %s, but loopfuzz is %s; build or install both", path,
                          version, loopfuzz_version());
-    Launch launch = {.arena = call->arena,
-                     .argv = {path, [ARGUMENT_OPTIONS] = options_to_store(call),
-                              [ARGUMENT_CORPUS] = folders->corpus,
-                              [ARGUMENT_SCRATCH] = folders->scratch}};
+    FuzzCommand launch = {.arena = call->arena,
+                          .argv = {path, [ARGUMENT_OPTIONS] = options_to_store(call),
+                                   [ARGUMENT_CORPUS] = folders->corpus,
+                                   [ARGUMENT_SCRATCH] = folders->scratch}};
     plan->serve = become_fuzzer;
     plan->serve_context = arena_copy(call->arena, &launch, sizeof launch);
     return true;

@@ -89,7 +89,7 @@ struct InterpRun {
     Scalar *frame_registers; // those of the innermost call
     bool reporting;          // `on_execute` is told of that call's steps
     Scalar *transfer;        // the words of phi inputs or call arguments in transit
-    ValueState values;
+    ComputeState values;
 
     VEC(Frame) frames;
     Scalar *registers;

@@ -5,10 +5,10 @@
 #include "support/bits.h"
 
 // The lowest word comes first. The last one is zero-extended.
-typedef struct Wide {
+typedef struct WideInteger {
     unsigned bits;
     Value *words[MAX_WORDS];
-} Wide;
+} WideInteger;
 
 static unsigned word_count(unsigned bits) {
     return (bits + WORD_BITS - 1) / WORD_BITS;
@@ -34,10 +34,10 @@ static Value *resized(Legalizer *legalizer, Value *value, unsigned bits) {
                       type_int(bits));
 }
 
-static Wide read_operand(Legalizer *legalizer, const Inst *user, unsigned index) {
+static WideInteger read_operand(Legalizer *legalizer, const Inst *user, unsigned index) {
     Value *operand = inst_operand(user, index);
     Value **pieces = pieces_of(legalizer, operand);
-    Wide wide = {.bits = operand->type->bits};
+    WideInteger wide = {.bits = operand->type->bits};
     for (unsigned i = 0; i < word_count(wide.bits); i++)
         wide.words[i] = resized(legalizer, pieces[i], WORD_BITS);
     return wide;
@@ -45,7 +45,8 @@ static Wide read_operand(Legalizer *legalizer, const Inst *user, unsigned index)
 
 // Bits `start` to `start + bits` of `source`, which goes on with zeros below, and with zeros or its
 // sign above.
-static Wide slice(Legalizer *legalizer, Wide source, int start, unsigned bits, bool is_signed) {
+static WideInteger slice(Legalizer *legalizer, WideInteger source, int start, unsigned bits,
+                         bool is_signed) {
     int count = (int)word_count(source.bits);
     Value *sign = NULL;
     if (is_signed) {
@@ -55,7 +56,7 @@ static Wide slice(Legalizer *legalizer, Wide source, int start, unsigned bits, b
         sign = shifted(legalizer, OP_ASHR, *last, WORD_BITS - 1);
     }
     unsigned skew = (unsigned)start % WORD_BITS;
-    Wide result = {.bits = bits};
+    WideInteger result = {.bits = bits};
     for (int i = 0; i < (int)word_count(bits); i++) {
         Value *word = NULL;
         for (int half = 0; half < (skew ? 2 : 1); half++) {
@@ -84,8 +85,8 @@ static const Type *memory_layout(Legalizer *legalizer, unsigned bits) {
     return type_struct(legalizer->module->types, NULL, fields, count, true);
 }
 
-static Wide load(Legalizer *legalizer, const Inst *source) {
-    Wide wide = {.bits = source->value.type->bits};
+static WideInteger load(Legalizer *legalizer, const Inst *source) {
+    WideInteger wide = {.bits = source->value.type->bits};
     Value **pieces = load_pieces(legalizer, memory_layout(legalizer, wide.bits),
                                  inst_operand(source, 0), source);
     for (unsigned i = 0; i < word_count(wide.bits); i++)
@@ -94,16 +95,16 @@ static Wide load(Legalizer *legalizer, const Inst *source) {
 }
 
 static void store(Legalizer *legalizer, const Inst *source) {
-    Wide wide = read_operand(legalizer, source, 0);
+    WideInteger wide = read_operand(legalizer, source, 0);
     Value **last = &wide.words[word_count(wide.bits) - 1];
     *last = resized(legalizer, *last, last_word_bits(wide.bits));
     store_pieces(legalizer, memory_layout(legalizer, wide.bits), wide.words,
                  inst_operand(source, 1), source);
 }
 
-static Wide bitwise(Legalizer *legalizer, const Inst *source, Opcode op) {
-    Wide left = read_operand(legalizer, source, 0);
-    Wide right = read_operand(legalizer, source, 1);
+static WideInteger bitwise(Legalizer *legalizer, const Inst *source, Opcode op) {
+    WideInteger left = read_operand(legalizer, source, 0);
+    WideInteger right = read_operand(legalizer, source, 1);
     for (unsigned i = 0; i < word_count(left.bits); i++)
         left.words[i] = build_binary(&legalizer->at, op, left.words[i], right.words[i]);
     return left;
@@ -136,7 +137,7 @@ bool wide_is_lowerable(const Inst *inst) {
     }
 }
 
-static Wide compute(Legalizer *legalizer, const Inst *inst) {
+static WideInteger compute(Legalizer *legalizer, const Inst *inst) {
     if (inst->op == OP_LOAD)
         return load(legalizer, inst);
     if (inst->op == OP_AND || inst->op == OP_OR)
@@ -152,7 +153,7 @@ Value **lower_wide(Legalizer *legalizer, Inst *inst) {
         store(legalizer, inst);
         return pieces_of(legalizer, inst_operand(inst, 0));
     }
-    Wide result = compute(legalizer, inst);
+    WideInteger result = compute(legalizer, inst);
     if (result.bits <= WORD_BITS)
         return one_piece(legalizer, resized(legalizer, result.words[0], result.bits));
     return arena_copy(legalizer->scratch, result.words, sizeof result.words);

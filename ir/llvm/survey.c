@@ -132,7 +132,7 @@ static void survey_symbol(Arena *arena, LLVMValueRef symbol, Survey *survey) {
         survey->has_undef |= holds_undef(LLVMGetInitializer(symbol));
     if (!LLVMIsDeclaration(symbol) || !LLVMGetFirstUse(symbol))
         return;
-    External external = {.name = arena_strdup(arena, name_of(symbol))};
+    ExternalSymbol external = {.name = arena_strdup(arena, name_of(symbol))};
     if (LLVMIsAFunction(symbol)) {
         LLVMTypeRef type = LLVMGlobalGetValueType(symbol);
         external.is_implicit =

@@ -6,15 +6,15 @@
 #include "support/vec.h"
 
 // A function, intrinsic or global that the program uses and does not define.
-typedef struct External {
+typedef struct ExternalSymbol {
     const char *name;
     bool is_implicit;    // declared as C declares an unknown function: it returns int
     bool only_sign_used; // its results are only compared with zero
-} External;
+} ExternalSymbol;
 
 // Of the code that `main` can reach.
 typedef struct Survey {
-    VEC(External) externals;
+    VEC(ExternalSymbol) externals;
     bool has_assembly;     // inline, with an instruction in it
     bool has_undef;        // or poison, in a global's initializer or a shuffle's mask
     bool uses_address;     // it computes with an address, other than to subtract another

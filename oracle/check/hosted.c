@@ -33,7 +33,7 @@ static bool give_up(Arena *arena, CheckResult *result, SkipReason reason, const 
 
 // Leaves `*run` NULL if the result gets a reason to skip it.
 static bool link_and_run(Arena *arena, const CheckRequest *request, CheckResult *result,
-                         const Code *code, unsigned seconds, HostedRun **run, Error *error) {
+                         const BuiltCode *code, unsigned seconds, HostedRun **run, Error *error) {
     const Platform *platform = request->platform;
     StrBuf executable = {.arena = arena};
     if (!(request->counting ? hosted_link_counted(arena, platform, &code->elf, &executable, error)

@@ -63,7 +63,7 @@ static Guarantee intrinsic_guarantee(const char *name) {
                : GUARANTEE_NONE;
 }
 
-Guarantee library_guarantee(const External *external) {
+Guarantee library_guarantee(const ExternalSymbol *external) {
     const char *name = external->name;
     if (has_prefix(name, "llvm."))
         return intrinsic_guarantee(name + strlen("llvm."));

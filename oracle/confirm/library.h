@@ -10,9 +10,9 @@ typedef enum Guarantee {
     GUARANTEE_EXACT,   // every correct build gets the same result
     GUARANTEE_SIGN,    // a comparison or a test: the same sign, or zero
     GUARANTEE_INEXACT, // a compiler may fold or rewrite the call, and round otherwise than libm
-    GUARANTEE_CHOICE,  // an intrinsic with two right results, which has a twin with only one
+    GUARANTEE_CHOICE,  // an intrinsic with two right results, which has a form with only one
 } Guarantee;
 
-Guarantee library_guarantee(const External *external);
+Guarantee library_guarantee(const ExternalSymbol *external);
 
 #endif

@@ -62,7 +62,7 @@ static void note_inherent(TextScan *scan, const char *clause) {
         scan->found.inherent = clause;
 }
 
-static void note_external(TextScan *scan, const External *external, Language language,
+static void note_external(TextScan *scan, const ExternalSymbol *external, Language language,
                           const char *text) {
     Arena *arena = scan->arena;
     const char *name = external->name;
@@ -114,7 +114,7 @@ static const char *strict_c_word(TextScan *scan, const char *word, size_t length
     return "";
 }
 
-// The length of an attribute with its arguments, if it is a promise; otherwise 0.
+// The length of an attribute with its arguments, if an optimizer may rely on it; otherwise 0.
 static size_t promising_attribute_length(const char *word, size_t length) {
     // After a comma, it is the alignment of an access or an object.
     if (listed(" align ", word, length) && word[-2] != ',' && isdigit((unsigned char)word[6]))
@@ -127,7 +127,7 @@ static size_t promising_attribute_length(const char *word, size_t length) {
 }
 
 // LLVM ignores attributes and metadata that it does not know.
-static const char *without_ir_promise(TextScan *scan, const char *word, size_t *length) {
+static const char *without_ir_attribute(TextScan *scan, const char *word, size_t *length) {
     const char *strict = NULL;
     size_t attribute = word[-1] == ' ' ? promising_attribute_length(word, *length) : 0;
     if (word[-1] == ' ' && word[*length] == ' ' && listed(PROMISING_FLAGS, word, *length)) {
@@ -146,7 +146,7 @@ static const char *without_ir_promise(TextScan *scan, const char *word, size_t *
 
 static const char *strict_ir_word(TextScan *scan, const char *word, size_t *replaced) {
     size_t length = *replaced;
-    const char *strict = scan->interpreted ? NULL : without_ir_promise(scan, word, replaced);
+    const char *strict = scan->interpreted ? NULL : without_ir_attribute(scan, word, replaced);
     if (strict)
         return strict;
     if (word[-1] == ' ' && word[length] == ' ' && listed(FAST_MATH, word, length)) {

@@ -13,12 +13,12 @@ static uint32_t node_at(const Listing *listing, int64_t offset) {
     return low < listing->count && listing->operations[low].code.offset == offset ? low : NO_NODE;
 }
 
-static bool has_target(const Operation *operation) {
+static bool has_target(const MachineOperation *operation) {
     return operation->control == CONTROL_BRANCH || operation->control == CONTROL_JUMP;
 }
 
 bool listing_calls_at(const Listing *listing, uint32_t node) {
-    const Operation *operation = &listing->operations[node];
+    const MachineOperation *operation = &listing->operations[node];
     return operation->control == CONTROL_CALL || operation->control == CONTROL_INDIRECT ||
            (has_target(operation) && node_at(listing, operation->target) == NO_NODE);
 }
@@ -29,12 +29,12 @@ Listing *listing_new(Arena *arena, Disassembler *disassembler, const Instruction
     Listing *listing = NEW(arena, Listing);
     *listing = (Listing){.instructions = instructions,
                          .function = function,
-                         .operations = NEW_ARRAY(arena, Operation, code.count),
+                         .operations = NEW_ARRAY(arena, MachineOperation, code.count),
                          .count = (uint32_t)code.count};
     for (uint32_t node = 0; node < listing->count; node++)
         listing->operations[node] = operation_decode(instructions, &code.items[node]);
     for (uint32_t node = 0; node < listing->count; node++) {
-        const Operation *operation = &listing->operations[node];
+        const MachineOperation *operation = &listing->operations[node];
         listing->mentioned |=
             operation->unknown ? ~(RegisterMask)0 : operation->reads | operation->writes;
         listing->calls |= listing_calls_at(listing, node);
@@ -48,7 +48,7 @@ static uint32_t node_at_address(const Listing *listing, uint64_t address) {
 
 static void add_edges(Arena *arena, const CountedFlow *flow, uint32_t from, FlowEdgeVec *edges) {
     const Listing *listing = flow->listing;
-    const Operation *operation = &listing->operations[from];
+    const MachineOperation *operation = &listing->operations[from];
     Control control = operation->control;
     // An indirect jump to the next instruction leaves no record.
     bool falls = control == CONTROL_INDIRECT

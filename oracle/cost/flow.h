@@ -10,7 +10,7 @@
 typedef struct Listing {
     const InstructionSet *instructions;
     const LinkedFunction *function;
-    Operation *operations; // a node's number is an index into these
+    MachineOperation *operations; // a node's number is an index into these
     uint32_t count;
     RegisterMask mentioned; // anywhere; all registers if some instruction is unknown
     bool calls;             // or jumps to another function

@@ -12,7 +12,7 @@ enum {
     STEPS_PER_CANDIDATE = 20000,
 };
 
-typedef struct Search {
+typedef struct HoistSearch {
     const CountedFlow *flow;
     const Listing *listing;
     const RegisterRoles *roles;
@@ -22,14 +22,14 @@ typedef struct Search {
     NodeList waiting;
     NodeList users;
     int steps_left;
-} Search;
+} HoistSearch;
 
-static RegisterMask written_at(const Search *search, uint32_t node) {
-    const Operation *operation = &search->listing->operations[node];
+static RegisterMask written_at(const HoistSearch *search, uint32_t node) {
+    const MachineOperation *operation = &search->listing->operations[node];
     return operation->control == CONTROL_CALL ? ~search->roles->callee_saved : operation->writes;
 }
 
-static void visit_all(Search *search, const NodeList *nodes) {
+static void visit_all(HoistSearch *search, const NodeList *nodes) {
     for (uint32_t i = 0; i < nodes->count; i++) {
         uint32_t node = nodes->items[i];
         if (search->visited[node] != search->walk)
@@ -38,14 +38,14 @@ static void visit_all(Search *search, const NodeList *nodes) {
     }
 }
 
-static void begin_walk(Search *search, const NodeList *nodes) {
+static void begin_walk(HoistSearch *search, const NodeList *nodes) {
     search->walk++;
     search->waiting.count = 0;
     visit_all(search, nodes);
 }
 
 // The one instruction whose value of the register reaches `user`, or NO_NODE.
-static uint32_t sole_definition(Search *search, uint32_t user, RegisterMask reg) {
+static uint32_t sole_definition(HoistSearch *search, uint32_t user, RegisterMask reg) {
     uint32_t found = NO_NODE;
     begin_walk(search, &search->graph[user].predecessors);
     while (search->waiting.count) {
@@ -61,7 +61,7 @@ static uint32_t sole_definition(Search *search, uint32_t user, RegisterMask reg)
     return user == 0 ? NO_NODE : found;
 }
 
-static bool may_give_constant(const Search *search, uint32_t node) {
+static bool may_give_constant(const HoistSearch *search, uint32_t node) {
     Product product = search->listing->operations[node].product;
     const Counts *counts = &search->flow->nodes[node].counts;
     return product == PRODUCT_LOAD
@@ -70,7 +70,7 @@ static bool may_give_constant(const Search *search, uint32_t node) {
 }
 
 // How many of the loop's instructions build the node's value; 0 unless it is a constant.
-static unsigned constant_chain(Search *search, const Loop *loop, uint32_t last) {
+static unsigned constant_chain(HoistSearch *search, const Loop *loop, uint32_t last) {
     uint32_t chain[LONGEST_CHAIN] = {last};
     unsigned length = 1, inside = 0;
     for (unsigned i = 0; i < length; i++) {
@@ -90,8 +90,8 @@ static unsigned constant_chain(Search *search, const Loop *loop, uint32_t last) 
 
 // Whether a copy would have to take the definition's place, since this instruction needs the value
 // in that very register.
-static bool pins(const Search *search, uint32_t node, RegisterMask reg) {
-    const Operation *operation = &search->listing->operations[node];
+static bool pins(const HoistSearch *search, uint32_t node, RegisterMask reg) {
+    const MachineOperation *operation = &search->listing->operations[node];
     if (listing_calls_at(search->listing, node))
         return reg & search->roles->arguments;
     if (operation->control == CONTROL_STOP)
@@ -100,7 +100,7 @@ static bool pins(const Search *search, uint32_t node, RegisterMask reg) {
 }
 
 // Whether all users could read the value from any other register.
-static bool can_be_renamed(Search *search, uint32_t definition, RegisterMask reg) {
+static bool can_be_renamed(HoistSearch *search, uint32_t definition, RegisterMask reg) {
     search->users.count = 0;
     begin_walk(search, &search->graph[definition].successors);
     while (search->waiting.count) {
@@ -119,7 +119,7 @@ static bool can_be_renamed(Search *search, uint32_t definition, RegisterMask reg
 }
 
 // Those that the function never names, and that would survive the loop.
-static RegisterMask free_registers(const Search *search, const Loop *loop) {
+static RegisterMask free_registers(const HoistSearch *search, const Loop *loop) {
     const Listing *listing = search->listing;
     const RegisterRoles *roles = search->roles;
     RegisterMask unused = roles->allocatable & ~listing->mentioned & ~roles->results;
@@ -132,9 +132,9 @@ static RegisterMask free_registers(const Search *search, const Loop *loop) {
     return unused;
 }
 
-static void try_node(Search *search, const Loop *loop, uint32_t node, RegisterMask unused,
+static void try_node(HoistSearch *search, const Loop *loop, uint32_t node, RegisterMask unused,
                      MissedHoist *worst) {
-    const Operation *operation = &search->listing->operations[node];
+    const MachineOperation *operation = &search->listing->operations[node];
     bool floating = operation->writes & FLOAT_REGISTERS;
     unsigned free_count =
         (unsigned)__builtin_popcountll(unused & (floating ? FLOAT_REGISTERS : ~FLOAT_REGISTERS));
@@ -158,7 +158,7 @@ static void try_node(Search *search, const Loop *loop, uint32_t node, RegisterMa
                            .free_registers = free_count};
 }
 
-static void search_loop(Search *search, const Loop *loop, MissedHoist *worst) {
+static void search_loop(HoistSearch *search, const Loop *loop, MissedHoist *worst) {
     const CountedFlow *flow = search->flow;
     uint64_t trips = flow->nodes[loop->header].counts.instructions;
     uint64_t entries = counted_flow_entries(flow, loop);
@@ -175,13 +175,13 @@ static void search_loop(Search *search, const Loop *loop, MissedHoist *worst) {
 
 void find_missed_hoist(Arena *scratch, const CountedFlow *flow, MissedHoist *worst) {
     const Listing *listing = flow->listing;
-    Search search = {.flow = flow,
-                     .listing = listing,
-                     .roles = &listing->instructions->roles,
-                     .graph = flow->forest->graph->nodes,
-                     .visited = NEW_ARRAY(scratch, uint32_t, listing->count),
-                     .waiting = node_list_new(scratch, listing->count),
-                     .users = node_list_new(scratch, listing->count)};
+    HoistSearch search = {.flow = flow,
+                          .listing = listing,
+                          .roles = &listing->instructions->roles,
+                          .graph = flow->forest->graph->nodes,
+                          .visited = NEW_ARRAY(scratch, uint32_t, listing->count),
+                          .waiting = node_list_new(scratch, listing->count),
+                          .users = node_list_new(scratch, listing->count)};
     for (uint32_t i = 0; i < flow->forest->loop_count; i++)
         search_loop(&search, flow->forest->loops[i], worst);
 }

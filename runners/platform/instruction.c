@@ -34,8 +34,8 @@ static Syntax take_apart(const InstructionSet *set, const char *text) {
     return syntax;
 }
 
-Operation operation_decode(const InstructionSet *set, const Disassembled *code) {
-    Operation operation = {.code = *code, .unknown = *code->text == '?'};
+MachineOperation operation_decode(const InstructionSet *set, const Disassembled *code) {
+    MachineOperation operation = {.code = *code, .unknown = *code->text == '?'};
     Syntax syntax = take_apart(set, code->text);
     set->decode(&syntax, &operation);
     return operation;

@@ -30,14 +30,14 @@ typedef enum Product {
     PRODUCT_LOAD, // a plain load, which reads only the registers of its address
 } Product;
 
-typedef struct Operation {
+typedef struct MachineOperation {
     Disassembled code;
     bool unknown; // the disassembler could not read it
     Control control;
     int64_t target; // an offset from the start of the function, which may lie outside it
     Product product;
     RegisterMask reads, writes; // without those of the calling convention
-} Operation;
+} MachineOperation;
 
 typedef struct Token {
     const char *start;
@@ -62,10 +62,10 @@ typedef struct InstructionSet {
     // The frame pointer may be reserved without being used, so it does not count as allocatable.
     RegisterRoles roles;
     RegisterMask (*register_named)(Token token); // 0 if it is none
-    void (*decode)(const Syntax *syntax, Operation *operation);
+    void (*decode)(const Syntax *syntax, MachineOperation *operation);
 } InstructionSet;
 
-Operation operation_decode(const InstructionSet *set, const Disassembled *code);
+MachineOperation operation_decode(const InstructionSet *set, const Disassembled *code);
 
 // The rest is for the architectures' files.
 

@@ -118,7 +118,7 @@ static Control control_of(const Syntax *syntax) {
                                                            : CONTROL_NEXT;
 }
 
-static void decode(const Syntax *syntax, Operation *operation) {
+static void decode(const Syntax *syntax, MachineOperation *operation) {
     Token name = syntax->mnemonic;
     operation->control = control_of(syntax);
     operation->target = operation->code.offset + syntax->number;

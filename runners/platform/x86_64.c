@@ -60,7 +60,7 @@ static RegisterMask implicit_registers(const Syntax *syntax) {
     return 0;
 }
 
-static void decode(const Syntax *syntax, Operation *operation) {
+static void decode(const Syntax *syntax, MachineOperation *operation) {
     Token name = syntax->mnemonic;
     operation->control = control_of(syntax, operation->code.text);
     operation->target = operation->code.offset + operation->code.size + syntax->number;

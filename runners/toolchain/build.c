@@ -38,6 +38,6 @@ const Unit *build_plainly(BuildContext *context, Arena *arena, const Platform *p
     return unit;
 }
 
-uint64_t build_code_hash(Arena *arena, const Build *build, const Code *code) {
+uint64_t build_code_hash(Arena *arena, const Build *build, const BuiltCode *code) {
     return code->unit ? unit_code_hash(arena, code->unit, build->prefix ? build->prefix : "") : 0;
 }

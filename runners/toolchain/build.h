@@ -82,14 +82,14 @@ typedef struct RemarkCount {
 
 typedef VEC(RemarkCount) RemarkCountVec;
 
-typedef struct Code {
+typedef struct BuiltCode {
     const Unit *unit; // NULL if it was not built
     StrBuf elf;       // the same as a file, if the request has a `source`
-} Code;
+} BuiltCode;
 
 typedef struct Build {
     BuildFailure failure; // what was built before it is still there
-    Code baseline, optimized;
+    BuiltCode baseline, optimized;
     const Module *ir;
     const char *prefix; // of the case's symbols in the code; may be NULL
     const Case *as_c;   // the case with C's calling convention, if it was compiled from C
@@ -116,6 +116,6 @@ const Unit *build_plainly(BuildContext *context, Arena *arena, const Platform *p
                           const Module *module, BuildFailure *failure);
 
 // Tells whether two builds made the same of one program; 0 if there is no code.
-uint64_t build_code_hash(Arena *arena, const Build *build, const Code *code);
+uint64_t build_code_hash(Arena *arena, const Build *build, const BuiltCode *code);
 
 #endif

@@ -1,5 +1,5 @@
 // C to our IR, through the clang that loopfuzz is built with. No optimization runs, but the module
-// has the type tags and lifetime markers of an optimizing build, and keeps the source's names.
+// has the TBAA tags and lifetime markers of an optimizing build, and keeps the source's names.
 #ifndef RUNNERS_TOOLCHAIN_FRONTEND_H
 #define RUNNERS_TOOLCHAIN_FRONTEND_H
 

@@ -94,86 +94,86 @@ static void note_block(void *ran, const Execution *execution) {
         ((bool *)ran)[block->id] = true;
 }
 
-static void count_inst(SampleCounts *census, const Inst *inst, bool ran) {
-    census->opcodes[inst->op]++;
+static void count_inst(SampleCounts *sample, const Inst *inst, bool ran) {
+    sample->opcodes[inst->op]++;
     if (inst->value.type->kind == TYPE_INT)
-        census->widths[inst->value.type->bits]++;
-    census->flags |= inst->flags;
-    census->one_input_phis += inst->op == OP_PHI && inst->operand_count == 1;
-    census->pointer_phis += inst->op == OP_PHI && inst->value.type == type_ptr();
-    census->field_tags += inst->tag && inst->tag->offset;
-    census->weighted += inst->weights != NULL;
-    census->atomic += inst->op == OP_STORE && inst->ordering != ORDER_NOT_ATOMIC;
-    census->dead_stores += inst->op == OP_STORE && !ran;
+        sample->widths[inst->value.type->bits]++;
+    sample->flags |= inst->flags;
+    sample->one_input_phis += inst->op == OP_PHI && inst->operand_count == 1;
+    sample->pointer_phis += inst->op == OP_PHI && inst->value.type == type_ptr();
+    sample->field_tags += inst->tag && inst->tag->offset;
+    sample->weighted += inst->weights != NULL;
+    sample->atomic += inst->op == OP_STORE && inst->ordering != ORDER_NOT_ATOMIC;
+    sample->dead_stores += inst->op == OP_STORE && !ran;
     if (inst->op == OP_CALL) {
-        census->attributes |= call_callee(inst)->attributes.flags;
-        census->argument_effects |= 1U << function_memory(call_callee(inst)).argument;
+        sample->attributes |= call_callee(inst)->attributes.flags;
+        sample->argument_effects |= 1U << function_memory(call_callee(inst)).argument;
     }
 }
 
-static void count_input(SampleCounts *census, const Input *input) {
+static void count_input(SampleCounts *sample, const Input *input) {
     size_t pointers = 0;
     for (size_t i = 0; i < input->arguments.count; i++)
         pointers += input->arguments.items[i].points;
-    census->overlapping += pointers > input->objects.count;
+    sample->overlapping += pointers > input->objects.count;
     for (size_t i = 0; i < input->objects.count; i++) {
-        census->protections[input->objects.items[i].protection]++;
-        census->guard_ended += input->objects.items[i].ends_at_guard;
+        sample->protections[input->objects.items[i].protection]++;
+        sample->guard_ended += input->objects.items[i].ends_at_guard;
     }
 }
 
-static void count_case(Arena *arena, SampleCounts *census, const Case *test) {
+static void count_case(Arena *arena, SampleCounts *sample, const Case *test) {
     const Function *kernel = module_find_function(test->module, "kernel");
     bool *ran = NEW_ARRAY(arena, bool, kernel->block_id_limit);
     Interpreter *interpreter = interpreter_new(arena, test->module, test->models);
     InterpOptions options = {.fuel = GENERATED_FUEL, .on_execute = note_block, .context = ran};
     for (size_t i = 0; i < test->inputs.count; i++) {
         interpret(interpreter, &test->inputs.items[i], &options);
-        count_input(census, &test->inputs.items[i]);
+        count_input(sample, &test->inputs.items[i]);
     }
     FOR_EACH_BLOCK (block, kernel)
         FOR_EACH_INST (inst, block)
-            count_inst(census, inst, ran[block->id]);
+            count_inst(sample, inst, ran[block->id]);
     const LoopForest *forest = cfg_with_loops(arena, kernel)->forest;
     assert_true(forest->loop_count > 0);
     for (size_t i = 0; i < forest->loop_count; i++) {
         const Loop *loop = forest->loops[i];
-        census->loops++;
-        census->entered_loops += ran[loop->latches.items[0]];
-        census->depths[loop->depth < 4 ? loop->depth : 4]++;
-        census->irreducible += loop->irreducible;
-        census->several_exits += loop->exits.count > 1;
-        census->several_latches += loop->latches.count > 1;
+        sample->loops++;
+        sample->entered_loops += ran[loop->latches.items[0]];
+        sample->depths[loop->depth < 4 ? loop->depth : 4]++;
+        sample->irreducible += loop->irreducible;
+        sample->several_exits += loop->exits.count > 1;
+        sample->several_latches += loop->latches.count > 1;
     }
 }
 
 TEST(the_default_mix_has_every_feature_and_runs_its_loops) {
-    SampleCounts census = {0};
+    SampleCounts sample = {0};
     for (uint64_t seed = 0; seed < SAMPLE; seed++) {
-        count_case(arena, &census, generate(arena, seed, NULL));
+        count_case(arena, &sample, generate(arena, seed, NULL));
         arena_reset(arena);
     }
-    assert_true(census.entered_loops * 100 >= census.loops * 80);
+    assert_true(sample.entered_loops * 100 >= sample.loops * 80);
     for (Opcode op = 0; op < OPCODE_COUNT; op++)
-        if (opcode_is_basic(op) && !census.opcodes[op])
+        if (opcode_is_basic(op) && !sample.opcodes[op])
             fail_msg("no %s", opcode_table[op].name);
     size_t width_count = 0;
     for (unsigned width = 1; width <= 64; width++)
-        width_count += census.widths[width] > 0;
+        width_count += sample.widths[width] > 0;
     assert_true(width_count >= 56);
-    assert_int_equal(census.flags, BASIC_FLAGS);
-    assert_int_equal(census.attributes, ATTR_MEMORY | ATTR_WILLRETURN | ATTR_NOUNWIND |
+    assert_int_equal(sample.flags, BASIC_FLAGS);
+    assert_int_equal(sample.attributes, ATTR_MEMORY | ATTR_WILLRETURN | ATTR_NOUNWIND |
                                             ATTR_SPECULATABLE | ATTR_CONVERGENT | ATTR_NOINLINE |
                                             ATTR_NOBUILTIN);
-    assert_int_equal(census.argument_effects, 0xf);
+    assert_int_equal(sample.argument_effects, 0xf);
     const size_t counts[] = {
-        census.depths[4],      census.irreducible,
-        census.several_exits,  census.several_latches,
-        census.one_input_phis, census.pointer_phis,
-        census.field_tags,     census.weighted,
-        census.atomic,         census.dead_stores,
-        census.guard_ended,    census.protections[MEMORY_READ_ONLY],
-        census.overlapping,    census.protections[MEMORY_UNMAPPED],
+        sample.depths[4],      sample.irreducible,
+        sample.several_exits,  sample.several_latches,
+        sample.one_input_phis, sample.pointer_phis,
+        sample.field_tags,     sample.weighted,
+        sample.atomic,         sample.dead_stores,
+        sample.guard_ended,    sample.protections[MEMORY_READ_ONLY],
+        sample.overlapping,    sample.protections[MEMORY_UNMAPPED],
     };
     for (size_t i = 0; i < COUNT_OF(counts); i++)
         if (counts[i] < 20)

@@ -39,3 +39,10 @@ gives 1 oracle/a.c 'if (platform->arch == ARCH_x86_64)'
 gives 1 gen/a.c 'if (strcmp(name, "riscv64") == 0)'
 gives 1 runners/exec/a.c '#ifdef __riscv'
 gives 1 ir/compiler/a.c 'header.e_machine = EM_RISCV;'
+
+echo 'typedef struct Cursor {' >tree/gen/cursor.h
+gives 0 oracle/a.c 'typedef struct Cursor Cursor;'
+gives 0 oracle/a.c 'typedef VEC(Cursor) CursorVec;'
+gives 1 oracle/a.c 'typedef enum Cursor { AT_END } Cursor;'
+gives 1 oracle/a.c 'struct Cursor {'
+gives 1 oracle/a.c 'typedef const char *Cursor;'

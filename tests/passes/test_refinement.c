@@ -21,24 +21,24 @@ typedef struct PassCheck {
     Observation **expected; // for each input
 } PassCheck;
 
-static PassCheck draw_trial(Arena *arena, uint64_t number) {
+static PassCheck draw_check(Arena *arena, uint64_t number) {
     Rng rng = rng_new(SEED, number);
-    PassCheck trial = {.test = generate_case(arena, &rng, NULL),
+    PassCheck check = {.test = generate_case(arena, &rng, NULL),
                        .options = builtin_default_options()};
-    builtin_options_vary(&trial.options, &rng);
-    const InputVec *inputs = &trial.test->inputs;
-    Interpreter *interpreter = interpreter_new(arena, trial.test->module, trial.test->models);
-    trial.expected = NEW_ARRAY(arena, Observation *, inputs->count);
+    builtin_options_vary(&check.options, &rng);
+    const InputVec *inputs = &check.test->inputs;
+    Interpreter *interpreter = interpreter_new(arena, check.test->module, check.test->models);
+    check.expected = NEW_ARRAY(arena, Observation *, inputs->count);
     for (size_t i = 0; i < inputs->count; i++)
-        trial.expected[i] =
+        check.expected[i] =
             interpret(interpreter, &inputs->items[i], &(InterpOptions){.fuel = GENERATED_FUEL});
-    return trial;
+    return check;
 }
 
 // What is wrong with the optimized program; NULL if nothing is.
-static const char *objection(Arena *arena, const PassCheck *trial, const BuiltinOptions *options,
+static const char *objection(Arena *arena, const PassCheck *check, const BuiltinOptions *options,
                              int *transformations) {
-    Module *module = module_clone(arena, trial->test->module);
+    Module *module = module_clone(arena, check->test->module);
     Arena scratch = {0};
     PassContext context = {.options = options, .scratch = &scratch};
     Error error;
@@ -48,26 +48,26 @@ static const char *objection(Arena *arena, const PassCheck *trial, const Builtin
     if (!valid)
         return arena_strdup(arena, error.message);
 
-    Interpreter *interpreter = interpreter_new(arena, module, trial->test->models);
+    Interpreter *interpreter = interpreter_new(arena, module, check->test->models);
     InterpOptions how = {.fuel = 4 * GENERATED_FUEL, .optimized = true};
     StrBuf difference = {.arena = arena};
-    for (size_t i = 0; i < trial->test->inputs.count; i++)
-        if (observation_is_defined(trial->expected[i]) &&
-            !observation_refines(trial->expected[i],
-                                 interpret(interpreter, &trial->test->inputs.items[i], &how),
+    for (size_t i = 0; i < check->test->inputs.count; i++)
+        if (observation_is_defined(check->expected[i]) &&
+            !observation_refines(check->expected[i],
+                                 interpret(interpreter, &check->test->inputs.items[i], &how),
                                  &difference))
             return strbuf_text(&difference);
     return NULL;
 }
 
 // Returns the number of transformations.
-static int assert_refines(Arena *arena, const PassCheck *trial, uint64_t number) {
+static int assert_refines(Arena *arena, const PassCheck *check, uint64_t number) {
     int transformations;
-    const char *problem = objection(arena, trial, &trial->options, &transformations);
+    const char *problem = objection(arena, check, &check->options, &transformations);
     if (problem) {
         StrBuf text = {.arena = arena};
-        case_print(&text, trial->test);
-        builtin_options_print(&text, &trial->options);
+        case_print(&text, check->test);
+        builtin_options_print(&text, &check->options);
         fputs(text.data, stdout);
         fail_msg("program %llu: %s", (unsigned long long)number, problem);
     }
@@ -77,10 +77,10 @@ static int assert_refines(Arena *arena, const PassCheck *trial, uint64_t number)
 static void optimized_programs_refine_wherever_bisection_stops(void **state) {
     Arena arena = {0};
     for (uint64_t number = 0; number < *(const uint64_t *)*state; number++) {
-        PassCheck trial = draw_trial(&arena, number);
-        int all = assert_refines(&arena, &trial, number);
-        trial.options.bisect_limit = (int)(number % (uint64_t)(all + 1));
-        assert_int_equal(assert_refines(&arena, &trial, number), trial.options.bisect_limit);
+        PassCheck check = draw_check(&arena, number);
+        int all = assert_refines(&arena, &check, number);
+        check.options.bisect_limit = (int)(number % (uint64_t)(all + 1));
+        assert_int_equal(assert_refines(&arena, &check, number), check.options.bisect_limit);
         arena_reset(&arena);
     }
     arena_free(&arena);
@@ -90,12 +90,12 @@ TEST(each_fault_spoils_some_program) {
     bool exposed[COUNT_OF(ir_faults)] = {0};
     size_t hidden = COUNT_OF(ir_faults);
     for (uint64_t number = 0; hidden && number < MAX_PROGRAMS_FOR_A_FAULT; number++) {
-        PassCheck trial = draw_trial(arena, number);
+        PassCheck check = draw_check(arena, number);
         for (size_t i = 0; i < COUNT_OF(ir_faults); i++) {
-            BuiltinOptions options = trial.options;
+            BuiltinOptions options = check.options;
             int transformations;
             options.faults[ir_faults[i]] = true;
-            if (exposed[i] || !objection(arena, &trial, &options, &transformations))
+            if (exposed[i] || !objection(arena, &check, &options, &transformations))
                 continue;
             exposed[i] = true;
             hidden--;

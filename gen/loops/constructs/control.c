@@ -89,8 +89,9 @@ bool gen_if(FunctionGen *g, size_t size) {
         g->branch_depth--;
     }
     Condition condition = gen_condition(g);
-    Inst *speculated =
-        condition.if_true == REACH_NEVER && sometimes(g, WITH(TWINS), 40) ? speculate(g) : NULL;
+    Inst *speculated = condition.if_true == REACH_NEVER && sometimes(g, WITH(REDUNDANCY), 40)
+                           ? speculate(g)
+                           : NULL;
     Label *then = label_new(g, condition.if_true == REACH_NEVER ? "dead" : "then");
     Label *join = label_new(g, "join");
     Label *otherwise = chance(g, 25) ? label_new(g, "else") : join;
@@ -118,7 +119,7 @@ bool gen_if(FunctionGen *g, size_t size) {
         jump_to(g, join);
     }
     place_label(g, join);
-    if (has(g, WITH(TWINS)))
+    if (has(g, WITH(REDUNDANCY)))
         repeat_outside(g, first);
     if (speculated)
         repeat_without_flags(g, speculated);

@@ -33,7 +33,7 @@ static LoopCounter pick_limit(FunctionGen *g) {
     unsigned level = current_level(g);
     if (sometimes(g, WITH(VALID_GUARDS), 25))
         return (LoopCounter){secrets->valid, MAX_FEW, true, .if_entered = REACH_VALID};
-    if (!has(g, WITH(FEW_CONSTANTS)) && chance(g, has(g, WITH(TANGLES)) ? 40 : 15)) {
+    if (!has(g, WITH(FEW_CONSTANTS)) && chance(g, has(g, WITH(IRREDUCIBLE)) ? 40 : 15)) {
         unsigned trips = between(g, 2, level ? 3 : 6);
         return (LoopCounter){number(g, secrets->few->type, trips), .most = trips};
     }
@@ -157,7 +157,7 @@ static void gen_iteration(FunctionGen *g, LoopForm form, const LoopCounter *coun
     }
     step(g, counter);
     g->loop->next = header;
-    if (!sometimes(g, WITH(TANGLES), 70)) {
+    if (!sometimes(g, WITH(IRREDUCIBLE), 70)) {
         gen_body(g, size);
         jump_to(g, header);
         return;
@@ -170,7 +170,7 @@ static void gen_iteration(FunctionGen *g, LoopForm form, const LoopCounter *coun
 static LoopForm pick_form(FunctionGen *g) {
     const unsigned weights[] = {
         [FORM_WHILE] = 8,
-        [FORM_STEP_FIRST] = 2 + weight_of(g, WITH(TANGLES) | WITH(CONTINUES), 8),
+        [FORM_STEP_FIRST] = 2 + weight_of(g, WITH(IRREDUCIBLE) | WITH(CONTINUES), 8),
         [FORM_MIDDLE] = 2,
         [FORM_DO] = 8,
         [FORM_GUARDED] = 6,

@@ -297,7 +297,7 @@ static const struct {
     {gen_if, WITH(DEAD_GUARDS) | WITH(VALID_GUARDS), 10, SHALLOW},
     {gen_leave, WITH(EXITS) | WITH(CONTINUES), 8, SHALLOW},
     {gen_switch, WITH(SWITCHES), 6, SHALLOW},
-    {gen_irreducible, WITH(TANGLES), 4, SHALLOW},
+    {gen_irreducible, WITH(IRREDUCIBLE), 4, SHALLOW},
     {sibling_loop, WITH(NESTS), 2, SHALLOW},
     {gen_many_invariants, WITH(MANY_INVARIANTS), 40, BULKY},
     {gen_update_all, WITH(MANY_VARIABLES), 40, BULKY},

@@ -24,12 +24,12 @@ static const size_t hit_strings[] = {
 static const size_t discard_strings[] = {offsetof(Discard, reason), offsetof(Discard, compiler),
                                          offsetof(Discard, origin), offsetof(Discard, message)};
 
-typedef struct Heading {
+typedef struct TallyHeader {
     Totals totals;
     size_t ranges, counters, hits, reduced, discards;
-} Heading;
+} TallyHeader;
 
-static const Layout heading_layout = {.size = sizeof(Heading)};
+static const Layout heading_layout = {.size = sizeof(TallyHeader)};
 static const Layout range_layout = {.size = sizeof(Range)};
 static const Layout counter_layout = {sizeof(Counter), counter_strings, COUNT_OF(counter_strings)};
 static const Layout hit_layout = {sizeof(Hit), hit_strings, COUNT_OF(hit_strings)};
@@ -95,43 +95,43 @@ static const char *get(Arena *arena, const char *bytes, void *object, const Layo
 }
 
 void tally_encode(StrBuf *out, const Tally *tally) {
-    Heading heading = {tally->totals,     tally->covered.count, tally->counters.count,
-                       tally->hits.count, tally->reduced.count, tally->discards.count};
-    put(out, &heading, &heading_layout);
-    for (size_t i = 0; i < heading.ranges; i++)
+    TallyHeader header = {tally->totals,     tally->covered.count, tally->counters.count,
+                          tally->hits.count, tally->reduced.count, tally->discards.count};
+    put(out, &header, &heading_layout);
+    for (size_t i = 0; i < header.ranges; i++)
         put(out, &tally->covered.items[i], &range_layout);
-    for (size_t i = 0; i < heading.counters; i++)
+    for (size_t i = 0; i < header.counters; i++)
         put(out, tally->counters.items[i], &counter_layout);
-    for (size_t i = 0; i < heading.hits; i++)
+    for (size_t i = 0; i < header.hits; i++)
         put(out, &tally->hits.items[i], &hit_layout);
-    for (size_t i = 0; i < heading.reduced; i++)
+    for (size_t i = 0; i < header.reduced; i++)
         put(out, &tally->reduced.items[i], &hit_layout);
-    for (size_t i = 0; i < heading.discards; i++)
+    for (size_t i = 0; i < header.discards; i++)
         put(out, &tally->discards.items[i], &discard_layout);
 }
 
 void tally_decode(Tally *tally, const char *bytes) {
     Arena *arena = tally->arena;
-    Heading heading;
-    bytes = get(arena, bytes, &heading, &heading_layout);
-    totals_add(&tally->totals, &heading.totals);
-    for (size_t i = 0; i < heading.ranges; i++) {
+    TallyHeader header;
+    bytes = get(arena, bytes, &header, &heading_layout);
+    totals_add(&tally->totals, &header.totals);
+    for (size_t i = 0; i < header.ranges; i++) {
         Range range;
         bytes = get(arena, bytes, &range, &range_layout);
         VEC_PUSH(arena, &tally->covered, range);
     }
-    for (size_t i = 0; i < heading.counters; i++) {
+    for (size_t i = 0; i < header.counters; i++) {
         Counter counter;
         bytes = get(arena, bytes, &counter, &counter_layout);
         tally_count(tally, counter);
     }
-    for (size_t i = 0; i < heading.hits + heading.reduced; i++) {
+    for (size_t i = 0; i < header.hits + header.reduced; i++) {
         Hit hit;
         bytes = get(arena, bytes, &hit, &hit_layout);
-        HitVec *hits = i < heading.hits ? &tally->hits : &tally->reduced;
+        HitVec *hits = i < header.hits ? &tally->hits : &tally->reduced;
         VEC_PUSH(arena, hits, hit);
     }
-    for (size_t i = 0; i < heading.discards; i++) {
+    for (size_t i = 0; i < header.discards; i++) {
         Discard discard;
         bytes = get(arena, bytes, &discard, &discard_layout);
         VEC_PUSH(arena, &tally->discards, discard);

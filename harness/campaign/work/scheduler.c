@@ -121,7 +121,8 @@ static bool start_reduction(Scheduler *scheduler, Worker *worker, Error *error) 
 }
 
 // `error` holds the worker's own, for REPLY_ERROR.
-static void end_reduction(Scheduler *scheduler, Worker *worker, Reply reply, const Error *error) {
+static void end_reduction(Scheduler *scheduler, Worker *worker, WorkerReply reply,
+                          const Error *error) {
     Checkpoint *checkpoint = scheduler->checkpoint;
     if (reply == REPLY_TALLY)
         progress_say(&checkpoint->progress,
@@ -196,7 +197,7 @@ static bool ended_from_outside(int status) {
 }
 
 // `error` holds the worker's own, for REPLY_ERROR.
-static bool replace(Scheduler *scheduler, Worker *worker, Reply reply, Error *error) {
+static bool replace(Scheduler *scheduler, Worker *worker, WorkerReply reply, Error *error) {
     Lease lease = worker->lease;
     bool busy = worker->busy;
     int status = worker_stop(worker);
@@ -233,7 +234,7 @@ static bool collect(Scheduler *scheduler, Error *error) {
         Worker *worker = &scheduler->workers[i];
         if (!worker->pid || (!scheduler->sockets[i].revents && worker->pid != ended))
             continue;
-        Reply reply = worker_receive(worker, &scheduler->checkpoint->pending, error);
+        WorkerReply reply = worker_receive(worker, &scheduler->checkpoint->pending, error);
         if (reply != REPLY_NOT_YET && worker->reducing)
             end_reduction(scheduler, worker, reply, error);
         else if (reply == REPLY_TALLY)

@@ -11,10 +11,10 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-typedef struct Heading {
+typedef struct MessageHeader {
     size_t size; // of what follows
     size_t failed;
-} Heading;
+} MessageHeader;
 
 static bool send_all(int socket, const void *bytes, size_t size) {
     for (size_t sent = 0; sent < size;) {
@@ -52,8 +52,9 @@ bool worker_reply(int socket, const Tally *tally, const Error *failure) {
         strbuf_append(&reply, failure, sizeof *failure);
     else
         tally_encode(&reply, tally);
-    bool sent = send_all(socket, &(Heading){reply.length, failure != NULL}, sizeof(Heading)) &&
-                send_all(socket, reply.data, reply.length);
+    bool sent =
+        send_all(socket, &(MessageHeader){reply.length, failure != NULL}, sizeof(MessageHeader)) &&
+        send_all(socket, reply.data, reply.length);
     arena_free(&arena);
     return sent;
 }
@@ -146,7 +147,7 @@ static bool has_died(const Worker *worker) {
     return waitid(P_PID, (id_t)worker->pid, &info, WEXITED | WNOHANG | WNOWAIT) != 0 || info.si_pid;
 }
 
-Reply worker_receive(Worker *worker, Tally *tally, Error *error) {
+WorkerReply worker_receive(Worker *worker, Tally *tally, Error *error) {
     bool dead = has_died(worker);
     char bytes[1 << 16];
     ssize_t size;
@@ -154,16 +155,16 @@ Reply worker_receive(Worker *worker, Tally *tally, Error *error) {
         strbuf_append(&worker->inbox, bytes, (size_t)size);
     dead |= size == 0 || (errno != EAGAIN && errno != EINTR);
 
-    Heading heading = {0};
-    if (worker->inbox.length >= sizeof heading)
-        memcpy(&heading, worker->inbox.data, sizeof heading);
-    if (!worker->busy || worker->inbox.length < sizeof heading + heading.size)
+    MessageHeader header = {0};
+    if (worker->inbox.length >= sizeof header)
+        memcpy(&header, worker->inbox.data, sizeof header);
+    if (!worker->busy || worker->inbox.length < sizeof header + header.size)
         return dead ? REPLY_DEATH : REPLY_NOT_YET;
-    if (heading.failed) {
-        memcpy(error, worker->inbox.data + sizeof heading, sizeof *error);
+    if (header.failed) {
+        memcpy(error, worker->inbox.data + sizeof header, sizeof *error);
         return REPLY_ERROR;
     }
-    tally_decode(tally, worker->inbox.data + sizeof heading);
+    tally_decode(tally, worker->inbox.data + sizeof header);
     worker->busy = false;
     return REPLY_TALLY;
 }

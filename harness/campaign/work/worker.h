@@ -30,15 +30,15 @@ bool worker_start_reduction(Worker *worker, const Plan *plan, const Reduction *r
 // If the worker is dead, worker_receive will say so.
 void worker_assign(Worker *worker, Lease lease);
 
-typedef enum Reply {
+typedef enum WorkerReply {
     REPLY_NOT_YET,
     REPLY_TALLY, // it has been added to `tally`, and the worker is idle
     REPLY_ERROR, // the environment failed; the worker must be stopped
     REPLY_DEATH, // likewise
-} Reply;
+} WorkerReply;
 
 // Never blocks.
-Reply worker_receive(Worker *worker, Tally *tally, Error *error);
+WorkerReply worker_receive(Worker *worker, Tally *tally, Error *error);
 // Kills the process if it is still there, and returns its wait status.
 int worker_stop(Worker *worker);
 

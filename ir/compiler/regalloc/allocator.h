@@ -45,7 +45,7 @@ typedef struct LiveRange {
     Reg reg; // in a bundle's `placed` only
 } LiveRange;
 
-typedef VEC(LiveRange) RangeVec; // sorted and disjoint
+typedef VEC(LiveRange) LiveRangeVec; // sorted and disjoint
 
 // A read or a write.
 typedef struct Touch {
@@ -61,13 +61,13 @@ typedef VEC(Touch) TouchVec; // sorted
 
 // Values that are never live together, and share a register wherever possible.
 typedef struct LiveBundle {
-    RangeVec ranges;
+    LiveRangeVec ranges;
     TouchVec touches;
     RegClass class;
     // Once assigned whole, its register. Otherwise the one that it would like, or NO_REG.
     Reg reg;
-    bool split;      // it did not get one register throughout
-    RangeVec placed; // if `split`: where it is in a register
+    bool split;          // it did not get one register throughout
+    LiveRangeVec placed; // if `split`: where it is in a register
     uint32_t slot;
 } LiveBundle;
 
@@ -84,7 +84,7 @@ typedef struct LiveValue {
 // A part of a bundle that gets one register or none.
 typedef struct SplitInterval {
     LiveBundle *bundle;
-    RangeVec ranges;
+    LiveRangeVec ranges;
     TouchVec touches;
     const Loop *scope; // the loop that it was cut out for, or NULL
     double weight;     // touches for each point that it covers; infinite if it must have a register
@@ -150,7 +150,7 @@ static inline Reg first_in_order(const Allocator *allocator, RegClass class, Reg
 }
 
 // The index of the first range that ends after `point`; the count if there is none.
-static inline size_t ranges_search(const RangeVec *ranges, Point point) {
+static inline size_t ranges_search(const LiveRangeVec *ranges, Point point) {
     size_t low = 0, high = ranges->count;
     while (low < high) {
         size_t middle = (low + high) / 2;
@@ -163,7 +163,7 @@ static inline size_t ranges_search(const RangeVec *ranges, Point point) {
 }
 
 // The range in which `value` covers `point`, or NULL.
-static inline const LiveRange *ranges_find(const RangeVec *ranges, Reg value, Point point) {
+static inline const LiveRange *ranges_find(const LiveRangeVec *ranges, Reg value, Point point) {
     size_t index = ranges_search(ranges, point);
     const LiveRange *range = index < ranges->count ? &ranges->items[index] : NULL;
     return range && range->from <= point && range->value == value ? range : NULL;

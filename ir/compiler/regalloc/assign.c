@@ -241,7 +241,7 @@ static void record_placements(Allocator *a, size_t bundle_count) {
         }
     }
     for (size_t i = 0; i < bundle_count; i++) {
-        RangeVec *placed = &a->pieces.items[i]->bundle->placed;
+        LiveRangeVec *placed = &a->pieces.items[i]->bundle->placed;
         if (placed->count > 1)
             qsort(placed->items, placed->count, sizeof(LiveRange), by_start);
     }

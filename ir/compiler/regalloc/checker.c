@@ -23,32 +23,32 @@
 
 // 0 is none. A physical register's value on entry is 1 + its number, and a virtual register's is
 // 1 + its number too; those of physical definitions follow.
-typedef uint32_t Token;
+typedef uint32_t ValueToken;
 // A physical register, or FIRST_VIRTUAL_REG plus the index of a frame object.
 typedef uint32_t PlaceId;
 
 typedef struct TokenInfo {
     const MInst *def;     // NULL for a value on entry
     const MBlock *phi_of; // the block of the phi that defines it, if one does
-    Token copy_of;
-    Token incoming; // for a phi: its input on the edge that is being crossed
+    ValueToken copy_of;
+    ValueToken incoming; // for a phi: its input on the edge that is being crossed
 } TokenInfo;
 
 // An instruction as it was.
 typedef struct Original {
     const MInst *inst;
     const MBlock *block;
-    const Token *tokens; // by operand; 0 for all but tracked registers
+    const ValueToken *tokens; // by operand; 0 for all but tracked registers
     uint32_t position;
 } Original;
 
 typedef struct PlaceClaim {
     PlaceId place;
-    Token token;
+    ValueToken token;
 } PlaceClaim;
 
 typedef struct EdgeInput {
-    Token phi, input;
+    ValueToken phi, input;
 } EdgeInput;
 
 typedef struct CheckerState {
@@ -71,7 +71,7 @@ struct RegallocChecker {
     VEC(TokenInfo) tokens;
 
     CheckerState *blocks;
-    Token *claims; // by place
+    ValueToken *claims; // by place
     RegSet claimed_regs;
     VEC(PlaceId) claimed_slots; // may hold some twice, and some that are settled
     const MBlock *block;
@@ -80,9 +80,10 @@ struct RegallocChecker {
 };
 
 // `held` gives the token in each physical register.
-static void record_inst(RegallocChecker *c, const MInst *inst, Token *held, uint32_t position) {
+static void record_inst(RegallocChecker *c, const MInst *inst, ValueToken *held,
+                        uint32_t position) {
     RegSet reserved = c->function->target->reserved;
-    Token *tokens = NEW_ARRAY(c->arena, Token, inst->operand_count);
+    ValueToken *tokens = NEW_ARRAY(c->arena, ValueToken, inst->operand_count);
     c->originals[inst->id] = (Original){inst, inst->block, tokens, position};
     for (size_t i = 0; i < inst->operand_count; i++) {
         const MOperand *operand = &inst->operands[i];
@@ -96,7 +97,7 @@ static void record_inst(RegallocChecker *c, const MInst *inst, Token *held, uint
         if (!operand->def)
             continue;
         if (operand_is_physical(operand)) {
-            held[operand->reg] = tokens[i] = (Token)c->tokens.count;
+            held[operand->reg] = tokens[i] = (ValueToken)c->tokens.count;
             VEC_PUSH(c->arena, &c->tokens, (TokenInfo){0});
         }
         c->tokens.items[tokens[i]] = (TokenInfo){.def = inst,
@@ -120,7 +121,7 @@ RegallocChecker *checker_new(Arena *arena, MFunction *function) {
     c->tokens.count = 1 + FIRST_VIRTUAL_REG + function->vregs.count;
     c->tokens.capacity = c->tokens.count + function->inst_id_limit;
     c->tokens.items = NEW_ARRAY(arena, TokenInfo, c->tokens.capacity);
-    Token held[FIRST_VIRTUAL_REG];
+    ValueToken held[FIRST_VIRTUAL_REG];
     for (Reg reg = 0; reg < FIRST_VIRTUAL_REG; reg++)
         held[reg] = 1 + reg;
     uint32_t position = 0;
@@ -130,7 +131,7 @@ RegallocChecker *checker_new(Arena *arena, MFunction *function) {
     return c;
 }
 
-static void print_token(StrBuf *out, const RegallocChecker *c, Token token) {
+static void print_token(StrBuf *out, const RegallocChecker *c, ValueToken token) {
     const MInst *def = c->tokens.items[token].def;
     if (token <= FIRST_VIRTUAL_REG + c->function->vregs.count) {
         mir_print_reg(out, c->function, token - 1);
@@ -162,13 +163,13 @@ static bool fail(const RegallocChecker *c, PlaceId place, const char *problem) {
                      c->function->source->name, text.data, problem);
 }
 
-static Token canonical(const RegallocChecker *c, Token token) {
+static ValueToken canonical(const RegallocChecker *c, ValueToken token) {
     while (c->tokens.items[token].copy_of)
         token = c->tokens.items[token].copy_of;
     return token;
 }
 
-static bool claim(RegallocChecker *c, PlaceId place, Token token) {
+static bool claim(RegallocChecker *c, PlaceId place, ValueToken token) {
     token = canonical(c, token);
     if (place < FIRST_VIRTUAL_REG) {
         if (c->function->target->reserved & REG_BIT(place))
@@ -184,8 +185,8 @@ static bool claim(RegallocChecker *c, PlaceId place, Token token) {
 }
 
 // Removes the claim on a place, and returns its token or 0.
-static Token take(RegallocChecker *c, PlaceId place) {
-    Token token = c->claims[place];
+static ValueToken take(RegallocChecker *c, PlaceId place) {
+    ValueToken token = c->claims[place];
     c->claims[place] = 0;
     if (place < FIRST_VIRTUAL_REG)
         c->claimed_regs &= ~REG_BIT(place);
@@ -195,7 +196,7 @@ static Token take(RegallocChecker *c, PlaceId place) {
 static bool cross_move(RegallocChecker *c, const MInst *move) {
     PlaceId first = move->operands[0].reg;
     PlaceId second = move->operands[1].index + (move->op == MOP_COPY ? 0 : FIRST_VIRTUAL_REG);
-    Token token = take(c, move->op == MOP_SPILL ? second : first);
+    ValueToken token = take(c, move->op == MOP_SPILL ? second : first);
     return !token || claim(c, move->op == MOP_SPILL ? first : second, token);
 }
 
@@ -218,7 +219,7 @@ static bool repeats(const MInst *inst, const MInst *model) {
 }
 
 // Crosses an instruction whose operands stand for `tokens`; NULL if its results are not needed.
-static bool cross_operation(RegallocChecker *c, const MInst *inst, const Token *tokens) {
+static bool cross_operation(RegallocChecker *c, const MInst *inst, const ValueToken *tokens) {
     for (size_t i = 0; i < inst->operand_count; i++) {
         Reg reg = inst->operands[i].reg;
         if (!inst->operands[i].def || !c->claims[reg])
@@ -239,7 +240,7 @@ static bool cross_operation(RegallocChecker *c, const MInst *inst, const Token *
 static bool cross_inserted(RegallocChecker *c, const MInst *inst) {
     if (has_effect(inst) || !inst->operand_count || !inst->operands[0].def)
         return fail(c, NO_REG, "the original has no such instruction");
-    Token wanted = c->claims[inst->operands[0].reg];
+    ValueToken wanted = c->claims[inst->operands[0].reg];
     if (!wanted)
         return cross_operation(c, inst, NULL);
     const MInst *model = c->tokens.items[wanted].def;
@@ -381,7 +382,7 @@ static MBlockVec postorder(const RegallocChecker *c) {
 bool checker_check(RegallocChecker *c, Error *error) {
     c->error = error;
     c->blocks = NEW_ARRAY(c->arena, CheckerState, c->function->block_id_limit);
-    c->claims = NEW_ARRAY(c->arena, Token, FIRST_VIRTUAL_REG + c->function->frame.count);
+    c->claims = NEW_ARRAY(c->arena, ValueToken, FIRST_VIRTUAL_REG + c->function->frame.count);
     MBlockVec order = postorder(c);
     for (size_t i = 0; i < order.count; i++)
         c->blocks[order.items[i]->id].stale = true;

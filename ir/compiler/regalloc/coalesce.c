@@ -44,7 +44,7 @@ static CopyVec collect_copies(const Allocator *a, bool with_phis) {
     return copies;
 }
 
-static bool overlap(const RangeVec *few, const RangeVec *many) {
+static bool overlap(const LiveRangeVec *few, const LiveRangeVec *many) {
     for (size_t i = 0; i < few->count; i++) {
         size_t index = ranges_search(many, few->items[i].from);
         if (index < many->count && many->items[index].from < few->items[i].to)
@@ -55,7 +55,7 @@ static bool overlap(const RangeVec *few, const RangeVec *many) {
 
 // Merges from the back, so that extending a long chain costs nothing for what it already holds.
 static void absorb(Allocator *a, LiveBundle *into, const LiveBundle *from) {
-    RangeVec *ranges = &into->ranges;
+    LiveRangeVec *ranges = &into->ranges;
     size_t own = ranges->count, added = from->ranges.count;
     ranges->count += added;
     while (ranges->capacity < ranges->count)

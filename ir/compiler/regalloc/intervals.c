@@ -71,8 +71,8 @@ typedef struct Open {
 typedef struct IntervalBuilder {
     Allocator *allocator;
     Open *open;
-    RangeVec ranges; // of all values; each value's come last to first
-    RegSet physical; // live here
+    LiveRangeVec ranges; // of all values; each value's come last to first
+    RegSet physical;     // live here
 } IntervalBuilder;
 
 static void keep_live(IntervalBuilder *walk, Reg value, Point until) {

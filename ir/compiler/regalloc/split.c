@@ -35,7 +35,7 @@ static void carve(Allocator *a, const SplitInterval *whole, const Span *spans, s
                   const Loop *scope) {
     SplitInterval piece = {
         .bundle = whole->bundle, .scope = scope, .id = (uint32_t)a->pieces.count, .reg = NO_REG};
-    const RangeVec *ranges = &whole->ranges;
+    const LiveRangeVec *ranges = &whole->ranges;
     const TouchVec *touches = &whole->touches;
     for (const Span *span = spans; span < spans + count; span++) {
         for (size_t i = ranges_search(ranges, span->from);
@@ -83,7 +83,7 @@ static void split_at_every_touch(Allocator *a, const SplitInterval *piece) {
 
 // The members of `regs` that are free wherever the piece is live in `span`.
 static RegSet free_within(const Allocator *a, const SplitInterval *piece, Span span, RegSet regs) {
-    const RangeVec *ranges = &piece->ranges;
+    const LiveRangeVec *ranges = &piece->ranges;
     for (size_t i = ranges_search(ranges, span.from);
          i < ranges->count && ranges->items[i].from < span.to; i++) {
         Point from = ranges->items[i].from > span.from ? ranges->items[i].from : span.from;

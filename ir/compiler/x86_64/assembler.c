@@ -127,29 +127,30 @@ static EncodingFields sort_operands(const MInst *inst) {
 }
 
 // The opcode to use, which may be a shorter relative of the table's.
-typedef struct Variant {
+typedef struct OpcodeForm {
     uint32_t opcode;
     unsigned immediate_size;
     bool has_modrm;
-} Variant;
+} OpcodeForm;
 
-static Variant choose_variant(const EncodingFields *fields) {
+static OpcodeForm choose_variant(const EncodingFields *fields) {
     enum { ALU = 0x81, IMUL = 0x69, SHIFT = 0xc1, SHIFT_ONCE = 0xd1, TEST = 0xf7, TEST_RAX = 0xa9 };
     enum { BYTE_IMMEDIATE = 2, ALU_RAX = 5 };
     const X86Encoding *encoding = fields->encoding;
     uint32_t opcode = encoding->opcode;
     if (!fields->layout->immediate)
-        return (Variant){opcode + fields->condition, 0,
-                         fields->layout->rm || fields->layout->address};
+        return (OpcodeForm){opcode + fields->condition, 0,
+                            fields->layout->rm || fields->layout->address};
     if (encoding->form == X86_FORM_CONSTANT)
-        return (Variant){opcode + (fields->rm & 7), encoding->rm_size, false};
+        return (OpcodeForm){opcode + (fields->rm & 7), encoding->rm_size, false};
     if (opcode == SHIFT)
-        return fields->immediate == 1 ? (Variant){SHIFT_ONCE, 0, true} : (Variant){SHIFT, 1, true};
+        return fields->immediate == 1 ? (OpcodeForm){SHIFT_ONCE, 0, true}
+                                      : (OpcodeForm){SHIFT, 1, true};
     if ((opcode == ALU || opcode == IMUL) && fits_signed(fields->immediate, 8))
-        return (Variant){opcode | BYTE_IMMEDIATE, 1, true};
+        return (OpcodeForm){opcode | BYTE_IMMEDIATE, 1, true};
     if ((opcode == ALU || opcode == TEST) && fields->rm == X86_RAX)
-        return (Variant){opcode == TEST ? TEST_RAX : encoding->digit * 8U + ALU_RAX, 4, false};
-    return (Variant){opcode, encoding->rm_size < 4 ? encoding->rm_size : 4, true};
+        return (OpcodeForm){opcode == TEST ? TEST_RAX : encoding->digit * 8U + ALU_RAX, 4, false};
+    return (OpcodeForm){opcode, encoding->rm_size < 4 ? encoding->rm_size : 4, true};
 }
 
 static bool is_extended(Reg reg) {
@@ -202,7 +203,7 @@ static void encode_address(Emitter *emitter, const EncodingFields *fields, unsig
 
 static void encode(Emitter *emitter, const MInst *inst) {
     EncodingFields fields = sort_operands(inst);
-    Variant variant = choose_variant(&fields);
+    OpcodeForm variant = choose_variant(&fields);
     encode_prefixes(emitter, &fields);
     for (int shift = 16; shift >= 0; shift -= 8)
         if (variant.opcode >> shift)

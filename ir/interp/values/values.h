@@ -6,7 +6,7 @@
 #include "ir/case/case.h"
 #include "ir/interp/code.h"
 
-typedef struct ValueState {
+typedef struct ComputeState {
     unsigned vscale;
     uint64_t choices;      // the input's
     uint64_t choice_count; // made so far
@@ -14,12 +14,12 @@ typedef struct ValueState {
     bool used_vscale;   // a result depends on it
     bool used_rounding; // the run has set the mode
     Scalar *scratch;    // made when first needed
-} ValueState;
+} ComputeState;
 
-static inline ValueState values_start(const Input *input) {
-    return (ValueState){.vscale = input->vscale ? input->vscale : 1,
-                        .choices = input->choices,
-                        .rounding = ROUND_TO_NEAREST};
+static inline ComputeState values_start(const Input *input) {
+    return (ComputeState){.vscale = input->vscale ? input->vscale : 1,
+                          .choices = input->choices,
+                          .rounding = ROUND_TO_NEAREST};
 }
 
 // Executes from `run->next` until the run ends. Returns true if the fuel is used up instead; the

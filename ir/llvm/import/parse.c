@@ -19,7 +19,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { TRIAL_CPU_SECONDS = 20, TRIAL_EXTRA_MEMORY = 1 << 30 };
+enum { CHILD_CPU_SECONDS = 20, CHILD_EXTRA_MEMORY = 1 << 30 };
 
 typedef struct SourceBuffer {
     const char *name;
@@ -137,26 +137,26 @@ static void limit_memory_growth(void) {
     char pages[32] = "";
     int statistics = open("/proc/self/statm", O_RDONLY);
     if (statistics >= 0 && read(statistics, pages, sizeof pages - 1) > 0)
-        lower_limit(RLIMIT_AS, strtoull(pages, NULL, 10) * getpagesize() + TRIAL_EXTRA_MEMORY);
+        lower_limit(RLIMIT_AS, strtoull(pages, NULL, 10) * getpagesize() + CHILD_EXTRA_MEMORY);
 }
 
 // LLVM would call exit, which flushes the parent's buffers a second time.
-static void end_trial(const char *reason) {
+static void end_child(const char *reason) {
     (void)reason;
     _exit(1);
 }
 
 // The child writes an Error and, for sound bitcode, its text. The parent never reads the bitcode,
 // since the reader's behaviour on a corrupt file need not repeat.
-static _Noreturn void run_trial(LLVMContextRef context, Arena *scratch, SourceBuffer source,
-                                int channel) {
+static _Noreturn void parse_in_child(LLVMContextRef context, Arena *scratch, SourceBuffer source,
+                                     int channel) {
     static const int fatal[] = {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGABRT, SIGTRAP, SIGXCPU};
     for (size_t i = 0; i < COUNT_OF(fatal); i++)
         signal(fatal[i], SIG_DFL);
     dup2(open("/dev/null", O_WRONLY), STDERR_FILENO);
-    LLVMInstallFatalErrorHandler(end_trial);
+    LLVMInstallFatalErrorHandler(end_child);
     lower_limit(RLIMIT_CORE, 0);
-    lower_limit(RLIMIT_CPU, TRIAL_CPU_SECONDS);
+    lower_limit(RLIMIT_CPU, CHILD_CPU_SECONDS);
     limit_memory_growth();
 
     Error error = {0};
@@ -183,7 +183,7 @@ static bool try_in_child(LLVMContextRef context, Arena *scratch, SourceBuffer *s
     pid_t child = fork();
     if (child == 0) {
         close(ends[0]);
-        run_trial(context, scratch, *source, ends[1]);
+        parse_in_child(context, scratch, *source, ends[1]);
     }
     int cause = errno;
     close(ends[1]);

@@ -35,7 +35,7 @@ bool request_is_full(const Exchange *exchange) {
            REQUEST_TARGET_SIZE;
 }
 
-static void add_step(Exchange *exchange, StepKind kind, uint64_t address, uint64_t size,
+static void add_step(Exchange *exchange, GuestStepKind kind, uint64_t address, uint64_t size,
                      uint64_t operand) {
     if (size || kind == STEP_CALL || kind == STEP_REPORT)
         VEC_PUSH(exchange->scratch, &exchange->steps, (GuestStep){kind, address, size, operand});

@@ -52,7 +52,7 @@ enum {
     CHANNEL_SIZE = 1 << 17,
 };
 
-typedef enum StepKind {
+typedef enum GuestStepKind {
     STEP_MAP,     // fresh writable pages at `address`
     STEP_UNMAP,   //
     STEP_PROTECT, // `operand` is the PROT_ mask
@@ -61,7 +61,7 @@ typedef enum StepKind {
     STEP_CALL,    // `address` is a GuestCall
     STEP_SAVE,    // sends the bytes to CHANNEL_MEMORY
     STEP_REPORT,  // sends the last call's GuestReport, with `operand` as its serial number
-} StepKind;
+} GuestStepKind;
 
 typedef struct GuestStep {
     uint64_t kind, address, size, operand;

@@ -147,7 +147,7 @@ static void make_call(const GuestCall *call) {
 
 static void take_step(const GuestStep *step) {
     void *place = pointer_to(step->address);
-    switch ((StepKind)step->kind) {
+    switch ((GuestStepKind)step->kind) {
     case STEP_MAP:
         map_private(step->address, step->size);
         break;

@@ -7,12 +7,12 @@ enum { HEADER_SHIFT = 3, HEADER_ADDENDS = 4, FLAG_BITS = 3 };
 enum { NEW_SYMBOL = 1, NEW_TYPE = 2, NEW_ADDEND = 4 };
 enum { LEB_MORE = 0x80, LEB_SIGN = 0x40, LEB_BITS = 7 };
 
-typedef struct Cursor {
+typedef struct ByteReader {
     const uint8_t *at, *end;
     bool overran;
-} Cursor;
+} ByteReader;
 
-static uint64_t take_number(Cursor *cursor, bool is_signed) {
+static uint64_t take_number(ByteReader *cursor, bool is_signed) {
     uint64_t number = 0;
     for (unsigned shift = 0; cursor->at < cursor->end && shift < 64;) {
         uint8_t byte = *cursor->at++;
@@ -27,7 +27,7 @@ static uint64_t take_number(Cursor *cursor, bool is_signed) {
 }
 
 // With its flags, a step backwards needs more than 64 bits, so the first byte is taken apart.
-static uint64_t take_step(Cursor *cursor, unsigned *flags) {
+static uint64_t take_step(ByteReader *cursor, unsigned *flags) {
     cursor->overran |= cursor->at == cursor->end;
     *flags = cursor->overran ? 0 : *cursor->at++;
     uint64_t low = (*flags & ~LEB_MORE) >> FLAG_BITS;
@@ -40,7 +40,7 @@ bool crel_has_addends(const uint8_t *bytes, size_t size) {
 
 bool crel_decode(Arena *arena, const uint8_t *bytes, size_t size, const Relocation **relocations,
                  size_t *count) {
-    Cursor cursor = {.at = bytes, .end = bytes + size};
+    ByteReader cursor = {.at = bytes, .end = bytes + size};
     uint64_t header = take_number(&cursor, false);
     *count = header >> FLAG_BITS;
     if (*count > size)

@@ -15,9 +15,9 @@ struct Jump {
 };
 
 // One translation of one instruction. It lasts as long as qemu does.
-typedef struct Site Site;
-struct Site {
-    Site *next_executed;
+typedef struct Translation Translation;
+struct Translation {
+    Translation *next_executed;
     uint64_t address, end;
     Counts counts;
     Jump *jumps;
@@ -28,8 +28,8 @@ static struct {
     FILE *output;
     uint64_t enter, leave;
     bool running;
-    Site *executed; // in this run
-    Site *current;
+    Translation *executed; // in this run
+    Translation *current;
     bool loaded, stored; // by `current`
 } plugin;
 
@@ -51,7 +51,7 @@ static void *allocate(size_t size) {
     return memory;
 }
 
-static void count_jump(Site *from, uint64_t target) {
+static void count_jump(Translation *from, uint64_t target) {
     Jump *jump = from->jumps;
     while (jump && jump->target != target)
         jump = jump->next;
@@ -65,7 +65,7 @@ static void count_jump(Site *from, uint64_t target) {
 
 static void on_execute(unsigned cpu, void *data) {
     (void)cpu;
-    Site *site = data;
+    Translation *site = data;
     if (site->counts.instructions++ == 0) {
         site->next_executed = plugin.executed;
         plugin.executed = site;
@@ -78,7 +78,7 @@ static void on_execute(unsigned cpu, void *data) {
 
 static void on_access(unsigned cpu, uint32_t access, uint64_t address, void *data) {
     (void)cpu;
-    Site *site = data;
+    Translation *site = data;
     bool store = qemu_plugin_mem_is_store(access);
     bool *counted = store ? &plugin.stored : &plugin.loaded;
     if (site != plugin.current || *counted)
@@ -105,7 +105,7 @@ static void on_leave(unsigned cpu, void *data) {
     (void)cpu, (void)data;
     if (!plugin.running)
         return;
-    for (Site *site = plugin.executed; site; site = site->next_executed) {
+    for (Translation *site = plugin.executed; site; site = site->next_executed) {
         write_record((CountRecord){.address = site->address, .counts = site->counts});
         site->counts = (Counts){0};
         for (Jump *jump; (jump = site->jumps); free(jump)) {
@@ -127,8 +127,8 @@ static void instrument(QemuInstruction *instruction) {
             instruction, address == plugin.enter ? on_enter : on_leave, QEMU_NO_REGISTERS, NULL);
     if (address - GUEST_TEXT >= GUEST_TEXT_SIZE)
         return;
-    Site *site = allocate(sizeof *site);
-    *site = (Site){.address = address, .end = address + qemu_plugin_insn_size(instruction)};
+    Translation *site = allocate(sizeof *site);
+    *site = (Translation){.address = address, .end = address + qemu_plugin_insn_size(instruction)};
     qemu_plugin_register_vcpu_insn_exec_cb(instruction, on_execute, QEMU_NO_REGISTERS, site);
     qemu_plugin_register_vcpu_mem_cb(instruction, on_access, QEMU_NO_REGISTERS,
                                      QEMU_LOADS_AND_STORES, site);

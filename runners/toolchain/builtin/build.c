@@ -76,8 +76,8 @@ static const Optimized *optimize(const BuiltinJob *job, PassContext *passes) {
     return cached;
 }
 
-static Code as_code(const BuiltinJob *job, const Object *object) {
-    Code code = {.elf.arena = job->arena};
+static BuiltCode as_code(const BuiltinJob *job, const Object *object) {
+    BuiltCode code = {.elf.arena = job->arena};
     if (object)
         code.unit = unit_from_object(job->arena, job->request->platform, object);
     if (object && job->request->source)

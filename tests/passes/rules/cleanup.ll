@@ -37,7 +37,7 @@ entry:
   ret i32 %a
 }
 
-; The twin that remains keeps only the promises that both made.
+; The instruction that remains keeps only the flags that both had.
 ; RUN cleanup: +reuse-twin has "add nuw i32" lacks "nsw"
 define i32 @twins(i32 %x, i32 %y) {
 entry:
@@ -47,7 +47,7 @@ entry:
   ret i32 %r
 }
 
-; Twin phis that feed one another through a nest.
+; Equal phis that feed one another through a nest.
 ; RUN cleanup: +merge-phis lacks "%b = phi" lacks "%b.in = phi"
 define void @twin_phis(i32 %x, i32 %n) {
 entry:
@@ -104,7 +104,7 @@ exit:
   ret void
 }
 
-; A twin in one arm does not serve the join, nor do loads have twins.
+; An instruction in one arm does not replace an equal one at the join, and loads are never merged.
 ; RUN cleanup: -reuse-twin
 define void @no_twins(i32 %x, ptr %p, i1 %c) {
 entry:
@@ -134,7 +134,7 @@ exit:
   ret void
 }
 
-; A twin inside a loop does not serve what follows it.
+; An instruction after a loop is not replaced by an equal one inside it.
 ; RUN cleanup: -reuse-twin
 define i32 @after_loop(i32 %x) {
 entry:

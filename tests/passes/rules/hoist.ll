@@ -8,7 +8,7 @@ declare i32 @total(i32) memory(none) nounwind willreturn speculatable
 declare i32 @vote(i32) memory(none) nounwind willreturn convergent
 declare void @llvm.assume(i1)
 
-; Promises made under a guard are dropped.
+; Flags that held under a guard are dropped.
 ; RUN licm: +hoist-speculated +operand-varies lacks "nsw"
 define void @guarded_promise(i32 %a, i1 %c) {
 entry:
@@ -32,7 +32,7 @@ exit:
   ret void
 }
 
-; Promises that always held are kept.
+; Flags that always held are kept.
 ; RUN licm: +hoist-speculated has "nsw"
 define void @kept_promise(i32 %a) {
 entry:
