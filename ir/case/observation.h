@@ -27,11 +27,16 @@ typedef enum Violation {
     VIOLATION_DIVISION,
 } Violation;
 
-typedef enum EventKind { EVENT_CALL, EVENT_VOLATILE_LOAD, EVENT_VOLATILE_STORE } EventKind;
+typedef enum EventKind {
+    EVENT_CALL,
+    EVENT_VOLATILE_LOAD,
+    EVENT_VOLATILE_STORE,
+    EVENT_WRITE, // of one byte to a stream
+} EventKind;
 
 typedef struct Event {
     EventKind kind;
-    uint64_t subject; // a call: loopfuzz_log's first argument. An access: a hash of the place
+    uint64_t subject; // a call: loopfuzz_log's first argument. Otherwise a hash of the place
     uint64_t value;
     uint64_t unknown; // the bits of `value` on which correct builds may differ
 } Event;
@@ -59,9 +64,11 @@ typedef struct ObservedBytes {
 } ObservedBytes;
 
 typedef struct ObservedObject {
-    const char *global;     // NULL for an object that only the input has
+    const char *global;     // or function. NULL for a heap object, or one that only the input has
     uint64_t address;       // machine code only
     ObservedBytes contents; // empty unless the object is writable
+    bool heap;              // the run made it, so only the pointers to it tell which it is
+    bool freed;
 } ObservedObject;
 
 typedef struct Observation {
@@ -71,11 +78,19 @@ typedef struct Observation {
     Ending ending;
     Violation violation; // for ENDED_UNDEFINED
     const char *detail;  // the trap, or the undefined behaviour and its instruction; may be NULL
-    // The return value in type_store_size bytes, zero-extended; or four bytes of exit status.
+    // The return value in type_store_size bytes, zero-extended; or four bytes of exit status. A
+    // vector or an aggregate has eight bytes for each of its words.
     ObservedBytes result;
-    // The input's objects in order, then the other externally visible globals of the module.
+    // The input's objects in order, then the other externally visible globals of the module, then
+    // the heap objects and visible functions that any of these or the result point to.
     VEC(ObservedObject) objects;
+    ObservedBytes error_number; // interpreter only: errno after a return
     VEC(Event) events;
+    bool has_endless_events; // with ENDED_NEVER: `events` and `output` are only the first
+    // Interpreter only: the guards and widenable conditions that the run met, and whether it halted
+    // by deoptimizing. An optimizer may make a guard fail early.
+    uint64_t guards;
+    bool failed_guard;
     // Interpreter only. A compiler may split a volatile memcpy or memset as it likes, so after one
     // the volatile events are not compared.
     bool copied_volatile;
@@ -98,7 +113,8 @@ static inline bool observation_is_defined(const Observation *seen) {
 // Whether `actual` is one of the behaviours that `expected`, a defined run of the interpreter,
 // allows. If not, and `difference` is not NULL, it gets one line on the first difference.
 // Only what is certainly wrong is a difference: an indeterminate or unsupported `actual` refines
-// everything, so neither is evidence that the code is right.
+// everything, so neither is evidence that the code is right. If `expected` never ends, `actual` may
+// be out of fuel, and is held to what both have done.
 bool observation_refines(const Observation *expected, const Observation *actual,
                          StrBuf *difference);
 // A few lines for a person; long contents are cut.

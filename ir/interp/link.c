@@ -1,7 +1,7 @@
 // Links a module with its models.
 #include "ir/core/call.h"
 #include "ir/core/unsupported.h"
-#include "ir/interp/program.h"
+#include "ir/interp/library/library.h"
 
 #include <xxhash.h>
 
@@ -11,7 +11,7 @@ struct LinkedModule {
     Map tags; // from a hash to an index into the interpreter's tags
     // For the module at hand, by id.
     const uint32_t *slots;
-    Routine *routines;
+    Routine **routines;
 };
 
 static uint64_t hash_name(const char *name) {
@@ -35,7 +35,7 @@ static uint32_t decode_tag(LinkedModule *linked, const TbaaTag *tag) {
 
 DecodedEffect decode_effect(LinkedModule *linked, const Inst *inst) {
     const Function *callee = call_callee(inst);
-    DecodedEffect effect = {.callee = callee ? &linked->routines[callee->id] : NULL,
+    DecodedEffect effect = {.callee = callee ? linked->routines[callee->id] : NULL,
                             .tag = decode_tag(linked, inst->tag)};
     if (inst->op == OP_ALLOCA)
         FOR_EACH_USE (use, &inst->value)
@@ -43,46 +43,96 @@ DecodedEffect decode_effect(LinkedModule *linked, const Inst *inst) {
     return effect;
 }
 
+static uint32_t function_slot(Interpreter *interpreter, Routine *routine) {
+    if (!routine->slot) {
+        routine->slot = (uint32_t)(interpreter->globals.count + interpreter->addressed.count);
+        VEC_PUSH(interpreter->arena, &interpreter->addressed, routine);
+    }
+    return routine->slot;
+}
+
 bool symbol_address(const LinkedModule *linked, const Value *symbol, Scalar *address) {
-    if (symbol->kind != VALUE_GLOBAL || as_global(symbol)->unsupported)
+    if (symbol->kind == VALUE_GLOBAL && as_global(symbol)->unsupported)
         return false;
-    *address = (Scalar){.from.slot = linked->slots[symbol->id]};
+    *address = (Scalar){.from.slot =
+                            symbol->kind == VALUE_GLOBAL
+                                ? linked->slots[symbol->id]
+                                : function_slot(linked->interpreter, linked->routines[symbol->id])};
     return true;
 }
 
-static Routine *decode_module(LinkedModule *linked, const Module *module, const uint32_t *slots) {
-    linked->slots = slots;
-    linked->routines = NEW_ARRAY(linked->interpreter->arena, Routine, module->functions.count);
-    for (size_t i = 0; i < module->functions.count; i++) {
-        const Function *function = module->functions.items[i];
-        Routine *routine = &linked->routines[i];
-        *routine = (Routine){.function = function,
-                             .is_model = module != linked->interpreter->module,
-                             .name_hash = hash_name(function->name)};
-        for (size_t j = 0; j < function->param_count; j++)
-            routine->has_pointer_params |= function->params[j].value.type == type_ptr();
-        if (function->unsupported)
-            routine->code.unsupported = function->unsupported->message;
-        else if (function->first)
-            routine->code = decode_function(&linked->interpreter->code, linked, function);
-        else
-            routine->runtime = find_runtime_function(function);
-    }
-    return linked->routines;
+const Routine *find_routine(const Interpreter *interpreter, const char *name) {
+    const Routine *routine = map_get_string(&interpreter->routines, name);
+    return routine ? routine : map_get_string(&interpreter->model_routines, name);
 }
 
-static void link_models(Interpreter *interpreter, const Module *models, const Routine *bodies) {
-    for (size_t i = 0; i < models->functions.count; i++) {
-        const Function *model = models->functions.items[i];
-        Routine *routine = map_get_string(&interpreter->routines, model->name);
-        if (!routine || routine->function->first || routine->code.unsupported || !model->first ||
-            !same_signature(routine->function, model))
-            continue;
-        routine->code = bodies[i].code;
-        routine->is_model = true;
+static Routine *routine_new(Interpreter *interpreter, const Function *function) {
+    Routine *routine = NEW(interpreter->arena, Routine);
+    bool is_model = function->module != interpreter->module;
+    *routine = (Routine){
+        .function = function, .is_model = is_model, .name_hash = hash_name(function->name)};
+    for (size_t i = 0; i < function->param_count; i++)
+        routine->has_pointer_params |= function->params[i].value.type == type_ptr();
+    map_set_string(is_model ? &interpreter->model_routines : &interpreter->routines, function->name,
+                   routine);
+    return routine;
+}
+
+// The routine of the tested module that a function of the models defines or declares, or NULL.
+static Routine *shared_routine(const Interpreter *interpreter, const Function *function) {
+    Routine *routine = map_get_string(&interpreter->routines, function->name);
+    if (function->module == interpreter->module || function->internal || !routine ||
+        routine->function->internal || routine->code.unsupported ||
+        !same_signature(routine->function, function))
+        return NULL;
+    // What the models only declare, and the tested module does not define, has their attributes.
+    return !routine->function->first != !function->first ? routine : NULL;
+}
+
+// A library function has registers for its parameters, each of which is one word.
+static void link_library(Routine *routine) {
+    static const uint32_t registers[LIBRARY_MAX_PARAMS] = {0, 1, 2, 3};
+    routine->library = library_function(routine->function);
+    if (routine->library)
+        routine->code =
+            (Code){.params = registers, .register_count = (uint32_t)routine->function->param_count};
+}
+
+static void link_function(LinkedModule *linked, const Function *function) {
+    Routine *routine = linked->routines[function->id];
+    if (function->unsupported) {
+        routine->code.unsupported = function->unsupported->message;
+    } else if (function->first) {
+        routine->code = decode_function(&linked->interpreter->code, linked, function);
+        routine->library = LIBRARY_NONE;
+        routine->is_model = function->module != linked->interpreter->module;
         // A declaration that has been through C has lost the attribute; its model has not.
-        routine->is_opaque =
-            !((routine->function->attributes.flags | model->attributes.flags) & ATTR_SPECULATABLE);
+        routine->is_opaque = routine->is_model && !function->internal &&
+                             !function_has(routine->function, ATTR_SPECULATABLE) &&
+                             !function_has(function, ATTR_SPECULATABLE);
+    } else if (routine->function == function) {
+        link_library(routine);
+    }
+}
+
+static void link_functions(LinkedModule *linked, const Module *module, const uint32_t *slots) {
+    Interpreter *interpreter = linked->interpreter;
+    linked->slots = slots;
+    linked->routines = NEW_ARRAY(interpreter->arena, Routine *, module->functions.count);
+    for (size_t i = 0; i < module->functions.count; i++) {
+        Routine *shared = shared_routine(interpreter, module->functions.items[i]);
+        linked->routines[i] =
+            shared ? shared : routine_new(interpreter, module->functions.items[i]);
+    }
+    for (size_t i = 0; i < module->functions.count; i++)
+        link_function(linked, module->functions.items[i]);
+    for (size_t i = 0; i < module->globals.count; i++) {
+        const Global *global = module->globals.items[i];
+        if (interpreter->globals.items[slots[i]].global == global)
+            interpreter->globals.items[slots[i]].routines = linked->routines;
+        for (size_t j = 0; j < global->pointers.count; j++)
+            if (global->pointers.items[j].target->kind == VALUE_FUNCTION)
+                function_slot(interpreter, linked->routines[global->pointers.items[j].target->id]);
     }
 }
 
@@ -141,6 +191,7 @@ Interpreter *interpreter_new(Arena *arena, const Module *module, const Module *m
                                  .module = module,
                                  .code = {.arena = arena},
                                  .routines = {.arena = arena},
+                                 .model_routines = {.arena = arena},
                                  .globals_by_name = {.arena = arena}};
     // The slots must not move: a map points at them.
     size_t slot_limit = 1 + module->globals.count + (models ? models->globals.count : 0);
@@ -151,13 +202,12 @@ Interpreter *interpreter_new(Arena *arena, const Module *module, const Module *m
     Arena scratch = {0};
     LinkedModule linked = {
         .interpreter = interpreter, .scratch = &scratch, .tags = {.arena = &scratch}};
-    Routine *routines = decode_module(&linked, module, link_globals(interpreter, module));
-    for (size_t i = 0; i < module->functions.count; i++)
-        map_set_string(&interpreter->routines, routines[i].function->name, &routines[i]);
-    if (models) {
+    const uint32_t *slots = link_globals(interpreter, module);
+    if (models)
         interpreter->model_slots = link_globals(interpreter, models);
-        link_models(interpreter, models, decode_module(&linked, models, interpreter->model_slots));
-    }
+    link_functions(&linked, module, slots);
+    if (models)
+        link_functions(&linked, models, interpreter->model_slots);
     observe_initializers(interpreter);
     arena_free(&scratch);
     return interpreter;

@@ -1,40 +1,77 @@
 // Turns the final state of a run into an observation.
+#include "ir/case/primitives.h"
 #include "ir/interp/run.h"
 #include "ir/llvm/print.h"
 
-enum { NOT_OBSERVED = -1 };
+enum { NOT_OBSERVED = -1, MOST_EARLY_EVENTS = 1024 };
 
 typedef struct Observer {
     InterpRun *run;
     Arena *arena;
-    int32_t *indices; // by slot: the position among the observation's objects
+    int32_t *indices;    // by slot: the position among the observation's objects
+    VEC(uint32_t) slots; // of those objects
+    Observation *seen;
 } Observer;
 
-static void observe_pointer(const Observer *observer, ObservedBytes *seen, uint64_t offset,
+static void add_object(Observer *observer, uint32_t slot, ObservedObject object) {
+    observer->indices[slot] = (int32_t)observer->slots.count;
+    VEC_PUSH(observer->run->arena, &observer->slots, slot);
+    VEC_PUSH(observer->arena, &observer->seen->objects, object);
+}
+
+// A heap object or a function is observed once a pointer to it is.
+static void observe_pointer(Observer *observer, ObservedBytes *seen, uint64_t offset,
                             const Scalar *address) {
-    if (!object_of(observer->run, address) || observer->indices[address->from.slot] == NOT_OBSERVED)
+    const MemoryObject *object = object_of(observer->run, address);
+    uint32_t slot = address->from.slot;
+    if (!object || object->freed)
         return;
+    if (observer->indices[slot] == NOT_OBSERVED) {
+        if (object->heap)
+            add_object(observer, slot, (ObservedObject){.heap = true});
+        else if (object->routine && object->exposure == EXPOSURE_VISIBLE &&
+                 object->routine->function->unnamed_addr != ADDR_UNNAMED)
+            add_object(
+                observer, slot,
+                (ObservedObject){.global = arena_strdup(observer->arena, object->value->name)});
+        else
+            return;
+    }
     VEC_PUSH(observer->arena, &seen->pointers,
              (ObservedPointer){.offset = offset,
-                               .object = (uint32_t)observer->indices[address->from.slot],
+                               .object = (uint32_t)observer->indices[slot],
                                .object_offset = (int64_t)address->bits});
 }
 
-static ObservedBytes observe_result(const Observer *observer) {
-    const Scalar *result = &observer->run->result;
-    unsigned width = observer->run->result_width;
-    uint64_t known = result->from.slot ? 0 : ~result->unknown & bits_mask(width);
-    ObservedBytes seen = {.size = (width + 7) / 8};
-    seen.bytes = arena_copy(observer->arena, &result->bits, sizeof result->bits);
-    if (known != bits_mask(8 * (unsigned)seen.size))
-        seen.known = arena_copy(observer->arena, &known, sizeof known);
-    if (result->definedness != DEFINED)
-        seen.undefined = memset(arena_alloc_raw(observer->arena, seen.size), true, seen.size);
-    observe_pointer(observer, &seen, 0, result);
+static ObservedBytes observe_result(Observer *observer) {
+    InterpRun *run = observer->run;
+    const Type *type = run->result_type;
+    size_t count = type ? word_count(type, run->values.vscale) : 0;
+    if (!count)
+        return (ObservedBytes){0};
+    WordPlace *places = NEW_ARRAY(run->arena, WordPlace, count);
+    word_places(type, run->values.vscale, places);
+    uint64_t *bits = NEW_ARRAY(observer->arena, uint64_t, count);
+    uint64_t *known = NEW_ARRAY(observer->arena, uint64_t, count);
+    ObservedBytes seen = {.size = type_is_scalar(type) ? type_store_size(type) : 8 * count,
+                          .bytes = (uint8_t *)bits};
+    for (size_t i = 0; i < count; i++) {
+        const Scalar *word = &run->transfer[i];
+        bits[i] = word->bits;
+        known[i] = word->from.slot ? 0 : ~word->unknown & bits_mask(places[i].width);
+        if (count > 1 || known[i] != bits_mask(8 * (unsigned)seen.size))
+            seen.known = (uint8_t *)known;
+        if (word->definedness != DEFINED) {
+            if (!seen.undefined)
+                seen.undefined = NEW_ARRAY(observer->arena, bool, 8 * count);
+            memset(seen.undefined + 8 * i, true, 8);
+        }
+        observe_pointer(observer, &seen, 8 * i, word);
+    }
     return seen;
 }
 
-static ObservedBytes observe_contents(const Observer *observer, const MemoryObject *object) {
+static ObservedBytes observe_contents(Observer *observer, const MemoryObject *object) {
     Arena *arena = observer->arena;
     ObservedBytes seen = {.size = object->size,
                           .bytes = arena_copy(arena, object->bytes, object->size)};
@@ -64,7 +101,8 @@ static bool call_could_read(const InterpRun *run, const Frame *frame, uint32_t s
     if (function_memory(function).other & ACCESS_READ)
         return true;
     for (size_t i = 0; i < function->param_count; i++)
-        if (function_memory(function).argument & ACCESS_READ && arguments[i].from.slot == slot)
+        if (function_memory(function).argument & ACCESS_READ &&
+            arguments[frame->routine->code.params[i]].from.slot == slot)
             return true;
     return false;
 }
@@ -72,10 +110,12 @@ static bool call_could_read(const InterpRun *run, const Frame *frame, uint32_t s
 // A compiler may delay a store until after a call that cannot read it, even one that never
 // returns. gcc knows that abort reads nothing.
 static bool stores_are_complete(const InterpRun *run, uint32_t slot) {
-    if (run->ending == ENDED_RETURN)
+    if (run->ending == ENDED_RETURN || run->ending == ENDED_UNWIND)
         return true;
-    if (run->ending == ENDED_ABORT || run->objects.items[slot].claim_count ||
-        !(function_memory(run->step->effect.callee->function).other & ACCESS_READ))
+    // With a widenable condition, builds may deoptimize at different points.
+    bool deoptimized = run->control.failed_guard && !run->control.met_widenable;
+    const MemoryObject *object = &run->objects.items[slot];
+    if ((run->ending != ENDED_EXIT && !deoptimized) || object->claim_count || object->heap)
         return false;
     for (size_t i = 0; i < run->frames.count; i++)
         if (!call_could_read(run, &run->frames.items[i], slot))
@@ -91,44 +131,69 @@ static bool is_untouched(const MemoryObject *object) {
     return !(states & ~BYTE_INVARIANT);
 }
 
-static void observe_objects(Observer *observer, const Input *input, Observation *seen) {
+static void list_objects(Observer *observer, const Input *input) {
     InterpRun *run = observer->run;
     const Module *module = run->interpreter->module;
-    const GlobalSlot *globals = run->interpreter->globals.items;
-    uint32_t *slots = NEW_ARRAY(run->arena, uint32_t, input->objects.count + module->globals.count);
+    Observation *seen = observer->seen;
     observer->indices = NEW_ARRAY(run->arena, int32_t, run->object_count);
-    seen->objects.capacity = input->objects.count + module->globals.count;
+    observer->slots.capacity = seen->objects.capacity =
+        input->objects.count + module->globals.count;
+    observer->slots.items = NEW_ARRAY(run->arena, uint32_t, observer->slots.capacity);
     seen->objects.items =
         arena_alloc_raw(observer->arena, seen->objects.capacity * sizeof(ObservedObject));
     for (size_t slot = 0; slot < run->object_count; slot++)
         observer->indices[slot] = NOT_OBSERVED;
-    for (size_t i = 0; i < input->objects.count + module->globals.count; i++) {
-        bool given = i < input->objects.count;
-        const Global *global = given ? NULL : module->globals.items[i - input->objects.count];
-        uint32_t slot = given ? run->input_slots[i] : global->value.id + 1;
-        if (!given && (global->internal || observer->indices[slot] != NOT_OBSERVED))
-            continue;
-        const char *name = given ? arena_strdup(observer->arena, input->objects.items[i].global)
-                                 : globals[slot].untouched.global;
-        observer->indices[slot] = (int32_t)seen->objects.count;
-        slots[seen->objects.count] = slot;
-        VEC_PUSH(observer->arena, &seen->objects, (ObservedObject){.global = name});
+    for (size_t i = 0; i < input->objects.count; i++)
+        add_object(observer, run->input_slots[i],
+                   (ObservedObject){
+                       .global = arena_strdup(observer->arena, input->objects.items[i].global)});
+    for (uint32_t slot = 1; slot <= module->globals.count; slot++) {
+        const char *name = run->interpreter->globals.items[slot].untouched.global;
+        if (name && observer->indices[slot] == NOT_OBSERVED)
+            add_object(observer, slot, (ObservedObject){.global = name});
     }
-    for (size_t i = 0; i < seen->objects.count; i++) {
-        const MemoryObject *object = &run->objects.items[slots[i]];
+}
+
+// The list grows on the way.
+static void observe_objects(Observer *observer) {
+    InterpRun *run = observer->run;
+    for (size_t i = 0; i < observer->slots.count; i++) {
+        uint32_t slot = observer->slots.items[i];
+        const MemoryObject *object = &run->objects.items[slot];
+        bool is_global = !object->given && !object->heap;
+        ObservedBytes contents;
+        observer->seen->objects.items[i].freed = object->freed;
         if (object->protection != MEMORY_WRITABLE)
             continue;
-        ObservedBytes *contents = &seen->objects.items[i].contents;
-        if (!stores_are_complete(run, slots[i])) {
-            uint8_t *nothing = object->given ? arena_alloc(observer->arena, object->size)
-                                             : run->interpreter->zeros;
-            *contents = (ObservedBytes){.size = object->size, .bytes = nothing, .known = nothing};
-        } else if (!object->given && is_untouched(object)) {
-            *contents = globals[slots[i]].untouched.contents;
+        if (!stores_are_complete(run, slot)) {
+            uint8_t *nothing =
+                is_global ? run->interpreter->zeros : arena_alloc(observer->arena, object->size);
+            contents = (ObservedBytes){.size = object->size, .bytes = nothing, .known = nothing};
+        } else if (is_global && is_untouched(object)) {
+            contents = run->interpreter->globals.items[slot].untouched.contents;
         } else {
-            *contents = observe_contents(observer, object);
+            contents = observe_contents(observer, object);
         }
+        observer->seen->objects.items[i].contents = contents;
     }
+}
+
+static void observe_errno(Observer *observer) {
+    const InterpRun *run = observer->run;
+    const MemoryObject *object = object_of(run, &run->control.error_number);
+    if (run->ending == ENDED_RETURN)
+        observer->seen->error_number =
+            object ? observe_contents(observer, object)
+                   : (ObservedBytes){.size = sizeof(int32_t),
+                                     .bytes = arena_alloc(observer->arena, sizeof(int32_t))};
+}
+
+static bool needs_interpreter(const InterpRun *run) {
+    const ComputeState *values = &run->values;
+    const Type *type = run->result_type;
+    return run->control.needs_interpreter || values->used_rounding || values->used_vscale ||
+           values->choices & CHOICE_OTHER_LINKING ||
+           (type && type->kind != TYPE_VOID && !type_is_basic(type));
 }
 
 // Names the instruction of the tested module at which the run stopped.
@@ -148,6 +213,9 @@ Observation *observe(InterpRun *run, const Input *input) {
     Arena *arena = run->interpreter->arena;
     Observation *seen = NEW(arena, Observation);
     *seen = (Observation){.interpreted = true,
+                          .needs_interpreter = needs_interpreter(run),
+                          .guards = run->control.guards,
+                          .failed_guard = run->control.failed_guard,
                           .ending = run->ending,
                           .violation = run->violation,
                           .copied_volatile = run->copied_volatile,
@@ -155,17 +223,23 @@ Observation *observe(InterpRun *run, const Input *input) {
                           .output_size = run->output.length,
                           .steps = run->options->fuel - run->fuel,
                           .memory_used = run->allocated + run->register_capacity * sizeof(Scalar)};
-    if (!observation_is_defined(seen)) {
+    if (!observation_is_defined(seen) || run->reason)
         seen->detail = describe_stop(run, arena);
+    if (!observation_is_defined(seen) && seen->ending != ENDED_OUT_OF_FUEL)
         return seen;
-    }
-    if (!run->options->only_globals) {
-        Observer observer = {.run = run, .arena = arena};
-        observe_objects(&observer, input, seen);
+    if (!run->options->only_globals && observation_is_defined(seen)) {
+        Observer observer = {.run = run, .arena = arena, .seen = seen};
+        list_objects(&observer, input);
         seen->result = observe_result(&observer);
+        observe_objects(&observer);
+        observe_errno(&observer);
     }
-    seen->events.count = seen->events.capacity = run->events.count;
-    seen->events.items = arena_copy(arena, run->events.items, run->events.count * sizeof(Event));
+    // Of a run that was cut short, the first events are enough.
+    size_t count = run->events.count;
+    if (seen->ending == ENDED_OUT_OF_FUEL && count > MOST_EARLY_EVENTS)
+        count = MOST_EARLY_EVENTS;
+    seen->events.count = seen->events.capacity = count;
+    seen->events.items = arena_copy(arena, run->events.items, count * sizeof(Event));
     for (size_t i = 0; i < run->opaque_calls.count; i++)
         VEC_PUSH(arena, &seen->opaque_calls, run->opaque_calls.items[i]);
     return seen;

@@ -2,17 +2,16 @@
 #ifndef IR_INTERP_PROGRAM_H
 #define IR_INTERP_PROGRAM_H
 
+#include "ir/case/library.h"
 #include "ir/interp/code.h"
 #include "ir/interp/interp.h"
 #include "support/map.h"
 
-// Runs a call to a function of the runtime. Returns false if that ends the run.
-typedef bool RuntimeFunction(InterpRun *run, const Scalar *arguments, Scalar *result);
-
 struct Routine {
     const Function *function; // what callers see: for a model, the declaration
     Code code;                // without steps if nothing defines it
-    RuntimeFunction *runtime; // NULL unless the runtime does
+    LibraryId library;        // what it is, if it has no steps
+    uint32_t slot;            // of the object that stands for it, if a module takes its address
     bool is_model;
     bool is_opaque; // a model that is not speculatable
     bool has_pointer_params;
@@ -26,8 +25,9 @@ typedef enum Exposure {
 } Exposure;
 
 typedef struct GlobalSlot {
-    const Global *global;  // the definition, if there is one
-    const uint32_t *slots; // of the globals of its module, by id
+    const Global *global;     // the definition, if there is one
+    const uint32_t *slots;    // of the globals of its module, by id
+    Routine *const *routines; // of the functions of its module, by id
     Exposure exposure;
     uint64_t name_hash;
     // If the global is visible: what all observations share while no run has written to it.
@@ -37,7 +37,9 @@ typedef struct GlobalSlot {
 struct Interpreter {
     Arena *arena;
     const Module *module;
-    Map routines; // by name: the tested module's
+    Map routines;                   // by name: the tested module's
+    Map model_routines;             // by name
+    VEC(const Routine *) addressed; // those with a slot; they follow the globals
     // By slot: nothing, the tested module's globals in order, then those that only models have.
     VEC(GlobalSlot) globals;
     uint8_t *zeros;              // as many as the largest visible global has bytes
@@ -47,7 +49,7 @@ struct Interpreter {
     VEC(const TbaaTag *) tags; // NULL, then each distinct tag
 };
 
-// NULL if the runtime has no function of this name and shape.
-RuntimeFunction *find_runtime_function(const Function *declaration);
+// Of the tested module, or else of the models. NULL if neither has one.
+const Routine *find_routine(const Interpreter *interpreter, const char *name);
 
 #endif

@@ -1,24 +1,38 @@
 // One run, from its input to its observation.
-#include "ir/interp/run.h"
+#include "ir/case/primitives.h"
+#include "ir/interp/control/control.h"
+
+static bool pass_arguments(InterpRun *run, const Function *function, const Input *input) {
+    size_t words = 0;
+    for (size_t i = 0; i < function->param_count; i++) {
+        const Param *param = &function->params[i];
+        words += word_count(param->value.type, run->values.vscale);
+        run->control.needs_interpreter |=
+            !type_is_basic(param->value.type) || param_has(param, ATTR_BYVAL);
+    }
+    if (input->arguments.count != words)
+        return undefined(run, "the input has the wrong number of arguments");
+    WordPlace *places = NEW_ARRAY(run->arena, WordPlace, words);
+    for (size_t i = 0, done = 0; i < function->param_count; i++)
+        done += word_places(function->params[i].value.type, run->values.vscale, places + done);
+    for (size_t i = 0; i < words; i++) {
+        const InputValue *argument = &input->arguments.items[i];
+        if (argument->points && (argument->object >= input->objects.count || places[i].width != 64))
+            return undefined(run, "an argument of the input points to no object");
+        if (!input_scalar(run, argument, places[i].width, &run->transfer[i]))
+            return false;
+    }
+    return true;
+}
 
 static bool start(InterpRun *run, const Input *input) {
     const Routine *routine = map_get_string(&run->interpreter->routines, input->function);
+    if (routine && routine->code.unsupported)
+        return unsupported(run, routine->code.unsupported);
     if (!routine || !routine->function->first)
         return undefined(run, "the input's function is not defined");
-    const Function *function = routine->function;
-    if (!input_is_basic(input))
-        return stop(run, ENDED_INDETERMINATE, "unsupported: poison or a function in an input");
-    if (input->arguments.count != function->param_count)
-        return undefined(run, "the input has the wrong number of arguments");
-    if (!objects_initialize(run, input))
+    if (!objects_initialize(run, input) || !pass_arguments(run, routine->function, input))
         return false;
-    for (size_t i = 0; i < function->param_count; i++) {
-        const InputValue *argument = &input->arguments.items[i];
-        unsigned width = function->params[i].value.type->bits;
-        if (argument->points && (argument->object >= input->objects.count || width != 64))
-            return undefined(run, "an argument of the input points to no object");
-        run->transfer[i] = input_scalar(run, argument, width);
-    }
     if (!call_enter(run, routine))
         return false;
     continue_at(run, routine->code.steps);
@@ -55,6 +69,8 @@ Observation *interpret(Interpreter *interpreter, const Input *input, const Inter
         stop(&run, ENDED_OUT_OF_FUEL, "too many steps");
     if (run.optimized && run.ending == ENDED_UNDEFINED && is_inside_speculatable_call(&run))
         run.ending = ENDED_INDETERMINATE;
+    if (run.copied_volatile && choice_stopping_store(input->choices))
+        stop(&run, ENDED_INDETERMINATE, "a volatile copy may be any number of stores");
     Observation *seen = observe(&run, input);
     arena_free(&run.text_arena);
     arena_free(&arena);

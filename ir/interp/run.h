@@ -3,6 +3,7 @@
 #ifndef IR_INTERP_RUN_H
 #define IR_INTERP_RUN_H
 
+#include "ir/interp/control/state.h"
 #include "ir/interp/program.h"
 #include "ir/interp/values/values.h"
 
@@ -37,6 +38,9 @@ typedef struct MemoryObject {
     uint32_t serial;
     Protection protection;
     bool dead;                // outside its lifetime markers
+    bool heap;                // it outlives the call that made it
+    bool freed;               // and so dead and unmapped
+    const Routine *routine;   // if it stands for a function
     uint64_t align;           // the address modulo this is known,
     uint64_t misalign;        // and is this
     const Value *value;       // its global or alloca, if any
@@ -90,6 +94,7 @@ struct InterpRun {
     bool reporting;          // `on_execute` is told of that call's steps
     Scalar *transfer;        // the words of phi inputs or call arguments in transit
     ComputeState values;
+    ControlState control;
 
     VEC(Frame) frames;
     Scalar *registers;
@@ -105,9 +110,8 @@ struct InterpRun {
 
     Ending ending;
     Violation violation;
-    const char *reason; // for any other ending than a defined one
-    Scalar result;
-    unsigned result_width;
+    const char *reason;      // for any other ending than a defined one
+    const Type *result_type; // NULL, or that of the result or exit status in `transfer`
     VEC(Event) events;
     bool copied_volatile;
     VEC(OpaqueCall) opaque_calls;
@@ -128,7 +132,7 @@ static inline bool undefined(InterpRun *run, const char *reason) {
 
 // At something that the interpreter does not know.
 static inline bool unsupported(InterpRun *run, const char *what) {
-    return stop(run, ENDED_INDETERMINATE, what);
+    return stop(run, ENDED_UNSUPPORTED, what);
 }
 
 // Undefined behaviour from doing what may not be done here, as a wrong speculation does.
@@ -194,12 +198,15 @@ static inline Scalar *step_result(const InterpRun *run) {
 // effects.c
 // Executes the current step, a STEP_EFFECT. `run->next` is the step after it.
 bool execute_effect(InterpRun *run);
-// Makes `next`, a step of the innermost call, the next to execute.
-void continue_at(InterpRun *run, const DecodedInst *next);
 
 // objects.c
 bool objects_initialize(InterpRun *run, const Input *input);
-Scalar input_scalar(const InterpRun *run, const InputValue *value, unsigned width);
+bool input_scalar(InterpRun *run, const InputValue *value, unsigned width, Scalar *scalar);
+// Uninitialized unless `zeroed`. NULL if the run ends.
+MemoryObject *object_allocate_heap(InterpRun *run, uint64_t size, uint64_t align, bool zeroed,
+                                   Scalar *address);
+// Ends the locals from this slot on.
+void objects_release(InterpRun *run, size_t first_slot);
 bool object_allocate_local(InterpRun *run, Scalar *address);
 void object_mark_lifetime(InterpRun *run, const Scalar *address, bool starts);
 void object_demand(const MemoryObject *object, int64_t offset, uint64_t size);
@@ -245,11 +252,14 @@ bool attributes_enter(InterpRun *run, Scalar *arguments);
 bool attributes_apply(InterpRun *run, const Attributes *set, const Type *type, Scalar *words);
 void attributes_leave(InterpRun *run, const Frame *frame);
 
-// calls.c
-// Starts a call whose arguments are in `run->transfer`. Registers may move.
-bool call_enter(InterpRun *run, const Routine *routine);
-void call_leave(InterpRun *run);
+// control/
+// Executes the current step, a STEP_EFFECT that calls, leaves a function or may stop the run.
+bool execute_control(InterpRun *run);
+// Makes `next`, a step of the innermost call, the next to execute.
+void continue_at(InterpRun *run, const DecodedInst *next);
 bool record_event(InterpRun *run, Event event);
+// After the event of a volatile store, which may be the program's last.
+bool volatile_stored(InterpRun *run);
 
 // observe.c
 Observation *observe(InterpRun *run, const Input *input);

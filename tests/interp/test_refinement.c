@@ -53,7 +53,9 @@ TEST(machine_runs_show_addresses_and_no_volatile_accesses) {
     uint32_t result = 0xffc00123;
     Observation actual = {.result = {.size = sizeof result, .bytes = (uint8_t *)&result}};
     VEC_PUSH(arena, &actual.objects,
-             (ObservedObject){"a", 0x7000, {.size = sizeof memory, .bytes = (uint8_t *)memory}});
+             (ObservedObject){.global = "a",
+                              .address = 0x7000,
+                              .contents = {.size = sizeof memory, .bytes = (uint8_t *)memory}});
     assert_string_equal(difference(arena, expected, &actual), "");
     VEC_PUSH(arena, &actual.events, (Event){.kind = EVENT_CALL, .subject = 2, .value = 3});
     assert_string_equal(difference(arena, expected, &actual),

@@ -218,12 +218,13 @@ bool attributes_enter(InterpRun *run, Scalar *arguments) {
         const Param *param = &function->params[i];
         if (param->value.type->kind != TYPE_PTR)
             continue;
+        Scalar *argument = &arguments[frame->routine->code.params[i]];
         if ((param_has(param, ATTR_NONNULL) || param->attributes.align ||
              param->attributes.dereferenceable) &&
-            !check_pointer_param(run, param, &arguments[i]))
+            !check_pointer_param(run, param, argument))
             return false;
         if ((param_has(param, ATTR_NOALIAS) || restricted) &&
-            !open_scope(run, &arguments[i], param_has(param, ATTR_NOALIAS)))
+            !open_scope(run, argument, param_has(param, ATTR_NOALIAS)))
             return false;
     }
     frame->scope_end = (uint32_t)run->scopes.count;

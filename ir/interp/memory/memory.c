@@ -74,7 +74,8 @@ static inline MemoryObject *locate(InterpRun *run, const Scalar *address, uint64
     if (address->bits > object->size || size > object->size - address->bits)
         invalid(run, VIOLATION_OPERATION, "access out of bounds");
     else if (object->protection == MEMORY_UNMAPPED)
-        invalid(run, VIOLATION_OPERATION, "access to unmapped memory");
+        invalid(run, VIOLATION_OPERATION,
+                object->freed ? "access to freed memory" : "access to unmapped memory");
     else if (write && object->protection == MEMORY_READ_ONLY)
         invalid(run, VIOLATION_OPERATION, "write to read-only memory");
     else
@@ -115,7 +116,8 @@ static bool record_volatile(InterpRun *run, const MemoryAccess *access, const Sc
                         (Event){.kind = access->write ? EVENT_VOLATILE_STORE : EVENT_VOLATILE_LOAD,
                                 .subject = hash_combine(subject, access->size),
                                 .value = value->bits,
-                                .unknown = value->from.slot ? UINT64_MAX : value->unknown});
+                                .unknown = value->from.slot ? UINT64_MAX : value->unknown}) &&
+           (!access->write || volatile_stored(run));
 }
 
 static inline Scalar read_scalar(const InterpRun *run, const MemoryAccess *access, unsigned width) {

@@ -59,6 +59,32 @@ bool object_allocate_local(InterpRun *run, Scalar *address) {
     return true;
 }
 
+MemoryObject *object_allocate_heap(InterpRun *run, uint64_t size, uint64_t align, bool zeroed,
+                                   Scalar *address) {
+    if (run->object_count < run->objects.count)
+        run->objects.items[run->object_count] = (MemoryObject){0};
+    MemoryObject *object = object_push(run, size, align);
+    if (!object)
+        return NULL;
+    object->serial = ++run->last_serial;
+    object->heap = true;
+    run->control.heap_end = run->object_count;
+    if (!zeroed)
+        forget_contents(object);
+    spend_fuel_on_bytes(run, size);
+    *address =
+        (Scalar){.from = {.slot = (uint32_t)run->object_count - 1, .serial = object->serial}};
+    return object;
+}
+
+void objects_release(InterpRun *run, size_t first_slot) {
+    // The slots below a heap object are never used again.
+    for (; first_slot < run->control.heap_end; first_slot++)
+        if (!run->objects.items[first_slot].heap)
+            run->objects.items[first_slot].serial = 0;
+    run->object_count = first_slot;
+}
+
 void object_mark_lifetime(InterpRun *run, const Scalar *address, bool starts) {
     MemoryObject *object = object_of(run, address);
     if (!object || !object->serial)
@@ -82,10 +108,47 @@ void object_demand(const MemoryObject *object, int64_t offset, uint64_t size) {
     demand->spanned = true;
 }
 
-Scalar input_scalar(const InterpRun *run, const InputValue *value, unsigned width) {
-    if (value->points)
-        return (Scalar){.bits = value->bits, .from.slot = run->input_slots[value->object]};
-    return (Scalar){.bits = value->bits & bits_mask(width)};
+// A function is an object without accessible bytes.
+static bool push_function(InterpRun *run, const Routine *routine) {
+    MemoryObject *object = object_push(run, 1, 1);
+    if (!object)
+        return false;
+    object->routine = routine;
+    object->value = &routine->function->value;
+    object->protection = MEMORY_UNMAPPED;
+    object->exposure = routine->function->internal ? EXPOSURE_PRIVATE : EXPOSURE_VISIBLE;
+    object->place = routine->name_hash;
+    return true;
+}
+
+static bool input_function(InterpRun *run, const char *name, Scalar *address) {
+    const Routine *routine = find_routine(run->interpreter, name);
+    if (!routine)
+        return stop(run, ENDED_INDETERMINATE, "the input names a function that is not there");
+    size_t slot = run->interpreter->globals.count;
+    while (slot < run->object_count && run->objects.items[slot].routine != routine)
+        slot++;
+    *address = (Scalar){.from.slot = (uint32_t)slot};
+    return slot < run->object_count || push_function(run, routine);
+}
+
+bool input_scalar(InterpRun *run, const InputValue *value, unsigned width, Scalar *scalar) {
+    if (value->function) {
+        run->control.needs_interpreter = true;
+        return input_function(run, value->function, scalar);
+    }
+    if (value->poison || value->undef)
+        *scalar = value->poison ? scalar_poison(width) : scalar_undef(width);
+    else if (value->points)
+        *scalar = (Scalar){.bits = value->bits, .from.slot = run->input_slots[value->object]};
+    else
+        *scalar = (Scalar){.bits = value->bits & bits_mask(width)};
+    return true;
+}
+
+static uint32_t target_slot(const GlobalSlot *slot, const Value *target) {
+    return target->kind == VALUE_GLOBAL ? slot->slots[target->id]
+                                        : slot->routines[target->id]->slot;
 }
 
 static bool initialize_global(InterpRun *run, size_t index) {
@@ -106,10 +169,8 @@ static bool initialize_global(InterpRun *run, size_t index) {
         memcpy(object->bytes, global->bytes, object->size);
     for (size_t i = 0; i < global->pointers.count; i++) {
         const GlobalPointer *pointer = &global->pointers.items[i];
-        if (pointer->target->kind != VALUE_GLOBAL)
-            return unsupported(run, "unsupported: the address of a function");
         Scalar address = {.bits = (uint64_t)pointer->addend,
-                          .from.slot = slot->slots[pointer->target->id]};
+                          .from.slot = target_slot(slot, pointer->target)};
         if (!memory_put_address(run, object, pointer->offset, &address))
             return false;
     }
@@ -139,7 +200,9 @@ static bool initialize_reached_globals(InterpRun *run, const ReachedGlobals *rea
             return false;
         const GlobalSlot *slot = &interpreter->globals.items[index];
         for (size_t i = 0; i < slot->global->pointers.count; i++)
-            VEC_PUSH(run->arena, &pending, slot->slots[slot->global->pointers.items[i].target->id]);
+            if (slot->global->pointers.items[i].target->kind == VALUE_GLOBAL)
+                VEC_PUSH(run->arena, &pending,
+                         target_slot(slot, slot->global->pointers.items[i].target));
     }
     return true;
 }
@@ -183,13 +246,16 @@ static bool place_input_object(InterpRun *run, const InputObject *given, size_t 
 
 static bool store_input_pointers(InterpRun *run, const Input *input, size_t index) {
     const InputObject *given = &input->objects.items[index];
-    MemoryObject *object = &run->objects.items[run->input_slots[index]];
     for (size_t i = 0; i < given->pointers.count; i++) {
         const InputPointer *pointer = &given->pointers.items[i];
-        if (object->size < POINTER_SIZE || pointer->offset > object->size - POINTER_SIZE ||
-            (pointer->value.points && pointer->value.object >= input->objects.count))
+        Scalar address;
+        if (pointer->value.points && pointer->value.object >= input->objects.count)
             return undefined(run, "the input has a pointer outside its objects");
-        Scalar address = input_scalar(run, &pointer->value, 64);
+        if (!input_scalar(run, &pointer->value, 64, &address))
+            return false;
+        MemoryObject *object = &run->objects.items[run->input_slots[index]];
+        if (object->size < POINTER_SIZE || pointer->offset > object->size - POINTER_SIZE)
+            return undefined(run, "the input has a pointer outside its objects");
         if (!memory_put_address(run, object, pointer->offset, &address))
             return false;
     }
@@ -204,6 +270,9 @@ bool objects_initialize(InterpRun *run, const Input *input) {
     object_push(run, 0, 1);
     if (!initialize_globals(run))
         return false;
+    for (size_t i = 0; i < interpreter->addressed.count; i++)
+        if (!push_function(run, interpreter->addressed.items[i]))
+            return false;
     for (size_t i = 0; i < input->objects.count; i++)
         if (!place_input_object(run, &input->objects.items[i], i))
             return false;
