@@ -206,6 +206,7 @@ Operation operation_of(const Inst *inst) {
     return (Operation){.op = inst->op,
                        .predicate = inst->predicate,
                        .flags = inst->flags,
+                       .rounding = ROUND_TO_NEAREST,
                        .count = (unsigned)inst->operand_count,
                        .from = type_lane(inst_operand(inst, 0)->type),
                        .to = type_lane(inst->value.type),

@@ -16,6 +16,7 @@ typedef struct Operation {
     Opcode op; // the base of a reduction, or of a predicated or constrained intrinsic
     Predicate predicate;
     unsigned flags;
+    RoundingMode rounding; // evaluate_operation always rounds to nearest
     unsigned count;        // of operands, at most three
     const Type *from, *to; // a lane of the first operand, and of the result
     const Type *last;      // a lane of the last operand

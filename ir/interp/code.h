@@ -78,7 +78,7 @@ typedef struct CodePool {
     // The most words in the phis of a block, a function's parameters or result, or the operands or
     // result of a call.
     size_t widest_transfer;
-    size_t widest_value;
+    unsigned least_vscale; // that every vscale_range allows; 0 without one
 } CodePool;
 
 Code decode_function(CodePool *pool, LinkedModule *linked, const Function *function);

@@ -53,8 +53,9 @@ static void set_any_phis(InterpRun *run, const Edge *edge) {
     i = done = 0;
     FOR_EACH_PHI (phi, edge->block) {
         size_t count = word_count(phi->value.type, run->values.vscale);
-        memcpy(&run->frame_registers[edge->registers[i++]], run->transfer + done,
-               count * sizeof(Scalar));
+        Scalar *words = &run->frame_registers[edge->registers[i++]];
+        memcpy(words, run->transfer + done, count * sizeof(Scalar));
+        fast_math_apply(run, phi->flags, phi->value.type, words);
         done += count;
     }
 }
@@ -141,12 +142,7 @@ static inline bool compute(InterpRun *run, const Scalar *const x[3], Scalar *res
         if (!step->is_real || !bits_are_nan(value.bits, step->width))
             return true;
     }
-    StepResult outcome;
-    if (!compute_uncertain(run, x, &outcome))
-        return false;
-    *result = outcome.value;
-    *broken = outcome.broken_flags;
-    return true;
+    return compute_uncertain(run, x, broken);
 }
 
 // Executes the current step.
@@ -171,7 +167,8 @@ static inline bool execute(InterpRun *run) {
         broken_flags = address_index(run, x[0], 0, result);
         break;
     case STEP_SELECT:
-        *result = compute_select(run, x);
+        *result = *x[x[0]->bits ? 1 : 2];
+        going = !x[0]->unknown || compute_step(run);
         break;
     case STEP_VALUE:
         going = compute_step(run);

@@ -57,7 +57,7 @@ Observation *interpret(Interpreter *interpreter, const Input *input, const Inter
         .arena = &arena,
         .fuel = options->fuel,
         .transfer = arena_alloc_raw(&arena, interpreter->code.widest_transfer * sizeof(Scalar)),
-        .values = values_start(input),
+        .values = values_start(&interpreter->code, input),
         .transitions = {.arena = &arena},
         .opaque_hashes = {.arena = &arena},
         .output = {.arena = &arena}};

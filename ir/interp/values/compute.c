@@ -1,197 +1,144 @@
-// Arithmetic on values that are not wholly known. Each rule may call a bit unknown that is in fact
-// fixed, and never the other way round.
+// One lane of any operation. This file deals with poison, undef and addresses, and leaves numbers,
+// known or not, to integers.c and floats.c.
 #include "ir/interp/values/compute.h"
-#include "ir/core/eval.h"
 
-static uint64_t quiet_nan(unsigned width) {
-    return exponent_mask(width) | exponent_mask(width) >> 1;
-}
-
-static bool is_quiet_nan(const Scalar *value, unsigned width) {
-    return (value->bits & quiet_nan(width)) == quiet_nan(width);
-}
-
-static unsigned operand_width(const Inst *inst) {
-    return inst_operand(inst, 0)->type->bits;
-}
-
-// An operation that reads floating-point numbers. A NaN that it makes has any sign and payload,
-// and a signalling operand may pass through unchanged.
-static Scalar compute_real(const InterpRun *run, const Scalar *x) {
-    const DecodedInst *step = run->step;
-    unsigned width = operand_width(step->inst);
-    bool to_integer = step->op == OP_FPTOSI || step->op == OP_FPTOUI;
-    for (size_t i = 0; i < step->inst->operand_count; i++) {
-        if (is_quiet_nan(&x[i], width))
-            continue;
-        if (x[i].unknown && to_integer)
-            return doubtful(run, step->width);
-        if (x[i].unknown || (step->is_real && bits_are_nan(x[i].bits, width)))
-            return scalar_unknown(step->width);
-    }
-    if (to_integer)
-        return scalar_poison(step->width);
-    if (step->op == OP_FCMP)
-        return (Scalar){.bits = evaluate(step->inst, (uint64_t[]){x[0].bits, x[1].bits}).bits};
-    return scalar_partly_known(quiet_nan(step->width), ~quiet_nan(step->width), step->width);
-}
-
-// A comparison is decided if it has one answer at both far ends of its operands' ranges.
-static Scalar compare_ranges(const Inst *inst, const Scalar *a, const Scalar *b) {
-    if (inst->predicate == ICMP_EQ || inst->predicate == ICMP_NE) {
-        if ((a->bits ^ b->bits) & ~(a->unknown | b->unknown))
-            return (Scalar){.bits = inst->predicate == ICMP_NE};
-        if (a->definedness == UNDEF || b->definedness == UNDEF)
-            return scalar_undef(1);
-        return scalar_unknown(1);
-    }
-    uint64_t sign = (uint64_t)predicate_is_signed(inst->predicate) << (operand_width(inst) - 1);
-    uint64_t rising[] = {a->bits | (a->unknown & sign), b->bits | (b->unknown & ~sign)};
-    uint64_t falling[] = {a->bits | (a->unknown & ~sign), b->bits | (b->unknown & sign)};
-    uint64_t answer = evaluate(inst, rising).bits;
-    return answer == evaluate(inst, falling).bits ? (Scalar){.bits = answer} : scalar_unknown(1);
-}
-
-// The bits of an integer result, or a moved floating-point one, that unknown operand bits reach.
-static uint64_t unknown_result_bits(const Inst *inst, const Scalar *x) {
-    uint64_t either = x[0].unknown | x[1].unknown;
-    switch (inst->op) {
-    case OP_AND:
-        return either & (x[0].bits | x[0].unknown) & (x[1].bits | x[1].unknown);
-    case OP_OR:
-        return either & ~x[0].bits & ~x[1].bits;
-    case OP_XOR:
-    case OP_FNEG:
-        return either;
-    case OP_ADD:
-    case OP_SUB:
-    case OP_MUL:
-        return either | -either;
-    // These move bits, so they move the mask likewise.
-    case OP_SHL:
-    case OP_LSHR:
-    case OP_ASHR:
-        return evaluate(inst, (uint64_t[]){x[0].unknown, x[1].bits}).bits;
-    case OP_FSHL:
-    case OP_FSHR:
-        if (x[2].unknown)
-            return UINT64_MAX;
-        return evaluate(inst, (uint64_t[]){x[0].unknown, x[1].unknown, x[2].bits}).bits;
-    case OP_TRUNC:
-    case OP_ZEXT:
-    case OP_SEXT:
-    case OP_BITCAST:
-    case OP_FABS:
-        return evaluate(inst, &x[0].unknown).bits;
-    default:
-        return UINT64_MAX;
-    }
-}
-
-static Scalar compute_partly_known(const InterpRun *run, const Scalar *x) {
-    const DecodedInst *step = run->step;
-    switch (step->op) {
-    case OP_FADD:
-    case OP_FSUB:
-    case OP_FMUL:
-    case OP_FDIV:
-    case OP_FCMP:
-    case OP_FPEXT:
-    case OP_FPTRUNC:
-    case OP_FPTOSI:
-    case OP_FPTOUI:
-        return compute_real(run, x);
-    case OP_ICMP:
-        return compare_ranges(step->inst, &x[0], &x[1]);
-    case OP_TRUNC:
-    case OP_BITCAST:
-        if (x[0].definedness == UNDEF)
-            return scalar_undef(step->width);
-        break;
-    case OP_SHL:
-    case OP_LSHR:
-    case OP_ASHR:
-        if (x[1].bits >= step->width)
-            return scalar_poison(step->width);
-        if ((x[1].bits | x[1].unknown) >= step->width)
-            return doubtful(run, step->width);
-        if (x[1].unknown)
-            return scalar_unknown(step->width);
-        break;
-    default:
-        break;
-    }
-    uint64_t bits = evaluate(step->inst, (uint64_t[]){x[0].bits, x[1].bits, x[2].bits}).bits;
-    return scalar_partly_known(bits, unknown_result_bits(step->inst, x), step->width);
-}
-
-static bool check_division(InterpRun *run, const Scalar *dividend, const Scalar *divisor) {
-    const DecodedInst *step = run->step;
-    if (scalar_is_number(divisor) && !divisor->bits)
-        return invalid(run, VIOLATION_DIVISION, "division by zero");
-    if (!divisor->bits)
-        return stop_at_unknown(run, divisor, "the divisor may be zero");
-    bool is_signed = step->op == OP_SDIV || step->op == OP_SREM;
-    uint64_t most_negative = UINT64_C(1) << (step->width - 1);
-    if (is_signed && (divisor->bits | divisor->unknown) == bits_mask(step->width) &&
-        dividend->bits == (most_negative & ~dividend->unknown)) {
-        stop_at_unknown(run, divisor->unknown ? divisor : dividend, "the division may overflow");
-        run->violation = VIOLATION_DIVISION;
-        return false;
+bool lane_number(const Type *lane, const Scalar *words, uint64_t *number) {
+    *number = words[0].bits;
+    for (size_t i = 0; i < type_word_count(lane); i++) {
+        if (!scalar_is_number(&words[i]))
+            return false;
+        *number = i && words[i].bits ? UINT64_MAX : *number;
     }
     return true;
 }
 
-bool compute_uncertain(InterpRun *run, const Scalar *const given[3], StepResult *outcome) {
-    const DecodedInst *step = run->step;
-    *outcome = (StepResult){0};
-    Operation operation = operation_of(step->inst);
-    if (address_arithmetic(run, &operation, given[0], given[1], outcome))
-        return true;
-    Scalar x[3];
-    for (size_t i = 0; i < COUNT_OF(x); i++)
-        x[i] = address_decay(run, given[i]);
-    if (opcode_has(step->op, TRAIT_DIVIDES) && !check_division(run, &x[0], &x[1]))
+void compute_select(InterpRun *run, const Type *lane, const Scalar *const x[3], Scalar *result) {
+    Scalar condition = *x[0];
+    size_t count = type_word_count(lane);
+    if (condition.definedness == UNDEF && run->optimized)
+        choose_bits(run, type_int(1), &condition);
+    if (!condition.unknown) {
+        memcpy(result, x[condition.bits ? 1 : 2], count * sizeof *result);
+    } else if (condition.definedness == POISON || x[1]->definedness == POISON ||
+               x[2]->definedness == POISON) {
+        lane_forget(lane, in_doubt_after(run, &condition), result);
+    } else {
+        for (size_t i = 0; i < count; i++) {
+            Scalar a = address_decay(run, &x[1][i]), b = address_decay(run, &x[2][i]);
+            result[i] = scalar_partly_known(a.bits, a.unknown | b.unknown | (a.bits ^ b.bits),
+                                            word_width(lane, i));
+        }
+    }
+}
+
+static void select_with_flags(InterpRun *run, const Operation *operation, const Scalar *const x[3],
+                              Scalar *result) {
+    const Type *lane = operation->to;
+    compute_select(run, lane, x, result);
+    if (!(operation->flags & FAST_MATH_FLAGS))
+        return;
+    fast_math_apply(run, operation->flags, lane, result);
+    // LangRef can be read to say that the operand which is not chosen counts too.
+    for (size_t i = 1; i < 3 && !run->optimized; i++)
+        if (x[i]->definedness != POISON && fast_math_rejects(run, operation->flags, lane, x[i]))
+            lane_forget(lane, POISON, result);
+}
+
+static void cast_pointer(const InterpRun *run, const Operation *operation, const Scalar *operand,
+                         Scalar *result) {
+    result[0] = address_cast(run, operand, word_width(operation->to, 0));
+    for (size_t i = 1; i < type_word_count(operation->to); i++)
+        result[i] = (Scalar){0};
+}
+
+// An address stays one if the mask clears only bits that its object's alignment gives.
+static Scalar mask_pointer(const InterpRun *run, const Scalar *pointer, const Scalar *mask) {
+    Scalar number = address_decay(run, pointer), result = *pointer;
+    if (!scalar_is_number(mask) || (pointer->from.slot && number.unknown & ~mask->bits))
+        return scalar_unknown(64);
+    result.bits -= number.bits & ~mask->bits;
+    return pointer->unknown ? scalar_partly_known(result.bits, result.unknown & mask->bits, 64)
+                            : result;
+}
+
+// Whether the result can be any value, afresh at each use, if an operand can.
+static bool passes_undef(const Operation *operation) {
+    if (type_is_wide(operation->from) || operation->flags & POISON_FLAGS)
         return false;
-    if (x[0].definedness == POISON || x[1].definedness == POISON || x[2].definedness == POISON) {
-        outcome->value = scalar_poison(step->width);
+    if (operation->op == OP_ICMP)
+        return operation->predicate == ICMP_EQ || operation->predicate == ICMP_NE;
+    return operation->op == OP_TRUNC || operation->op == OP_ADD || operation->op == OP_SUB ||
+           operation->op == OP_XOR;
+}
+
+static const Type *operand_lane(const Operation *operation, size_t index) {
+    return index + 1 == operation->count ? operation->last : operation->from;
+}
+
+static bool compute_numbers(InterpRun *run, const Operation *operation,
+                            const Scalar *const given[3], Scalar *result) {
+    Scalar words[3][MAX_WORDS];
+    const Scalar *x[3] = {words[0], words[0], words[0]};
+    Definedness worst = DEFINED;
+    for (size_t i = 0; i < operation->count; i++) {
+        x[i] = words[i];
+        for (size_t k = 0; k < type_word_count(operand_lane(operation, i)); k++) {
+            words[i][k] = address_decay(run, &given[i][k]);
+            worst = words[i][k].definedness > worst ? words[i][k].definedness : worst;
+        }
+    }
+    if (opcode_has(operation->op, TRAIT_DIVIDES) && !check_division(run, operation, x))
+        return false;
+    if (worst == POISON || (worst == UNDEF && run->optimized && passes_undef(operation))) {
+        lane_forget(operation->to, worst, result);
         return true;
     }
-    outcome->value = compute_partly_known(run, x);
-    outcome->broken_flags = opcode_table[step->op].allowed_flags & POISON_FLAGS & BASIC_FLAGS;
-    if (step->flags & outcome->broken_flags && !run->optimized)
-        outcome->value = scalar_poison(step->width);
-    return true;
-}
-
-Scalar compute_select(const InterpRun *run, const Scalar *const operands[3]) {
-    const Scalar *condition = operands[0];
-    unsigned width = run->step->width;
-    if (!condition->unknown)
-        return *operands[condition->bits ? 1 : 2];
-    if (condition->definedness == POISON)
-        return scalar_poison(width);
-    if (operands[1]->definedness == POISON || operands[2]->definedness == POISON)
-        return doubtful(run, width);
-    Scalar a = address_decay(run, operands[1]), b = address_decay(run, operands[2]);
-    return scalar_partly_known(a.bits, a.unknown | b.unknown | (a.bits ^ b.bits), width);
-}
-
-Scalar compute_freeze(const InterpRun *run, const Scalar *operand) {
-    if (operand->definedness == DEFINED)
-        return *operand;
-    // Optimized code must be right for every choice, so any one choice is a fair test.
-    return run->optimized ? (Scalar){0} : scalar_unknown(run->step->width);
-}
-
-bool compute_step(InterpRun *run) {
-    const DecodedInst *step = run->step;
-    if (step->width && step->op == OP_FREEZE)
-        *step_result(run) = compute_freeze(run, step_operand(run, 0));
-    else if (step->width && (step->op == OP_PTRTOINT || step->op == OP_INTTOPTR) &&
-             type_is_basic(inst_operand(step->inst, 0)->type))
-        *step_result(run) = address_cast(run, step_operand(run, 0), step->width);
+    for (size_t i = 0; i < operation->count && run->optimized; i++)
+        if (words[i]->definedness == UNDEF)
+            choose_bits(run, operand_lane(operation, i), words[i]);
+    if (operation->from->kind == TYPE_FLOAT || operation->to->kind == TYPE_FLOAT)
+        compute_float(run, operation, x, result);
     else
-        return unsupported(run, "unsupported: operation");
+        compute_integer(run, operation, x, result);
     return true;
+}
+
+static bool compute_addresses(InterpRun *run, const Operation *operation, const Scalar *const x[3],
+                              Scalar *result, unsigned *broken_flags) {
+    if (operation->from->bits != WORD_BITS || !(x[0]->from.slot | x[1]->from.slot))
+        return false;
+    StepResult outcome = {0};
+    bool in_any_layout = address_arithmetic(run, operation, x[0], x[1], &outcome);
+    if (in_any_layout) {
+        *result = outcome.value;
+        settle_in_layout(run, result);
+        *broken_flags = outcome.broken_flags;
+    }
+    return in_any_layout || (run->optimized && compute_in_layout(run, operation, x, result));
+}
+
+bool compute_lane(InterpRun *run, const Operation *operation, const Scalar *const x[3],
+                  Scalar *result, unsigned *broken_flags) {
+    *broken_flags = opcode_table[operation->op].allowed_flags & POISON_FLAGS & BASIC_FLAGS;
+    switch (operation->op) {
+    case OP_SELECT:
+        select_with_flags(run, operation, x, result);
+        return true;
+    case OP_BITCAST:
+        memcpy(result, x[0], type_word_count(operation->to) * sizeof *result);
+        return true;
+    case OP_PTRTOINT:
+    case OP_INTTOPTR:
+    case OP_PTRMASK:
+        if (x[0]->definedness == POISON || x[1]->definedness == POISON)
+            lane_forget(operation->to, POISON, result);
+        else if (operation->op == OP_PTRMASK)
+            *result = mask_pointer(run, x[0], x[1]);
+        else
+            cast_pointer(run, operation, x[0], result);
+        return true;
+    default:
+        return compute_addresses(run, operation, x, result, broken_flags) ||
+               compute_numbers(run, operation, x, result);
+    }
 }

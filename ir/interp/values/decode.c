@@ -46,7 +46,6 @@ static size_t room_for(Decoder *decoder, const Type *type) {
         return 1;
     }
     size_t count = word_count(type, INPUT_MAX_VSCALE);
-    raise_to(&decoder->pool->widest_value, count);
     return count ? count : 1;
 }
 
@@ -288,6 +287,9 @@ Code decode_function(CodePool *pool, LinkedModule *linked, const Function *funct
                        .scratch = &scratch,
                        .implied_flags = flags_implied_by(function),
                        .registers = NEW_ARRAY(&scratch, uint32_t, function->value_id_limit)};
+    unsigned least_vscale = function->attributes.vscale_min;
+    if (least_vscale > pool->least_vscale && least_vscale <= INPUT_MAX_VSCALE)
+        pool->least_vscale = least_vscale;
     if (!pool->constants.count)
         VEC_PUSH(pool->arena, &pool->constants, (Scalar){0});
     for (size_t i = 0; i < function->param_count; i++)

@@ -6,6 +6,13 @@
 #include "ir/case/case.h"
 #include "ir/interp/code.h"
 
+// Bounds on all that an original has summed under reassoc.
+typedef struct ExactSums {
+    int unit;              // every term is a multiple of 2^unit
+    double cancelled;      // by how much the terms' magnitudes have exceeded those of their sums
+    double most_cancelled; // in one addition
+} ExactSums;
+
 typedef struct ComputeState {
     unsigned vscale;
     uint64_t choices;      // the input's
@@ -13,11 +20,13 @@ typedef struct ComputeState {
     RoundingMode rounding;
     bool used_vscale;   // a result depends on it
     bool used_rounding; // the run has set the mode
-    Scalar *scratch;    // made when first needed
+    bool used_layout;   // optimized code has computed across objects
+    ExactSums sums;
 } ComputeState;
 
-static inline ComputeState values_start(const Input *input) {
-    return (ComputeState){.vscale = input->vscale ? input->vscale : 1,
+static inline ComputeState values_start(const CodePool *code, const Input *input) {
+    unsigned least = code->least_vscale ? code->least_vscale : 1;
+    return (ComputeState){.vscale = input->vscale ? input->vscale : least,
                           .choices = input->choices,
                           .rounding = ROUND_TO_NEAREST};
 }
@@ -40,6 +49,16 @@ void compute_binary(InterpRun *run, Opcode op, Predicate predicate, const Type *
 // The same bits as another scalar or vector type of the same size, as bitcast gives them.
 void words_recast(const InterpRun *run, const Type *from, const Scalar *words, const Type *to,
                   Scalar *result);
+// A scalar or vector as its type_store_size * vscale bytes, a word each, and back.
+void words_to_bytes(const InterpRun *run, const Type *type, const Scalar *words, Scalar *bytes);
+void words_from_bytes(const InterpRun *run, const Type *type, const Scalar *bytes, Scalar *words);
+// The current step, a call, as the floating-point `op` with the call's fast-math flags. Each
+// argument is one word, and the result has the type of the first.
+void compute_call(InterpRun *run, Opcode op, const Scalar *arguments, Scalar *result);
+// Holds a result to nnan and ninf, and lets nsz change its zeros.
+void fast_math_apply(InterpRun *run, unsigned flags, const Type *type, Scalar *words);
+// The FPCLASS bits of the classes that a floating-point value may be in.
+unsigned real_classes(const Scalar *value, const Type *type);
 // An address as the number whose low bits its object's alignment gives. A number stays as it is.
 Scalar address_decay(const InterpRun *run, const Scalar *value);
 

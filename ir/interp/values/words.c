@@ -21,12 +21,6 @@ size_t member_first_word(const Type *type, uint64_t index, unsigned vscale) {
     return count;
 }
 
-static uint64_t member_count(const Type *type, unsigned vscale) {
-    if (type->kind == TYPE_VECTOR)
-        return type_lane_count(type, vscale);
-    return type_is_aggregate(type) ? type->count : 0;
-}
-
 static size_t place_from(const Type *type, unsigned vscale, uint64_t first_bit, WordPlace *places) {
     size_t count = 0;
     for (; count < type_word_count(type); count++)

@@ -17,6 +17,12 @@ static inline size_t word_count(const Type *type, unsigned vscale) {
     return type_is_scalar(type) ? type_word_count(type) : compound_word_count(type, vscale);
 }
 
+static inline uint64_t member_count(const Type *type, unsigned vscale) {
+    if (type->kind == TYPE_VECTOR)
+        return type_lane_count(type, vscale);
+    return type_is_aggregate(type) ? type->count : 0;
+}
+
 // The words that come before this element, lane or field.
 size_t member_first_word(const Type *type, uint64_t index, unsigned vscale);
 
