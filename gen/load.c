@@ -9,33 +9,40 @@
 #include <string.h>
 #include <strings.h>
 
-enum { INPUTS_PER_FUNCTION = 64, SYNTHESIS_SEED = 1 };
+enum { INPUTS_PER_FUNCTION = 96, SYNTHESIS_SEED = 1 };
 
-static bool complete(Arena *arena, const Program *program, Reading *reading, Error *error) {
+static bool complete_reading(Arena *arena, const Program *program, Reading *reading,
+                             const Module *after, Error *error) {
     Case *test = arena_copy(arena, reading->test, sizeof *test);
     reading->test = test;
-    if (!test->models && !case_add_wide_models(test, error))
+    if (!test->models &&
+        !(after ? case_add_models_of_pair(test, after, error) : case_add_wide_models(test, error)))
         return error_prefix(error, "%s", program->name);
+    SynthesisRequest request = {SYNTHESIS_SEED, INPUTS_PER_FUNCTION, .rival = after};
     if (!program->has_main)
-        reading->skipped = case_synthesize_inputs(test, SYNTHESIS_SEED, INPUTS_PER_FUNCTION, NULL);
+        reading->skipped = case_synthesize(test, &request);
+    return true;
+}
+
+bool program_complete(Arena *arena, Program *program, const Module *after, Error *error) {
+    const Reading *completed = NULL;
+    for (Arch arch = 0; !program->is_stored_case && arch < ARCH_COUNT; arch++) {
+        Reading *reading = &program->readings[arch];
+        if (!reading->test)
+            continue;
+        if (completed && program->language == LANGUAGE_IR)
+            *reading = *completed;
+        else if (!complete_reading(arena, program, reading, after, error))
+            return false;
+        completed = reading;
+    }
     return true;
 }
 
 const Program *program_read(Arena *arena, const ProgramFile *file, const Toolchain *reader,
                             ArchSet arches, uint64_t main_fuel, Error *error) {
     Program *program = program_import(arena, file, reader, arches, main_fuel, error);
-    const Reading *completed = NULL;
-    for (Arch arch = 0; program && !program->is_stored_case && arch < ARCH_COUNT; arch++) {
-        Reading *reading = &program->readings[arch];
-        if (!reading->test)
-            continue;
-        if (completed && file->language == LANGUAGE_IR)
-            *reading = *completed;
-        else if (!complete(arena, program, reading, error))
-            return NULL;
-        completed = reading;
-    }
-    return program;
+    return program && program_complete(arena, program, NULL, error) ? program : NULL;
 }
 
 static bool has_extension(const char *path, const char *const *extensions) {

@@ -11,11 +11,14 @@ Language language_of_path(const char *path);
 // case. Fails with ERROR_INPUT.
 bool program_file_open(Arena *arena, const char *path, ProgramFile *file, Error *error);
 
-// program_import, with models for what the file only declares. Unless it has a `main` or inputs of
-// its own, each visible function gets synthesized inputs.
+// Adds models for what an imported program only declares. Unless it has a `main` or inputs of its
+// own, each visible function gets synthesized inputs. `after` is its optimized form if that is
+// known already, and otherwise NULL.
+bool program_complete(Arena *arena, Program *program, const Module *after, Error *error);
+// program_import, then program_complete.
 const Program *program_read(Arena *arena, const ProgramFile *file, const Toolchain *reader,
                             ArchSet arches, uint64_t main_fuel, Error *error);
-// Short forms of the two above.
+// Short forms of program_file_open and program_read.
 const Program *program_load(Arena *arena, const char *path, const Toolchain *reader, ArchSet arches,
                             Error *error);
 const Program *program_from_text(Arena *arena, const char *name, const char *text,

@@ -1,14 +1,8 @@
 #include "oracle/functions.h"
 
-#include "ir/core/unsupported.h"
 #include "support/map.h"
 
 #include <string.h>
-
-static bool is_listed(const Function *function) {
-    return !function->internal &&
-           (function->first || (function->unsupported && function->unsupported->defined));
-}
 
 // The verdicts by name. One that is ok may still change.
 static Map list_functions(Arena *arena, const Program *program, Verdict *verdict) {
@@ -19,7 +13,7 @@ static Map list_functions(Arena *arena, const Program *program, Verdict *verdict
                                    : NULL;
         for (size_t i = 0; module && i < module->functions.count; i++) {
             const Function *function = module->functions.items[i];
-            if (!is_listed(function) || map_get_string(&seen, function->name))
+            if (!function_is_entry(function) || map_get_string(&seen, function->name))
                 continue;
             map_set_string(&seen, function->name, function);
             VEC_PUSH(arena, &verdict->functions, (FunctionVerdict){.name = function->name});

@@ -1,8 +1,69 @@
-// Fits a spec's regions to what a run demands of them.
+// Fits a spec's regions to what a run loads from them and demands of them.
 #include "gen/inputs/spec.h"
 
 // How far beyond its ends hardening extends a region, so that an address is in bounds.
 enum { REGION_REACH = 4 << 10 };
+enum { PATCH_LIMIT = 512, MEMBER_LIMIT = 16 };
+
+static bool has_pointer_patch(const InputRegion *region, int64_t offset) {
+    for (size_t i = 0; i < region->patches.count; i++)
+        if (region->patches.items[i].offset == offset)
+            return region->patches.items[i].type == type_ptr();
+    return false;
+}
+
+// A run stops at the first bad pointer that it uses, so a long table of pointers is guessed from
+// its start: the patches so far are repeated after themselves.
+static void repeat_patches(InputSampler *sampler, InputRegion *region) {
+    enum { TABLE_START = 6 };
+    size_t count = region->patches.count;
+    if (count < TABLE_START || count > PATCH_LIMIT)
+        return;
+    const Patch *patches = region->patches.items;
+    int64_t stride = patches[1].offset - patches[0].offset;
+    for (size_t i = 1; i < count; i++)
+        if (patches[i].type != type_ptr() || patches[i].offset - patches[i - 1].offset != stride)
+            return;
+    for (size_t i = 0; i < count; i++) {
+        Patch patch = region->patches.items[i];
+        patch.offset += stride * (int64_t)count;
+        VEC_PUSH(sampler->arena, &region->patches, patch);
+    }
+}
+
+// `type` is what the load reads at this offset: its own type, or a member of that.
+static bool adapt_to_load(InputSampler *sampler, InputSpec *spec, const TracedAccess *load,
+                          const Type *type, int64_t offset) {
+    InputRegion *region = &spec->regions.items[load->object];
+    bool changed = false;
+    if (!type_is_scalar(type)) {
+        for (uint64_t i = 0; i < type->count && i < MEMBER_LIMIT; i++)
+            changed |= adapt_to_load(sampler, spec, load, member_type(type, i),
+                                     offset + (int64_t)member_offset(type, i));
+    } else if (type != type_ptr() && !region->element) {
+        region->element = type;
+        changed = type != sampler->summary->usual_element;
+    } else if (type == type_ptr() && !has_pointer_patch(region, offset)) {
+        Patch patch = {offset, type, draw_stored_pointer(sampler, spec, load->inst, region->depth)};
+        region = &spec->regions.items[load->object];
+        region_patch(sampler, region, patch);
+        repeat_patches(sampler, region);
+        changed = true;
+    }
+    return changed;
+}
+
+bool spec_adapt(InputSampler *sampler, InputSpec *spec, const Trace *trace) {
+    bool changed = false;
+    for (size_t i = 0; i < trace->loads.count; i++) {
+        const TracedAccess *load = &trace->loads.items[i];
+        const InputRegion *region = &spec->regions.items[load->object];
+        if (!region->keeps_initializer)
+            changed |= adapt_to_load(sampler, spec, load, access_type(load->inst),
+                                     region->low + (int64_t)load->offset);
+    }
+    return changed;
+}
 
 bool spec_grow(InputSpec *spec, const Demand *demands, uint64_t limit) {
     int64_t most = (int64_t)limit;
@@ -41,10 +102,33 @@ static void cover_pointers(InputSpec *spec, size_t argument_count) {
             cover(spec, &spec->regions.items[i].patches.items[j].value);
 }
 
-static void harden_region(Rng *rng, InputRegion *region, const Demand *demand, bool may_move) {
-    if (!demand->read && !demand->written && rng_percent(rng, 60))
+// What the parameters that point into a region promise of it, beyond its size.
+typedef struct RegionAttributes {
+    bool writable;
+    uint32_t align;
+} RegionAttributes;
+
+static RegionAttributes attributes_of_region(const FunctionSummary *summary, const InputSpec *spec,
+                                             size_t region) {
+    RegionAttributes required = {.align = 1};
+    for (size_t i = 0; i < summary->scalars.count; i++) {
+        const ArgumentScalar *scalar = &summary->scalars.items[i];
+        const InputValue *pointer = &spec->arguments[scalar->word];
+        if (!pointer->points || pointer->object != region)
+            continue;
+        required.writable |= param_has(scalar->param, ATTR_WRITABLE | ATTR_SRET);
+        if (scalar->param->attributes.align > required.align)
+            required.align = scalar->param->attributes.align;
+    }
+    return required;
+}
+
+static void harden_region(Rng *rng, InputRegion *region, const Demand *demand,
+                          RegionAttributes required, bool may_move) {
+    bool written = demand->written || required.writable;
+    if (!demand->read && !written && rng_percent(rng, 60))
         region->protection = MEMORY_UNMAPPED;
-    else if (!demand->written && rng_percent(rng, 75))
+    else if (!written && rng_percent(rng, 75))
         region->protection = MEMORY_READ_ONLY;
     // An untouched region that stays whole lets an added access show in its contents.
     if (!demand->spanned && rng_percent(rng, 40))
@@ -55,7 +139,7 @@ static void harden_region(Rng *rng, InputRegion *region, const Demand *demand, b
     int64_t start = region->low;
     region->low = demand->spanned ? start + demand->low : 0;
     region->high = demand->spanned ? start + demand->high : 0;
-    if (may_move)
+    if (may_move && region->low % required.align == 0 && region->high % required.align == 0)
         region->ends_at_guard = region->protection != MEMORY_UNMAPPED && rng_percent(rng, 70);
     else
         region->low &= -(int64_t)INPUT_OBJECT_ALIGN;
@@ -66,9 +150,10 @@ bool spec_harden(InputSampler *sampler, InputSpec *spec, const Demand *demands, 
     for (size_t i = 0; i < spec->regions.count; i++) {
         if (spec->regions.items[i].global)
             continue;
-        harden_region(&sampler->rng, &spec->regions.items[i], &demands[i], may_move);
+        harden_region(&sampler->rng, &spec->regions.items[i], &demands[i],
+                      attributes_of_region(sampler->summary, spec, i), may_move);
         changed = true;
     }
-    cover_pointers(spec, sampler->summary->function->param_count);
+    cover_pointers(spec, sampler->summary->words.count);
     return changed;
 }

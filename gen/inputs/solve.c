@@ -21,12 +21,11 @@ static void pick_compare(Rng *rng, const Trace *trace, const BitSet *covered,
 // Prefers an integer that holds `compared`, and so probably reached the comparison unchanged.
 static void pick_lever(InputSampler *sampler, InputSpec *spec, const Trace *trace,
                        uint64_t compared, CompareSolver *solver) {
-    const Function *function = sampler->summary->function;
+    const TypeVec *words = &sampler->summary->words;
     uint64_t best = 0;
-    for (size_t i = 0; i < function->param_count + trace->loads.count; i++) {
-        const TracedAccess *load =
-            i < function->param_count ? NULL : &trace->loads.items[i - function->param_count];
-        const Type *type = load ? load->type : function->params[i].value.type;
+    for (size_t i = 0; i < words->count + trace->loads.count; i++) {
+        const TracedAccess *load = i < words->count ? NULL : &trace->loads.items[i - words->count];
+        const Type *type = load ? load->type : words->items[i];
         uint64_t bits = load ? load->bits : spec->arguments[i].bits;
         uint64_t score = 1 + rng_below(&sampler->rng, load ? 80 : 100);
         if (!((bits ^ compared) & bits_mask(solver->compare.width) & bits_mask(type->bits)))
@@ -114,7 +113,7 @@ void force_aliasing(InputSampler *sampler, InputSpec *spec, const Trace *trace) 
         return;
     int64_t distance = regions[fixed->object].low + (int64_t)fixed->offset -
                        (regions[moved->object].low + (int64_t)moved->offset);
-    for (size_t i = 0; i < sampler->summary->function->param_count; i++)
+    for (size_t i = 0; i < sampler->summary->words.count; i++)
         redirect(&spec->arguments[i], moved->object, fixed->object, distance);
     for (size_t i = 0; i < spec->regions.count; i++)
         for (size_t j = 0; j < regions[i].patches.count; j++)

@@ -1,142 +1,258 @@
-// One walk over a function and its callees, then tables of numbers worth trying.
+// One walk over a function and all that it mentions.
 #include "gen/inputs/summary.h"
-#include "ir/core/call.h"
 
 #include "gen/models/models.h"
-#include "support/bits.h"
-#include "support/map.h"
+#include "ir/case/library.h"
+#include "ir/core/call.h"
+#include "support/file.h"
 
-#include <math.h>
+#include <string.h>
 
 enum { LARGEST_SET_GLOBAL = 64 << 10 };
 
 typedef struct Summarizer {
     Arena *arena;
+    const Case *test;
     FunctionSummary summary;
-    VEC(const Function *) pending;
-    Map functions, reached, globals, integers; // those met so far
+    VEC(const Value *) pending;
+    Map symbols, globals, callees, integers; // those met so far
 } Summarizer;
 
-static void meet_function(Summarizer *summarizer, const Function *function) {
-    if (!function || map_get_pointer(&summarizer->functions, function))
+static void meet_symbol(Summarizer *summarizer, const Value *symbol) {
+    if (map_get_pointer(&summarizer->symbols, symbol))
         return;
-    map_set_pointer(&summarizer->functions, function, function);
-    VEC_PUSH(summarizer->arena, &summarizer->pending, function);
+    map_set_pointer(&summarizer->symbols, symbol, symbol);
+    VEC_PUSH(summarizer->arena, &summarizer->pending, symbol);
 }
 
-static void meet_global(Summarizer *summarizer, const Global *global) {
-    uint64_t size = global->memory_type->size;
-    if (map_get_pointer(&summarizer->reached, global))
+// Inputs name functions, so one of the rival stands for its namesake.
+static void meet_callee(Summarizer *summarizer, const char *name) {
+    const Case *test = summarizer->test;
+    const Function *function = module_find_function(test->module, name);
+    if (!function && test->models)
+        function = module_find_function(test->models, name);
+    if (!function || function->internal || linkage_is_discardable(function->linkage) ||
+        function->unsupported || map_get_string(&summarizer->callees, name))
         return;
-    map_set_pointer(&summarizer->reached, global, global);
-    VEC_PUSH(summarizer->arena, &summarizer->summary.reached, global);
-    if (global->internal || global->constant || !size || size > LARGEST_SET_GLOBAL ||
-        map_get_string(&summarizer->globals, global->value.name))
-        return;
-    map_set_string(&summarizer->globals, global->value.name, global);
-    if (strcmp(global->value.name, MODEL_REDIRECT_GLOBAL) == 0)
-        summarizer->summary.redirect = global;
-    if (strcmp(global->value.name, MODEL_COUNTDOWN_GLOBAL) == 0)
-        summarizer->summary.countdown = global;
-    else
-        VEC_PUSH(summarizer->arena, &summarizer->summary.globals, global);
+    map_set_string(&summarizer->callees, name, function);
+    VEC_PUSH(summarizer->arena, &summarizer->summary.callees, function);
+    meet_symbol(summarizer, &function->value);
 }
 
 static void meet_constant(Summarizer *summarizer, const Constant *constant) {
-    if (constant->value.type->kind == TYPE_FLOAT) {
+    const Type *type = constant->value.type;
+    if (type->kind == TYPE_FLOAT) {
         VEC_PUSH(summarizer->arena, &summarizer->summary.reals, constant);
-    } else if (!map_get(&summarizer->integers, constant->bits)) {
+    } else if (type_is_wide(type) || !map_get(&summarizer->integers, constant->bits)) {
         map_set(&summarizer->integers, constant->bits, constant);
         VEC_PUSH(summarizer->arena, &summarizer->summary.integers, constant);
     }
 }
 
-static void summarize_inst(Summarizer *summarizer, const Inst *inst, bool is_model) {
-    if (inst->op == OP_CALL)
-        meet_function(summarizer, call_callee(inst));
-    for (size_t i = 0; i < inst->operand_count; i++) {
-        const Value *operand = inst_operand(inst, i);
-        if (as_global(operand))
-            meet_global(summarizer, as_global(operand));
-        else if (as_constant(operand) && !is_model)
-            meet_constant(summarizer, as_constant(operand));
-    }
+static void meet_value(Summarizer *summarizer, const Value *value, bool is_model) {
+    const Compound *compound = as_compound(value);
+    for (size_t i = 0; compound && i < compound->count; i++)
+        meet_value(summarizer, compound->members[i], is_model);
+    summarizer->summary.scales |= value->type->scalable;
+    if (as_global(value) || as_function(value))
+        meet_symbol(summarizer, value);
+    if (as_function(value))
+        meet_callee(summarizer, value->name);
+    if (as_constant(value) && !is_model)
+        meet_constant(summarizer, as_constant(value));
 }
 
-FunctionSummary summarize_function(Arena *arena, const Case *test, const Function *function) {
-    Summarizer summarizer = {.arena = arena,
-                             .summary.function = function,
-                             .functions.arena = arena,
-                             .reached.arena = arena,
-                             .globals.arena = arena,
-                             .integers.arena = arena};
-    meet_function(&summarizer, function);
+static void trace_target(Summarizer *summarizer, const Value *value, const Inst *call);
+
+// A front end keeps each variable in an alloca.
+static void trace_variable(Summarizer *summarizer, const Inst *variable, const Inst *call) {
+    FOR_EACH_USE (use, &variable->value)
+        if (use->user->op == OP_STORE && use_index(use) == 1)
+            trace_target(summarizer, inst_operand(use->user, 0), call);
+}
+
+static void trace_param(Summarizer *summarizer, const Param *param, const Inst *call) {
+    const Module *module = call->block->function->module;
+    for (size_t i = 0; i < module->functions.count; i++)
+        FOR_EACH_BLOCK (block, module->functions.items[i])
+            FOR_EACH_INST (inst, block) {
+                const Function *callee = call_callee(inst);
+                uint32_t id = param->value.id;
+                if (callee && id < callee->param_count && &callee->params[id] == param)
+                    trace_target(summarizer, inst_operand(inst, id), call);
+            }
+}
+
+// Marks the values that may become the target of the indirect call.
+static void trace_target(Summarizer *summarizer, const Value *value, const Inst *call) {
+    Map *calls = &summarizer->summary.indirect_calls;
+    if (!value_is_local(value) || map_get_pointer(calls, value))
+        return;
+    map_set_pointer(calls, value, call);
+    const Inst *inst = as_inst(value);
+    if (!inst)
+        trace_param(summarizer, as_param(value), call);
+    else if (inst->op == OP_LOAD && as_op(inst_operand(inst, 0), OP_ALLOCA))
+        trace_variable(summarizer, as_inst(inst_operand(inst, 0)), call);
+    else if (inst->op == OP_PHI || inst->op == OP_SELECT || inst->op == OP_FREEZE)
+        for (size_t i = inst->op == OP_SELECT; i < inst->operand_count; i++)
+            trace_target(summarizer, inst_operand(inst, i), call);
+}
+
+static void meet_indirect_call(Summarizer *summarizer, const Inst *call) {
+    const Module *models = summarizer->test->models;
+    for (size_t i = 0; models && i < models->functions.count; i++) {
+        const Function *model = models->functions.items[i];
+        if (has_prefix(model->name, MODEL_CALLEE_PREFIX) && call_fits(call, model))
+            meet_callee(summarizer, model->name);
+    }
+    trace_target(summarizer, call_target(call), call);
+}
+
+static void note_operation(FunctionSummary *summary, const Inst *inst) {
+    const Type *lane = type_lane(inst->value.type);
+    summary->scales |= inst->op == OP_VSCALE || inst->value.type->scalable ||
+                       (inst->memory_type && inst->memory_type->scalable);
+    summary->freezes |= inst->op == OP_FREEZE || inst->op == OP_WIDENABLE_CONDITION ||
+                        inst->flags & (FLAG_WEAK | FAST_MATH_FLAGS);
+    summary->synchronizes |= inst->ordering > ORDER_MONOTONIC;
+    summary->stores_volatile |= inst->flags & FLAG_VOLATILE && opcode_has(inst->op, TRAIT_WRITES);
+    summary->copies_memory |= inst->op == OP_MEMCPY || inst->op == OP_MEMMOVE;
+    if (opcode_has(inst->op, TRAIT_INTRINSIC) && opcode_has(inst->op, TRAIT_READS) &&
+        inst->value.type->kind == TYPE_VECTOR && lane->kind != TYPE_PTR && lane->bits >= 8)
+        summary->usual_element = lane;
+}
+
+static void note_library_function(FunctionSummary *summary, const Function *function) {
+    LibraryId id = library_function(function);
+    summary->copies_memory |=
+        id == LIBRARY_memcpy || id == LIBRARY_memmove || id == LIBRARY_mempcpy;
+    summary->frees |= id == LIBRARY_loopfuzz_free;
+    if (id >= LIBRARY_memcmp && id <= LIBRARY_strncat)
+        summary->usual_element = type_int(8);
+}
+
+static bool may_be_replaced(Linkage linkage) {
+    return linkage == LINKAGE_WEAK || linkage == LINKAGE_LINKONCE || linkage == LINKAGE_COMMON ||
+           linkage == LINKAGE_EXTERN_WEAK;
+}
+
+static void walk_function(Summarizer *summarizer, const Function *function) {
+    const Module *models = summarizer->test->models;
+    FunctionSummary *summary = &summarizer->summary;
+    const Function *model =
+        !function->first && models ? module_find_function(models, function->name) : NULL;
+    bool is_model = function->module == models;
+    if (model)
+        meet_symbol(summarizer, &model->value);
+    note_library_function(summary, function);
+    summary->has_weak_symbol |=
+        may_be_replaced(function->linkage) && strcmp(function->name, summary->function->name) != 0;
+    for (size_t i = 0; i < function->param_count; i++)
+        summary->scales |= function->params[i].value.type->scalable;
+    FOR_EACH_BLOCK (block, function)
+        FOR_EACH_INST (inst, block) {
+            for (const Use *use = inst->operands; use < inst->operands + inst->operand_count; use++)
+                if (use_is_callee(use) && as_function(use->value))
+                    meet_symbol(summarizer, use->value);
+                else
+                    meet_value(summarizer, use->value, is_model);
+            if (call_is_indirect(inst))
+                meet_indirect_call(summarizer, inst);
+            if (!is_model)
+                note_operation(summary, inst);
+        }
+}
+
+static bool owns(const Module *module, const Global *global) {
+    uint32_t id = global->value.id;
+    return module && id < module->globals.count && module->globals.items[id] == global;
+}
+
+static void note_settable(Summarizer *summarizer, const Global *global) {
+    FunctionSummary *summary = &summarizer->summary;
+    const char *name = global->value.name;
+    uint64_t size = global->memory_type->size;
+    if (!global_is_settable(global) || !size || size > LARGEST_SET_GLOBAL ||
+        map_get_string(&summarizer->globals, name))
+        return;
+    map_set_string(&summarizer->globals, name, global);
+    if (strcmp(name, MODEL_REDIRECT_GLOBAL) == 0)
+        summary->redirect = global;
+    if (strcmp(name, MODEL_COUNTDOWN_GLOBAL) == 0)
+        summary->countdown = global;
+    else if (strcmp(name, BEHAVIOUR_GLOBAL) == 0)
+        summary->behaviour = global;
+    else
+        VEC_PUSH(summarizer->arena, &summary->globals, global);
+}
+
+static void walk_global(Summarizer *summarizer, const Global *global) {
+    const Case *test = summarizer->test;
+    for (size_t i = 0; i < global->pointers.count; i++)
+        meet_value(summarizer, global->pointers.items[i].target, false);
+    if (owns(test->module, global) || owns(test->models, global)) {
+        VEC_PUSH(summarizer->arena, &summarizer->summary.reached, global);
+        summarizer->summary.has_weak_symbol |= may_be_replaced(global->linkage);
+        note_settable(summarizer, global);
+        return;
+    }
+    const Global *namesake = module_find_global(test->module, global->value.name);
+    if (namesake)
+        meet_symbol(summarizer, &namesake->value);
+}
+
+FunctionSummary summarize_function(Arena *arena, const Case *test, const Function *function,
+                                   const Module *rival) {
+    Map empty = {.arena = arena};
+    Summarizer summarizer = {
+        .arena = arena,
+        .test = test,
+        .summary = {.function = function, .indirect_calls = empty, .usual_element = type_int(32)},
+        .symbols = empty,
+        .globals = empty,
+        .callees = empty,
+        .integers = empty};
+    const Function *other = rival ? module_find_function(rival, function->name) : NULL;
+    if (other)
+        meet_symbol(&summarizer, &other->value);
+    meet_symbol(&summarizer, &function->value);
     while (summarizer.pending.count) {
-        const Function *next = VEC_POP(&summarizer.pending);
-        if (!next->first && test->models)
-            meet_function(&summarizer, module_find_function(test->models, next->name));
-        FOR_EACH_BLOCK (block, next)
-            FOR_EACH_INST (inst, block)
-                summarize_inst(&summarizer, inst, next->module != test->module);
+        const Value *next = VEC_POP(&summarizer.pending);
+        if (as_function(next))
+            walk_function(&summarizer, as_function(next));
+        else
+            walk_global(&summarizer, as_global(next));
     }
     return summarizer.summary;
 }
 
-static const Constant *draw_constant(Rng *rng, const ConstantVec *constants) {
-    return constants->items[rng_below(rng, constants->count)];
-}
-
-static uint64_t draw_boundary(Rng *rng, unsigned width) {
-    uint64_t lowest = UINT64_C(1) << (width - 1), power = UINT64_C(1) << rng_below(rng, width);
-    const uint64_t boundaries[] = {0,          0,          0,      1,          UINT64_MAX,
-                                   UINT64_MAX, lowest,     lowest, lowest - 1, lowest - 1,
-                                   lowest + 1, lowest - 2, width,  power,      power - 1};
-    return RNG_PICK(rng, boundaries);
-}
-
-static uint64_t draw_integer(Rng *rng, const FunctionSummary *summary, unsigned width,
-                             NumberStyle style) {
-    if (width == 1)
-        return rng_below(rng, 2);
-    if (style == NUMBERS_TAME)
-        return (uint64_t)rng_between(rng, 1, 7);
-    if (style == NUMBERS_TINY)
-        return rng_below(rng, 4);
-    if (style == NUMBERS_VARIED)
-        return (uint64_t)rng_between(rng, -20, 100);
-    uint64_t choice = rng_below(rng, 100);
-    if (choice < 20 && summary->integers.count) {
-        const Constant *constant = draw_constant(rng, &summary->integers);
-        static const int nudges[] = {0, 0, 0, 1, -1};
-        return (uint64_t)bits_signed(constant->bits, constant->value.type->bits) +
-               (uint64_t)RNG_PICK(rng, nudges);
+// Returns the word after them.
+static size_t add_scalars(Arena *arena, FunctionSummary *summary, ArgumentScalar whole) {
+    const Type *type = whole.type;
+    if (type_is_scalar(type)) {
+        VEC_PUSH(arena, &summary->scalars, whole);
+        return whole.word + type_word_count(type);
     }
-    if (choice < 60)
-        return draw_boundary(rng, width);
-    return choice < 92 ? (uint64_t)rng_between(rng, -3, 12) : rng_next(rng);
+    uint64_t count = type_is_aggregate(type)
+                         ? type->count
+                         : type_lane_count(type, summary->vscale ? summary->vscale : 1);
+    for (uint64_t i = 0; type->size && i < count; i++)
+        whole.word = add_scalars(arena, summary,
+                                 (ArgumentScalar){member_type(type, i), whole.param, whole.word});
+    return whole.word;
 }
 
-static double draw_real(Rng *rng, const FunctionSummary *summary, NumberStyle style) {
-    static const double boundaries[] = {0.0,   -0.0,  1.0,   -1.0,     0.1,       0x1p31, 0x1p63,
-                                        1e-40, -1e30, 1e308, INFINITY, -INFINITY, NAN};
-    if (style == NUMBERS_TINY)
-        return (double)rng_below(rng, 4);
-    // Sevenths are inexact, so the order of operations shows.
-    if (style == NUMBERS_TAME)
-        return (double)rng_between(rng, 1, 50) / 7;
-    if (style == NUMBERS_VARIED || rng_percent(rng, 45))
-        return (double)rng_between(rng, -300, 1000) / 7;
-    if (!summary->reals.count || rng_percent(rng, 65))
-        return RNG_PICK(rng, boundaries);
-    const Constant *constant = draw_constant(rng, &summary->reals);
-    return constant->value.type->bits == 32 ? (double)float_of_bits(constant->bits)
-                                            : double_of_bits(constant->bits);
-}
-
-uint64_t draw_number(Rng *rng, const FunctionSummary *summary, const Type *type,
-                     NumberStyle style) {
-    if (type->kind != TYPE_FLOAT)
-        return draw_integer(rng, summary, type->bits, style) & bits_mask(type->bits);
-    double number = draw_real(rng, summary, style);
-    return type->bits == 32 ? bits_of_float((float)number) : bits_of_double(number);
+bool summarize_arguments(Arena *arena, FunctionSummary *summary, unsigned vscale) {
+    const Function *function = summary->function;
+    summary->vscale = vscale;
+    summary->words = argument_words(arena, function, vscale);
+    summary->scalars.count = 0;
+    if (summary->words.count > INPUT_MAX_WORDS)
+        return false;
+    for (size_t i = 0, word = 0; i < function->param_count; i++) {
+        const Param *param = &function->params[i];
+        word = add_scalars(arena, summary, (ArgumentScalar){param->value.type, param, word});
+    }
+    return true;
 }

@@ -7,10 +7,19 @@
 // No synthesized input needs more interpreter fuel than this.
 enum { SYNTHESIS_FUEL = 4000000 };
 
-// Adds up to `per_function` inputs for each externally visible function, each with a defined,
-// terminating run. The case must have its models. Returns the functions that got no input, in the
-// module's order and arena. If there are any, `*skip_reason` (which may be NULL) is the last one's.
-SkippedFunctionVec case_synthesize_inputs(Case *test, uint64_t seed, size_t per_function,
-                                          const char **skip_reason);
+typedef struct SynthesisRequest {
+    uint64_t seed;
+    size_t per_function; // the most inputs
+    // A few milliseconds for each function, and no long runs: for a caller that can take another.
+    bool quick;
+    // If not NULL, a changed version of the module. The search runs it too, covers its code as
+    // well, and puts first the inputs on which it goes wrong.
+    const Module *rival;
+} SynthesisRequest;
+
+// Adds inputs for each entry (see function_is_entry), each with a defined run. The case must have
+// its models. Returns the entries that got no input or met something unsupported, in the module's
+// order and arena.
+SkippedFunctionVec case_synthesize(Case *test, const SynthesisRequest *request);
 
 #endif

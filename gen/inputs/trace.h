@@ -3,7 +3,7 @@
 #ifndef GEN_INPUTS_TRACE_H
 #define GEN_INPUTS_TRACE_H
 
-#include "ir/interp/interp.h"
+#include "gen/inputs/summary.h"
 #include "support/bitset.h"
 #include "support/map.h"
 
@@ -21,10 +21,15 @@ typedef enum FeatureKind {
 enum { FEATURES_PER_KIND = 1 << 14, FEATURE_LIMIT = FEATURE_KIND_COUNT * FEATURES_PER_KIND };
 typedef VEC(uint32_t) FeatureVec;
 
+static inline FeatureKind feature_kind(uint32_t feature) {
+    return feature / FEATURES_PER_KIND;
+}
+
 typedef struct TracedAccess {
     uint32_t object; // of the input
     uint64_t offset;
-    const Type *type;
+    const Inst *inst;
+    const Type *type; // of the first word
     uint64_t bits;
 } TracedAccess;
 
@@ -37,7 +42,9 @@ typedef struct TracedCompare {
 
 typedef struct Trace {
     Arena *arena;
+    const FunctionSummary *summary;
     const Input *input;
+    const Inst *last;    // the latest to be executed
     FeatureVec features; // each once
     BitSet has_feature;
     uint64_t path; // a hash of the set of edges
@@ -49,10 +56,12 @@ typedef struct Trace {
     Map last_reads, last_writes;
 } Trace;
 
-Trace *trace_new(Arena *arena, const Input *input);
+Trace *trace_new(Arena *arena, const FunctionSummary *summary, const Input *input);
 // An interpreter hook; `context` is the trace.
 void trace_execution(void *context, const Execution *execution);
 // Adds the features of the input itself, once the run has ended.
-void trace_finish(Trace *trace, const Function *function, const Observation *seen);
+void trace_finish(Trace *trace, const Observation *seen);
+// Prepares to add the features of the rival's run of the same input.
+void trace_rival(Trace *trace);
 
 #endif

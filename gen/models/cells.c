@@ -1,50 +1,10 @@
 // Decides which numbers in memory a model reads and writes.
 #include "gen/models/modeller.h"
-#include "ir/core/call.h"
 
-enum { OUTSIDE_SIZE = 64 };
+#include "ir/case/library.h"
+#include "support/bits.h"
 
-static void narrow_allowance(Allowance *allowance, const Value *argument) {
-    const Global *global = as_global(argument);
-    const Inst *local = as_op(argument, OP_ALLOCA);
-    uint64_t size = global                  ? global->memory_type->size
-                    : local                 ? local->memory_type->size
-                    : as_constant(argument) ? 0
-                                            : UINT64_MAX;
-    if (size < allowance->size)
-        allowance->size = size;
-    if (global && global->constant)
-        allowance->access &= ACCESS_READ;
-}
-
-static Allowance *declared_allowances(Arena *arena, const Function *function) {
-    Allowance *allowances = NEW_ARRAY(arena, Allowance, function->param_count);
-    for (size_t i = 0; i < function->param_count; i++) {
-        uint64_t size = function->params[i].attributes.dereferenceable;
-        if (!size && !is_speculatable(function))
-            size = MODEL_ACCESS_SIZE;
-        allowances[i] = (Allowance){size, function_memory(function).argument &
-                                              ~attributes_denied(&function->params[i].attributes)};
-    }
-    return allowances;
-}
-
-void find_allowances(Modeller *modeller) {
-    const Module *module = modeller->module;
-    modeller->allowances = NEW_ARRAY(modeller->arena, Allowance *, module->functions.count);
-    for (size_t i = 0; i < module->functions.count; i++)
-        if (needs_model(module->functions.items[i]))
-            modeller->allowances[i] =
-                declared_allowances(modeller->arena, module->functions.items[i]);
-    for (size_t i = 0; i < module->functions.count; i++)
-        FOR_EACH_BLOCK (block, module->functions.items[i])
-            FOR_EACH_INST (inst, block) {
-                Allowance *allowances =
-                    inst->op == OP_CALL ? modeller->allowances[call_callee(inst)->id] : NULL;
-                for (size_t j = 0; allowances && j < call_callee(inst)->param_count; j++)
-                    narrow_allowance(&allowances[j], inst_operand(inst, j));
-            }
-}
+enum { OUTSIDE_SIZE = 64, LARGEST_OUTSIDE = 64 << 10 };
 
 Global *own_global(Modeller *modeller, const char *name, const Type *type) {
     Global *global = module_find_global(modeller->models, name);
@@ -52,22 +12,36 @@ Global *own_global(Modeller *modeller, const char *name, const Type *type) {
 }
 
 Global *mirror_global(Modeller *modeller, const Global *original) {
-    Global *global = own_global(modeller, original->value.name, original->memory_type);
+    Global *global = own_global(modeller, original->value.name,
+                                type_intern(modeller->models->types, original->memory_type));
+    global->per_thread = original->per_thread;
     global->align = original->align;
     global->constant = original->constant;
     global->declared = !original->declared;
     return global;
 }
 
+// Models return it, so it is as large and as aligned as any result is promised to be.
 Value *outside_global(Modeller *modeller) {
-    const Type *type = type_array(modeller->models->types, type_int(64), OUTSIDE_SIZE / 8);
-    return &own_global(modeller, MODEL_OUTSIDE_GLOBAL, type)->value;
+    Global *outside = module_find_global(modeller->models, MODEL_OUTSIDE_GLOBAL);
+    if (outside)
+        return &outside->value;
+    uint64_t size = OUTSIDE_SIZE;
+    uint32_t align = 8;
+    for (size_t i = 0; i < modeller->contracts.count; i++) {
+        const Attributes *result = &modeller->contracts.items[i].result;
+        uint64_t promised = result->dereferenceable | result->dereferenceable_or_null;
+        size = promised > size && promised <= LARGEST_OUTSIDE ? align_up(promised, 8) : size;
+        align = result->align > align && result->align <= GUEST_PAGE_SIZE ? result->align : align;
+    }
+    outside = global_new(modeller->models, MODEL_OUTSIDE_GLOBAL,
+                         type_array(modeller->models->types, type_int(64), size / 8));
+    outside->align = align;
+    return &outside->value;
 }
 
 void add_cell(Modeller *modeller, CellVec *cells, Value *address, uint64_t room, Access access) {
     unsigned size = room >= 8 ? 8 : room >= 4 ? 4 : room >= 2 ? 2 : (unsigned)room;
-    if (is_speculatable(modeller->declaration))
-        access &= ACCESS_READ;
     if (size && access)
         VEC_PUSH(modeller->arena, cells, (ModelCell){address, size, access, false});
 }
@@ -82,8 +56,7 @@ static void add_field_cells(Modeller *modeller, CellVec *cells, Value *base, Fie
                             uint64_t start, uint64_t end, Access access) {
     for (size_t i = 0; i < fields.count && cells->count < WIDE_MODEL_CELL_LIMIT; i++) {
         AccessedField field = fields.items[i];
-        Access allowed = access & (field.local ? ACCESS_WRITE : ACCESS_READ_WRITE) &
-                         (is_speculatable(modeller->declaration) ? ACCESS_READ : ACCESS_READ_WRITE);
+        Access allowed = access & (field.local ? ACCESS_WRITE : ACCESS_READ_WRITE);
         if (!allowed || field.offset < start || field.offset + field.size > end)
             continue;
         Value *address = offset_address(modeller, base, field.offset);
@@ -93,19 +66,19 @@ static void add_field_cells(Modeller *modeller, CellVec *cells, Value *base, Fie
 
 // The bytes at the start of a global that a model may touch.
 static uint64_t leading_number_size(const Global *global) {
-    if (global->internal || global->constant || !global->memory_type->size)
+    if (!global_is_settable(global) || !global->memory_type->size)
         return 0;
     const Type *type = global->memory_type;
-    while (type->kind == TYPE_ARRAY || (type->kind == TYPE_STRUCT && type->count))
-        type = type->kind == TYPE_ARRAY ? type->element : type->fields[0];
+    while (type->count)
+        type = member_type(type, 0);
     if (type->kind == TYPE_PTR || type->bits % 8)
         return 0;
     return type->bits / 8 < MODEL_ACCESS_SIZE ? type->bits / 8 : MODEL_ACCESS_SIZE;
 }
 
 static void add_other_cells(Modeller *modeller, CellVec *cells, Access access) {
-    size_t count = 0;
-    for (size_t i = 0; i < modeller->module->globals.count && count < modeller->global_limit; i++) {
+    size_t count = 0, limit = modeller->wide ? WIDE_MODEL_GLOBAL_LIMIT : MODEL_GLOBAL_LIMIT;
+    for (size_t i = 0; i < modeller->module->globals.count && count < limit; i++) {
         const Global *global = modeller->module->globals.items[i];
         uint64_t size = leading_number_size(global);
         if (size) {
@@ -113,35 +86,50 @@ static void add_other_cells(Modeller *modeller, CellVec *cells, Access access) {
             count++;
         }
         FieldVec fields = fields_of_global(&modeller->fields, global);
-        if (fields.count && !global->internal && !global->constant)
+        if (fields.count && global_is_settable(global))
             add_field_cells(modeller, cells, &mirror_global(modeller, global)->value, fields, size,
                             UINT64_MAX, access);
     }
-    if (count < modeller->global_limit)
+    if (count < limit)
         add_cell(modeller, cells, outside_global(modeller), MODEL_ACCESS_SIZE, access);
 }
 
+static void add_argument_cells(Modeller *modeller, CellVec *cells, size_t index) {
+    const ParamContract *promised = &modeller->contract->params[index];
+    const Param *declared = &modeller->contract->declaration->params[index];
+    Value *param = &modeller->model->params[index].value;
+    Access access = modeller->freedom.arguments[index];
+    if (param->type != type_ptr() || attributes_have(&promised->abi, ATTR_SRET))
+        return;
+    add_cell(modeller, cells, param, promised->size,
+             access & ~fields_denied_access(&modeller->fields, declared));
+    uint64_t end = promised->abi.type                    ? promised->abi.type->size
+                   : is_speculatable(modeller->contract) ? promised->size
+                                                         : UINT64_MAX;
+    add_field_cells(modeller, cells, param, fields_of_param(&modeller->fields, declared),
+                    MODEL_ACCESS_SIZE, end, access);
+}
+
+static void add_errno_cell(Modeller *modeller, CellVec *cells, Access access) {
+    const Function *locator = module_find_function(modeller->module, "__errno_location");
+    if (access && locator && library_knows(locator))
+        add_cell(modeller, cells, call_runtime(modeller, locator->name, type_ptr(), NULL, 0),
+                 type_int(32)->size, access);
+}
+
 CellVec find_cells(Modeller *modeller) {
-    const Function *declaration = modeller->declaration;
+    MemoryEffects memory = modeller->freedom.memory;
     CellVec cells = {0};
-    for (size_t i = 0; i < declaration->param_count; i++) {
-        const Allowance *allowance = &modeller->allowances[declaration->id][i];
-        Value *param = &modeller->model->params[i].value;
-        if (param->type != type_ptr())
-            continue;
-        Access denied = fields_denied_access(&modeller->fields, &declaration->params[i]);
-        add_cell(modeller, &cells, param, allowance->size, allowance->access & ~denied);
-        add_field_cells(
-            modeller, &cells, param, fields_of_param(&modeller->fields, &declaration->params[i]),
-            MODEL_ACCESS_SIZE, is_speculatable(declaration) ? allowance->size : UINT64_MAX,
-            allowance->access);
-    }
-    if (function_memory(declaration).other)
-        add_other_cells(modeller, &cells, function_memory(declaration).other);
-    if (function_memory(declaration).inaccessible && modeller->keeps_state) {
+    for (size_t i = 0; i < modeller->model->param_count; i++)
+        add_argument_cells(modeller, &cells, i);
+    if (memory.other)
+        add_other_cells(modeller, &cells, memory.other);
+    if (modeller->wide)
+        add_errno_cell(modeller, &cells, memory.error_number);
+    if (memory.inaccessible && modeller->keeps_state) {
         Global *state = own_global(modeller, STATE_GLOBAL, type_int(64));
         state->internal = true;
-        add_cell(modeller, &cells, &state->value, 8, function_memory(declaration).inaccessible);
+        add_cell(modeller, &cells, &state->value, 8, memory.inaccessible);
     }
     return cells;
 }

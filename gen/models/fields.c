@@ -1,7 +1,7 @@
 #include "gen/models/fields.h"
-#include "ir/core/call.h"
 
 #include "ir/analysis/address.h"
+#include "ir/core/call.h"
 
 enum { FIELD_LIMIT = 8, DISTANCE_LIMIT = 1024 };
 
@@ -58,8 +58,9 @@ static void note_access(AccessedFields *fields, const Inst *inst) {
     if (type == type_ptr())
         add_field(fields->pointers.arena, entry_for(&fields->pointers, key_of(address.base)),
                   field);
-    else if (type->bits == 8 * field.size && __builtin_popcount(field.size) == 1 &&
-             !(inst->flags & FLAG_INVARIANT) && (!object || fits(object, field.offset, field.size)))
+    else if (type->bits == 8 * field.size && !type_is_wide(type) &&
+             __builtin_popcount(field.size) == 1 && !(inst->flags & FLAG_INVARIANT) &&
+             (!object || fits(object, field.offset, field.size)))
         add_field(fields->by_base.arena, entry_for(&fields->by_base, key_of(address.base)), field);
 }
 
@@ -114,8 +115,8 @@ static void deny_harm(AccessedFields *fields, const Param *param, Address argume
 }
 
 static void note_writes(AccessedFields *fields, const Inst *inst) {
-    bool writes = inst->op == OP_STORE || inst->op == OP_CALL || inst->op == OP_MEMSET ||
-                  inst->op == OP_MEMCPY || inst->op == OP_MEMMOVE;
+    bool writes = opcode_has(inst->op, TRAIT_WRITES) && inst->op != OP_LIFETIME_START &&
+                  inst->op != OP_LIFETIME_END;
     for (size_t i = inst->op == OP_STORE; writes && i < inst_argument_count(inst); i++) {
         const Value *operand = inst_operand(inst, i);
         if (operand->type == type_ptr())
@@ -126,7 +127,7 @@ static void note_writes(AccessedFields *fields, const Inst *inst) {
 static void visit_arguments(AccessedFields *fields, const Inst *inst,
                             void (*visit)(AccessedFields *fields, const Param *param,
                                           Address argument)) {
-    const Function *callee = inst->op == OP_CALL ? call_callee(inst) : NULL;
+    const Function *callee = call_callee(inst);
     for (size_t i = 0; callee && !callee->first && i < callee->param_count; i++)
         if (callee->params[i].value.type == type_ptr())
             visit(fields, &callee->params[i], address_split(inst_operand(inst, i)));

@@ -2,6 +2,7 @@
 #ifndef GEN_MODELS_MODELLER_H
 #define GEN_MODELS_MODELLER_H
 
+#include "gen/models/contract.h"
 #include "gen/models/fields.h"
 #include "gen/models/models.h"
 #include "ir/core/build.h"
@@ -19,38 +20,44 @@ typedef struct ModelCell {
 
 typedef VEC(ModelCell) CellVec;
 
-// What all calls allow a model to do with one pointer parameter.
-typedef struct Allowance {
-    uint64_t size;
-    Access access;
-} Allowance;
-
 typedef struct Modeller {
     Arena *arena;
     Module *module;
     Module *models;
-    Allowance **allowances; // by function id and parameter
-    size_t global_limit;
+    ContractVec contracts;
+    bool wide;
     AccessedFields fields; // none, unless the models are wide
     bool keeps_state;
     uint64_t kept_size; // the bytes behind any pointer that a model keeps; 0 if none does
     // For the model at hand.
-    const Function *declaration;
+    const Contract *contract;
     Function *model;
+    Value *behaviour; // a ModelBehaviour as an i64, if the model is wide
+    // For the body at hand, of which a wide model has one for each manner.
+    Freedom freedom;
     Builder at;
     Value *hash;
 } Modeller;
 
-static inline bool needs_model(const Function *function) {
-    return !function->first && !is_runtime_function(function->name);
-}
-
-static inline bool is_speculatable(const Function *function) {
-    return function->attributes.flags & ATTR_SPECULATABLE;
-}
+// values.c: arithmetic, and values of every type.
+Value *model_number(Modeller *modeller, const Type *type, int64_t value);
+Value *model_apply(Modeller *modeller, Opcode op, Value *left, int64_t right);
+Value *model_equals(Modeller *modeller, Value *left, int64_t right);
+Value *model_resize(Modeller *modeller, Value *value, unsigned bits);
+// One byte of the behaviour, as an i8.
+#define BEHAVIOUR_FIELD(modeller, field) behaviour_byte(modeller, offsetof(ModelBehaviour, field))
+Value *behaviour_byte(Modeller *modeller, size_t offset);
+// Calls a function that the interpreter and the guest runtime supply.
+Value *call_runtime(Modeller *modeller, const char *name, const Type *result,
+                    Value *const *arguments, size_t count);
+// Adds the numbers in the value to the hash.
+void absorb(Modeller *modeller, Value *value);
+// Fills what the sret and initializes attributes say that the model writes.
+void initialize_arguments(Modeller *modeller);
+// NULL for void.
+Value *make_result(Modeller *modeller);
 
 // cells.c: the numbers that a model touches.
-void find_allowances(Modeller *modeller);
 CellVec find_cells(Modeller *modeller);
 // Adds the first 1, 2, 4 or 8 bytes at the address, as many as there is room for.
 void add_cell(Modeller *modeller, CellVec *cells, Value *address, uint64_t room, Access access);

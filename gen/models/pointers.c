@@ -14,22 +14,22 @@ static Value *is_set(Modeller *modeller, Value *value) {
                          build_constant(&modeller->at, value->type, 0));
 }
 
-static bool may_keep(const Modeller *modeller, const Function *declaration, size_t index) {
-    const Param *param = &declaration->params[index];
-    const Allowance *allowance = &modeller->allowances[declaration->id][index];
-    return function_memory(declaration).other == ACCESS_READ_WRITE &&
-           !is_speculatable(declaration) && !param->uncaptured && allowance->size &&
-           allowance->access == ACCESS_READ_WRITE && fields_is_escape(&modeller->fields, param) &&
+static bool may_keep(const Modeller *modeller, const Contract *contract, const Freedom *freedom,
+                     size_t index) {
+    const Param *param = &contract->declaration->params[index];
+    return freedom->memory.other == ACCESS_READ_WRITE && contract->params[index].may_keep &&
+           contract->params[index].size && freedom->arguments[index] == ACCESS_READ_WRITE &&
+           fields_is_escape(&modeller->fields, param) &&
            fields_denied_access(&modeller->fields, param) != ACCESS_READ_WRITE;
 }
 
 uint64_t find_kept_size(const Modeller *modeller) {
     uint64_t least = 0;
-    for (size_t f = 0; f < modeller->module->functions.count; f++) {
-        const Function *function = modeller->module->functions.items[f];
-        for (size_t i = 0; needs_model(function) && i < function->param_count; i++) {
-            uint64_t size = modeller->allowances[f][i].size;
-            if (may_keep(modeller, function, i) && (!least || size < least))
+    for (size_t c = 0; c < modeller->contracts.count; c++) {
+        const Contract *contract = &modeller->contracts.items[c];
+        for (size_t i = 0; i < contract->declaration->param_count; i++) {
+            uint64_t size = contract->params[i].size;
+            if (may_keep(modeller, contract, &contract->some_call, i) && (!least || size < least))
                 least = size;
         }
     }
@@ -46,8 +46,8 @@ static Value *kept_global(Modeller *modeller) {
 void keep_argument(Modeller *modeller) {
     Builder *at = &modeller->at;
     const Type *type = type_int(32);
-    for (size_t i = 0; i < modeller->declaration->param_count; i++) {
-        if (!may_keep(modeller, modeller->declaration, i))
+    for (size_t i = 0; i < modeller->model->param_count; i++) {
+        if (!may_keep(modeller, modeller->contract, &modeller->freedom, i))
             continue;
         Value *bits =
             build_load(at, type, &own_global(modeller, MODEL_KEEPING_GLOBAL, type)->value);
@@ -59,14 +59,14 @@ void keep_argument(Modeller *modeller) {
 }
 
 void add_kept_cell(Modeller *modeller, CellVec *cells) {
-    const Function *declaration = modeller->declaration;
-    if (!modeller->kept_size || !(function_memory(declaration).other & ACCESS_READ) ||
-        is_speculatable(declaration) || declaration->tail_called)
+    Access access = modeller->freedom.memory.other;
+    if (!modeller->kept_size || !(access & ACCESS_READ) || is_speculatable(modeller->contract) ||
+        modeller->contract->tail_called)
         return;
     Value *kept = kept_global(modeller), *pointer = build_load(&modeller->at, type_ptr(), kept);
     Value *stand_in = offset_address(modeller, kept, POINTER_SIZE);
     Value *address = build_select(&modeller->at, is_set(modeller, pointer), pointer, stand_in);
-    add_cell(modeller, cells, address, modeller->kept_size, function_memory(declaration).other);
+    add_cell(modeller, cells, address, modeller->kept_size, access);
 }
 
 static void add_places(Modeller *modeller, ValueVec *places, Value *base, FieldVec fields) {
@@ -75,18 +75,17 @@ static void add_places(Modeller *modeller, ValueVec *places, Value *base, FieldV
 }
 
 static ValueVec find_pointer_places(Modeller *modeller) {
-    const Function *declaration = modeller->declaration;
+    const Function *declaration = modeller->contract->declaration;
     ValueVec places = {0};
     for (size_t i = 0; i < declaration->param_count; i++) {
-        const Allowance *allowance = &modeller->allowances[declaration->id][i];
-        if (allowance->size && allowance->access & ACCESS_WRITE)
+        if (modeller->contract->params[i].size && modeller->freedom.arguments[i] & ACCESS_WRITE)
             add_places(modeller, &places, &modeller->model->params[i].value,
                        fields_pointers_of_param(&modeller->fields, &declaration->params[i]));
     }
     for (size_t i = 0; i < modeller->module->globals.count; i++) {
         const Global *global = modeller->module->globals.items[i];
         FieldVec fields = fields_pointers_of_global(&modeller->fields, global);
-        if (fields.count && !global->internal && !global->constant)
+        if (fields.count && global_is_settable(global))
             add_places(modeller, &places, &mirror_global(modeller, global)->value, fields);
     }
     if (modeller->fields.follows_pointers)
@@ -95,8 +94,7 @@ static ValueVec find_pointer_places(Modeller *modeller) {
 }
 
 void redirect_pointers(Modeller *modeller) {
-    if (function_memory(modeller->declaration).other != ACCESS_READ_WRITE ||
-        is_speculatable(modeller->declaration))
+    if (modeller->freedom.memory.other != ACCESS_READ_WRITE)
         return;
     ValueVec places = find_pointer_places(modeller);
     if (!places.count)

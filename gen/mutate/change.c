@@ -1,14 +1,16 @@
-// Mutations of single instructions and attributes.
+// Mutations of single instructions.
 #include "gen/mutate/mutation.h"
-#include "ir/core/call.h"
 
 #include "gen/loops/flow.h"
+#include "support/bits.h"
 
 void change_flags(Mutator *mutator, Inst *site) {
     FunctionGen *g = &mutator->generator;
     // !invariant.load speaks of all executions, so one run cannot vouch for it.
     unsigned flags =
-        opcode_table[site->op].allowed_flags & BASIC_FLAGS & ~FLAG_INVARIANT & below(g, 1 << 16);
+        opcode_table[site->op].allowed_flags & (POISON_FLAGS | FLAG_VOLATILE) & below(g, 1 << 16);
+    if (site->op != OP_FCMP && type_lane(site->value.type)->kind != TYPE_FLOAT)
+        flags &= ~FAST_MATH_FLAGS;
     if (flags & FLAG_VOLATILE) {
         forget_effects(g->function->module);
         site->flags &= ~FLAG_INVARIANT;
@@ -28,31 +30,56 @@ static bool is_free_operand(const Inst *inst, size_t index) {
     case OP_LIFETIME_END:
         return false;
     case OP_CALL:
-        return !is_runtime_function(call_callee(inst)->name);
+    case OP_INVOKE:
+        return !call_callee(inst) || !is_runtime_function(call_callee(inst)->name);
     default:
-        return true;
+        // Many an intrinsic wants a constant or a global in some place.
+        return !opcode_has(inst->op, TRAIT_INTRINSIC) || opcode_has(inst->op, TRAIT_INT_BINARY) ||
+               value_is_local(inst_operand(inst, index));
     }
+}
+
+// SIZE_MAX if the one that is drawn may not change.
+static size_t pick_operand(FunctionGen *g, const Inst *inst) {
+    size_t count = inst_argument_count(inst), index = count ? below(g, count) : 0;
+    return count && is_free_operand(inst, index) && inst_operand(inst, index)->type != type_token()
+               ? index
+               : SIZE_MAX;
+}
+
+// For a vector, it is the same in every lane.
+static Value *draw_constant(FunctionGen *g, const Value *old) {
+    const Type *lane = type_lane(old->type);
+    const Constant *constant = as_uniform_constant(old);
+    uint64_t bits = 0;
+    if (constant && chance(g, 60))
+        bits = constant->bits + (chance(g, 50) ? 1 : UINT64_MAX);
+    else if (type_is_scalar(lane))
+        bits = random_bits(g->rng, type_is_basic(lane) ? lane : type_int(WORD_BITS));
+    return type_is_scalar(lane) ? constant_new(g->function->module, old->type, bits)
+                                : constant_zero(g->function->module, old->type);
 }
 
 void change_operand(Mutator *mutator, Inst *site) {
     FunctionGen *g = &mutator->generator;
-    size_t count = inst_argument_count(site);
-    size_t index = count ? below(g, count) : 0;
-    if (!count || !is_free_operand(site, index))
+    size_t index = pick_operand(g, site);
+    if (index == SIZE_MAX)
         return;
     const Value *old = inst_operand(site, index);
     Value *value = chance(g, 60) ? pick_value_before(mutator, site, old->type) : NULL;
-    if (old->type == type_ptr()) {
+    if (type_lane(old->type) == type_ptr())
         forget_effects(g->function->module);
-    } else if (!value) {
-        const Constant *constant = as_constant(old);
-        uint64_t bits = constant && chance(g, 60)
-                            ? constant->bits + (chance(g, 50) ? 1 : UINT64_MAX)
-                            : random_bits(g->rng, old->type);
-        value = constant_new(g->function->module, old->type, bits);
-    }
+    else if (!value)
+        value = draw_constant(g, old);
     if (value)
         inst_set_operand(site, index, value);
+}
+
+void freeze_operand(Mutator *mutator, Inst *site) {
+    size_t index = pick_operand(&mutator->generator, site);
+    Builder at = builder_before(site);
+    if (index != SIZE_MAX)
+        inst_set_operand(site, index, build_unary(&at, OP_FREEZE, inst_operand(site, index)));
 }
 
 void change_operation(Mutator *mutator, Inst *site) {
@@ -71,38 +98,46 @@ void change_operation(Mutator *mutator, Inst *site) {
     else if (site->op == OP_SEXT || site->op == OP_ZEXT)
         site->op = site->op == OP_SEXT ? OP_ZEXT : OP_SEXT;
     site->flags &= opcode_table[site->op].allowed_flags;
-}
-
-static void change_declaration(FunctionGen *g, Function *function) {
-    forget_effects(function->module);
-    function->attributes.flags &= ~ATTR_SPECULATABLE;
-    unsigned toggled = below(g, 4);
-    function->attributes.flags ^=
-        (toggled & 1 ? ATTR_WILLRETURN : 0) | (toggled & 2 ? ATTR_NOUNWIND : 0);
-    Access access = (Access)below(g, 4);
-    attributes_set_memory(&function->attributes, chance(g, 50)
-                                                     ? memory_everywhere(access)
-                                                     : (MemoryEffects){.argument = access});
-}
-
-void change_attributes(Mutator *mutator, Inst *site) {
-    (void)site;
-    FunctionGen *g = &mutator->generator;
-    const Module *module = g->function->module;
-    Function *other = module->functions.items[below(g, module->functions.count)];
-    if (!other->first && !is_runtime_function(other->name)) {
-        change_declaration(g, other);
+    if (!opcode_has(site->op, TRAIT_INT_BINARY))
         return;
+    site->site = NULL;
+    site->attributes = NULL;
+}
+
+void change_ordering(Mutator *mutator, Inst *site) {
+    FunctionGen *g = &mutator->generator;
+    Inst *access = pick_access_before(mutator, site);
+    const Type *type = access && access->op != OP_CALL ? access_type(access) : type_void();
+    if (!type_is_basic(type) || type->bits < 8 || !is_power_of_two(type->bits) ||
+        access->align < type->size)
+        return;
+    const Ordering orderings[] = {
+        ORDER_NOT_ATOMIC, ORDER_UNORDERED, ORDER_UNORDERED,
+        ORDER_MONOTONIC,  ORDER_SEQ_CST,   access->op == OP_LOAD ? ORDER_ACQUIRE : ORDER_RELEASE};
+    forget_effects(g->function->module);
+    access->ordering = RNG_PICK(g->rng, orderings);
+    access->flags &= ~(FLAG_SINGLE_THREAD | FLAG_INVARIANT);
+}
+
+// The operation works on one lane of a vector, whose other lanes are 1.
+void vectorize_operation(Mutator *mutator, Inst *site) {
+    FunctionGen *g = &mutator->generator;
+    const Type *lane = site->value.type;
+    if (!opcode_has(site->op, TRAIT_INT_BINARY) || lane->kind != TYPE_INT || lane->bits < 2)
+        return;
+    uint64_t count = chance(g, 50) ? 2 : 4;
+    const Type *type = type_vector(g->function->module->types, lane, count, false);
+    Builder at = builder_before(site);
+    Value *index = build_constant(&at, type_int(32), below(g, count)), *operands[2];
+    for (size_t i = 0; i < COUNT_OF(operands); i++) {
+        Value *parts[] = {build_constant(&at, type, 1), inst_operand(site, i), index};
+        operands[i] = &build_inst(&at, OP_INSERTELEMENT, type, parts, COUNT_OF(parts))->value;
     }
-    for (size_t i = 0; i < g->function->param_count; i++) {
-        Param *param = &g->function->params[i];
-        if (param->value.type != type_ptr())
-            continue;
-        attributes_set(&param->attributes, ATTR_NOALIAS, chance(g, 50));
-        if (chance(g, 50))
-            attributes_set_dereferenceable(&param->attributes,
-                                           chance(g, 70) ? UINT64_C(1) << below(g, 5) : 0);
-    }
+    Inst *whole = build_inst(&at, site->op, type, operands, COUNT_OF(operands));
+    whole->flags = site->flags;
+    Value *parts[] = {&whole->value, index};
+    value_replace_uses(&site->value, &build_inst(&at, OP_EXTRACTELEMENT, lane, parts, 2)->value);
+    inst_erase(site);
 }
 
 void change_weights(Mutator *mutator, Inst *site) {

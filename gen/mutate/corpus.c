@@ -19,15 +19,19 @@ static const Case *read_seed(Arena *arena, const char *path, Error *error) {
     if (!file_read(path, FILE_SIZE_LIMIT, &text, error))
         return NULL;
     const Case *test = case_parse(arena, path, strbuf_text(&text), text.length, error);
-    if (test && !(module_check_layout(test->module, error) && case_legalize(test, error))) {
-        error_prefix(error, "%s", path);
+    if (!test)
         return NULL;
-    }
-    if (test && !case_is_mutable(test)) {
-        error_set(error, ERROR_UNSUPPORTED, "%s: defines no externally visible function", path);
-        return NULL;
-    }
-    return test;
+    // A mutant is a program of its own, which need not mean what the file does.
+    test->module->foreign_layout = NULL;
+    if (case_is_mutable(test))
+        return test;
+    const Unsupported *unsupported = module_unsupported(test->module);
+    if (unsupported)
+        unsupported_error(unsupported, error);
+    else
+        error_set(error, ERROR_UNSUPPORTED, "defines no externally visible function");
+    error_prefix(error, "%s", path);
+    return NULL;
 }
 
 static void add_file(Arena *arena, const char *path, Corpus *corpus) {

@@ -73,7 +73,7 @@ static Block *open_gap(Mutator *mutator, Inst *site) {
     remember(g, g->secrets.few, 0)->bound = MAX_FEW + 1;
     ValueVec values = values_before(mutator, site);
     for (size_t i = 0; i < values.count; i++)
-        if (values.items[i]->type != type_ptr())
+        if (values.items[i]->type != type_ptr() && type_is_basic(values.items[i]->type))
             remember(g, values.items[i], loop && loop_defines(mutator->cfg, loop, values.items[i]));
     for (unsigned count = 0; count < 3; count++) {
         const Inst *access = pick_access_before(mutator, site);
@@ -108,7 +108,8 @@ void insert_exit(Mutator *mutator, Inst *site) {
     Block *away = block_new(g->function, "away");
     build_branch(&g->at, test, away, rest);
     g->at = builder_at_end(away);
-    build_ret(&g->at, result || type == type_void() ? result : number(g, type, 0));
+    build_ret(&g->at,
+              result || type == type_void() ? result : constant_zero(g->function->module, type));
 }
 
 void insert_one_input_phi(Mutator *mutator, Inst *site) {
@@ -116,7 +117,8 @@ void insert_one_input_phi(Mutator *mutator, Inst *site) {
     Block *first = site->block;
     Block *rest = block_split_before(site, "rest");
     FOR_EACH_INST (inst, first) {
-        if (!inst->value.uses || inst->op == OP_ALLOCA || !chance(g, 50))
+        if (!inst->value.uses || inst->op == OP_ALLOCA || inst->op == OP_DYNAMIC_ALLOCA ||
+            inst->value.type == type_token() || !chance(g, 50))
             continue;
         Inst *phi = build_phi(rest, inst->value.type);
         phi->value.name = "fwd";
@@ -127,6 +129,67 @@ void insert_one_input_phi(Mutator *mutator, Inst *site) {
         }
         phi_add(phi, &inst->value, first);
     }
+}
+
+static void give_personality(Function *function) {
+    static const char name[] = "__gxx_personality_v0";
+    if (!function->personality)
+        function->personality = module_find_function(function->module, name);
+    if (function->personality)
+        return;
+    function->personality = function_new(function->module, name, type_int(32), NULL, 0);
+    function->personality->variadic = true;
+}
+
+static Value *catch_all(Builder *at) {
+    Module *module = at->block->function->module;
+    const Type *fields[] = {type_ptr(), type_int(32)};
+    const Type *type = type_struct(module->types, NULL, fields, COUNT_OF(fields), false);
+    // All landing pads of a function have one type.
+    FOR_EACH_BLOCK (block, at->block->function)
+        FOR_EACH_INST (inst, block)
+            if (inst->op == OP_LANDINGPAD)
+                type = inst->value.type;
+    Value *anything = constant_zero(module, type_ptr());
+    return &build_inst(at, OP_LANDINGPAD, type, &anything, 1)->value;
+}
+
+// A call before the site gets a handler, which either unwinds further or goes on without a result.
+void make_invoke(Mutator *mutator, Inst *site) {
+    FunctionGen *g = &mutator->generator;
+    Function *function = g->function;
+    Inst *call = pick_access_before(mutator, site);
+    if (!call || call->op != OP_CALL || call->block == function->first ||
+        call_has_attribute(call, ATTR_NOUNWIND) || call->value.type == type_token())
+        return;
+    forget_effects(function->module);
+    give_personality(function);
+    Block *block = call->block, *rest = block_split_before(call->next, "rest");
+    Block *handler = block_new(function, "handler");
+    inst_erase(block->last);
+    Inst *invoke = inst_clone(function, call);
+    invoke->op = OP_INVOKE;
+    invoke->flags = 0;
+    if (invoke->site)
+        call_edit_site(function->module, invoke)->tail = TAIL_NONE;
+    inst_append(invoke, block);
+    inst_add_successor(function, invoke, rest);
+    inst_add_successor(function, invoke, handler);
+    Builder at = builder_at_end(handler);
+    Value *exception = catch_all(&at);
+    bool goes_on = chance(g, 60);
+    if (goes_on)
+        build_jump(&at, rest);
+    else
+        build_inst(&at, OP_RESUME, type_void(), &exception, 1);
+    if (call->value.uses) {
+        Inst *phi = build_phi(rest, call->value.type);
+        phi_add(phi, &invoke->value, block);
+        if (goes_on)
+            phi_add(phi, constant_zero(function->module, call->value.type), handler);
+        value_replace_uses(&call->value, &phi->value);
+    }
+    inst_erase(call);
 }
 
 // Makes `header`, which only `from` leads to, count the rounds of a new loop.

@@ -1,16 +1,16 @@
 // Mutations keep a module valid but not defined: the inputs are made afterwards, to fit.
 #include "gen/mutate/mutate.h"
-#include "ir/core/call.h"
 
 #include "gen/inputs/synthesize.h"
 #include "gen/loops/kernel.h"
 #include "gen/loops/poison_flags.h"
 #include "gen/models/models.h"
 #include "gen/mutate/mutation.h"
+#include "ir/core/unsupported.h"
 
 #include <string.h>
 
-enum { ATTEMPTS = 3, MAX_MUTATIONS = 4, INPUT_COUNT = 4 };
+enum { ATTEMPTS = 3, MAX_MUTATIONS = 4, INPUT_COUNT = 4, SYNTHESIZED_COUNT = 6 };
 
 // A seed's tags form a graph of their own, and its loops have no labels to jump to.
 static const Features unfit_features =
@@ -23,11 +23,13 @@ static const struct {
     {change_flags, 3},       {change_operand, 5},    {change_operation, 3},
     {change_attributes, 2},  {change_weights, 2},    {repeat_access, 3},
     {insert_statements, 10}, {insert_exit, 3},       {insert_one_input_phi, 3},
-    {wrap_block_in_loop, 2}, {wrap_body_in_loop, 2},
+    {wrap_block_in_loop, 2}, {wrap_body_in_loop, 2}, {change_site_attributes, 4},
+    {change_ordering, 1},    {freeze_operand, 1},    {vectorize_operation, 1},
+    {make_invoke, 1},
 };
 
 static bool is_testable(const Function *function) {
-    return function->first && !function->internal;
+    return function_is_entry(function) && !function_reaches_unsupported(function);
 }
 
 bool case_is_mutable(const Case *seed) {
@@ -46,23 +48,24 @@ static Function *pick_function(Arena *arena, Rng *rng, const Module *module) {
 }
 
 // Test files hold dozens of functions, and the others would only be tested again unchanged.
-static void keep_only_callees(Arena *arena, Function *root) {
-    Module *module = root->module;
-    bool *kept = NEW_ARRAY(arena, bool, module->functions.count);
-    VEC(Function *) pending = {0};
-    kept[root->id] = true;
-    VEC_PUSH(arena, &pending, root);
-    while (pending.count) {
-        Function *caller = VEC_POP(&pending);
-        FOR_EACH_BLOCK (block, caller)
-            FOR_EACH_INST (inst, block)
-                if (inst->op == OP_CALL && !kept[call_callee(inst)->id]) {
-                    kept[call_callee(inst)->id] = true;
-                    VEC_PUSH(arena, &pending, call_callee(inst));
-                }
+static void keep_only_reached(Arena *arena, const Case *test, const Function *root) {
+    Module *module = test->module;
+    ValueVec symbols = function_reach(arena, root);
+    Map reached = {.arena = arena};
+    for (size_t i = 0; i < symbols.count; i++)
+        map_set_pointer(&reached, symbols.items[i], symbols.items[i]);
+    for (size_t i = module->globals.count; i-- > 0;) {
+        Global *global = module->globals.items[i];
+        if (map_get_pointer(&reached, global))
+            continue;
+        // An input may still point to it.
+        if (test->inputs.count && !global->unsupported)
+            global->pointers.count = 0;
+        else
+            module_remove_global(module, global);
     }
     for (size_t i = module->functions.count; i-- > 0;)
-        if (!kept[i])
+        if (!map_get_pointer(&reached, module->functions.items[i]))
             module_remove_function(module, module->functions.items[i]);
 }
 
@@ -73,13 +76,25 @@ static Function *pick_body(Rng *rng, Function *root) {
     return other->first ? other : root;
 }
 
+// Nothing may come between a musttail call and its return.
+static void relax_tail_calls(Function *function) {
+    FOR_EACH_BLOCK (block, function)
+        FOR_EACH_INST (inst, block)
+            if (inst->site && inst->site->tail == TAIL_MUST)
+                call_edit_site(function->module, inst)->tail = TAIL_MAY;
+}
+
 static void mutate_function(Arena *arena, Rng *rng, Function *function) {
     ModuleGen *program = NEW(arena, ModuleGen);
     *program = (ModuleGen){function->module, profile_draw(rng), .extends_module = true};
     program->features = profile_draw_features(program->profile, rng) & ~unfit_features;
+    // Plain floating-point instructions must not meet another rounding mode.
+    if (function_has(function, ATTR_STRICTFP))
+        program->features &= ~WITH(FLOATS);
     Mutator mutator = {.generator = begin_program(arena, rng, program)};
     mutator.generator.function = function;
     function_erase_unreachable(function);
+    relax_tail_calls(function);
 
     unsigned weights[COUNT_OF(mutations)];
     for (size_t i = 0; i < COUNT_OF(mutations); i++)
@@ -104,6 +119,26 @@ static bool has_short_run(Arena *arena, const Case *seed, const char *function) 
     return false;
 }
 
+static bool has_target(const Case *test, InputValue value) {
+    return !value.function || module_find_function(test->module, value.function) ||
+           (test->models && module_find_function(test->models, value.function));
+}
+
+// Whether the case still has all that the input names.
+static bool applies(const Case *test, const Input *input) {
+    bool found = module_find_function(test->module, input->function);
+    for (size_t i = 0; i < input->arguments.count; i++)
+        found &= has_target(test, input->arguments.items[i]);
+    for (size_t i = 0; i < input->objects.count; i++) {
+        const InputObject *object = &input->objects.items[i];
+        found &= !object->global || module_find_global(test->module, object->global) ||
+                 (test->models && module_find_global(test->models, object->global));
+        for (size_t k = 0; k < object->pointers.count; k++)
+            found &= has_target(test, object->pointers.items[k].value);
+    }
+    return found;
+}
+
 // Drops the inputs that no longer apply or lack a defined run, and notes what the rest break.
 static void drop_undefined_inputs(Arena *arena, Case *test, uint64_t fuel,
                                   BrokenFlags *broken_flags) {
@@ -114,8 +149,7 @@ static void drop_undefined_inputs(Arena *arena, Case *test, uint64_t fuel,
     for (size_t i = 0; i < test->inputs.count; i++) {
         const Input *input = &test->inputs.items[i];
         ArenaMark mark = arena_mark(arena);
-        if (module_find_function(test->module, input->function) &&
-            observation_is_defined(interpret(interpreter, input, &options)))
+        if (applies(test, input) && observation_is_defined(interpret(interpreter, input, &options)))
             test->inputs.items[kept++] = *input;
         arena_rewind(arena, mark);
     }
@@ -126,7 +160,7 @@ static bool add_inputs(Arena *arena, Rng *rng, Case *test, bool synthesizes,
                        const char **skip_reason) {
     uint64_t fuel = synthesizes ? SYNTHESIS_FUEL : GENERATED_FUEL;
     Error error;
-    if (!case_add_models(test, &error)) {
+    if (!(synthesizes ? case_add_wide_models(test, &error) : case_add_models(test, &error))) {
         *skip_reason = arena_strdup(arena, error.message);
         return false;
     }
@@ -136,7 +170,11 @@ static bool add_inputs(Arena *arena, Rng *rng, Case *test, bool synthesizes,
     if (!synthesizes) {
         *skip_reason = "the mutant is undefined or too slow on each input of its seed";
     } else if (test->inputs.count < INPUT_COUNT) {
-        case_synthesize_inputs(test, rng_next(rng), INPUT_COUNT - test->inputs.count, skip_reason);
+        SynthesisRequest request = {rng_next(rng), SYNTHESIZED_COUNT - test->inputs.count,
+                                    .quick = true};
+        SkippedFunctionVec skipped = case_synthesize(test, &request);
+        if (skipped.count)
+            *skip_reason = VEC_LAST(&skipped).skip_reason;
         if (adds_flags)
             drop_undefined_inputs(arena, test, fuel, broken_flags);
     }
@@ -150,7 +188,7 @@ Case *mutate_case(Arena *arena, Rng *rng, const Case *seed, const char **skip_re
         Case *test = case_clone(arena, seed);
         test->models = NULL;
         Function *root = pick_function(arena, rng, test->module);
-        keep_only_callees(arena, root);
+        keep_only_reached(arena, test, root);
         mutate_function(arena, rng, pick_body(rng, root));
         if (add_inputs(arena, rng, test, !has_short_run(arena, seed, root->name), skip_reason))
             return test;

@@ -5,7 +5,7 @@
 #include "ir/case/case.h"
 #include "support/rng.h"
 
-// Whether it defines an externally visible function.
+// Whether it has an entry that reaches nothing unsupported.
 bool case_is_mutable(const Case *seed);
 
 // One function of a mutable seed, with what it calls, after a few random changes. The result has

@@ -14,7 +14,7 @@ typedef struct Mutator {
 
 // An instruction before which a block can be split, more often one in a loop.
 Inst *pick_site(Mutator *mutator);
-// The first site of a block: after its phis and allocas.
+// The first site of a block: after its phis, landing pad and allocas.
 Inst *first_site(Block *block);
 // Parameters and the nearest instructions that dominate the site, in the order of definition.
 ValueVec values_before(Mutator *mutator, const Inst *site);
@@ -29,14 +29,22 @@ void forget_effects(Module *module);
 void change_flags(Mutator *mutator, Inst *site);
 void change_operand(Mutator *mutator, Inst *site);
 void change_operation(Mutator *mutator, Inst *site);
-void change_attributes(Mutator *mutator, Inst *site);
+void change_ordering(Mutator *mutator, Inst *site);
+void freeze_operand(Mutator *mutator, Inst *site);
+void vectorize_operation(Mutator *mutator, Inst *site);
 void change_weights(Mutator *mutator, Inst *site);
 void repeat_access(Mutator *mutator, Inst *site);
+
+// Changes to the attributes of a declaration or of the function's parameters; and to those of a
+// load or a call.
+void change_attributes(Mutator *mutator, Inst *site);
+void change_site_attributes(Mutator *mutator, Inst *site);
 
 // Changes that add blocks.
 void insert_statements(Mutator *mutator, Inst *site);
 void insert_exit(Mutator *mutator, Inst *site);
 void insert_one_input_phi(Mutator *mutator, Inst *site);
+void make_invoke(Mutator *mutator, Inst *site);
 void wrap_block_in_loop(Mutator *mutator, Inst *site);
 void wrap_body_in_loop(Mutator *mutator, Inst *site);
 

@@ -6,7 +6,7 @@ enum { NEAREST = 40, LOOP_WEIGHT = 5 };
 Inst *first_site(Block *block) {
     Inst *site = block_first_non_phi(block);
     FOR_EACH_INST (inst, block)
-        if (inst->op == OP_ALLOCA)
+        if (inst->op == OP_ALLOCA || inst->op == OP_LANDINGPAD)
             site = inst->next;
     return site;
 }
@@ -37,13 +37,21 @@ static Inst *inst_above(const Cfg *cfg, const Inst *inst) {
     return parent == NO_NODE ? NULL : cfg->blocks[parent]->last;
 }
 
+// Whether the instruction has a value in `block`, which it immediately dominates or lies in.
+static bool is_usable(const Inst *inst, const Block *block) {
+    if (inst->op == OP_INVOKE && (inst->blocks[0] != block || block->preds.count > 1))
+        return false;
+    return inst->value.type != type_void() && inst->value.type != type_token();
+}
+
 ValueVec values_before(Mutator *mutator, const Inst *site) {
     FunctionGen *g = &mutator->generator;
     Value *nearest[NEAREST];
     size_t count = 0;
+    const Inst *below = site;
     for (Inst *inst = inst_above(mutator->cfg, site); inst && count < NEAREST;
-         inst = inst_above(mutator->cfg, inst))
-        if (inst->value.type != type_void() && &inst->value != mutator->total)
+         below = inst, inst = inst_above(mutator->cfg, inst))
+        if (is_usable(inst, below->block) && &inst->value != mutator->total)
             nearest[count++] = &inst->value;
     ValueVec values = {0};
     for (size_t i = 0; i < g->function->param_count; i++)
@@ -81,7 +89,8 @@ void forget_effects(Module *module) {
         Function *function = module->functions.items[i];
         if (!function->first)
             continue;
-        function->attributes.flags &= ~(ATTR_WILLRETURN | ATTR_NOUNWIND | ATTR_SPECULATABLE);
+        function->attributes.flags &=
+            ~(ATTR_WILLRETURN | ATTR_NOUNWIND | ATTR_SPECULATABLE | ATTR_NORETURN | ATTR_NOSYNC);
         attributes_set_memory(&function->attributes, memory_everywhere(ACCESS_READ_WRITE));
     }
 }

@@ -30,19 +30,30 @@ static AttributedVec findings_of(const Check *check, const Checked *one) {
                               check->base ? &check->base->verdict : NULL);
 }
 
+static const Program *read_pair(Check *check, const char *after, const Toolchain **pair) {
+    Invocation *call = check->call;
+    Program *before = program_import(call->arena, &check->file, NULL, given_arches(call),
+                                     FUEL_FOR_MAIN, &call->error);
+    *pair = before ? pair_open(call->arena, before, after, &call->error) : NULL;
+    return *pair && program_complete(call->arena, before, pair_after(*pair), &call->error) ? before
+                                                                                           : NULL;
+}
+
 static bool judge_with(Check *check, Oracle *oracle, size_t index) {
     Invocation *call = check->call;
     Checked *one = &check->all[index];
     const char *after = call->options[OPTION_AFTER].text;
     one->toolchain = check->compilers.items[index].toolchain;
     heartbeat_set_stage("reading the file and looking for inputs");
+    if (after)
+        one->program = read_pair(check, after, &one->toolchain);
     // IR means the same to all compilers, and looking for its inputs takes time.
-    one->program = index && check->file.language == LANGUAGE_IR
-                       ? check->all[0].program
-                       : program_read(call->arena, &check->file, one->toolchain, given_arches(call),
-                                      FUEL_FOR_MAIN, &call->error);
-    if (!one->program ||
-        (after && !(one->toolchain = pair_open(call->arena, one->program, after, &call->error))))
+    else if (index && check->file.language == LANGUAGE_IR)
+        one->program = check->all[0].program;
+    else
+        one->program = program_read(call->arena, &check->file, one->toolchain, given_arches(call),
+                                    FUEL_FOR_MAIN, &call->error);
+    if (!one->program)
         return false;
     JudgeRequest request = {one->program, one->toolchain, .isolated = true,
                             .hash_code = check->base};

@@ -2,7 +2,6 @@
 #include "ir/case/case.h"
 
 #include "ir/core/unsupported.h"
-#include "ir/legalize/legalize.h"
 
 #include <string.h>
 
@@ -73,11 +72,6 @@ bool input_is_basic(const Input *input) {
             basic &= value_is_basic(object->pointers.items[k].value);
     }
     return basic;
-}
-
-bool case_legalize(const Case *test, Error *error) {
-    return legalize_module(test->module, error) &&
-           (!test->models || legalize_module(test->models, error));
 }
 
 static InputValue value_clone(Arena *arena, InputValue value) {

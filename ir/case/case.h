@@ -80,10 +80,11 @@ bool function_is_entry(const Function *function);
 // threads, and no compiler may drop it.
 bool global_is_settable(const Global *global);
 
-// An entry that has no input.
+// An entry that has no input, or lacks some.
 typedef struct SkippedFunction {
     const Function *function;
     const char *skip_reason; // what stood in the way most often
+    bool unsupported;        // the reason names a construct; any inputs that it has avoid that
 } SkippedFunction;
 
 typedef VEC(SkippedFunction) SkippedFunctionVec;
@@ -95,9 +96,6 @@ bool is_runtime_function(const char *name);
 // The name of a function or global that the module declares and the runtime does not supply, or
 // NULL. A whole program with one, such as strcmp or stdout, needs the real library and not a model.
 const char *module_foreign_symbol(const Module *module);
-
-// Lowers the module and the models in place, or fails as legalize_module does.
-bool case_legalize(const Case *test, Error *error);
 
 // A deep copy of one input.
 Input input_clone(Arena *arena, const Input *input);

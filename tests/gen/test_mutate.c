@@ -28,7 +28,7 @@ TEST(a_corpus_is_sorted_and_names_what_it_skips) {
     put(arena, &folder, "a é.ll", usable);
     put(arena, &folder, "notes.txt", "not IR");
     put(arena, &folder, "x.ll", "garbage");
-    put(arena, &folder, "y.ll", "define <4 x i32> @f(<4 x i32> %v) {\n  ret <4 x i32> %v\n}\n");
+    put(arena, &folder, "y.ll", "define fp128 @f(fp128 %v) {\n  ret fp128 %v\n}\n");
     put(arena, &folder, "z.ll", "@g = global i32 0\n");
     Corpus corpus;
     bool loaded = corpus_load(arena, folder.path, &corpus, &error);
@@ -41,7 +41,7 @@ TEST(a_corpus_is_sorted_and_names_what_it_skips) {
     assert_true(has_suffix(corpus.seeds.items[2].path, "/c.ll"));
     assert_int_equal(corpus.skipped.count, 3);
     assert_contains(corpus.skipped.items[0], "x.ll");
-    assert_contains(corpus.skipped.items[1], "vector type");
+    assert_contains(corpus.skipped.items[1], "fp128");
     assert_contains(corpus.skipped.items[2], "z.ll: defines no externally visible function");
 }
 

@@ -12,7 +12,7 @@ enum { INPUT_COUNT = 64, SEED_COUNT = 2 };
 
 static bool is_exposed(Arena *arena, const char *before, const char *after, uint64_t seed) {
     Case *test = parse_case(arena, before);
-    case_synthesize_inputs(test, seed, INPUT_COUNT, NULL);
+    case_synthesize(test, &(SynthesisRequest){seed, .per_function = INPUT_COUNT});
     assert_in_range(test->inputs.count, 1, INPUT_COUNT);
     Interpreter *original = interpreter_new(arena, test->module, test->models);
     Interpreter *changed = interpreter_new(arena, parse_module(arena, after), test->models);
@@ -79,7 +79,7 @@ TEST(further_pairs_are_judged_rightly) {
 
 TEST(objects_grow_to_fit) {
     Case *test = parse_case(arena, read_text(arena, "cases/cost/long-walk.ll"));
-    case_synthesize_inputs(test, 1, 4, NULL);
+    case_synthesize(test, &(SynthesisRequest){1, .per_function = 4});
     assert_int_equal(test->inputs.count, 4);
     for (size_t i = 0; i < test->inputs.count; i++) {
         const Input *input = &test->inputs.items[i];
@@ -94,8 +94,8 @@ TEST(the_skip_reason_is_named) {
                                    "  ret i32 %q\n"
                                    "}\n"
                                    "define internal void @g() {\n  ret void\n}");
-    const char *skip_reason = NULL;
-    case_synthesize_inputs(test, 1, 4, &skip_reason);
+    const char *skip_reason =
+        case_synthesize(test, &(SynthesisRequest){1, .per_function = 4}).items[0].skip_reason;
     assert_int_equal(test->inputs.count, 0);
     assert_contains(skip_reason, "division by zero, in @f: %q = udiv");
 }
@@ -104,7 +104,7 @@ TEST(each_function_without_an_input_has_its_own_skip_reason) {
     Case *test = parse_case(arena, "define void @f() {\n  unreachable\n}\n"
                                    "define void @g() {\n  ret void\n}\n"
                                    "define void @h() {\n  store i8 0, ptr null\n  ret void\n}");
-    SkippedFunctionVec skipped = case_synthesize_inputs(test, 1, 4, NULL);
+    SkippedFunctionVec skipped = case_synthesize(test, &(SynthesisRequest){1, .per_function = 4});
     assert_int_equal(skipped.count, 2);
     assert_string_equal(skipped.items[0].function->name, "f");
     assert_contains(skipped.items[0].skip_reason, "unreachable");
@@ -124,7 +124,7 @@ TEST(globals_behind_initializers_are_set_up) {
                                    "  %q = udiv i32 %x, %divisor\n"
                                    "  ret i32 %q\n"
                                    "}");
-    assert_int_equal(case_synthesize_inputs(test, 1, 4, NULL).count, 0);
+    assert_int_equal(case_synthesize(test, &(SynthesisRequest){1, .per_function = 4}).count, 0);
     assert_int_equal(test->inputs.count, 4);
 }
 

@@ -21,8 +21,8 @@ expect 2 loopfuzz check before.ll --after renamed.ll
 has err '@f is not defined'
 expect 2 loopfuzz check before.ll --after retyped.ll
 has err '@f has another type'
-expect 2 loopfuzz check before.ll --after calls.ll
-has err '@h is a new declaration'
+# A call that only the second file has is a finding, though.
+expect 1 loopfuzz check before.ll --after calls.ll
 
 # The second file reads before the call. That is wrong, unless some promise allows it.
 reordered() {

@@ -1,7 +1,6 @@
 #include "runners/toolchain/pair/pair.h"
 
 #include "ir/core/unsupported.h"
-#include "ir/legalize/legalize.h"
 #include "ir/llvm/import.h"
 #include "support/file.h"
 
@@ -10,44 +9,53 @@ typedef struct Pair {
     const Module *after;
 } Pair;
 
-static bool functions_match(const Module *before, const Module *after, Error *error) {
+static bool is_defined(const Function *function) {
+    return function->first || (function->unsupported && function->unsupported->defined);
+}
+
+static bool has_lost_type(const Unsupported *mark) {
+    return mark && mark->type_lost;
+}
+
+// A compiler may drop its copy of a definition and use the one that lies elsewhere.
+static const Unsupported *mark_dropped(Arena *arena, const char *name) {
+    return unsupported_new(
+        arena, name, arena_printf(arena, "a definition that only the original has: @%s", name));
+}
+
+static bool functions_match(const Module *before, Module *after, Error *error) {
     for (size_t i = 0; i < before->functions.count; i++) {
         const Function *function = before->functions.items[i];
-        const Function *other = module_find_function(after, function->name);
-        if (function->internal)
-            continue;
-        if (function->first && (!other || !other->first || other->internal))
+        Function *other = module_find_function(after, function->name);
+        if (function_is_entry(function) && (!other || !is_defined(other) || other->internal))
             return error_set(error, ERROR_INPUT, "@%s is not defined and visible", function->name);
-        if (other && !same_signature(function, other))
+        if (other && is_defined(function) && !is_defined(other))
+            other->unsupported = mark_dropped(after->arena, function->name);
+        if (!other || function->internal)
+            continue;
+        if (!same_signature(function, other) && !has_lost_type(function->unsupported) &&
+            !has_lost_type(other->unsupported))
             return error_set(error, ERROR_INPUT, "@%s has another type", function->name);
-        if (other && other->first && !function->first)
+        if (is_defined(other) && !is_defined(function))
             return error_set(error, ERROR_INPUT, "@%s is defined, not declared", function->name);
-    }
-    for (size_t i = 0; i < after->functions.count; i++) {
-        const Function *function = after->functions.items[i];
-        const Function *other = module_find_function(before, function->name);
-        if (!function->first && !is_runtime_function(function->name) && (!other || other->first))
-            return error_set(error, ERROR_INPUT, "@%s is a new declaration", function->name);
     }
     return true;
 }
 
-static bool globals_match(const Module *before, const Module *after, Error *error) {
+static bool globals_match(const Module *before, Module *after, Error *error) {
     for (size_t i = 0; i < before->globals.count; i++) {
         const Global *global = before->globals.items[i];
         const char *name = global->value.name;
-        const Global *other = module_find_global(after, name);
-        if (global->internal || (global->declared && !other))
+        Global *other = module_find_global(after, name);
+        bool may_go = global->internal || linkage_is_discardable(global->linkage);
+        if (may_go && other && other->declared && !global->declared && !other->unsupported)
+            other->unsupported = mark_dropped(after->arena, name);
+        if (may_go || global->unsupported ||
+            (other ? other->unsupported != NULL : global->declared))
             continue;
         if (!other || other->internal || other->declared != global->declared ||
             other->memory_type->size != global->memory_type->size)
             return error_set(error, ERROR_INPUT, "@%s is missing or has another size", name);
-    }
-    for (size_t i = 0; i < after->globals.count; i++) {
-        const Global *global = after->globals.items[i];
-        const Global *other = module_find_global(before, global->value.name);
-        if (global->declared && (!other || !other->declared))
-            return error_set(error, ERROR_INPUT, "@%s is a new declaration", global->value.name);
     }
     return true;
 }
@@ -81,7 +89,7 @@ const Toolchain *pair_open(Arena *arena, const Program *before, const char *path
                         : NULL;
     if (!after)
         return NULL;
-    if (!(module_check_layout(after, error) && legalize_module(after, error))) {
+    if (!module_check_layout(after, error)) {
         error_prefix(error, "%s", path);
         return NULL;
     }
@@ -94,4 +102,8 @@ const Toolchain *pair_open(Arena *arena, const Program *before, const char *path
     Pair *pair = NEW(arena, Pair);
     *pair = (Pair){{&ops, path, path, .arches = ALL_ARCHES, .in_process = true}, after};
     return &pair->toolchain;
+}
+
+const Module *pair_after(const Toolchain *pair) {
+    return ((const Pair *)pair)->after;
 }
