@@ -210,7 +210,7 @@ static bool events_match(const ObservationDiff *comparison) {
 
 static bool no_call_is_speculated(const ObservationDiff *comparison) {
     const Observation *expected = comparison->expected, *actual = comparison->actual;
-    if (!actual->opaque_calls.count || comparison->expected_is_cut)
+    if (!actual->opaque_calls.count || expected->has_endless_calls)
         return true;
     Map made = {.arena = comparison->scratch};
     for (size_t i = 0; i < expected->opaque_calls.count; i++)
@@ -228,6 +228,49 @@ static bool no_call_is_speculated(const ObservationDiff *comparison) {
     return true;
 }
 
+static bool read_matches(const ForeignRead *wanted, const ThreadLog *actual, uint64_t *offset) {
+    const ForeignRead *found = NULL;
+    for (size_t i = 0; i < actual->reads.count; i++)
+        if (actual->reads.items[i].turn == wanted->turn &&
+            actual->reads.items[i].place == wanted->place)
+            found = &actual->reads.items[i];
+    for (*offset = 0; *offset < wanted->size; ++*offset) {
+        uint64_t at = *offset;
+        uint8_t wrong = !found || at >= found->size
+                            ? 0xff
+                            : (wanted->bytes[at] ^ found->bytes[at]) & found->known[at];
+        if (wrong & wanted->known[at])
+            return false;
+    }
+    return true;
+}
+
+static bool releases_match(const ObservationDiff *comparison) {
+    const ThreadLog *expected = &comparison->expected->other_thread;
+    if (!comparison->actual->interpreted || comparison->expected->ending == ENDED_NEVER ||
+        comparison->expected->ending == ENDED_HALT || comparison->actual_is_cut)
+        return true;
+    for (size_t i = 0; i < expected->reads.count; i++) {
+        uint64_t offset;
+        if (read_matches(&expected->reads.items[i], &comparison->actual->other_thread, &offset))
+            continue;
+        strbuf_printf(comparison->difference,
+                      "the release at atomic access %u does not show another thread the byte at "
+                      "offset %" PRIu64 " that it should",
+                      expected->reads.items[i].turn, offset);
+        return false;
+    }
+    return true;
+}
+
+// An optimizer may merge or drop atomic accesses, and the other thread's turns then fit no more.
+// But it may not wait for ever for a change that comes.
+static bool met_other_thread_elsewhere(const Observation *expected, const Observation *actual) {
+    return actual->interpreted && expected->other_thread.order != actual->other_thread.order &&
+           actual->ending != ENDED_UNDEFINED &&
+           (actual->ending != ENDED_NEVER || expected->ending == ENDED_NEVER);
+}
+
 // Optimizers merge guards into earlier ones and add none, so two runs that fail at their Nth stand
 // at the same point.
 static bool may_have_deoptimized_early(const Observation *expected, const Observation *actual) {
@@ -237,7 +280,8 @@ static bool may_have_deoptimized_early(const Observation *expected, const Observ
 
 bool observation_refines(const Observation *expected, const Observation *actual,
                          StrBuf *difference) {
-    if (actual->ending == ENDED_INDETERMINATE || actual->ending == ENDED_UNSUPPORTED)
+    if (actual->ending == ENDED_INDETERMINATE || actual->ending == ENDED_UNSUPPORTED ||
+        met_other_thread_elsewhere(expected, actual))
         return true;
     Arena scratch = {0};
     StrBuf unwanted = {.arena = &scratch};
@@ -253,7 +297,7 @@ bool observation_refines(const Observation *expected, const Observation *actual,
     bool refines = (left_early || endings_match(&comparison)) && outputs_match(&comparison) &&
                    (left_early || memories_match(&comparison)) &&
                    error_numbers_match(&comparison) && events_match(&comparison) &&
-                   no_call_is_speculated(&comparison);
+                   releases_match(&comparison) && no_call_is_speculated(&comparison);
     arena_free(&scratch);
     return refines;
 }

@@ -71,6 +71,28 @@ typedef struct ObservedObject {
     bool freed;
 } ObservedObject;
 
+// A byte that another thread stored. `turn` counts the run's atomic accesses to shared memory, and
+// `place` names an object alike in all builds.
+typedef struct ForeignWrite {
+    uint32_t turn;
+    bool at_acquire; // and not to the location of that access
+    uint64_t place, offset;
+    uint8_t byte;
+} ForeignWrite;
+
+// The first bytes of an object, as another thread saw them after a release.
+typedef struct ForeignRead {
+    uint32_t turn;
+    uint64_t place, size;
+    uint8_t *bytes, *known;
+} ForeignRead;
+
+typedef struct ThreadLog {
+    uint64_t order; // a hash of the locations of the turns
+    VEC(ForeignWrite) writes;
+    VEC(ForeignRead) reads;
+} ThreadLog;
+
 typedef struct Observation {
     bool interpreted; // machine code shows no volatile accesses, and raw addresses for pointers
     // Machine code in the bare executor cannot repeat this run, or cannot be compared with it.
@@ -86,7 +108,9 @@ typedef struct Observation {
     VEC(ObservedObject) objects;
     ObservedBytes error_number; // interpreter only: errno after a return
     VEC(Event) events;
-    bool has_endless_events; // with ENDED_NEVER: `events` and `output` are only the first
+    // With ENDED_NEVER: `events` and `output`, or `opaque_calls`, are only the first.
+    bool has_endless_events, has_endless_calls;
+    ThreadLog other_thread;
     // Interpreter only: the guards and widenable conditions that the run met, and whether it halted
     // by deoptimizing. An optimizer may make a guard fail early.
     uint64_t guards;

@@ -20,7 +20,8 @@ static void report(const InterpRun *run, unsigned broken_flags, const Block *tar
     execution.target = target;
     for (size_t i = 0; i < COUNT_OF(execution.operands); i++)
         execution.operands[i] = operand_value(run, registers, step->operands[i])->bits;
-    if (step->op == OP_LOAD || step->op == OP_STORE) {
+    if (step->op == OP_LOAD || step->op == OP_STORE || step->op == OP_ATOMICRMW ||
+        step->op == OP_CMPXCHG) {
         const MemoryObject *object =
             object_of(run, operand_value(run, registers, step->operands[step->op == OP_STORE]));
         execution.object = object ? object->value : NULL;

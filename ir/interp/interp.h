@@ -47,6 +47,9 @@ typedef struct InterpOptions {
     // The module is an optimizer's output, where a read that breaks noalias or a TBAA tag gives
     // poison and is not undefined behaviour.
     bool optimized;
+    // With `optimized`: the original's run of the input, whose other thread is replayed. Without
+    // it, a run that meets that thread is indeterminate.
+    const Observation *expected;
     void (*on_execute)(void *context, const Execution *execution); // may be NULL
     void *context;
     Demand *demands; // if not NULL, receives one for each of the input's objects

@@ -106,6 +106,7 @@ static void link_function(LinkedModule *linked, const Function *function) {
         routine->code = decode_function(&linked->interpreter->code, linked, function);
         routine->library = LIBRARY_NONE;
         routine->is_model = function->module != linked->interpreter->module;
+        linked->interpreter->value_count += routine->is_model ? 0 : routine->code.value_count;
         // A declaration that has been through C has lost the attribute; its model has not.
         routine->is_opaque = routine->is_model && !function->internal &&
                              !function_has(routine->function, ATTR_SPECULATABLE) &&

@@ -24,7 +24,7 @@ static void observe_pointer(Observer *observer, ObservedBytes *seen, uint64_t of
                             const Scalar *address) {
     const MemoryObject *object = object_of(observer->run, address);
     uint32_t slot = address->from.slot;
-    if (!object || object->freed)
+    if (!object || (object->freed && !observer->run->optimized))
         return;
     if (observer->indices[slot] == NOT_OBSERVED) {
         if (object->heap)
@@ -188,6 +188,19 @@ static void observe_errno(Observer *observer) {
                                      .bytes = arena_alloc(observer->arena, sizeof(int32_t))};
 }
 
+static ThreadLog copy_thread_log(Arena *arena, const ThreadLog *log) {
+    ThreadLog copy = {.order = log->order};
+    for (size_t i = 0; i < log->writes.count; i++)
+        VEC_PUSH(arena, &copy.writes, log->writes.items[i]);
+    for (size_t i = 0; i < log->reads.count; i++) {
+        ForeignRead read = log->reads.items[i];
+        read.bytes = arena_copy(arena, read.bytes, read.size);
+        read.known = arena_copy(arena, read.known, read.size);
+        VEC_PUSH(arena, &copy.reads, read);
+    }
+    return copy;
+}
+
 static bool needs_interpreter(const InterpRun *run) {
     const ComputeState *values = &run->values;
     const Type *type = run->result_type;
@@ -212,17 +225,21 @@ static const char *describe_stop(const InterpRun *run, Arena *arena) {
 Observation *observe(InterpRun *run, const Input *input) {
     Arena *arena = run->interpreter->arena;
     Observation *seen = NEW(arena, Observation);
-    *seen = (Observation){.interpreted = true,
-                          .needs_interpreter = needs_interpreter(run),
-                          .guards = run->control.guards,
-                          .failed_guard = run->control.failed_guard,
-                          .ending = run->ending,
-                          .violation = run->violation,
-                          .copied_volatile = run->copied_volatile,
-                          .output = arena_strndup(arena, run->output.data, run->output.length),
-                          .output_size = run->output.length,
-                          .steps = run->options->fuel - run->fuel,
-                          .memory_used = run->allocated + run->register_capacity * sizeof(Scalar)};
+    *seen =
+        (Observation){.interpreted = true,
+                      .needs_interpreter = needs_interpreter(run),
+                      .guards = run->control.guards,
+                      .failed_guard = run->control.failed_guard,
+                      .has_endless_events = run->ending == ENDED_NEVER && run->control.lost_events,
+                      .has_endless_calls = run->ending == ENDED_NEVER && run->control.lost_calls,
+                      .other_thread = copy_thread_log(arena, &run->control.threads.log),
+                      .ending = run->ending,
+                      .violation = run->violation,
+                      .copied_volatile = run->copied_volatile,
+                      .output = arena_strndup(arena, run->output.data, run->output.length),
+                      .output_size = run->output.length,
+                      .steps = run->options->fuel - run->fuel,
+                      .memory_used = run->allocated + run->register_capacity * sizeof(Scalar)};
     if (!observation_is_defined(seen) || run->reason)
         seen->detail = describe_stop(run, arena);
     if (!observation_is_defined(seen) && seen->ending != ENDED_OUT_OF_FUEL)

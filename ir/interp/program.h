@@ -46,6 +46,7 @@ struct Interpreter {
     const uint32_t *model_slots; // of the models' globals, by id
     Map globals_by_name;         // those that are not internal
     CodePool code;
+    uint64_t value_count;      // in the functions of the tested module
     VEC(const TbaaTag *) tags; // NULL, then each distinct tag
 };
 

@@ -33,6 +33,7 @@ static bool start(InterpRun *run, const Input *input) {
         return undefined(run, "the input's function is not defined");
     if (!objects_initialize(run, input) || !pass_arguments(run, routine->function, input))
         return false;
+    threads_start(run);
     if (!call_enter(run, routine))
         return false;
     continue_at(run, routine->code.steps);
@@ -48,31 +49,92 @@ static bool is_inside_speculatable_call(const InterpRun *run) {
     return false;
 }
 
-Observation *interpret(Interpreter *interpreter, const Input *input, const InterpOptions *options) {
-    Arena arena = {0};
-    InterpRun run = {
+static void run_open(InterpRun *run, Arena *arena, const Interpreter *interpreter,
+                     const Input *input, const InterpOptions *options) {
+    *run = (InterpRun){
         .interpreter = interpreter,
         .options = options,
         .optimized = options->optimized,
-        .arena = &arena,
+        .arena = arena,
         .fuel = options->fuel,
-        .transfer = arena_alloc_raw(&arena, interpreter->code.widest_transfer * sizeof(Scalar)),
+        .transfer = arena_alloc_raw(arena, interpreter->code.widest_transfer * sizeof(Scalar)),
         .values = values_start(&interpreter->code, input),
-        .transitions = {.arena = &arena},
-        .opaque_hashes = {.arena = &arena},
-        .output = {.arena = &arena}};
-    VEC_PUSH(&arena, &run.scopes, (Scope){0});
-    VEC_PUSH(&arena, &run.histories, (History){0});
+        .transitions = {.arena = arena},
+        .opaque_hashes = {.arena = arena},
+        .output = {.arena = arena}};
+    VEC_PUSH(arena, &run->scopes, (Scope){0});
+    VEC_PUSH(arena, &run->histories, (History){0});
     for (size_t i = 0; options->demands && i < input->objects.count; i++)
         options->demands[i] = (Demand){0};
-    if (start(&run, input) && run_steps(&run))
-        stop(&run, ENDED_OUT_OF_FUEL, "too many steps");
+}
+
+static void run_close(InterpRun *run) {
+    arena_free(&run->text_arena);
+    arena_free(run->arena);
+}
+
+// Ends a run that has taken `steps`, and returns whether it is endless.
+static bool give_up(InterpRun *run, uint64_t steps) {
+    const InterpOptions *options = run->options;
+    const DecodedInst *step = run->step;
+    InterpOptions silent = *options;
+    silent.on_execute = NULL;
+    run->options = &silent;
+    run->reporting = false;
+    bool endless = prove_endless(run, steps);
+    run->options = options;
+    run->fuel = options->fuel - steps;
+    if (!endless) {
+        run->step = step;
+        run->result_type = NULL;
+        stop(run, ENDED_OUT_OF_FUEL, "too many steps");
+    }
+    return endless;
+}
+
+// A proof that fails spoils its run, so this one gets a run of its own.
+static bool is_endless_after(const InterpRun *original, const Input *input, uint64_t steps) {
+    InterpOptions options = *original->options;
+    options.fuel = steps;
+    options.on_execute = NULL;
+    options.demands = NULL;
+    Arena arena = {0};
+    InterpRun run;
+    run_open(&run, &arena, original->interpreter, input, &options);
+    bool endless = start(&run, input) && run_steps(&run) && give_up(&run, steps);
+    run_close(&run);
+    return endless;
+}
+
+// Most endless loops show early, which saves the rest of the fuel. Few runs that end get that far.
+static void run_to_end(InterpRun *run, const Input *input) {
+    uint64_t fuel = run->fuel, early = 1024 + 64 * run->interpreter->value_count;
+    if (fuel > 4 * early) {
+        run->fuel = early;
+        bool going = run_steps(run);
+        if (going && is_endless_after(run, input, early)) {
+            give_up(run, early);
+            return;
+        }
+        run->fuel += fuel - early;
+        if (!going)
+            return;
+    }
+    if (run_steps(run))
+        give_up(run, fuel);
+}
+
+Observation *interpret(Interpreter *interpreter, const Input *input, const InterpOptions *options) {
+    Arena arena = {0};
+    InterpRun run;
+    run_open(&run, &arena, interpreter, input, options);
+    if (start(&run, input))
+        run_to_end(&run, input);
     if (run.optimized && run.ending == ENDED_UNDEFINED && is_inside_speculatable_call(&run))
         run.ending = ENDED_INDETERMINATE;
     if (run.copied_volatile && choice_stopping_store(input->choices))
         stop(&run, ENDED_INDETERMINATE, "a volatile copy may be any number of stores");
     Observation *seen = observe(&run, input);
-    arena_free(&run.text_arena);
-    arena_free(&arena);
+    run_close(&run);
     return seen;
 }

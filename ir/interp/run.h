@@ -46,8 +46,9 @@ typedef struct MemoryObject {
     const Value *value;       // its global or alloca, if any
     const InputObject *given; // if the input has it
     Exposure exposure;
-    uint64_t place; // names it alike in all builds; 0 if nothing does
-    Demand *demand; // for an input's object, if the caller asks
+    uint64_t place;   // names it alike in all builds; 0 if nothing does
+    uint8_t *sharing; // in an original, if another thread may touch it: see threads.c
+    Demand *demand;   // for an input's object, if the caller asks
     // These are made when first needed, for `capacity` bytes.
     uint64_t capacity;
     Provenance *origins;      // of the address whose head is in each group of eight bytes
@@ -257,9 +258,14 @@ void attributes_leave(InterpRun *run, const Frame *frame);
 bool execute_control(InterpRun *run);
 // Makes `next`, a step of the innermost call, the next to execute.
 void continue_at(InterpRun *run, const DecodedInst *next);
+// At a side effect. Returns whether it is to be recorded.
+bool note_progress(InterpRun *run);
 bool record_event(InterpRun *run, Event event);
 // After the event of a volatile store, which may be the program's last.
 bool volatile_stored(InterpRun *run);
+// At each access, within bounds, to an object that has `sharing`.
+bool threads_note_access(InterpRun *run, MemoryObject *object, uint64_t offset, uint64_t size,
+                         bool write);
 
 // observe.c
 Observation *observe(InterpRun *run, const Input *input);

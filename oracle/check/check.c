@@ -113,6 +113,7 @@ static CheckResult interpret_ir(Arena *arena, const CheckRequest *request, const
         // C has no poison arguments, exceptions or endless loops, so it promises nothing for them.
         if (build->as_c && !reference->is_executable.items[i])
             continue;
+        options.expected = reference->expected.items[i];
         const Observation *seen = interpret(interpreter, &reference->inputs.items[i], &options);
         result.fates[i] = fate_of_unfinished(arena, reference->expected.items[i], seen);
         if (!result.fates[i].why_not.reason)

@@ -1,6 +1,7 @@
 #include "tests/interp/sections.h"
 
 #include "gen/models/models.h"
+#include "support/strbuf.h"
 #include "tests/common/test.h"
 
 #include <string.h>
@@ -26,4 +27,20 @@ Case *parse_case(Arena *arena, const char *text) {
     if (!case_add_wide_models(test, &error))
         fail_msg("%s", error.message);
     return test;
+}
+
+const char *side_of(Arena *arena, const char *text, char dropped) {
+    StrBuf side = {.arena = arena};
+    for (const char *line = text, *end; *line; line = end + (*end != '\0')) {
+        end = strchrnul(line, '\n');
+        const char *start = line + (*line == '-' || *line == '+');
+        if (*line != dropped)
+            strbuf_printf(&side, "%.*s\n", (int)(end - start), start);
+    }
+    return side.data;
+}
+
+const char *labelled_line(Arena *arena, const char *text, const char *label) {
+    const char *at = strstr(text, label);
+    return at ? arena_strndup(arena, at + strlen(label), strcspn(at + strlen(label), "\n")) : NULL;
 }

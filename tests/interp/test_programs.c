@@ -5,16 +5,10 @@
 
 #include <string.h>
 
-// The rest of the line that starts with `label`, or NULL.
-static const char *expectation(Arena *arena, const char *text, const char *label) {
-    const char *at = strstr(text, label);
-    return at ? arena_strndup(arena, at + strlen(label), strcspn(at + strlen(label), "\n")) : NULL;
-}
-
 static bool runs_as_expected(Arena *arena, const TextSection *section, bool optimized) {
-    const char *wanted = optimized ? expectation(arena, section->text, "; optimized: ") : NULL;
+    const char *wanted = optimized ? labelled_line(arena, section->text, "; optimized: ") : NULL;
     if (!wanted)
-        wanted = expectation(arena, section->text, "; expect: ");
+        wanted = labelled_line(arena, section->text, "; expect: ");
     const Case *test = parse_case(arena, section->text);
     const Observation *seen =
         interpret(interpreter_new(arena, test->module, test->models), &(Input){.function = "f"},

@@ -56,18 +56,6 @@ TEST(sample_pairs_are_judged_rightly) {
     assert_int_equal(misjudged, 0);
 }
 
-// The text without the lines that start with `dropped`, and without the other side's signs.
-static const char *side_of(Arena *arena, const char *text, char dropped) {
-    StrBuf side = {.arena = arena};
-    for (const char *line = text, *end; *line; line = end + (*end != '\0')) {
-        end = strchrnul(line, '\n');
-        const char *start = line + (*line == '-' || *line == '+');
-        if (*line != dropped)
-            strbuf_printf(&side, "%.*s\n", (int)(end - start), start);
-    }
-    return side.data;
-}
-
 TEST(further_pairs_are_judged_rightly) {
     SectionVec pairs = read_sections(arena, "interp/pairs.txt");
     size_t misjudged = 0;

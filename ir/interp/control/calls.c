@@ -5,7 +5,15 @@
 // With eight bytes for each value, an estimate of an unoptimized frame.
 enum { FRAME_OVERHEAD = 64 };
 
+bool note_progress(InterpRun *run) {
+    run->control.progressed = true;
+    run->control.lost_events |= run->control.widened;
+    return !run->control.widened;
+}
+
 bool record_event(InterpRun *run, Event event) {
+    if (!note_progress(run))
+        return true;
     if (!charge(run, 4 * sizeof event))
         return false;
     VEC_PUSH(run->arena, &run->events, event);
@@ -17,6 +25,10 @@ static bool record_opaque_call(InterpRun *run, const Routine *routine, size_t wo
     uint64_t hash = routine->name_hash;
     for (size_t i = 0; i < words; i++) {
         const Scalar *argument = &run->transfer[i];
+        if (argument->unknown && run->control.widened) {
+            run->control.lost_calls = true;
+            return true;
+        }
         if (argument->unknown) {
             bool introduced = run->optimized && argument->definedness == POISON;
             return stop(run, introduced ? ENDED_UNDEFINED : ENDED_INDETERMINATE,
@@ -131,6 +143,8 @@ static bool finish_call(InterpRun *run) {
         return stop(run, ENDED_RETURN, NULL);
     }
     copy_value(run, type, step_result(run), run->transfer);
+    if (run->step->flags & FAST_MATH_FLAGS)
+        fast_math_apply(run, run->step->flags, type, step_result(run));
     if (run->step->op == OP_INVOKE)
         follow_edge(run, &run->step->edges[0]);
     else
@@ -193,7 +207,7 @@ bool execute_call(InterpRun *run) {
         words += copy_value(run, inst_operand(step->inst, i)->type, run->transfer + words,
                             step_operand(run, i));
     if (callee->library == LIBRARY_loopfuzz_unwind)
-        return unwind(run);
+        return call_enter(run, callee) && unwind(run);
     if (callee->library == LIBRARY_loopfuzz_hang)
         return hang(run, "a call never returns");
     if (callee->library)

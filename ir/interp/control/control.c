@@ -34,9 +34,16 @@ bool execute_control(InterpRun *run) {
         return execute_va_arg(run);
     case OP_VA_COPY:
         return execute_va_copy(run);
-    case OP_VA_END:
-    case OP_SIDEEFFECT:
+    case OP_LOAD:
+    case OP_STORE:
+    case OP_ATOMICRMW:
+    case OP_CMPXCHG:
     case OP_FENCE:
+        return execute_atomic(run);
+    case OP_SIDEEFFECT:
+        run->control.progressed = true;
+        return true;
+    case OP_VA_END:
         return true;
     default:
         return unsupported(run, "unsupported: operation");

@@ -35,6 +35,23 @@ bool stop_without_return(InterpRun *run, Ending ending, const char *reason);
 bool hang(InterpRun *run, const char *reason);
 bool execute_guard(InterpRun *run);
 
+// endless.c
+// Goes on with a run that has taken `steps`. If it can never end, gives it its ending and returns
+// true. Either way its state is spoilt, but for what it has recorded.
+bool prove_endless(InterpRun *run, uint64_t steps);
+
+// atomics.c
+// A fence, or an access that is at least monotonic.
+bool execute_atomic(InterpRun *run);
+
+// threads.c
+void threads_start(InterpRun *run);
+// Before the current step, an atomic access or, without `address`, a fence. Sets `shared` if the
+// other thread takes part, which the next two require.
+bool threads_meet(InterpRun *run, const Scalar *address, bool *shared);
+void threads_acquire(InterpRun *run);
+void threads_release(InterpRun *run);
+
 // varargs.c
 bool execute_va_start(InterpRun *run);
 bool execute_va_arg(InterpRun *run);

@@ -39,7 +39,8 @@ bool hang(InterpRun *run, const char *reason) {
 
 bool volatile_stored(InterpRun *run) {
     unsigned last = choice_stopping_store(run->values.choices);
-    if (VEC_LAST(&run->frames).routine->is_model || ++run->control.volatile_stores != last)
+    if (run->step->op != OP_STORE || VEC_LAST(&run->frames).routine->is_model ||
+        ++run->control.volatile_stores != last)
         return true;
     return stop_without_return(run, ENDED_HALT, "a volatile store stops the program");
 }

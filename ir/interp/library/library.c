@@ -46,7 +46,7 @@ bool copy_memory(InterpRun *run, Opcode op, Scalar to, Scalar from, uint64_t siz
 static bool call_log(LibraryCall *call) {
     InterpRun *run = call->run;
     const Scalar *x = call->arguments;
-    return require_number(run, &x[0]) && require_number(run, &x[1]) &&
+    return (run->control.widened || (require_number(run, &x[0]) && require_number(run, &x[1]))) &&
            check_side_effect_allowed(run) &&
            record_event(run, (Event){.kind = EVENT_CALL, .subject = x[0].bits, .value = x[1].bits});
 }

@@ -1,5 +1,8 @@
 // Arithmetic of the C library, with errno and the rounding mode.
+#include "ir/core/call.h"
 #include "ir/interp/library/library.h"
+
+#include <errno.h>
 
 bool call_integer_function(LibraryCall *call) {
     const Function *function = VEC_LAST(&call->run->frames).routine->function;
@@ -43,10 +46,96 @@ static bool locate_errno(InterpRun *run, Scalar *address) {
     return true;
 }
 
-bool call_environment(LibraryCall *call) {
-    return locate_errno(call->run, &call->result);
+// <fenv.h> numbers the modes in one of these two ways, which share only the 0.
+static bool set_rounding(LibraryCall *call) {
+    static const struct {
+        uint64_t numbers[2];
+        RoundingMode mode;
+    } modes[] = {{{0, 0}, ROUND_TO_NEAREST},
+                 {{1, 0xc00}, ROUND_TOWARD_ZERO},
+                 {{2, 0x400}, ROUND_DOWNWARD},
+                 {{3, 0x800}, ROUND_UPWARD}};
+    InterpRun *run = call->run;
+    const Scalar *number = call->arguments;
+    if (!require_number(run, number))
+        return false;
+    for (size_t i = 0; i < COUNT_OF(modes); i++) {
+        if (number->bits != modes[i].numbers[0] && number->bits != modes[i].numbers[1])
+            continue;
+        run->values.rounding = run->control.named_rounding = modes[i].mode;
+        run->values.used_rounding = true;
+        run->control.rounding_number = (uint32_t)number->bits;
+        return true;
+    }
+    call->result = scalar_unknown(32);
+    return true;
 }
 
+bool call_environment(LibraryCall *call) {
+    InterpRun *run = call->run;
+    if (call->id == LIBRARY___errno_location)
+        return locate_errno(run, &call->result);
+    if (call->id == LIBRARY_fesetround)
+        return set_rounding(call);
+    if (run->values.rounding != ROUND_TO_NEAREST)
+        call->result = run->values.rounding == run->control.named_rounding
+                           ? (Scalar){.bits = run->control.rounding_number}
+                           : scalar_unknown(32);
+    return true;
+}
+
+enum { NAN_CLASSES = FPCLASS_QUIET_NAN | FPCLASS_SIGNALLING_NAN };
+enum { NORMAL_CLASSES = FPCLASS_NORMAL | FPCLASS_NEGATIVE_NORMAL };
+enum { INFINITE_CLASSES = FPCLASS_INFINITY | FPCLASS_NEGATIVE_INFINITY };
+
+// The classes of results that may come with an error.
+static unsigned error_classes(Opcode op) {
+    switch (op) {
+    case OP_SQRT:
+    case OP_FREM:
+    case OP_SIN:
+    case OP_COS:
+    case OP_TAN:
+    case OP_ASIN:
+    case OP_ACOS:
+        return NAN_CLASSES;
+    case OP_LOG:
+    case OP_LOG2:
+    case OP_LOG10:
+        return NAN_CLASSES | INFINITE_CLASSES;
+    case OP_POW:
+    case OP_EXP:
+    case OP_EXP2:
+    case OP_EXP10:
+    case OP_LDEXP:
+    case OP_SINH:
+    case OP_COSH:
+    case OP_ATAN2:
+        return ~(unsigned)NORMAL_CLASSES;
+    default:
+        return 0;
+    }
+}
+
+// A NaN made of numbers is a domain error. After what may be a range error errno is unknown, since
+// optimizers drop those, as when pow(x, 2) becomes x * x.
 bool call_maths(LibraryCall *call) {
-    return unsupported(call->run, "unsupported: a maths function");
+    InterpRun *run = call->run;
+    const Function *function = VEC_LAST(&run->frames).routine->function;
+    const Type *type = function->return_type;
+    Opcode op = library_opcode(call->id);
+    compute_call(run, op, call->arguments, &call->result);
+    unsigned result = real_classes(&call->result, type), given = 0;
+    for (size_t i = 0; i < function->param_count; i++)
+        if (function->params[i].value.type == type)
+            given |= real_classes(&call->arguments[i], type);
+    Access allowed =
+        call_memory(run->step->inst).error_number & function_memory(function).error_number;
+    if (!(allowed & ACCESS_WRITE) || !(result & error_classes(op)))
+        return true;
+    bool is_domain_error =
+        !(result & ~NAN_CLASSES) && !(given & NAN_CLASSES) && !(run->step->flags & FAST_MATH_FLAGS);
+    Scalar address, number = is_domain_error ? (Scalar){.bits = EDOM} : scalar_unknown(32);
+    return locate_errno(run, &address) &&
+           memory_store_lane(run, &address, type_int(32), 1, &number);
 }

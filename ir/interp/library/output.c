@@ -91,7 +91,8 @@ static bool take_items(LibraryCall *call, StrBuf *text) {
 static bool write_output(InterpRun *run, StrBuf *text) {
     if (run->output.length + text->length > INTERP_OUTPUT_LIMIT)
         return stop(run, ENDED_OUT_OF_FUEL, "over the output limit");
-    strbuf_append(&run->output, strbuf_text(text), text->length);
+    if (note_progress(run))
+        strbuf_append(&run->output, strbuf_text(text), text->length);
     return check_side_effect_allowed(run);
 }
 

@@ -101,6 +101,9 @@ static inline bool begin_access(InterpRun *run, MemoryAccess *access, uint64_t a
             return invalid(run, VIOLATION_OPERATION, "access to a local outside its lifetime");
         access->poisoned = true;
     }
+    if (object->sharing &&
+        !threads_note_access(run, object, access->address->bits, access->size, access->write))
+        return false;
     bool constrained = access->tag || object->histories || object->claim_count ||
                        VEC_LAST(&run->frames).restricted;
     return !constrained || check_access_attributes(run, access);

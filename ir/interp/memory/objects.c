@@ -189,6 +189,8 @@ static bool initialize_reached_globals(InterpRun *run, const ReachedGlobals *rea
     const Interpreter *interpreter = run->interpreter;
     bool *done = NEW_ARRAY(run->arena, bool, interpreter->globals.count);
     VEC(uint32_t) pending = {0};
+    for (size_t slot = 1; slot < interpreter->globals.count; slot++)
+        run->objects.items[slot].bytes = NULL;
     for (size_t i = 0; i < reached->count; i++)
         VEC_PUSH(run->arena, &pending, slot_of_global(interpreter, reached->items[i]));
     while (pending.count) {

@@ -194,9 +194,9 @@ static StepKind kind_of(const DecodedInst *step) {
     case OP_SWITCH:
         return STEP_BRANCH;
     case OP_LOAD:
-        return STEP_LOAD;
+        return inst->ordering >= ORDER_MONOTONIC ? STEP_EFFECT : STEP_LOAD;
     case OP_STORE:
-        return STEP_STORE;
+        return inst->ordering >= ORDER_MONOTONIC ? STEP_EFFECT : STEP_STORE;
     default:
         break;
     }
