@@ -88,7 +88,8 @@ static bool refutes_rival(InputSearch *search, const CandidateRun *run) {
     if (!search->interpreters.rival || !observation_is_defined(run->seen))
         return false;
     trace_rival(run->trace);
-    InterpOptions options = {.fuel = 2 * run->seen->steps + MODEST_FUEL, .optimized = true};
+    InterpOptions options = {
+        .fuel = 2 * run->seen->steps + MODEST_FUEL, .optimized = true, .expected = run->seen};
     const Observation *seen = run_traced(search, search->interpreters.rival, run, options);
     return seen->ending != ENDED_OUT_OF_FUEL && !observation_refines(run->seen, seen, NULL);
 }

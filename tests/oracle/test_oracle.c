@@ -93,8 +93,11 @@ TEST(a_finding_names_its_step_and_holds_a_reproducer) {
 }
 
 TEST(a_program_without_a_defined_run_is_inconclusive) {
-    Verdict endless =
-        judge(arena, "define i32 @main() { br label %l\n l: br label %l }", "builtin");
+    Verdict endless = judge(arena,
+                            "define i32 @main() {\n e: br label %l\n"
+                            " l: %i = phi i64 [ 1, %e ], [ %n, %l ]\n"
+                            " %n = add i64 %i, 1\n %q = udiv i64 1, %i\n br label %l }",
+                            "builtin");
     assert_int_equal(endless.kind, VERDICT_INCONCLUSIVE);
     assert_int_equal(endless.skip.reason, SKIP_OUT_OF_FUEL);
     Verdict undefined = judge(arena, "define i32 @main() { unreachable }", "builtin");
