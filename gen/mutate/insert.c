@@ -167,9 +167,11 @@ void make_invoke(Mutator *mutator, Inst *site) {
     Block *block = call->block, *rest = block_split_before(call->next, "rest");
     Block *handler = block_new(function, "handler");
     inst_erase(block->last);
-    Inst *invoke = inst_clone(function, call);
-    invoke->op = OP_INVOKE;
-    invoke->flags = 0;
+    Inst *invoke = inst_new(function, OP_INVOKE, call->value.type);
+    invoke->attributes = call->attributes;
+    invoke->site = call->site;
+    for (size_t i = 0; i < call->operand_count; i++)
+        inst_add_operand(function, invoke, inst_operand(call, i));
     if (invoke->site)
         call_edit_site(function->module, invoke)->tail = TAIL_NONE;
     inst_append(invoke, block);
