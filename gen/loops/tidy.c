@@ -1,23 +1,10 @@
 // Removes what SSA construction and abandoned choices left behind.
 #include "gen/loops/tidy.h"
 
+#include "ir/analysis/phi.h"
 #include "ir/core/edit.h"
 
 #include <string.h>
-
-// The one value other than itself that a phi merges, or NULL.
-static Value *sole_input(Inst *phi) {
-    Value *sole = NULL;
-    for (size_t i = 0; i < phi->operand_count; i++) {
-        Value *input = inst_operand(phi, i);
-        if (input == &phi->value)
-            continue;
-        if (sole && !value_same(sole, input))
-            return NULL;
-        sole = input;
-    }
-    return sole;
-}
 
 // Each round settles one more level of nesting, and nests are shallow.
 static bool remove_needless_phis(Function *function, bool keep_one_input_phis) {
@@ -28,7 +15,7 @@ static bool remove_needless_phis(Function *function, bool keep_one_input_phis) {
         FOR_EACH_INST_SAFE (phi, block) {
             if (phi->op != OP_PHI)
                 break;
-            Value *sole = sole_input(phi);
+            Value *sole = phi_only_value(phi);
             if (sole) {
                 value_replace_uses(&phi->value, sole);
                 inst_erase(phi);

@@ -39,7 +39,7 @@ static const char EXACT_INTRINSICS[] =
     "experimental.noalias ";
 static const char CHOOSING_INTRINSICS[] = " fmuladd minnum maxnum ";
 
-static bool listed(const char *list, const char *name, size_t length) {
+bool word_is_listed(const char *list, const char *name, size_t length) {
     for (const char *at = list; length && (at = memmem(at + 1, strlen(at + 1), name, length));)
         if (at[-1] == ' ' && at[length] == ' ')
             return true;
@@ -48,17 +48,18 @@ static bool listed(const char *list, const char *name, size_t length) {
 
 static bool listed_with_suffix(const char *list, const char *name) {
     size_t length = strlen(name);
-    return listed(list, name, length) ||
-           (length > 1 && strchr("fl", name[length - 1]) && listed(list, name, length - 1));
+    return word_is_listed(list, name, length) ||
+           (length > 1 && strchr("fl", name[length - 1]) && word_is_listed(list, name, length - 1));
 }
 
 static Guarantee intrinsic_guarantee(const char *name) {
     size_t first = strcspn(name, ".");
     size_t two = name[first] ? first + 1 + strcspn(name + first + 1, ".") : first;
-    if (listed(CHOOSING_INTRINSICS, name, first))
+    if (word_is_listed(CHOOSING_INTRINSICS, name, first))
         return GUARANTEE_CHOICE;
-    return listed(EXACT_INTRINSICS, name, first) || listed(EXACT_INTRINSICS, name, two) ||
-                   listed(EXACT_MATH, name, first)
+    return word_is_listed(EXACT_INTRINSICS, name, first) ||
+                   word_is_listed(EXACT_INTRINSICS, name, two) ||
+                   word_is_listed(EXACT_MATH, name, first)
                ? GUARANTEE_EXACT
                : GUARANTEE_NONE;
 }
@@ -73,13 +74,13 @@ Guarantee library_guarantee(const ExternalSymbol *external) {
     else if (has_prefix(name, "__"))
         name += strlen("__");
     size_t length = strlen(name);
-    if (listed(EXACT_INT, name, length))
+    if (word_is_listed(EXACT_INT, name, length))
         return GUARANTEE_EXACT;
-    if (listed(SIGN, name, length))
+    if (word_is_listed(SIGN, name, length))
         return GUARANTEE_SIGN;
     if (external->is_implicit)
         return GUARANTEE_NONE;
-    if (listed(EXACT, name, length) || listed_with_suffix(EXACT_MATH, name))
+    if (word_is_listed(EXACT, name, length) || listed_with_suffix(EXACT_MATH, name))
         return GUARANTEE_EXACT;
     return listed_with_suffix(INEXACT_MATH, name) ? GUARANTEE_INEXACT : GUARANTEE_NONE;
 }

@@ -15,4 +15,7 @@ typedef enum Guarantee {
 
 Guarantee library_guarantee(const ExternalSymbol *external);
 
+// Whether the word is in a list that has a space on both sides of each entry.
+bool word_is_listed(const char *list, const char *name, size_t length);
+
 #endif

@@ -34,13 +34,6 @@ typedef struct TextScan {
     int attribute_depth; // the depth at which it began
 } TextScan;
 
-static bool listed(const char *list, const char *word, size_t length) {
-    for (const char *at = list; (at = memmem(at + 1, strlen(at + 1), word, length));)
-        if (at[-1] == ' ' && at[length] == ' ')
-            return true;
-    return false;
-}
-
 static void note_removed(TextScan *scan, const char *what) {
     if (!strstr(strbuf_text(&scan->removed), what))
         strbuf_printf(&scan->removed, ", %s", what);
@@ -97,17 +90,18 @@ static void note_survey(TextScan *scan, const Survey *survey, Language language,
 
 // What stands for the word in the strict text; NULL if it stays.
 static const char *strict_c_word(TextScan *scan, const char *word, size_t length) {
-    if (listed(" __attribute__ __attribute ", word, length)) {
+    if (word_is_listed(" __attribute__ __attribute ", word, length)) {
         scan->in_attribute = true;
         scan->attribute_depth = scan->depth;
     }
-    if (listed(ABOUT_THE_BUILD, word, length))
+    if (word_is_listed(ABOUT_THE_BUILD, word, length))
         note_inherent(scan,
                       arena_printf(scan->arena, "%.*s lets builds differ", (int)length, word));
     // The interpreter checks restrict on parameters, but not on variables and members.
-    if (listed(RESTRICT, word, length) && !(scan->interpreted && scan->depth))
+    if (word_is_listed(RESTRICT, word, length) && !(scan->interpreted && scan->depth))
         note_removed(scan, "restrict, which no sanitizer checks");
-    else if (!scan->interpreted && scan->in_attribute && listed(PROMISING_ATTRIBUTES, word, length))
+    else if (!scan->interpreted && scan->in_attribute &&
+             word_is_listed(PROMISING_ATTRIBUTES, word, length))
         note_removed(scan, "the attributes const, pure and malloc, which no sanitizer checks");
     else
         return NULL;
@@ -117,9 +111,10 @@ static const char *strict_c_word(TextScan *scan, const char *word, size_t length
 // The length of an attribute with its arguments, if an optimizer may rely on it; otherwise 0.
 static size_t promising_attribute_length(const char *word, size_t length) {
     // After a comma, it is the alignment of an access or an object.
-    if (listed(" align ", word, length) && word[-2] != ',' && isdigit((unsigned char)word[6]))
+    if (word_is_listed(" align ", word, length) && word[-2] != ',' &&
+        isdigit((unsigned char)word[6]))
         return length + 1 + strspn(word + length + 1, "0123456789");
-    if (!listed(PROMISING_IR_ATTRIBUTES, word, length))
+    if (!word_is_listed(PROMISING_IR_ATTRIBUTES, word, length))
         return 0;
     for (int depth = 0; word[length] && (depth || word[length] == '('); length++)
         depth += (word[length] == '(') - (word[length] == ')');
@@ -130,9 +125,9 @@ static size_t promising_attribute_length(const char *word, size_t length) {
 static const char *without_ir_attribute(TextScan *scan, const char *word, size_t *length) {
     const char *strict = NULL;
     size_t attribute = word[-1] == ' ' ? promising_attribute_length(word, *length) : 0;
-    if (word[-1] == ' ' && word[*length] == ' ' && listed(PROMISING_FLAGS, word, *length)) {
+    if (word[-1] == ' ' && word[*length] == ' ' && word_is_listed(PROMISING_FLAGS, word, *length)) {
         strict = "";
-    } else if (word[-1] == '!' && listed(PROMISING_METADATA, word, *length)) {
+    } else if (word[-1] == '!' && word_is_listed(PROMISING_METADATA, word, *length)) {
         strict = arena_printf(scan->arena, "unchecked.%.*s", (int)*length, word);
     } else if (attribute) {
         strict = "\"unchecked\"";
@@ -149,15 +144,15 @@ static const char *strict_ir_word(TextScan *scan, const char *word, size_t *repl
     const char *strict = scan->interpreted ? NULL : without_ir_attribute(scan, word, replaced);
     if (strict)
         return strict;
-    if (word[-1] == ' ' && word[length] == ' ' && listed(FAST_MATH, word, length)) {
+    if (word[-1] == ' ' && word[length] == ' ' && word_is_listed(FAST_MATH, word, length)) {
         note_removed(scan, "the fast-math flags");
         return "";
     }
-    if (word[-1] == '.' && listed(" minnum maxnum ", word, length)) {
+    if (word[-1] == '.' && word_is_listed(" minnum maxnum ", word, length)) {
         note_removed(scan, "llvm.minnum and llvm.maxnum, which may pick either zero");
         return word[1] == 'i' ? "minimumnum" : "maximumnum";
     }
-    if (word[-1] != '.' || !listed(" fmuladd ", word, length))
+    if (word[-1] != '.' || !word_is_listed(" fmuladd ", word, length))
         return NULL;
     note_removed(scan, "llvm.fmuladd, which may be fused or not");
     scan->found.changes_meaning = true;

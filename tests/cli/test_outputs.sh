@@ -3,15 +3,7 @@
 # shellcheck source=tests/common/lib.sh
 source common/lib.sh
 
-cat >share.c <<'END'
-int share(int count, int by, int total) {
-    int sum = 0;
-    for (int i = 0; i < count; i++)
-        if (by > 0)
-            sum += total / by;
-    return sum & 1;
-}
-END
+cp "$TESTS/cases/share.c" .
 expect 1 loopfuzz check share.c --inject hoist-division --target x86_64 --db a.db
 sqlite3 foreign 'CREATE TABLE t (x)'
 ln -s a.db soft

@@ -3,15 +3,7 @@
 # shellcheck source=tests/common/lib.sh
 source common/lib.sh
 
-cat >share.c <<'END'
-int share(int count, int by, int total) {
-    int sum = 0;
-    for (int i = 0; i < count; i++)
-        if (by > 0)
-            sum += total / by;
-    return sum & 1;
-}
-END
+cp "$TESTS/cases/share.c" .
 status() { sqlite3 loopfuzz.db 'SELECT status FROM findings WHERE id = 1'; }
 row() { jq -r ".[0] | [$1] | join(\" \")" out; }
 

@@ -29,19 +29,6 @@ void inst_replace(Inst *inst, Value *replacement) {
                            replacement ? replacement : poison_new(module, inst->value.type));
 }
 
-Value *phi_only_value(const Inst *phi) {
-    Value *only = NULL;
-    for (size_t i = 0; i < phi->operand_count; i++) {
-        Value *input = inst_operand(phi, i);
-        if (input == &phi->value)
-            continue;
-        if (only && !value_same(only, input))
-            return NULL;
-        only = input;
-    }
-    return only;
-}
-
 const char *derived_name(const Function *function, const char *name, const char *suffix) {
     if (!name || has_suffix(name, suffix))
         return name;

@@ -4,6 +4,7 @@
 #define IR_COMPILER_PASSES_PASS_H
 
 #include "ir/analysis/cfg.h"
+#include "ir/analysis/phi.h"
 #include "ir/compiler/context.h"
 #include "ir/core/build.h"
 
@@ -27,8 +28,6 @@ Cfg *reachable_cfg(PassContext *context, Function *function);
 
 // Erases the instruction, whose users get `replacement`, or poison if that is NULL.
 void inst_replace(Inst *inst, Value *replacement);
-// The value that all of a phi's inputs have, the phi itself aside; NULL if they differ.
-Value *phi_only_value(const Inst *phi);
 
 static inline bool is_one_input_phi(const Inst *inst) {
     return inst->op == OP_PHI && inst->operand_count == 1;
