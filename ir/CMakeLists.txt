@@ -1,6 +1,9 @@
 find_library(LLVM_LIBRARY NAMES LLVM-${LOOPFUZZ_LLVM_VERSION} LLVM HINTS ${LLVM_libdir} REQUIRED)
 
-loopfuzz_library(ir USES lf_support PkgConfig::JANSSON PkgConfig::POPT ${LLVM_LIBRARY})
+loopfuzz_library(ir EXCLUDE "^llvm/reader/main\\.c$"
+                 USES lf_support PkgConfig::JANSSON PkgConfig::POPT ${LLVM_LIBRARY})
+
+add_library(lf_reader_main OBJECT llvm/reader/main.c)
 
 # Only these see LLVM's headers.
 file(GLOB_RECURSE llvm_users CONFIGURE_DEPENDS llvm/*.c)

@@ -23,8 +23,7 @@ void oracle_close(Oracle *oracle) {
     while (oracle->executors.count)
         executor_stop(VEC_POP(&oracle->executors));
     arena_free(&oracle->arena);
-    arena_free(&oracle->build.scratch);
-    arena_free(&oracle->build.machine_ir);
+    build_context_close(&oracle->build);
 }
 
 Executor *oracle_executor(Oracle *oracle, const Platform *platform, bool counting, Error *error) {

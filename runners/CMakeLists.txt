@@ -35,6 +35,17 @@ add_custom_command(OUTPUT ${plugin} DEPENDS exec/plugin/plugin.c ${plugin_header
   VERBATIM)
 list(APPEND guest_images ${plugin})
 
+# The reader lacks only an LLVM, which it is linked with when a newer one is tested.
+set(reader ${CMAKE_CURRENT_BINARY_DIR}/reader.o)
+add_custom_command(OUTPUT ${reader}
+  DEPENDS lf_reader_main $<TARGET_OBJECTS:lf_reader_main> lf_ir lf_support
+  COMMAND ${LLVM_bindir}/ld.lld -r --strip-debug $<TARGET_OBJECTS:lf_reader_main>
+          $<TARGET_FILE:lf_ir> $<TARGET_FILE:lf_support> -o ${reader}
+  VERBATIM)
+set_source_files_properties(toolchain/ir_reader.c PROPERTIES
+  OBJECT_DEPENDS ${reader}
+  COMPILE_DEFINITIONS "GUEST_IMAGE_FOLDER=\"${CMAKE_CURRENT_BINARY_DIR}\"")
+
 file(GLOB embedders CONFIGURE_DEPENDS platform/*.c exec/plugin/counter.c)
 set_source_files_properties(${embedders} PROPERTIES
   OBJECT_DEPENDS "${guest_images}"

@@ -30,11 +30,13 @@ static AttributedVec findings_of(const Check *check, const Checked *one) {
                               check->base ? &check->base->verdict : NULL);
 }
 
+// Replaces `*pair`, which is at first the compiler that may be named to read the files with.
 static const Program *read_pair(Check *check, const char *after, const Toolchain **pair) {
     Invocation *call = check->call;
-    Program *before = program_import(call->arena, &check->file, NULL, given_arches(call),
-                                     FUEL_FOR_MAIN, &call->error);
-    *pair = before ? pair_open(call->arena, before, after, &call->error) : NULL;
+    const IrReader *reader = (*pair)->ir_reader;
+    Program *before = program_import(call->arena, &check->file, reader ? *pair : NULL,
+                                     given_arches(call), FUEL_FOR_MAIN, &call->error);
+    *pair = before ? pair_open(call->arena, before, after, reader, &call->error) : NULL;
     return *pair && program_complete(call->arena, before, pair_after(*pair), &call->error) ? before
                                                                                            : NULL;
 }
@@ -369,18 +371,26 @@ static bool is_usable(const Check *check, const Checked *one) {
     return true;
 }
 
+static bool suits_pair(const Check *check) {
+    const Option *options = check->call->options;
+    bool names_reader = check->compilers.count == 1 && check->compilers.items->toolchain->ir_reader;
+    return (names_reader || !options[OPTION_COMPILER].given) && !options[OPTION_AGAINST].given &&
+           !options[OPTION_BUILTIN].given && !options[OPTION_DB].given;
+}
+
 static Status run_check(Invocation *call) {
     const Option *options = call->options;
-    if (options[OPTION_AFTER].given &&
-        (options[OPTION_COMPILER].given || options[OPTION_AGAINST].given ||
-         options[OPTION_BUILTIN].given || options[OPTION_DB].given))
-        return command_misused(call, "with --after no compiler is tested, so --compiler, its "
-                                     "options, --against and --db do not apply");
     Check check = {.call = call, .oracle = oracle_options(call)};
     check.oracle.on_stage = heartbeat_set_stage;
+    if (!open_compilers(call, &check.compilers))
+        return command_failed(call);
+    if (options[OPTION_AFTER].given && !suits_pair(&check))
+        return command_misused(call, "with --after no compiler is tested, so --against and --db do "
+                                     "not apply, and --compiler only names a newer LLVM than "
+                                     "loopfuzz's to read the files with");
     heartbeat_start();
     bool judged =
-        open_compilers(call, &check.compilers) && open_base(call, &check.compilers) &&
+        open_base(call, &check.compilers) &&
         program_file_open(call->arena, call->operands.items[0], &check.file, &call->error) &&
         judge(&check);
     heartbeat_stop();

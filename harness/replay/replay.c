@@ -50,7 +50,7 @@ bool take_snapshots(Arena *arena, const Finding *finding, const Toolchain *compi
     Step step = finding->step;
     step.pass = finding->pass;
     bool ok = compiler->ops->snapshots(&context, arena, &request, &step, snapshots, error);
-    arena_free(&context.scratch);
+    build_context_close(&context);
     return ok;
 }
 

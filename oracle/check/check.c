@@ -176,5 +176,11 @@ bool check_all(Oracle *oracle, Arena *arena, const CheckRequest *requests, Check
         return false;
     for (size_t i = 0; i < count; i++)
         find_unjudged(arena, &requests[i], &results[i]);
-    return run_hosted(arena, requests, results, count, error);
+    if (!run_hosted(arena, requests, results, count, error))
+        return false;
+    // The code may be right only by luck, so it cannot pass without that witness.
+    for (size_t i = 0; i < count; i++)
+        if (results[i].build.why_no_ir && !results[i].failure)
+            skip_set(&results[i].skip, SKIP_IR_UNREADABLE, results[i].build.why_no_ir);
+    return true;
 }

@@ -3,6 +3,12 @@
 #include "ir/llvm/emit.h"
 #include "runners/toolchain/builtin/builtin.h"
 
+void build_context_close(BuildContext *context) {
+    arena_free(&context->scratch);
+    arena_free(&context->machine_ir);
+    ir_reader_pool_close(&context->readers);
+}
+
 bool build_all(BuildContext *context, Arena *arena, const BuildJob *jobs, size_t count,
                Error *error) {
     bool *taken = NEW_ARRAY(arena, bool, count);

@@ -3,15 +3,19 @@
 #define RUNNERS_TOOLCHAIN_BUILD_H
 
 #include "runners/exec/link/unit.h"
+#include "runners/toolchain/ir_reader.h"
 #include "runners/toolchain/program.h"
 
 enum { DEFAULT_COMPILE_SECONDS = 20 };
 
-// What all builds of one process share. Set the first field; free the arenas when done.
+// What all builds of one process share. Set the first field, and close it when done.
 typedef struct BuildContext {
     unsigned compile_seconds;  // of CPU time for one compilation
     Arena scratch, machine_ir; // for the built-in compiler
+    IrReaderPool readers;
 } BuildContext;
+
+void build_context_close(BuildContext *context);
 
 typedef struct BuildRequest {
     const Toolchain *toolchain;
@@ -91,8 +95,9 @@ typedef struct Build {
     BuildFailure failure; // what was built before it is still there
     BuiltCode baseline, optimized;
     const Module *ir;
-    const char *prefix; // of the case's symbols in the code; may be NULL
-    const Case *as_c;   // the case with C's calling convention, if it was compiled from C
+    const char *why_no_ir; // if the compiler wrote IR that could not be read; with the remedy
+    const char *prefix;    // of the case's symbols in the code; may be NULL
+    const Case *as_c;      // the case with C's calling convention, if it was compiled from C
     // The last step that was made. All but its number may be missing, unless it is the limit.
     Step last_step;
     const uint32_t *rule_counts; // for each Rule; may be NULL

@@ -166,12 +166,23 @@ static bool can_be_judged(const Case *test, Error *error) {
     return !is_main || module_check_layout(module, error);
 }
 
+// A stored case is in loopfuzz's own dialect, whichever compiler it is for.
+static Case *import_ir(Arena *arena, const ProgramFile *file, const Toolchain *reader,
+                       Error *error) {
+    if (memmem(file->text, file->size, CASE_HEADER, strlen(CASE_HEADER)))
+        return case_parse(arena, file->name, file->text, file->size, error);
+    Case *test = NEW(arena, Case);
+    test->module = ir_read_module(arena, reader ? reader->ir_reader : NULL,
+                                  &(IrFile){file->name, file->text, .size = file->size}, error);
+    return test;
+}
+
 static Case *import_case(Arena *arena, const Program *program, const ProgramFile *file,
-                         const Platform *platform, Error *error) {
+                         const Toolchain *reader, const Platform *platform, Error *error) {
     const CSource *c = &program_on(program, platform)->c;
     Case *test = NEW(arena, Case);
     if (file->language == LANGUAGE_IR)
-        test = case_parse(arena, file->name, file->text, file->size, error);
+        test = import_ir(arena, file, reader, error);
     else if (file->path && !c->is_preprocessed)
         test->module = frontend_import_file(arena, file->path, platform, error);
     else
@@ -218,7 +229,7 @@ Program *program_import(Arena *arena, const ProgramFile *file, const Toolchain *
         if (file->language == LANGUAGE_C && !read_c(arena, program, reader, platform, error))
             return NULL;
         if (!test || file->language == LANGUAGE_C) {
-            test = import_case(arena, program, file, platform, error);
+            test = import_case(arena, program, file, reader, platform, error);
             if (test)
                 take_case(arena, program, test);
         }

@@ -24,6 +24,7 @@ struct Toolchain {
     bool has_level;     // they ask for more than -O0, so its code should differ from the baseline's
     bool draws_options; // a campaign should vary them from program to program
     unsigned stages;    // tools whose steps are counted apart; 0 if it cannot stop after a step
+    const IrReader *ir_reader; // NULL unless it is a newer LLVM than loopfuzz's own
     const char *motion_passes; // those whose remarks a campaign counts, as a pattern; or NULL
     // How its flags make C mean something else than it does to our front end, as in "enums are
     // short"; or NULL. The interpreter then cannot say what a user's C file does.

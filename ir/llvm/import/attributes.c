@@ -52,12 +52,81 @@ static IntervalList read_intervals(Importer *importer, const char *text, bool ty
     return (IntervalList){list.items, list.count};
 }
 
+// The words between an attribute's brackets. The numbers behind them change with LLVM's version.
+static StringVec argument_words(Importer *importer, const char *text) {
+    StringVec words = {0};
+    text = strchr(text, '(') + 1;
+    char *rest = arena_strndup(importer->scratch, text, strcspn(text, ")"));
+    for (const char *word; (word = strsep(&rest, ", "));)
+        if (*word)
+            VEC_PUSH(importer->scratch, &words, word);
+    return words;
+}
+
+static uint8_t bits_of(Importer *importer, const char *attribute, const char *word) {
+    static const struct {
+        const char *word;
+        uint8_t bits;
+    } meanings[] = {
+        {"none", 0},
+        {"read", ACCESS_READ},
+        {"write", ACCESS_WRITE},
+        {"readwrite", ACCESS_READ_WRITE},
+        {"address_is_null", CAPTURE_NULLNESS},
+        {"address", CAPTURE_ADDRESS},
+        {"read_provenance", CAPTURE_READ_PROVENANCE},
+        {"provenance", CAPTURE_PROVENANCE},
+    };
+    for (size_t i = 0; i < COUNT_OF(meanings); i++)
+        if (strcmp(word, meanings[i].word) == 0)
+            return meanings[i].bits;
+    refuse(importer, "attribute %s(%s)", attribute, word);
+}
+
+// From "captures(address, ret: address, provenance)".
+static void read_captures(Importer *importer, const char *text, Attributes *set) {
+    StringVec words = argument_words(importer, text);
+    bool in_ret = false;
+    for (size_t i = 0; i < words.count; i++)
+        if (strcmp(words.items[i], "ret:") == 0)
+            in_ret = true;
+        else if (in_ret)
+            set->captured_by_ret |= bits_of(importer, "captures", words.items[i]);
+        else
+            set->captured |= bits_of(importer, "captures", words.items[i]);
+    if (!in_ret)
+        set->captured_by_ret = set->captured;
+}
+
+// From "memory(read, argmem: readwrite)". No program here has a target's own memory.
+static MemoryEffects read_memory(Importer *importer, const char *text) {
+    StringVec words = argument_words(importer, text);
+    MemoryEffects effects = {0};
+    for (size_t i = 0; i < words.count; i++) {
+        const char *place = strchr(words.items[i], ':') ? words.items[i++] : NULL;
+        uint8_t access = bits_of(importer, "memory", words.items[i]);
+        if (!place)
+            effects = memory_everywhere(access);
+        else if (strcmp(place, "argmem:") == 0)
+            effects.argument = access;
+        else if (strcmp(place, "inaccessiblemem:") == 0)
+            effects.inaccessible = access;
+        else if (strcmp(place, "errnomem:") == 0)
+            effects.error_number = access;
+        else if (strncmp(place, "target_mem", strlen("target_mem")) != 0)
+            refuse(importer, "attribute memory(%s ...)", place);
+    }
+    return effects;
+}
+
 static void read_argument(Importer *importer, LLVMAttributeRef source, AttributeArgument argument,
                           const char *text, Attributes *set) {
     bool is_number = LLVMIsEnumAttribute(source);
     uint64_t number = is_number ? LLVMGetEnumAttributeValue(source) : 0;
     switch (argument) {
-    case ARGUMENT_NONE:
+    case ARGUMENT_NONE: // a newer LLVM may give it one, as in dead_on_return(8)
+        if (!LLVMIsStringAttribute(source) && text[strcspn(text, "() ")] == '(')
+            refuse(importer, "attribute %.*s)", (int)strcspn(text, ")"), text);
         break;
     case ARGUMENT_TRUE:
         set->flags = strcmp(text, "true") == 0 ? set->flags : 0;
@@ -84,14 +153,10 @@ static void read_argument(Importer *importer, LLVMAttributeRef source, Attribute
         set->excluded_classes = (uint16_t)number;
         break;
     case ARGUMENT_CAPTURES:
-        set->captured = number >> 4 & CAPTURE_ALL;
-        set->captured_by_ret = number & CAPTURE_ALL;
+        read_captures(importer, text, set);
         break;
-    case ARGUMENT_MEMORY: // two bits for each location, which mean what Access means
-        attributes_set_memory(set, (MemoryEffects){.argument = number & 3,
-                                                   .inaccessible = number >> 2 & 3,
-                                                   .error_number = number >> 4 & 3,
-                                                   .other = number >> 6 & 3});
+    case ARGUMENT_MEMORY:
+        attributes_set_memory(set, read_memory(importer, text));
         break;
     case ARGUMENT_ALLOC_KIND:
         set->alloc_kind = (unsigned)number;

@@ -84,6 +84,7 @@ void import_body(Importer *importer, LLVMValueRef source, Function *function) {
              at = LLVMGetNextInstruction(at))
             fill_phi(importer, at, last_phi);
 
+    refuse_newer_flags(importer, source);
     function_renumber(function);
     importer->instruction_count += function_instruction_count(function);
 }

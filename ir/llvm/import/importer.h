@@ -86,6 +86,9 @@ Inst *finish_call(Importer *importer, LLVMValueRef call, Opcode op, ValueVec ope
 // intrinsics.c: NULL for one that does nothing.
 Inst *import_intrinsic(Importer *importer, LLVMValueRef call, LLVMValueRef callee);
 
+// newer.c: does nothing unless the importer is linked with a newer LLVM than it was built for.
+void refuse_newer_flags(Importer *importer, LLVMValueRef function);
+
 // body.c
 void import_body(Importer *importer, LLVMValueRef source, Function *function);
 Value *import_value(Importer *importer, LLVMValueRef value);

@@ -223,6 +223,12 @@ static Block *successor(Importer *importer, LLVMValueRef terminator, unsigned in
     return import_block(importer, LLVMGetSuccessor(terminator, index));
 }
 
+// LLVM 23 has an opcode for each form of `br`, and no name for the one that they shared.
+static bool is_branch(unsigned opcode) {
+    enum { ANY_BRANCH = 2, UNCONDITIONAL_BRANCH = 70, CONDITIONAL_BRANCH = 71 };
+    return opcode == ANY_BRANCH || opcode == UNCONDITIONAL_BRANCH || opcode == CONDITIONAL_BRANCH;
+}
+
 static Inst *import_branch(Importer *importer, LLVMValueRef source) {
     if (LLVMGetNumSuccessors(source) == 1)
         return build_jump(&importer->at, successor(importer, source, 0));
@@ -268,7 +274,7 @@ static Inst *import_by_opcode(Importer *importer, LLVMValueRef source, LLVMOpcod
     for (size_t i = 0; i < COUNT_OF(plain_opcodes); i++)
         if (plain_opcodes[i].theirs == opcode)
             return import_plain(importer, source, plain_opcodes[i].ours);
-    if (LLVMIsABranchInst(source))
+    if (is_branch(opcode))
         return import_branch(importer, source);
     if (!LLVMIsAInstruction(source))
         refuse(importer, "constant %s", llvm_text(importer, source));

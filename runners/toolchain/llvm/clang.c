@@ -21,6 +21,7 @@ static bool settle(Arena *arena, External *clang, const NamedTool *named, size_t
     (void)count, (void)error;
     clang->tools[TOOL_DRIVER] = named->tool;
     clang->gives_ir = clang->toolchain.reads_ir = true;
+    clang->toolchain.ir_reader = llvm_find_reader(arena, named);
     clang->toolchain.stages = 1;
     clang->toolchain.motion_passes = LLVM_MOTION_PASSES;
     components_add(arena, &clang->installation->components, named->tool.path, true);

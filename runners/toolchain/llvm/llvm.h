@@ -13,6 +13,9 @@ PassSwitchVec llvm_passes(Arena *arena, const Toolchain *toolchain);
 StringVec llvm_pass_command(Arena *arena, const Toolchain *toolchain, const Platform *platform,
                             const char *pass, bool is_machine);
 
+// libraries.c: NULL unless the tool is newer than loopfuzz's LLVM.
+const IrReader *llvm_find_reader(Arena *arena, const NamedTool *named);
+
 // remarks.c
 void llvm_read_remarks(RemarkTally *tally, const char *step_output);
 

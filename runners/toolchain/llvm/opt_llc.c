@@ -62,6 +62,7 @@ static bool settle(Arena *arena, External *external, const NamedTool *named, siz
     installation->reader = reader ? reader : LLVM_TOOL("opt");
     external->gives_ir = opt->name;
     external->toolchain.reads_ir = true;
+    external->toolchain.ir_reader = llvm_find_reader(arena, named);
     external->toolchain.stages = (unsigned)count;
     external->toolchain.motion_passes = LLVM_MOTION_PASSES;
     return true;

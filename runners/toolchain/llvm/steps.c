@@ -49,13 +49,25 @@ const Toolchain *llvm_stop_after(Arena *arena, const Toolchain *toolchain, unsig
                          arena_printf(arena, "-opt-bisect-limit=%d", limit));
 }
 
-// The lines are "BISECT: running pass (NUMBER) NAME on TARGET".
-Step llvm_last_step(Arena *arena, const CompileResult *result, const char *prefix) {
+// The lines are "BISECT: running pass (NUMBER) NAME on TARGET", or "NOT running". A step that is
+// not made has a number too, so the last one that is made has the highest, wherever its line is.
+static const char *find_last_step(const CompileResult *result) {
     static const char mark[] = "BISECT: running pass (";
-    const char *last = NULL;
-    for (ToolRole role = 0; role < TOOL_ROLE_COUNT; role++)
-        for (const char *at = result->logs[role]; (at = strstr(at, mark));)
-            last = at += strlen(mark);
+    for (ToolRole role = TOOL_ROLE_COUNT; role-- > 0;) {
+        const char *last = NULL;
+        for (const char *at = result->logs[role]; (at = strstr(at, mark));) {
+            at += strlen(mark);
+            if (!last || strtol(at, NULL, 10) >= strtol(last, NULL, 10))
+                last = at;
+        }
+        if (last)
+            return last;
+    }
+    return NULL;
+}
+
+Step llvm_last_step(Arena *arena, const CompileResult *result, const char *prefix) {
+    const char *last = find_last_step(result);
     if (!last)
         return (Step){0};
     char *rest;

@@ -1,7 +1,6 @@
 #include "runners/toolchain/pair/pair.h"
 
 #include "ir/core/unsupported.h"
-#include "ir/llvm/import.h"
 #include "support/file.h"
 
 typedef struct Pair {
@@ -77,16 +76,19 @@ static bool build(BuildContext *context, Arena *arena, const BuildJob *jobs, siz
     return true;
 }
 
-const Toolchain *pair_open(Arena *arena, const Program *before, const char *path, Error *error) {
+const Toolchain *pair_open(Arena *arena, const Program *before, const char *path,
+                           const IrReader *reader, Error *error) {
     static const ToolchainOps ops = {.build = build};
     StrBuf text = {.arena = arena};
     if (before->language == LANGUAGE_C) {
         error_set(error, ERROR_INPUT, "%s: --after compares two .ll or .bc files", before->name);
         return NULL;
     }
-    Module *after = file_read(path, FILE_SIZE_LIMIT, &text, error)
-                        ? import_module(arena, path, strbuf_text(&text), text.length, error)
-                        : NULL;
+    Module *after =
+        file_read(path, FILE_SIZE_LIMIT, &text, error)
+            ? ir_read_module(arena, reader,
+                             &(IrFile){path, strbuf_text(&text), .size = text.length}, error)
+            : NULL;
     if (!after)
         return NULL;
     if (!module_check_layout(after, error)) {
