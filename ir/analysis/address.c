@@ -69,7 +69,8 @@ bool strides_keep_apart(const StridedAddress *a, uint64_t a_size, const StridedA
 
 static bool derives_pointer(const Inst *inst) {
     return inst->op == OP_GEP || inst->op == OP_PHI || inst->op == OP_SELECT ||
-           inst->op == OP_FREEZE || inst->op == OP_BITCAST;
+           inst->op == OP_FREEZE ||
+           (inst->op == OP_BITCAST && inst_operand(inst, 0)->type->kind == TYPE_PTR);
 }
 
 bool use_derives_pointer(const Use *use) {

@@ -4,6 +4,14 @@
 
 #include "ir/core/ir.h"
 
+// Any bytes of the object, before or after the address.
+#define UNKNOWN_SIZE UINT64_MAX
+
+// The bytes that a load, store, atomicrmw or cmpxchg touches.
+static inline uint64_t access_size(const Inst *access) {
+    return access_type(access)->scalable ? UNKNOWN_SIZE : type_store_size(access_type(access));
+}
+
 // A pointer as another pointer plus a constant, which wraps around.
 typedef struct Address {
     const Value *base;

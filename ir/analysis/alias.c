@@ -1,6 +1,5 @@
 // A footprint is worked out once for an instruction, so that comparing two needs no walk.
 #include "ir/analysis/alias.h"
-#include "ir/core/call.h"
 
 #include "ir/compiler/analysis/effects.h"
 #include "support/map.h"
@@ -20,7 +19,8 @@ AliasAnalysis *alias_analysis_new(Arena *arena) {
 
 // An object that nothing could point to before the function began.
 static bool is_local_object(const Value *value) {
-    return as_op(value, OP_ALLOCA) || (as_param(value) && param_has(as_param(value), ATTR_NOALIAS));
+    return as_op(value, OP_ALLOCA) || as_op(value, OP_DYNAMIC_ALLOCA) ||
+           (as_param(value) && param_has(as_param(value), ATTR_NOALIAS));
 }
 
 static bool use_leaks_pointer(const Use *use) {
@@ -36,8 +36,13 @@ static bool use_leaks_pointer(const Use *use) {
         return false;
     case OP_STORE:
         return use_index(use) == 0;
-    case OP_CALL: // unless it has nowhere to put it
-        return (inst_memory_access(use->user) & ACCESS_WRITE) || inst_may_unwind(use->user) ||
+    case OP_ATOMICRMW:
+    case OP_CMPXCHG:
+        return use_index(use) != 0;
+    case OP_CALL: // unless it is an argument, and the callee has nowhere to put it
+        return use->value->type->kind != TYPE_PTR ||
+               use_index(use) >= inst_argument_count(use->user) ||
+               (inst_memory_access(use->user) & ACCESS_WRITE) || inst_may_unwind(use->user) ||
                use->user->value.type->kind != TYPE_VOID;
     default:
         return true;
@@ -94,9 +99,11 @@ static Location *add_location(AliasAnalysis *analysis, Footprint *footprint, Acc
 
 static void add_access(AliasAnalysis *analysis, Footprint *footprint, const Inst *access) {
     Location *location = add_location(analysis, footprint, inst_memory_access(access),
-                                      access_address(access), type_store_size(access_type(access)));
+                                      access_address(access), access_size(access));
     location->tag = access->tag;
-    location->unchanging |= (access->flags & FLAG_INVARIANT) != 0;
+    location->metadata = access->metadata;
+    location->unchanging |= access->op == OP_LOAD && ((access->flags & FLAG_INVARIANT) ||
+                                                      (access->tag && access->tag->immutable));
     if (access->ordering == ORDER_MONOTONIC && access->op == OP_LOAD)
         footprint->everything = ACCESS_READ;
     else if (access->ordering >= ORDER_MONOTONIC)
@@ -111,18 +118,49 @@ static void add_block_access(AliasAnalysis *analysis, Footprint *footprint, cons
         add_location(analysis, footprint, ACCESS_READ, inst_operand(inst, 1), size);
 }
 
+static bool may_hold_pointers(const Type *type) {
+    return type_is_aggregate(type) || type_lane(type)->kind == TYPE_PTR;
+}
+
+// Whatever a pointer in a vector or an aggregate is based on has escaped.
+static void add_argument(AliasAnalysis *analysis, Footprint *footprint, Access access,
+                         const Value *argument) {
+    if (access && argument->type->kind == TYPE_PTR)
+        add_location(analysis, footprint, access, argument, UNKNOWN_SIZE);
+    else if (may_hold_pointers(argument->type))
+        footprint->escaped |= access;
+}
+
+static Access access_through_argument(const Inst *call, size_t index, Access allowed) {
+    if (call_argument_has(call, index, ATTR_BYVAL))
+        return ACCESS_READ;
+    const Function *callee = call_callee(call);
+    if (callee && index < callee->param_count)
+        allowed &= ~attributes_denied(&callee->params[index].attributes);
+    return allowed & ~attributes_denied(call_argument_attributes(call, index));
+}
+
 static void add_call(AliasAnalysis *analysis, Footprint *footprint, const Inst *call) {
-    MemoryEffects memory = function_memory(call_callee(call));
-    footprint->escaped = memory.other;
+    MemoryEffects memory = call_memory(call);
+    footprint->escaped = memory.other | memory.error_number;
     footprint->inaccessible = memory.inaccessible;
-    for (size_t i = 0; i < inst_argument_count(call); i++) {
-        Access denied = i < call_callee(call)->param_count
-                            ? attributes_denied(&call_callee(call)->params[i].attributes)
-                            : ACCESS_NONE;
-        Access access = memory.argument & ~denied;
-        if (access && inst_operand(call, i)->type->kind == TYPE_PTR)
-            add_location(analysis, footprint, access, inst_operand(call, i), UNKNOWN_SIZE);
-    }
+    for (size_t i = 0; i < inst_argument_count(call); i++)
+        add_argument(analysis, footprint, access_through_argument(call, i, memory.argument),
+                     inst_operand(call, i));
+    // Whoever takes over after deoptimization may read anything, whatever the arguments say.
+    if (call->site && call->site->bundle_count)
+        footprint->escaped |= inst_memory_access(call) & ACCESS_READ;
+}
+
+static void add_intrinsic(AliasAnalysis *analysis, Footprint *footprint, const Inst *inst) {
+    Access access = inst_memory_access(inst);
+    if (inst_uses_float_environment(inst))
+        footprint->inaccessible = access;
+    else if (access == ACCESS_READ_WRITE)
+        footprint->everything = access;
+    else // a masked or predicated access
+        for (size_t i = 0; i < inst_argument_count(inst); i++)
+            add_argument(analysis, footprint, access, inst_operand(inst, i));
 }
 
 Footprint footprint_of(AliasAnalysis *analysis, const Inst *inst) {
@@ -134,6 +172,8 @@ Footprint footprint_of(AliasAnalysis *analysis, const Inst *inst) {
     switch (inst->op) {
     case OP_LOAD:
     case OP_STORE:
+    case OP_ATOMICRMW:
+    case OP_CMPXCHG:
         add_access(analysis, &footprint, inst);
         break;
     case OP_MEMCPY:
@@ -146,10 +186,15 @@ Footprint footprint_of(AliasAnalysis *analysis, const Inst *inst) {
         add_location(analysis, &footprint, ACCESS_WRITE, inst_operand(inst, 0), UNKNOWN_SIZE);
         break;
     case OP_CALL:
+    case OP_INVOKE:
         add_call(analysis, &footprint, inst);
         break;
+    case OP_FENCE:
+    case OP_VA_ARG:
+        footprint.everything = ACCESS_READ_WRITE;
+        break;
     default:
-        footprint.everything = inst_memory_access(inst);
+        add_intrinsic(analysis, &footprint, inst);
     }
     return footprint;
 }
@@ -164,10 +209,9 @@ static bool is_apart_from(const Origin *origin, const Value *other) {
 static bool is_too_small_for(const Origin *origin, const Location *location) {
     const Global *global = as_global(origin->value);
     const Inst *local = as_op(origin->value, OP_ALLOCA);
-    const Type *type = local                         ? local->memory_type
-                       : global && !global->declared ? global->memory_type
-                                                     : NULL;
-    return type && location->size != UNKNOWN_SIZE && type->size < location->size;
+    bool is_final = global && !global->declared && global->linkage == LINKAGE_EXTERNAL;
+    const Type *type = local ? local->memory_type : is_final ? global->memory_type : NULL;
+    return type && !type->scalable && location->size != UNKNOWN_SIZE && type->size < location->size;
 }
 
 static bool may_share_object(const Location *a, const Location *b) {
@@ -193,8 +237,9 @@ static bool may_overlap(const Location *a, const Location *b) {
     if (offsets_keep_apart(a, b) || !may_share_object(a, b) ||
         strides_keep_apart(&a->strided, a->size, &b->strided, b->size))
         return false;
-    // As in LLVM, accesses that plainly overlap do so whatever their tags say.
-    return a->address.base == b->address.base || tbaa_may_alias(a->tag, b->tag);
+    // As in LLVM, accesses that plainly overlap do so whatever their metadata says.
+    return a->address.base == b->address.base ||
+           (tbaa_may_alias(a->tag, b->tag) && scopes_may_alias(a->metadata, b->metadata));
 }
 
 static bool may_have_escaped(const Location *location) {

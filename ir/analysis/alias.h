@@ -1,6 +1,6 @@
 // Alias analysis: the memory that an instruction touches, and whether two may touch the same bytes.
-// It knows distinct objects, noalias, constant offsets and sizes, locals that do not escape, type
-// tags and the memory effects of calls.
+// It knows distinct objects, noalias, constant offsets and sizes, locals that do not escape,
+// TBAA, alias scopes and the memory effects of calls.
 //
 // A value on which two addresses both depend is taken to be the same for both. So p[0] and p[1]
 // are apart, and the answer says nothing about two runs between which `p` is defined again.
@@ -20,9 +20,6 @@ typedef struct Origin {
     bool confined; // an alloca or a noalias parameter whose address does not escape
 } Origin;
 
-// Any bytes of the object, before or after the address.
-#define UNKNOWN_SIZE UINT64_MAX
-
 // Bytes that are reached through one pointer.
 typedef struct Location {
     Access access;
@@ -30,9 +27,10 @@ typedef struct Location {
     StridedAddress strided;
     uint64_t size;
     const TbaaTag *tag;
+    const AccessMetadata *metadata;
     Origin origins[MAX_ORIGINS];
     size_t origin_count; // 0 if they are unknown
-    bool unchanging;     // a constant global, or an !invariant.load
+    bool unchanging;     // a constant global, an !invariant.load, or an immutable TBAA tag
 } Location;
 
 // All that one instruction may touch.
@@ -40,8 +38,8 @@ typedef struct Footprint {
     Location *locations; // a load or store has exactly one
     size_t location_count;
     Access escaped;      // globals, and whatever else is not confined
-    Access inaccessible; // state that the module cannot name
-    Access everything;   // a fence or an atomic access that orders others
+    Access inaccessible; // state that the module cannot name, such as the rounding mode
+    Access everything;   // a fence, an atomic access that orders others, a guard or a marker
 } Footprint;
 
 // The footprint lives in the analysis's arena.

@@ -20,6 +20,7 @@ void must_execute_begin(MustExecute *walk, const Loop *loop) {
         walk->arrivals[loop->nodes.items[i]] = 0;
     walk->loop = loop;
     walk->may_have_exited = walk->may_have_stopped = walk->may_have_cycled = false;
+    walk->may_have_unwound = walk->may_have_acted = false;
     walk->open_edges = walk->arrivals[loop->header] = 1;
 }
 
@@ -71,6 +72,10 @@ void must_execute_pass(MustExecute *walk, const Inst *inst) {
         return;
     if (opcode_has(inst->op, TRAIT_TERMINATOR))
         follow_edges(walk, inst);
-    else
-        walk->may_have_stopped |= !inst_always_continues(inst);
+    if (!opcode_has(inst->op, TRAIT_READS | TRAIT_WRITES))
+        return;
+    // An exception that no clause of an invoke's landing pad matches takes neither edge.
+    walk->may_have_unwound |= inst_may_unwind(inst);
+    walk->may_have_stopped |= inst_may_never_return(inst);
+    walk->may_have_acted = walk->may_have_acted || inst_has_side_effects(inst);
 }

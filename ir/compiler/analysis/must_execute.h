@@ -1,6 +1,6 @@
 // Must-execute analysis: once a loop is entered, does its first trip come to an instruction? It
 // does if every forward path from the header leads through its block, and nothing earlier may leave
-// the loop, stop the program or go round a cycle.
+// the loop, unwind, stop the program or go round a cycle.
 //
 // The facts come from a walk over the loop's blocks in the order of `loop->nodes`, so that a pass
 // can move instructions on the way:
@@ -17,8 +17,10 @@ typedef struct MustExecute {
     const Block *block;
     bool on_every_path; // no forward edge leads past the block
     bool may_have_exited;
+    bool may_have_unwound;
     bool may_have_stopped; // in a call that need not return, say
     bool may_have_cycled;  // by a back edge, an inner loop that may not end or an irreducible cycle
+    bool may_have_acted;   // something with side effects may have run
 
     const Cfg *cfg;
     const Loop *loop;

@@ -46,7 +46,7 @@ static bool test_must_fail(const Cfg *cfg, const Loop *loop, Predicate stays, co
                            const Value *bound) {
     const Inst *increment = counter_increment(cfg, loop, counter);
     uint64_t step = increment ? as_constant(inst_operand(increment, 1))->bits : 0;
-    if (!step)
+    if (!step || type_is_wide(counter->type))
         return false;
     // Wrapping would make the counter poison, and a branch on poison is undefined.
     if (increment->flags & (FLAG_NSW | FLAG_NUW))
@@ -89,7 +89,8 @@ const Block *first_trip_successor(const Cfg *cfg, const Loop *loop, const Inst *
     if (branch->op != OP_BRANCH)
         return NULL;
     const Inst *test = as_op(inst_operand(branch, 0), OP_ICMP);
-    if (!test || inst_operand(test, 0)->type->kind != TYPE_INT)
+    const Type *type = test ? inst_operand(test, 0)->type : NULL;
+    if (!type || type->kind != TYPE_INT || type_is_wide(type))
         return NULL;
     const Constant *left = first_trip_constant(cfg, loop, inst_operand(test, 0));
     const Constant *right = first_trip_constant(cfg, loop, inst_operand(test, 1));

@@ -5,10 +5,14 @@
 #include "ir/compiler/passes/pass.h"
 #include "ir/core/edit.h"
 
-// In a loop, a freeze could choose another value on each trip.
+static bool has_several_results(const Inst *inst) {
+    return inst->op == OP_FREEZE || inst->op == OP_FMULADD || (inst->flags & FAST_MATH_FLAGS);
+}
+
+// In a loop, an instruction with several possible results could choose another on each trip.
 static bool may_be_repeated(const Inst *inst) {
-    return inst->op != OP_FREEZE &&
-           !opcode_has(inst->op, TRAIT_PINNED | TRAIT_READS | TRAIT_WRITES);
+    return !opcode_has(inst->op, TRAIT_PINNED | TRAIT_READS | TRAIT_WRITES) &&
+           !has_several_results(inst);
 }
 
 // The deepest block that dominates all uses; NULL if there is none.
@@ -42,7 +46,7 @@ static void try_sinking(PassContext *context, const Cfg *cfg, const double *freq
             inst_insert_before(inst, inst->value.uses->user);
     } else if (wary_frequency(cfg->forest, frequencies, block->id, home) < frequencies[home] &&
                transforms(context, RULE_SINK_TO_COLD_BLOCK, inst)) {
-        inst_insert_before(inst, block_first_non_phi(block));
+        inst_insert_before(inst, block_insertion_point(block));
     }
 }
 

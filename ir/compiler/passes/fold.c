@@ -34,8 +34,9 @@ static const Identities identities[OPCODE_COUNT] = {
 
 static bool is_special(const Value *value, Special special) {
     const Constant *constant = as_constant(value);
-    uint64_t bits = special == ALL_ONES ? bits_mask(value->type->bits) : special == ONE;
-    return constant && special != NOTHING && constant->bits == bits;
+    if (!constant || special == NOTHING || type_is_wide(value->type))
+        return false;
+    return constant->bits == (special == ALL_ONES ? bits_mask(value->type->bits) : special == ONE);
 }
 
 static Value *result_constant(const Inst *inst, uint64_t bits) {
@@ -45,9 +46,9 @@ static Value *result_constant(const Inst *inst, uint64_t bits) {
 // An operation that has undefined behaviour or gives poison stays, for the interpreter to see.
 static Value *fold_constants(const Inst *inst) {
     uint64_t operands[3];
-    for (size_t i = 0; i < inst->operand_count; i++) {
+    for (size_t i = 0; i < inst_argument_count(inst); i++) {
         const Constant *constant = as_constant(inst_operand(inst, i));
-        if (!constant)
+        if (!constant || !type_is_basic(constant->value.type))
             return NULL;
         operands[i] = constant->bits;
     }
@@ -92,7 +93,8 @@ static Value *fold_gep(const Inst *gep) {
 }
 
 Value *fold_inst(const Inst *inst) {
-    Value *constant = opcode_is_evaluable(inst->op) ? fold_constants(inst) : NULL;
+    bool evaluable = opcode_is_evaluable(inst->op) && type_is_basic(inst->value.type);
+    Value *constant = evaluable ? fold_constants(inst) : NULL;
     if (constant)
         return constant;
     switch (inst->op) {

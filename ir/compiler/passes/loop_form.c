@@ -4,6 +4,9 @@
 //   dedicated exits  all predecessors of an exit have the same innermost loop
 //   LCSSA            a value leaves its loop only through a phi in an exit
 //
+// No block can be put on an edge to a landing pad, so a pad that is a header or an exit is first
+// copied for each invoke that unwinds to it.
+//
 // None of it is optional, so it makes no transformations that could be bisected.
 #include "ir/compiler/passes/ssa.h"
 
@@ -56,6 +59,58 @@ static bool add_preheader(Arena *scratch, const Cfg *cfg, const Loop *loop) {
 static const Loop *loop_left(const Cfg *cfg, const Block *from, const Block *to) {
     const Loop *loop = block_loop(cfg, from);
     return loop && !loop_has_block(cfg, loop, to) ? loop : NULL;
+}
+
+static bool is_shared_pad_at_loop_boundary(const Cfg *cfg, const Block *block) {
+    if (block->preds.count < 2 || block_first_non_phi(block)->op != OP_LANDINGPAD)
+        return false;
+    for (size_t i = 0; i < block->preds.count; i++)
+        if (block_loop(cfg, block->preds.items[i]) != block_loop(cfg, block))
+            return true;
+    return false;
+}
+
+// Gives each invoke a landing pad of its own, which jumps to the block.
+static void unshare_pad(Block *block) {
+    Function *function = block->function;
+    Inst *pad = block_first_non_phi(block);
+    Inst *merged = inst_new(function, OP_PHI, pad->value.type);
+    merged->value.name = pad->value.name;
+    inst_insert_before(merged, pad);
+    while (block->preds.items[0]->last->op == OP_INVOKE) {
+        Block *pred = block->preds.items[0];
+        Block *own = block_new(function, derived_name(function, block->name, "pad"));
+        Inst *copy = inst_clone(function, pad);
+        block_move_after(own, block->prev);
+        inst_append(copy, own);
+        block_redirect(pred, block, own);
+        block_rename_pred(block, pred, own);
+        phi_add(merged, &copy->value, own);
+        Builder at = builder_at_end(own);
+        build_jump(&at, block);
+    }
+    inst_replace(pad, &merged->value);
+}
+
+static bool unshare_pads(const Cfg *cfg) {
+    bool changed = false;
+    for (uint32_t i = 0; i < cfg->graph->order.count; i++) {
+        Block *block = cfg_block(cfg, &cfg->graph->order, i);
+        if (is_shared_pad_at_loop_boundary(cfg, block)) {
+            unshare_pad(block);
+            changed = true;
+        }
+    }
+    return changed;
+}
+
+// A marker must name its alloca directly, not through a phi. Without any, the object lives longer.
+static void erase_lifetime_markers(Inst *alloca) {
+    for (Use *use = alloca->value.uses, *next; use; use = next) {
+        next = use->next;
+        if (is_lifetime_marker(use->user))
+            inst_erase(use->user);
+    }
 }
 
 // Whether the value is, perhaps through exit phis, an operation that a loop could sink.
@@ -115,6 +170,8 @@ void run_loop_form(PassContext *context, Function *function) {
     const Cfg *cfg = reachable_cfg(context, function);
     if (!cfg->forest->loop_count)
         return;
+    if (function->personality && unshare_pads(cfg))
+        cfg = cfg_with_loops(scratch, function);
 
     bool changed = false;
     for (uint32_t i = 0; i < cfg->forest->loop_count; i++)
@@ -129,8 +186,13 @@ void run_loop_form(PassContext *context, Function *function) {
     cfg = changed ? cfg_with_loops(scratch, function) : cfg;
 
     Ssa *ssa = ssa_new(context, cfg);
-    FOR_EACH_BLOCK (block, function)
-        if (block_loop(cfg, block))
-            FOR_EACH_INST (inst, block)
-                ssa_close_value(ssa, &inst->value);
+    FOR_EACH_BLOCK (block, function) {
+        if (!block_loop(cfg, block))
+            continue;
+        FOR_EACH_INST (inst, block) {
+            if (inst->op == OP_DYNAMIC_ALLOCA)
+                erase_lifetime_markers(inst);
+            ssa_close_value(ssa, &inst->value);
+        }
+    }
 }

@@ -4,7 +4,6 @@
 //
 // In LCSSA a rotation touches only the loop's own blocks and the phis of one exit, and it adds no
 // block, so one analysis serves all the loops of a function.
-#include "ir/compiler/analysis/effects.h"
 #include "ir/compiler/passes/fold.h"
 #include "ir/compiler/passes/pass.h"
 
@@ -38,10 +37,16 @@ static bool tests_at_bottom(const Cfg *cfg, const Loop *loop) {
     return false;
 }
 
+// A copy of a scope declaration would need scopes of its own.
+static bool may_be_duplicated(const Inst *inst) {
+    return inst->op != OP_SCOPE_DECL &&
+           !call_has_attribute(inst, ATTR_CONVERGENT | ATTR_NODUPLICATE);
+}
+
 static bool can_be_copied(const Block *header) {
     size_t count = 0;
     FOR_EACH_INST (inst, header)
-        if (call_has(inst, ATTR_CONVERGENT) || (inst->op != OP_PHI && ++count > MAX_COPIED))
+        if (inst->op != OP_PHI && (++count > MAX_COPIED || !may_be_duplicated(inst)))
             return false;
     return true;
 }

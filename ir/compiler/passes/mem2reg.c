@@ -1,10 +1,6 @@
-// mem2reg turns each scalar local that is only loaded and stored into SSA values.
+// mem2reg turns each local that is only loaded and stored into SSA values.
 #include "ir/compiler/analysis/effects.h"
 #include "ir/compiler/passes/ssa.h"
-
-static bool is_lifetime_marker(const Inst *inst) {
-    return inst->op == OP_LIFETIME_START || inst->op == OP_LIFETIME_END;
-}
 
 static bool is_plain_whole_access(const Use *use, const Inst *local) {
     const Inst *user = use->user;

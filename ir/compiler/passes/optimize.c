@@ -1,6 +1,5 @@
 // Runs IR passes on each function in turn, and verifies and dumps it after each.
 #include "ir/compiler/passes/optimize.h"
-#include "ir/legalize/legalize.h"
 
 #include "ir/analysis/verify.h"
 #include "ir/compiler/passes/pass.h"
@@ -35,13 +34,29 @@ static bool run_pass(PassContext *context, Pass pass, Function *function, Error 
            error_prefix(error, "after %s", pass_table[pass].name);
 }
 
+// Loop form needs phis, and a token cannot pass through one. Only a landing pad makes tokens.
+static bool admits_loop_form(const Function *function) {
+    for (const Block *block = function->first; block && function->personality; block = block->next)
+        if (block_first_non_phi(block)->value.type->kind == TYPE_TOKEN)
+            return false;
+    return true;
+}
+
+// No pass relies on llvm.loop.mustprogress, and as edges change it could come to mark another loop.
+static void drop_loop_metadata(Function *function) {
+    FOR_EACH_BLOCK (block, function)
+        block->last->flags &= ~FLAG_MUST_PROGRESS;
+}
+
 static bool run_on_function(PassContext *context, Function *function, const Pass *passes,
                             size_t count, Error *error) {
     context->function = function->name;
-    bool in_loop_form = false;
+    drop_loop_metadata(function);
+    bool in_loop_form = false, admits_form = admits_loop_form(function);
     for (size_t i = 0; i < count; i++) {
         const IrPass *pass = &ir_passes[passes[i]];
-        if (!pass_enabled(context, passes[i]))
+        bool concerns_loop_form = pass->needs_loop_form || pass->leaves_loop_form;
+        if (!pass_enabled(context, passes[i]) || (concerns_loop_form && !admits_form))
             continue;
         if (pass->needs_loop_form && !in_loop_form &&
             !run_pass(context, PASS_LOOP_FORM, function, error))
@@ -61,9 +76,6 @@ bool run_ir_passes(PassContext *context, Module *module, const Pass *passes, siz
             return error_set(error, ERROR_INPUT,
                              "%s is a machine pass: use `compile --dump-after %s` to see its work",
                              pass_table[passes[i]].name, pass_table[passes[i]].name);
-    Error refusal;
-    if (!legalize_module(module, &refusal))
-        return true;
     for (size_t i = 0; i < module->functions.count; i++) {
         Function *function = module->functions.items[i];
         if (function->first && !run_on_function(context, function, passes, count, error))

@@ -1,7 +1,7 @@
 // The IR half of the built-in compiler. The verifier runs after every pass; when it objects, these
 // fail with ERROR_INVALID_IR and `context->pass` names the pass.
 //
-// The passes know the basic IR, so the module is legalized first. One that cannot be is left alone.
+// The passes take the whole IR. A function that is marked as unsupported has no body to work on.
 #ifndef IR_COMPILER_PASSES_OPTIMIZE_H
 #define IR_COMPILER_PASSES_OPTIMIZE_H
 

@@ -29,6 +29,16 @@ Cfg *reachable_cfg(PassContext *context, Function *function);
 // Erases the instruction, whose users get `replacement`, or poison if that is NULL.
 void inst_replace(Inst *inst, Value *replacement);
 
+// The first instruction before which code may be inserted: after the phis and the landing pad.
+static inline Inst *block_insertion_point(const Block *block) {
+    Inst *first = block_first_non_phi(block);
+    return first->op == OP_LANDINGPAD ? first->next : first;
+}
+
+static inline bool is_lifetime_marker(const Inst *inst) {
+    return inst->op == OP_LIFETIME_START || inst->op == OP_LIFETIME_END;
+}
+
 static inline bool is_one_input_phi(const Inst *inst) {
     return inst->op == OP_PHI && inst->operand_count == 1;
 }

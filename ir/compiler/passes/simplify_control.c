@@ -12,7 +12,7 @@ static Block *only_outcome(const Inst *terminator) {
     for (size_t i = 1; i < terminator->block_count; i++) {
         if (!selector && terminator->blocks[i] != terminator->blocks[0])
             return NULL;
-        if (selector && as_constant(inst_operand(terminator, i))->bits == selector->bits)
+        if (selector && value_same(inst_operand(terminator, i), &selector->value))
             return terminator->blocks[i];
     }
     return terminator->blocks[0];

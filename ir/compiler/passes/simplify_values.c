@@ -7,9 +7,11 @@
 #include "ir/core/call.h"
 #include "support/map.h"
 
+#include <string.h>
+
 static bool depends_only_on_operands(const Inst *inst) {
     return !opcode_has(inst->op, TRAIT_PINNED) && inst_memory_access(inst) == ACCESS_NONE &&
-           !inst_has_side_effects(inst) && !call_has(inst, ATTR_CONVERGENT);
+           !inst_has_side_effects(inst) && !inst_is_convergent(inst);
 }
 
 static uint64_t hash_inst(const Inst *inst) {
@@ -19,11 +21,13 @@ static uint64_t hash_inst(const Inst *inst) {
         operands += hash_mix(hash_value(inst_operand(inst, i)), position);
     }
     uint64_t detail = inst->op == OP_GEP ? inst->memory_type->size : inst->predicate;
+    for (size_t i = 0; i < inst->index_count; i++)
+        detail = hash_mix(detail, (uint32_t)inst->indices[i]);
     return hash_mix(hash_mix(hash_mix(operands, inst->op), inst->value.type->bits), detail);
 }
 
 static bool have_same_operands(const Inst *a, const Inst *b) {
-    if (opcode_has(a->op, TRAIT_COMMUTATIVE) &&
+    if (opcode_has(a->op, TRAIT_COMMUTATIVE) && !a->site &&
         value_same(inst_operand(a, 0), inst_operand(b, 1)) &&
         value_same(inst_operand(a, 1), inst_operand(b, 0)))
         return true;
@@ -33,12 +37,34 @@ static bool have_same_operands(const Inst *a, const Inst *b) {
     return true;
 }
 
+static bool have_same_indices(const Inst *a, const Inst *b) {
+    return a->index_count == b->index_count &&
+           (!a->index_count || !memcmp(a->indices, b->indices, a->index_count * sizeof *a->indices));
+}
+
+static bool have_same_call_site(const Inst *a, const Inst *b) {
+    if (!a->site || !b->site)
+        return a->site == b->site;
+    for (size_t i = 0; i < inst_argument_count(a); i++)
+        if (!attributes_equal(call_argument_attributes(a, i), call_argument_attributes(b, i)))
+            return false;
+    return a->site->signature == b->site->signature && a->site->convention == b->site->convention &&
+           !a->site->bundle_count && !b->site->bundle_count &&
+           attributes_equal(&a->site->attributes, &b->site->attributes);
+}
+
+static bool have_same_attributes(const Inst *a, const Inst *b) {
+    return a->attributes == b->attributes ||
+           attributes_equal(inst_attributes(a), inst_attributes(b));
+}
+
 // Duplicates give the same result, unless a poison flag that only one of them has is broken.
 static bool are_duplicates(const Inst *a, const Inst *b) {
     return a->op == b->op && a->value.type == b->value.type && a->predicate == b->predicate &&
            a->operand_count == b->operand_count &&
            (a->op != OP_GEP || type_equal(a->memory_type, b->memory_type)) &&
-           have_same_operands(a, b);
+           have_same_operands(a, b) && have_same_indices(a, b) && have_same_call_site(a, b) &&
+           have_same_attributes(a, b);
 }
 
 // Code after a loop does not reuse a value computed inside it, because that would undo sinking.

@@ -24,6 +24,12 @@ static bool may_run_before_loop(const Licm *licm, const Inst *inst) {
            refuses(licm->context, RULE_MAY_NOT_RUN, inst);
 }
 
+// Ahead of the loop, a call that never returns would keep the effects before it from happening.
+static bool skips_no_side_effects(const Licm *licm, const Inst *inst) {
+    return !licm->walk.may_have_acted || !inst_may_never_return(inst) ||
+           refuses(licm->context, RULE_MAY_SKIP_EFFECTS, inst);
+}
+
 // `write` is guaranteed to execute, so only the accesses that the walk met earlier can run before
 // it.
 static bool nothing_conflicts_with_write(const Licm *licm, const Inst *write) {
@@ -65,7 +71,7 @@ static Rule hoisting_rule(const Licm *licm, const Inst *inst) {
     case ACCESS_WRITE:
         return inst->op == OP_STORE ? RULE_HOIST_STORE : RULE_HOIST_WRITE_ONLY_CALL;
     case ACCESS_READ:
-        if (inst->op == OP_CALL)
+        if (inst->op != OP_LOAD)
             return RULE_HOIST_READ_ONLY_CALL;
         return is_guaranteed_to_execute(licm) ? RULE_HOIST_LOAD : RULE_HOIST_LOAD_SPECULATED;
     default:
@@ -74,20 +80,31 @@ static Rule hoisting_rule(const Licm *licm, const Inst *inst) {
     }
 }
 
-static void drop_flags_and_metadata(Inst *inst) {
-    inst->flags &= ~(POISON_FLAGS | FLAG_INVARIANT);
+// What an instruction promises may hold only under the guard that it leaves.
+static void drop_promises(const Licm *licm, Inst *inst) {
+    inst->flags &= ~(POISON_FLAGS | FLAG_INVARIANT | FLAG_INVARIANT_GROUP);
     inst->tag = NULL;
+    inst->metadata = NULL;
+    if (!inst->attributes && !inst->site)
+        return;
+    uint64_t dropped = attributes_with_trait(DROP_TO_SPECULATE);
+    inst_remove_attributes(licm->function->module, inst, dropped);
+}
+
+// A condition that is assumed on the first trip holds before the loop too. A bundle may speak of
+// memory, and so of one moment.
+static bool is_pinned(const Inst *inst) {
+    return inst->op == OP_ASSUME ? inst->operand_count > 1 : opcode_has(inst->op, TRAIT_PINNED);
 }
 
 static bool hoist(Licm *licm, Inst *inst) {
-    // An assumption that is guaranteed to execute holds before the loop too.
-    bool pinned = opcode_has(inst->op, TRAIT_PINNED) && inst->op != OP_ASSUME;
-    if (pinned || !operands_are_invariant(licm, inst) || !may_change_place(licm, inst) ||
+    if (is_pinned(inst) || !operands_are_invariant(licm, inst) || !may_change_place(licm, inst) ||
         !may_run_before_loop(licm, inst) || !memory_allows_hoisting(licm, inst) ||
+        !skips_no_side_effects(licm, inst) ||
         !transforms(licm->context, hoisting_rule(licm, inst), inst))
         return false;
     if (!is_guaranteed_to_execute(licm))
-        drop_flags_and_metadata(inst);
+        drop_promises(licm, inst);
     inst_insert_before(inst, licm->preheader->last);
     return true;
 }

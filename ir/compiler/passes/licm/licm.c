@@ -50,6 +50,8 @@ bool is_guaranteed_to_execute(const Licm *licm) {
         return false;
     if (walk->may_have_exited && !fault_on(licm->context, FAULT_CERTAIN_PAST_EXIT))
         return false;
+    if (walk->may_have_unwound)
+        return false;
     if (walk->may_have_stopped && !fault_on(licm->context, FAULT_CERTAIN_PAST_CALL))
         return false;
     if (fault_on(licm->context, FAULT_CERTAIN_IN_IRREDUCIBLE_CYCLE))
@@ -58,7 +60,7 @@ bool is_guaranteed_to_execute(const Licm *licm) {
 }
 
 bool may_change_place(const Licm *licm, const Inst *inst) {
-    if (call_has(inst, ATTR_CONVERGENT))
+    if (inst_is_convergent(inst))
         return refuses(licm->context, RULE_CONVERGENT_CALL, inst);
     if (inst_may_unwind(inst))
         return refuses(licm->context, RULE_CALL_MAY_UNWIND, inst);

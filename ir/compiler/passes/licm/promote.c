@@ -57,7 +57,8 @@ static bool belongs_to(const PromotionCell *cell, const LoopAccess *access) {
 
 static bool tags_equal(const TbaaTag *a, const TbaaTag *b) {
     return a == b ||
-           (a && b && a->base == b->base && a->access == b->access && a->offset == b->offset);
+           (a && b && a->base == b->base && a->access == b->access && a->offset == b->offset &&
+            a->immutable == b->immutable);
 }
 
 static void gather_cell(const Licm *licm, const LoopAccess *first, const BitSet *guaranteed,
@@ -79,6 +80,8 @@ static void gather_cell(const Licm *licm, const LoopAccess *first, const BitSet 
         if (!tags_equal(inst->tag, cell->location.tag) &&
             !fault_on(licm->context, FAULT_PROMOTE_TRUSTS_TAG))
             cell->location.tag = NULL;
+        if (inst->metadata != cell->location.metadata)
+            cell->location.metadata = NULL;
         if (bitset_has(guaranteed, i) && inst->align > cell->proven_align)
             cell->proven_align = inst->align;
         if (bitset_has(guaranteed, i) && inst->op == OP_STORE)
@@ -100,7 +103,7 @@ static bool others_may_touch(const Licm *licm, const PromotionCell *cell, Access
 static uint32_t early_load_align(const PromotionCell *cell) {
     if (cell->proven_align)
         return cell->proven_align;
-    uint64_t size = type_store_size(access_type(cell->model));
+    uint64_t size = access_size(cell->model);
     for (size_t i = 0; i < cell->members.count; i++)
         if (address_is_readable(access_address(cell->model), size, cell->members.items[i]->align))
             return cell->members.items[i]->align;
@@ -161,7 +164,7 @@ static void store_at_exits(const Licm *licm, const PromotionCell *cell, const In
     const NodeList *exits = &licm->loop->exits;
     for (uint32_t i = 0; i < exits->count; i++) {
         Block *exit = cfg_block(licm->cfg, exits, i);
-        Builder at = builder_before(block_first_non_phi(exit));
+        Builder at = builder_before(block_insertion_point(exit));
         Inst *copy =
             build_store(&at, ssa_value_at_start(licm->ssa, exit), access_address(cell->model));
         copy->align = store->align;

@@ -94,7 +94,7 @@ static void copy_to_exits(Licm *licm, const Inst *inst, const Users *users, Map 
     for (size_t i = 0; i < users->exit_phis.count; i++) {
         Inst *phi = users->exit_phis.items[i];
         Inst *first = map_get_pointer(firsts, phi->block);
-        first = first ? first : block_first_non_phi(phi->block);
+        first = first ? first : block_insertion_point(phi->block);
         if (first->value.id < first_copy) {
             inst_insert_before(inst_clone(licm->function, inst), first);
             first = first->prev;
