@@ -1,7 +1,6 @@
 // The driver: selects each function, runs the machine passes with the verifier after each, and
 // hands the result to the target's encoder.
 #include "ir/compiler/codegen.h"
-#include "ir/legalize/legalize.h"
 
 #include "ir/compiler/machine/edit.h"
 #include "ir/compiler/machine/layout.h"
@@ -12,6 +11,8 @@
 #include "ir/compiler/machine/verify.h"
 #include "ir/compiler/regalloc/regalloc.h"
 #include "ir/compiler/target/emit.h"
+
+enum { FRAME_LIMIT_MIB = 1024 };
 
 // An optional pass. It keeps the function's form, its edges, dead marks and live-ins right.
 typedef struct MachinePass {
@@ -55,8 +56,7 @@ static RegSet limited_registers(const Target *target, size_t limit) {
 
 static bool select_instructions(PassContext *context, MFunction *function, Error *error) {
     context->pass = PASS_SELECT;
-    if (!function->target->select(context, function, error))
-        return false;
+    function->target->select(context, function);
     mir_prune_cfg(function);
     mir_mark_dead_defs(function);
     mir_forward_copies(context->scratch, function, function->optimize);
@@ -116,17 +116,41 @@ static bool compile_function(PassContext *context, MFunction *function, Error *e
     return ok;
 }
 
+// Offsets in the frame must fit in 32 bits. NULL if they do.
+static const Unsupported *oversized_frame(Arena *arena, const Function *source) {
+    uint64_t limit = (uint64_t)FRAME_LIMIT_MIB << 20;
+    uint64_t total = 0;
+    FOR_EACH_INST (inst, source->first) {
+        if (inst->op != OP_ALLOCA)
+            continue;
+        total += inst->memory_type->size + inst->align;
+        if (inst->memory_type->size > limit || total > limit)
+            return unsupported_new(
+                arena, source->name,
+                arena_printf(arena, "a stack frame of more than %d MiB", FRAME_LIMIT_MIB));
+    }
+    return NULL;
+}
+
 bool codegen_module(Arena *arena, PassContext *context, const Module *module, const Target *target,
                     const CodegenOutputs *outputs, Error *error) {
-    module = legalized(arena, module, error);
+    module = legalized_for_target(arena, module, &target->aggregates, outputs->refused, error);
     if (!module)
         return false;
     MFunction **functions = NEW_ARRAY(arena, MFunction *, module->functions.count);
     size_t count = 0;
     for (size_t i = 0; i < module->functions.count; i++) {
-        if (!module->functions.items[i]->first)
+        const Function *source = module->functions.items[i];
+        if (!source->first)
             continue;
-        MFunction *function = mfunction_new(arena, target, module->functions.items[i]);
+        const Unsupported *refusal = oversized_frame(arena, source);
+        if (refusal && !outputs->refused)
+            return unsupported_error(refusal, error);
+        if (refusal) {
+            VEC_PUSH(arena, outputs->refused, refusal);
+            continue;
+        }
+        MFunction *function = mfunction_new(arena, target, source);
         if (!compile_function(context, function, error))
             return false;
         if (outputs->mir)

@@ -4,7 +4,7 @@
 
 #include "ir/compiler/context.h"
 #include "ir/compiler/object/object.h"
-#include "ir/core/ir.h"
+#include "ir/legalize/legalize.h"
 
 typedef struct Target Target; // see target/target.h
 
@@ -13,11 +13,14 @@ typedef struct CodegenOutputs {
     Object *object;
     StrBuf *assembly;
     StrBuf *mir; // after the last pass
+    // The functions and globals that the back end refuses, each with its reason, in `arena`. Their
+    // symbols are left undefined. Without this output, the first of them fails the whole module.
+    UnsupportedVec *refused;
 } CodegenOutputs;
 
-// Leaves `module` as it is; the object lives in `arena`. Fails as legalize_check does. If the
-// machine verifier or the allocation checker objects, it fails with ERROR_INVALID_IR and
-// `context->pass` names the pass.
+// Leaves `module` as it is; the object lives in `arena`. What it refuses fails as
+// unsupported_error does. If the machine verifier or the allocation checker objects, it fails with
+// ERROR_INVALID_IR and `context->pass` names the pass.
 bool codegen_module(Arena *arena, PassContext *context, const Module *module, const Target *target,
                     const CodegenOutputs *outputs, Error *error);
 

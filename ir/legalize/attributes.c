@@ -1,12 +1,15 @@
 // Lowering linkage, attributes and metadata. The basic IR has attributes only on signatures.
 #include "ir/legalize/legalizer.h"
 
+void erase_initializer(Global *global) {
+    global->declared = true;
+    global->bytes = NULL;
+    global->pointers.count = 0;
+}
+
 static void lower_global(Module *module, Global *global) {
-    if (global->linkage == LINKAGE_AVAILABLE_EXTERNALLY) {
-        global->declared = true;
-        global->bytes = NULL;
-        global->pointers.count = 0;
-    }
+    if (global->linkage == LINKAGE_AVAILABLE_EXTERNALLY)
+        erase_initializer(global);
     if (!memory_type_is_basic(global->memory_type))
         global->memory_type = type_array(module->types, type_int(8), global->memory_type->size);
     global->linkage = LINKAGE_EXTERNAL;
@@ -100,15 +103,17 @@ static void drop_from_signature(Function *function) {
         Attributes *set = &function->params[i].attributes;
         if (attributes_have(set, ATTR_NONNULL) && !set->dereferenceable)
             attributes_set_dereferenceable(set, set->dereferenceable_or_null);
-        attributes_remove(set,
-                          ~(BASIC_PARAM_ATTRIBUTES | (function->first ? 0 : ACCESS_ATTRIBUTES)));
+        attributes_remove(
+            set, ~(BASIC_PARAM_ATTRIBUTES | (function->first ? ATTR_BYVAL : ACCESS_ATTRIBUTES)));
     }
 }
 
 static void drop_from_instruction(Module *module, Inst *inst) {
     inst->flags &= BASIC_FLAGS;
-    inst->site = NULL;
-    inst->attributes = NULL;
+    if (!has_own_signature(inst)) {
+        inst->site = NULL;
+        inst->attributes = NULL;
+    }
     inst->metadata = NULL;
     if (inst->op != OP_LOAD && inst->op != OP_STORE)
         inst->tag = NULL;

@@ -9,25 +9,42 @@ static void remove_odd_declarations(Module *module) {
     }
 }
 
+static void lower_module(Module *module, const AggregateAbi *abi) {
+    Arena scratch = {0};
+    Legalizer legalizer = {.module = module,
+                           .abi = abi,
+                           .scratch = &scratch,
+                           .pieces = {.arena = &scratch},
+                           .result_slots = {.arena = &scratch}};
+    lower_linkage(module);
+    if (!abi)
+        remove_odd_declarations(module);
+    adopt_call_attributes(module);
+    spell_out_calls(module);
+    for (size_t i = 0; i < module->functions.count; i++)
+        lower_signature(&legalizer, module->functions.items[i]);
+    for (size_t i = 0; i < module->functions.count; i++) {
+        expand_atomics(&legalizer, module->functions.items[i]);
+        lower_body(&legalizer, module->functions.items[i]);
+    }
+    drop_attributes(module);
+    arena_free(&scratch);
+}
+
+bool legalize_check(const Module *module, Error *error) {
+    Arena scratch = {0};
+    UnsupportedVec obstacles = find_obstacles(&scratch, module, NULL);
+    bool lowerable = !obstacles.count || unsupported_error(obstacles.items[0], error);
+    arena_free(&scratch);
+    return lowerable;
+}
+
 bool legalize_module(Module *module, Error *error) {
     if (module_is_basic(module))
         return true;
     if (!legalize_check(module, error))
         return false;
-    Arena scratch = {0};
-    Legalizer legalizer = {.module = module,
-                           .scratch = &scratch,
-                           .pieces = {.arena = &scratch},
-                           .result_slots = {.arena = &scratch}};
-    lower_linkage(module);
-    remove_odd_declarations(module);
-    adopt_call_attributes(module);
-    for (size_t i = 0; i < module->functions.count; i++)
-        lower_signature(&legalizer, module->functions.items[i]);
-    for (size_t i = 0; i < module->functions.count; i++)
-        lower_body(&legalizer, module->functions.items[i]);
-    drop_attributes(module);
-    arena_free(&scratch);
+    lower_module(module, NULL);
     return true;
 }
 
@@ -36,4 +53,30 @@ const Module *legalized(Arena *arena, const Module *module, Error *error) {
         return module;
     Module *copy = module_clone(arena, module);
     return legalize_module(copy, error) ? copy : NULL;
+}
+
+static void leave_undefined(Module *module, const char *symbol) {
+    Function *function = module_find_function(module, symbol);
+    if (function)
+        function_erase_body(function);
+    else
+        erase_initializer(module_find_global(module, symbol));
+}
+
+const Module *legalized_for_target(Arena *arena, const Module *module, const AggregateAbi *abi,
+                                   UnsupportedVec *refused, Error *error) {
+    if (module_is_basic(module))
+        return module;
+    UnsupportedVec obstacles = find_obstacles(arena, module, abi);
+    if (obstacles.count && (!refused || module->unsupported)) {
+        unsupported_error(obstacles.items[0], error);
+        return NULL;
+    }
+    Module *copy = module_clone(arena, module);
+    for (size_t i = 0; i < obstacles.count; i++) {
+        leave_undefined(copy, obstacles.items[i]->symbol);
+        VEC_PUSH(arena, refused, obstacles.items[i]);
+    }
+    lower_module(copy, abi);
+    return copy;
 }

@@ -1,5 +1,4 @@
-// Lowering a module to the basic IR, which is all that the generator makes and the back ends and
-// the C printer take:
+// Lowering a module to the basic IR, for those who take no more:
 //
 //   - values of basic types (see type_is_basic), and only the flags in BASIC_FLAGS;
 //   - the opcodes for which opcode_is_basic holds;
@@ -9,11 +8,19 @@
 // Aggregates and wide integers are split into scalars, intrinsics become straight-line code, and
 // other promises are dropped. The result is one of the things that the module may do, and no longer
 // shows all of them. Visible functions keep their parameters.
+//
+// The back ends take a little more, which legalized_for_target leaves. It is for the instruction
+// selector alone, and need not pass the verifier:
+//
+//   - the addresses of functions, and calls whose site has a signature and the ABI attributes;
+//   - byval parameters and arguments, if the psABI puts them on the stack;
+//   - results in several registers: a `ret` has an operand for each, and a call gives a struct of
+//     scalars, which only the extractvalues right after it use;
+//   - atomicrmw xchg and add, and a cmpxchg that gives just the old value, on 4 or 8 bytes.
 #ifndef IR_LEGALIZE_LEGALIZE_H
 #define IR_LEGALIZE_LEGALIZE_H
 
-#include "ir/core/ir.h"
-#include "support/error.h"
+#include "ir/core/unsupported.h"
 
 enum { LEGALIZE_MAX_PIECES = 64 }; // scalars in an aggregate value
 
@@ -39,5 +46,21 @@ bool legalize_check(const Module *module, Error *error);
 bool legalize_module(Module *module, Error *error);
 // The module itself if it is basic, or a lowered copy in `arena`. NULL on failure.
 const Module *legalized(Arena *arena, const Module *module, Error *error);
+
+// How LLVM passes aggregates under a psABI. An aggregate argument is passed as its scalars.
+typedef struct AggregateAbi {
+    // A result with at most so many scalars, in all and of each kind, is returned in registers.
+    // Any other is stored through a hidden first parameter.
+    unsigned result_scalars, result_integers, result_floats;
+    unsigned x87_results; // how many of `result_floats` lie in x87 registers, which are refused
+    bool byval_on_stack;  // otherwise the caller passes the address of a copy
+} AggregateAbi;
+
+typedef VEC(const Unsupported *) UnsupportedVec;
+
+// Like `legalized`, for a back end. If `refused` is not NULL, each function or global that cannot
+// be lowered is added to it and becomes a declaration, and only a mark on the whole module fails.
+const Module *legalized_for_target(Arena *arena, const Module *module, const AggregateAbi *abi,
+                                   UnsupportedVec *refused, Error *error);
 
 #endif

@@ -10,19 +10,31 @@
 
 typedef struct Legalizer {
     Module *module;
+    const AggregateAbi *abi; // NULL for the basic IR
     Arena *scratch;
     Map pieces;       // of the parameters and instructions that are replaced
     Map result_slots; // function -> the parameter through which its aggregate result goes
     Builder at;
 } Legalizer;
 
+static inline bool has_own_signature(const Inst *inst) {
+    return inst->site && inst->site->signature;
+}
+
+// obstacles.c
+// What is marked as unsupported, and then the globals and functions that cannot be lowered.
+UnsupportedVec find_obstacles(Arena *arena, const Module *module, const AggregateAbi *abi);
+
 // check.c
+// The first type in it that is neither basic nor an aggregate, or NULL.
+const Type *odd_member(const Type *type);
 bool signature_is_basic(const Function *function);
 bool memory_type_is_basic(const Type *type);
 // Nothing is left of it but its first operand, if it has a result.
 bool opcode_is_dropped(Opcode op);
 
 // attributes.c
+void erase_initializer(Global *global);
 void lower_linkage(Module *module);
 void adopt_call_attributes(Module *module);
 void drop_attributes(Module *module);
@@ -36,7 +48,15 @@ void store_pieces(Legalizer *legalizer, const Type *type, Value **values, Value 
                   const Inst *source);
 void lower_body(Legalizer *legalizer, Function *function);
 
+// atomics.c: before lower_body.
+void expand_atomics(Legalizer *legalizer, Function *function);
+
 // calls.c
+bool is_returned_in_registers(const AggregateAbi *abi, const Type *aggregate);
+unsigned float_count(const Type *type);
+// Gives each call that must be lowered a site with its signature and ABI attributes, so that it
+// no longer depends on its callee's. This comes before any signature is lowered.
+void spell_out_calls(Module *module);
 void lower_signature(Legalizer *legalizer, Function *function);
 Value **lower_call(Legalizer *legalizer, Inst *call);
 void lower_return(Legalizer *legalizer, Inst *ret);

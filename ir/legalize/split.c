@@ -126,12 +126,11 @@ static Value **lower_by_expansion(Legalizer *legalizer, const Inst *inst) {
 }
 
 static bool is_replaced(const Inst *inst) {
-    if (inst->op == OP_RET)
+    if (inst->op == OP_RET || inst->op == OP_ATOMICRMW || inst->op == OP_CMPXCHG)
         return false;
     if (!opcode_is_basic(inst->op) || (inst->op == OP_ASSUME && inst->operand_count > 1))
         return true;
-    const Function *callee = call_callee(inst);
-    if (callee && ((callee->variadic && inst->site) || callee->return_type != inst->value.type))
+    if (has_own_signature(inst))
         return true;
     for (size_t i = 0; i < inst->operand_count; i++)
         if (!type_is_basic(inst_operand(inst, i)->type))

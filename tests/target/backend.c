@@ -95,7 +95,7 @@ void assert_assemblers_agree(Arena *arena, const Compiled *compiled) {
                compiled->assembly.length);
     write_object(arena, scratch_path(arena, &scratch, "ours.o"), &compiled->object);
     RUN_TOOL(arena, scratch.path, llvm_mc, "-triple", platform_of(arch)->triple,
-             riscv ? "-mattr=+m,+d" : "-mattr=+sse2", "-filetype=obj", "code.s", "-o", "llvm.o");
+             riscv ? "-mattr=+m,+a,+d" : "-mattr=+sse2", "-filetype=obj", "code.s", "-o", "llvm.o");
     RUN_TOOL(arena, scratch.path, arena_printf(arena, "%s-as", platform_of(arch)->triple), "code.s",
              "-o", "gnu.o");
     StrBuf ours = linked_image(arena, &scratch, "ours.o");

@@ -115,6 +115,8 @@ static void add_riscv_sample(Sampler *sampler, RiscvOp op, MBlock *next) {
     case RV_FORMAT_BINARY:
     case RV_FORMAT_UNARY:
     case RV_FORMAT_TRUNCATE:
+    case RV_FORMAT_RESERVE:
+    case RV_FORMAT_ATOMIC:
     case RV_FORMAT_BARE:
         ADD(sampler, op, first, second, riscv_reg(sampler, op, false));
         break;
@@ -127,6 +129,11 @@ static void add_riscv_sample(Sampler *sampler, RiscvOp op, MBlock *next) {
         ADD(sampler, op, first, second,
             mo_immediate((int64_t)rng_below(&sampler->rng, shift_limit)));
         break;
+    case RV_FORMAT_SWAP_LOOP: {
+        MOperand expected = riscv_reg(sampler, op, false);
+        ADD(sampler, op, first, second, expected, riscv_reg(sampler, op, false));
+        break;
+    }
     case RV_FORMAT_UPPER:
         ADD(sampler, op, first, mo_immediate(any_immediate(sampler, 20).value & 0xfffff));
         break;
@@ -189,6 +196,7 @@ static void add_x86_sample(Sampler *sampler, X86Op op, MBlock *next) {
         [X86_FORM_UPDATE] = {reg, reg, rm},
         [X86_FORM_UPDATE_RM] = {rm, rm, reg},
         [X86_FORM_UPDATE_MEMORY] = {reg, reg, at[0], at[1], at[2], at[3]},
+        [X86_FORM_EXCHANGE] = {reg, reg, at[0], at[1], at[2], at[3]},
         [X86_FORM_UPDATE_IMMEDIATE] = {rm, rm, immediate},
         [X86_FORM_UPDATE_ALONE] = {rm, rm},
         [X86_FORM_SHIFT_BY_CL] = {rm, rm},

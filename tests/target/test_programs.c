@@ -107,6 +107,46 @@ TEST(an_oversized_frame_is_refused) {
     }
 }
 
+static bool defines(const Object *object, const char *name) {
+    for (size_t i = 0; i < object->symbols.count; i++)
+        if (strcmp(object->symbols.items[i].name, name) == 0)
+            return object->symbols.items[i].section != SECTION_UNDEFINED;
+    return false;
+}
+
+TEST(what_is_refused_costs_no_other_function_its_code) {
+    const Module *module = parse_module(arena, "@mine = thread_local global i32 0\n"
+                                               "@slot = global ptr @lanes\n"
+                                               "define internal void @lanes(ptr %p) {\n"
+                                               "  store <4 x i32> zeroinitializer, ptr %p\n"
+                                               "  ret void\n"
+                                               "}\n"
+                                               "define void @caller(ptr %p) {\n"
+                                               "  call void @lanes(ptr %p)\n"
+                                               "  ret void\n"
+                                               "}\n");
+    BuiltinOptions options = builtin_default_options();
+    for (Arch arch = 0; arch < ARCH_COUNT; arch++) {
+        Arena scratch = {0};
+        PassContext context = {.options = &options, .scratch = &scratch};
+        const Target *target = platform_of(arch)->backend;
+        Error error = {0};
+        Object object;
+        UnsupportedVec refused = {0};
+        assert_false(codegen_module(arena, &context, module, target, &(CodegenOutputs){0}, &error));
+        assert_contains(error.message, "@mine: unsupported: thread-local variable");
+        assert_true(codegen_module(arena, &context, module, target,
+                                   &(CodegenOutputs){.object = &object, .refused = &refused},
+                                   &error));
+        assert_int_equal(refused.count, 2);
+        assert_string_equal(refused.items[1]->symbol, "lanes");
+        assert_string_equal(refused.items[1]->message, "unsupported: vector type <4 x i32>");
+        assert_true(defines(&object, "caller") && defines(&object, "slot"));
+        assert_false(defines(&object, "lanes") || defines(&object, "mine"));
+        arena_free(&scratch);
+    }
+}
+
 TEST(generated_programs_agree) {
     for (uint64_t seed = 0; seed < 100; seed++) {
         Rng rng = rng_new(4, seed);
@@ -127,6 +167,7 @@ int main(void) {
         cmocka_unit_test(switches_find_their_case),
         cmocka_unit_test(far_offsets_and_large_frames_work),
         cmocka_unit_test(an_oversized_frame_is_refused),
+        cmocka_unit_test(what_is_refused_costs_no_other_function_its_code),
         cmocka_unit_test(generated_programs_agree),
     };
     return cmocka_run_group_tests(tests, start_executors, stop_executors);

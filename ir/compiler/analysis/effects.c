@@ -104,8 +104,8 @@ static bool division_cannot_fail(const Inst *division) {
 // What a callee demands of a value may hold only under the guard around the call, and unlike the
 // demands of the call site it cannot be dropped.
 static bool callee_accepts_any_values(const Function *callee) {
-    const uint64_t demands = ATTR_NOUNDEF | ATTR_DEREFERENCEABLE | ATTR_DEREFERENCEABLE_OR_NULL |
-                             ATTR_BYVAL | ATTR_SRET;
+    const uint64_t demands =
+        ATTR_NOUNDEF | ATTR_DEREFERENCEABLE | ATTR_DEREFERENCEABLE_OR_NULL | ATTR_BYVAL | ATTR_SRET;
     for (size_t i = 0; i < callee->param_count; i++)
         if (param_has(&callee->params[i], demands))
             return false;

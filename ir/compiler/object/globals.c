@@ -30,16 +30,6 @@ static void define_global(Object *object, const Global *global, Symbol *symbol) 
     symbol->offset = object_align(object, symbol->section, global_align(global));
     object_append(object, symbol->section, global->bytes, symbol->size);
     object_append(object, symbol->section, NULL, global_padding(global));
-    for (size_t i = 0; i < global->pointers.count; i++) {
-        const GlobalPointer *pointer = &global->pointers.items[i];
-        Relocation relocation = {
-            .offset = symbol->offset + pointer->offset,
-            .type = object->elf.pointer_relocation,
-            .symbol = pointer->target->id,
-            .addend = pointer->addend,
-        };
-        object_relocate(object, symbol->section, relocation);
-    }
 }
 
 void object_add_globals(Object *object, const Module *module) {

@@ -6,6 +6,7 @@
 #include "ir/core/ir.h"
 
 // The object must have no symbols yet: each global's symbol gets the global's id as its index.
+// The pointers in their initializers are the caller's to relocate.
 void object_add_globals(Object *object, const Module *module);
 
 void assembly_print_globals(StrBuf *out, const Module *module);

@@ -39,7 +39,8 @@ static bool have_same_operands(const Inst *a, const Inst *b) {
 
 static bool have_same_indices(const Inst *a, const Inst *b) {
     return a->index_count == b->index_count &&
-           (!a->index_count || !memcmp(a->indices, b->indices, a->index_count * sizeof *a->indices));
+           (!a->index_count ||
+            !memcmp(a->indices, b->indices, a->index_count * sizeof *a->indices));
 }
 
 static bool have_same_call_site(const Inst *a, const Inst *b) {

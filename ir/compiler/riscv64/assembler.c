@@ -13,7 +13,7 @@ enum {
     JUMP_RANGE_BITS = 21,
     JAL_BITS = 0x6f,
     JALR_BITS = 0x67,
-    MAX_EXPANSION = 3,
+    MAX_EXPANSION = 4,
 };
 
 // One real instruction. Unused registers are x0.
@@ -79,6 +79,20 @@ static void expand_symbol(PseudoExpansion *out, RiscvOp op, Reg rd) {
         (Real){.op = completions[op], .rd = rd, .rs1 = upper, .relocation = R_RISCV_PCREL_LO12_I});
 }
 
+// Nothing may come between the lr and the sc, such as a spill, or the sc could fail for ever.
+static void expand_swap_loop(PseudoExpansion *out, const MInst *inst) {
+    bool wide = inst->op == RV_CMPXCHG_D;
+    Reg old = inst->operands[0].reg, address = inst->operands[1].reg;
+    Reg expected = inst->operands[2].reg, replacement = inst->operands[3].reg;
+    int64_t across = INT64_C(3) * INST_SIZE;
+    add(out, (Real){.op = wide ? RV_LR_D : RV_LR_W, .rd = old, .rs1 = address});
+    add(out, (Real){.op = RV_BNE, .rs1 = old, .rs2 = expected, .immediate = across});
+    add(out,
+        (Real){
+            .op = wide ? RV_SC_D : RV_SC_W, .rd = RV_SCRATCH, .rs1 = address, .rs2 = replacement});
+    add(out, (Real){.op = RV_BNE, .rs1 = RV_SCRATCH, .immediate = -across});
+}
+
 static void expand_shared(PseudoExpansion *out, const MInst *inst) {
     Reg first = inst->operands[0].reg;
     Reg second = inst->operands[1].reg;
@@ -104,12 +118,14 @@ static void expand(PseudoExpansion *out, const MInst *inst) {
     }
     switch (riscv_encodings[op].format) {
     case RV_FORMAT_BINARY:
+    case RV_FORMAT_ATOMIC:
         add(out,
             (Real){
                 .op = op, .rd = operands[0].reg, .rs1 = operands[1].reg, .rs2 = operands[2].reg});
         break;
     case RV_FORMAT_UNARY:
     case RV_FORMAT_TRUNCATE:
+    case RV_FORMAT_RESERVE:
         add(out, (Real){.op = op, .rd = operands[0].reg, .rs1 = operands[1].reg});
         break;
     case RV_FORMAT_IMMEDIATE:
@@ -122,6 +138,9 @@ static void expand(PseudoExpansion *out, const MInst *inst) {
         break;
     case RV_FORMAT_UPPER:
         add(out, (Real){.op = op, .rd = operands[0].reg, .immediate = operands[1].value});
+        break;
+    case RV_FORMAT_SWAP_LOOP:
+        expand_swap_loop(out, inst);
         break;
     case RV_FORMAT_CONSTANT:
         expand_constant(out, operands[0].reg, operands[1].value);
@@ -257,6 +276,12 @@ static void print_real(StrBuf *out, const MInst *inst, Real real) {
         print_immediate(out, inst, real);
         strbuf_printf(out, "(%s)", names[real.rs1]);
         break;
+    case RV_FORMAT_RESERVE:
+        strbuf_printf(out, " %s, (%s)", names[real.rd], names[real.rs1]);
+        break;
+    case RV_FORMAT_ATOMIC:
+        strbuf_printf(out, " %s, %s, (%s)", names[real.rd], names[real.rs2], names[real.rs1]);
+        break;
     case RV_FORMAT_BRANCH:
         strbuf_printf(out, " %s, %s, ", names[real.rs1], names[real.rs2]);
         break;
@@ -299,6 +324,8 @@ static void print(StrBuf *out, const MInst *inst, unsigned size) {
         expand(&expansion, inst);
         for (size_t i = 0; i < expansion.count; i++) {
             print_real(out, inst, expansion.reals[i]);
+            if (expansion.reals[i].op == RV_BNE)
+                strbuf_printf(out, ".%+" PRId64, expansion.reals[i].immediate);
             strbuf_putc(out, '\n');
         }
     }
@@ -306,7 +333,7 @@ static void print(StrBuf *out, const MInst *inst, unsigned size) {
 
 const Assembler riscv_assembler = {
     .elf = {EM_RISCV, EF_RISCV_FLOAT_ABI_DOUBLE, R_RISCV_64},
-    .preamble = "\t.attribute arch, \"rv64imfd\"\n\t.option norvc\n\t.option norelax\n",
+    .preamble = "\t.attribute arch, \"rv64imafd\"\n\t.option norvc\n\t.option norelax\n",
     .function_align = INST_SIZE,
     .encode = encode,
     .branch_size = branch_size,

@@ -3,7 +3,7 @@
 
 #include "support/bits.h"
 
-enum { PC_RELATIVE_COST = 2 };
+enum { PC_RELATIVE_COST = 2, SWAP_LOOP_COST = 4 };
 
 // Each pair is for 32 bits and for 64.
 static const struct {
@@ -84,8 +84,8 @@ static Reg lower_address(Selector *selector, AddressMode address) {
     return minst_result(sum);
 }
 
-static MInst *lower_got_load(Selector *selector, const Global *global) {
-    return pc_relative(selector, RV_LD_GOT, REG_CLASS_INT, mo_global(global, 0));
+static MInst *lower_got_load(Selector *selector, MOperand symbol) {
+    return pc_relative(selector, RV_LD_GOT, REG_CLASS_INT, symbol);
 }
 
 // `with_immediate` may be RV_NONE.
@@ -143,6 +143,28 @@ static MInst *lower_store(Selector *selector, MemoryType transfer, AddressMode a
         {[1] = RV_SB, [2] = RV_SH, [4] = RV_SW, [8] = RV_SD}, {[4] = RV_FSW, [8] = RV_FSD}};
     return EMIT(selector, stores[transfer.class][transfer.size], word_use(selector, value),
                 address.base, mo_immediate(address.offset));
+}
+
+static Reg lower_atomic_update(Selector *selector, RmwOperation operation, unsigned bits,
+                               Reg address, Reg operand) {
+    static const RiscvOp updates[][2] = {[RMW_XCHG] = {RV_AMOSWAP_W, RV_AMOSWAP_D},
+                                         [RMW_ADD] = {RV_AMOADD_W, RV_AMOADD_D}};
+    MInst *update = DEFINE(selector, updates[operation][bits == 64], REG_CLASS_INT, mo_use(address),
+                           mo_use(operand));
+    update->memory.kind = MEMORY_PROGRAM;
+    return minst_result(update);
+}
+
+// lr.w extends the sign, and the comparison after it is of whole registers.
+static Reg lower_compare_and_swap(Selector *selector, unsigned bits, Reg address, RegOrImm expected,
+                                  Reg replacement) {
+    MOperand extended = word_use(selector, word_extend(selector, expected, bits, EXTEND_SIGN));
+    MInst *swap = DEFINE(selector, bits == 64 ? RV_CMPXCHG_D : RV_CMPXCHG_W, REG_CLASS_INT,
+                         mo_use(address), extended, mo_use(replacement));
+    swap->operands[0].early = true;
+    swap->memory.kind = MEMORY_PROGRAM;
+    swap->cost = SWAP_LOOP_COST;
+    return minst_result(swap);
 }
 
 static RegOrImm boolean(Reg reg) {
@@ -235,6 +257,7 @@ const Lowering riscv_lowering = {
     .offset_bits = RV_IMMEDIATE_BITS,
     .zero = RV_ZERO,
     .call_op = RV_CALL,
+    .indirect_call_op = RV_CALL_T1,
     .fence_op = RV_FENCE,
     .trap_op = RV_UNIMP,
     .constant = lower_constant,
@@ -248,6 +271,8 @@ const Lowering riscv_lowering = {
     .move_to = lower_move_to,
     .load = lower_load,
     .store = lower_store,
+    .atomic_update = lower_atomic_update,
+    .compare_and_swap = lower_compare_and_swap,
     .test = lower_test,
     .branch = lower_branch,
 };

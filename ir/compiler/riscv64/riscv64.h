@@ -1,4 +1,4 @@
-// RV64IMFD with the LP64D convention: its registers and instructions.
+// RV64IMAFD with the LP64D convention: its registers and instructions.
 #ifndef IR_COMPILER_RISCV64_RISCV64_H
 #define IR_COMPILER_RISCV64_RISCV64_H
 
@@ -13,8 +13,9 @@ enum {
     RV_SP = 2,
     RV_GP = 3,
     RV_TP = 4,
+    RV_T1 = 6,
     RV_A0 = 10,
-    RV_SCRATCH = 31, // t6: for far offsets and jumps, and for pool addresses
+    RV_SCRATCH = 31, // t6: for far offsets and jumps, pool addresses and the status of sc
     RV_F0 = 32,
     RV_FA0 = RV_F0 + 10,
 };
@@ -41,11 +42,14 @@ typedef enum RiscvFormat {
     RV_FORMAT_UPPER,     // definition, 20 bits
     RV_FORMAT_LOAD,      // definition, base, offset
     RV_FORMAT_STORE,     // register, base, offset
+    RV_FORMAT_RESERVE,   // definition, address
+    RV_FORMAT_ATOMIC,    // definition, address, register
+    RV_FORMAT_SWAP_LOOP, // early definition, address, expected value, replacement: lr and sc
     RV_FORMAT_BRANCH,    // register, register, block
     RV_FORMAT_BARE,      // nothing that is encoded
     RV_FORMAT_CALL,      // symbol, then the arguments and the result
     RV_FORMAT_CONSTANT,  // definition, a number that has a ConstantPlan
-    RV_FORMAT_SYMBOL,    // definition, global or pool entry: an auipc and one more
+    RV_FORMAT_SYMBOL,    // definition, symbol or pool entry: an auipc and one more
 } RiscvFormat;
 
 typedef struct RiscvEncoding {

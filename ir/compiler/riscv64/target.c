@@ -52,10 +52,11 @@ const RiscvEncoding riscv_encodings[RV_OP_COUNT] = {
 
 const CallingConvention riscv_convention = {
     .arguments = {{int_order, ARGUMENT_REG_COUNT}, {float_order, ARGUMENT_REG_COUNT}},
-    .results = {RV_A0, RV_FA0},
+    .results = {{RV_A0, RV_A0 + 1}, {RV_FA0, RV_FA0 + 1}},
     .floats_as_integers = true,
     .extends_fully = true,
     .float_count = NO_REG,
+    .callee = RV_T1,
     .stack_pointer = RV_SP,
     .link = RV_RA,
     .add_immediate_op = RV_ADDI,
@@ -67,8 +68,8 @@ RiscvOp riscv_inverse_branch(RiscvOp op) {
     return RV_BEQ + ((op - RV_BEQ) ^ 1);
 }
 
-static bool select_riscv(PassContext *context, MFunction *function, Error *error) {
-    return select_function(context->scratch, function, &riscv_lowering, error);
+static void select_riscv(PassContext *context, MFunction *function) {
+    select_function(context->scratch, function, &riscv_lowering);
 }
 
 static bool invert_branch(MInst *branch) {
@@ -90,6 +91,7 @@ const Target riscv64_target = {
     .reserved = RESERVED,
     .call_clobbers = ~(CALLEE_SAVED | RESERVED),
     .arguments = IN_BOTH_FILES(REG_RANGE(RV_A0, RV_A0 + ARGUMENT_REG_COUNT - 1)),
+    .aggregates = {.result_scalars = 2, .result_integers = 2, .result_floats = 2},
     .opcodes = opcodes,
     .opcode_count = RV_OP_COUNT,
     .select = select_riscv,

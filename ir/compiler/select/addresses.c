@@ -63,8 +63,8 @@ void select_alloca(Selector *selector, const Inst *alloca) {
 static MOperand root_operand(Selector *selector, const Value *root) {
     const Global *global = as_global(root);
     if (global && (global->declared || (selector->function->pic && !global->internal)))
-        return mo_use(
-            constant_load_result(selector->lowering->got_load(selector, global), MEMORY_GOT));
+        return mo_use(constant_load_result(
+            selector->lowering->got_load(selector, mo_global(global, 0)), MEMORY_GOT));
     if (global)
         return mo_global(global, 0);
     if (value_is_local(root) && selector->values[root->id].in_frame)

@@ -1,6 +1,7 @@
 // Parameters, calls and returns, by the target's Convention.
 #include "ir/compiler/select/selector.h"
 #include "ir/core/call.h"
+#include "support/bits.h"
 
 #include <string.h>
 
@@ -32,6 +33,14 @@ static ArgumentLocation assign(ArgumentAssigner *assigner, const Type *type, boo
     assigner->stack_size += STACK_SLOT_SIZE;
     return (ArgumentLocation){type_class(type), NO_REG,
                               (int64_t)assigner->stack_size - STACK_SLOT_SIZE};
+}
+
+// The bytes of a byval argument lie among the arguments on the stack.
+static ArgumentLocation assign_byval(ArgumentAssigner *assigner, const Attributes *set) {
+    uint64_t offset = align_up(assigner->stack_size, set->align ? set->align : set->type->align);
+    uint64_t size = set->type->size ? set->type->size : 1;
+    assigner->stack_size = align_up(offset + size, STACK_SLOT_SIZE);
+    return (ArgumentLocation){REG_CLASS_INT, NO_REG, (int64_t)offset};
 }
 
 static MemoryType stack_transfer(const Type *type) {
@@ -72,6 +81,14 @@ static Reg load_parameter(Selector *selector, const Type *type, int64_t offset) 
     return minst_result(load);
 }
 
+static void receive_byval(Selector *selector, const Param *param, int64_t offset) {
+    ValueState *state = &selector->values[param->value.id];
+    state->in_frame = true;
+    state->frame_object = frame_object_new(selector->function, FRAME_INCOMING,
+                                           param->attributes.type->size, STACK_SLOT_SIZE);
+    selector->function->frame.items[state->frame_object].offset = offset;
+}
+
 void select_parameters(Selector *selector) {
     const Function *source = selector->function->source;
     ArgumentAssigner assigner = {.convention = selector->lowering->convention};
@@ -79,8 +96,10 @@ void select_parameters(Selector *selector) {
         NEW_ARRAY(selector->scratch, ArgumentLocation, source->param_count);
     // All registers are emptied before anything else needs one.
     for (size_t i = 0; i < source->param_count; i++) {
-        locations[i] = assign(&assigner, source->params[i].value.type, false);
-        if (locations[i].reg != NO_REG && source->params[i].value.uses)
+        const Param *param = &source->params[i];
+        locations[i] = param_has(param, ATTR_BYVAL) ? assign_byval(&assigner, &param->attributes)
+                                                    : assign(&assigner, param->value.type, false);
+        if (locations[i].reg != NO_REG && param->value.uses)
             locations[i].reg = copy_from(selector, locations[i].class, locations[i].reg);
     }
     for (size_t i = 0; i < source->param_count; i++) {
@@ -89,6 +108,10 @@ void select_parameters(Selector *selector) {
         Reg reg = locations[i].reg;
         if (!param->value.uses)
             continue;
+        if (param_has(param, ATTR_BYVAL)) {
+            receive_byval(selector, param, locations[i].offset);
+            continue;
+        }
         if (reg == NO_REG)
             reg = load_parameter(selector, type, locations[i].offset);
         else if (locations[i].class != type_class(type))
@@ -98,7 +121,8 @@ void select_parameters(Selector *selector) {
     }
 }
 
-// The physical registers that a call reads, and the virtual ones that are copied into them.
+// The physical registers that a call or a return reads, and the virtual ones that are copied into
+// them.
 typedef struct CallRegisters {
     MOperand operands[FIRST_VIRTUAL_REG];
     Reg sources[FIRST_VIRTUAL_REG];
@@ -125,20 +149,73 @@ static void pass_argument(Selector *selector, CallRegisters *registers, Argument
     pass_in_register(registers, location.reg, reg);
 }
 
+static void fill_registers(Selector *selector, const CallRegisters *registers) {
+    for (size_t i = 0; i < registers->count; i++)
+        if (registers->operands[i].kind == OPERAND_REG)
+            EMIT(selector, MOP_COPY, mo_def(registers->operands[i].reg),
+                 mo_use(registers->sources[i]));
+}
+
+static void begin_call(CallRegisters *registers, const char *symbol) {
+    registers->operands[0] = mo_symbol(symbol);
+    registers->count = 1;
+}
+
+static MInst *emit_call(Selector *selector, const CallRegisters *registers) {
+    const Lowering *lowering = selector->lowering;
+    bool direct = registers->operands[0].kind == OPERAND_SYMBOL;
+    // Computing a value again is cheaper than keeping it across a call.
+    memset((void *)selector->computed, 0, sizeof selector->computed);
+    return selector_emit(selector, direct ? lowering->call_op : lowering->indirect_call_op,
+                         registers->operands, registers->count);
+}
+
+// memcpy has no arguments on the stack, so it leaves alone those that are already there.
+static void pass_byval(Selector *selector, int64_t offset, const Value *pointer, uint64_t size) {
+    const CallingConvention *convention = selector->lowering->convention;
+    const uint8_t *regs = convention->arguments[REG_CLASS_INT].regs;
+    AddressMode slot = base_address_at(selector, mo_use(convention->stack_pointer), offset);
+    CallRegisters registers;
+    begin_call(&registers, "memcpy");
+    pass_in_register(&registers, regs[0], selector->lowering->address(selector, slot));
+    pass_in_register(&registers, regs[1], word_reg(selector, value_word(selector, pointer)));
+    pass_in_register(&registers, regs[2], word_reg(selector, word_constant((int64_t)size)));
+    fill_registers(selector, &registers);
+    emit_call(selector, &registers);
+}
+
+// A call follows its callee's declaration, or else its own site.
+static const Attributes *argument_attributes(const Inst *call, size_t index) {
+    static const Attributes library = {.flags = ATTR_ZEROEXT}; // memset's byte becomes an int
+    const Function *callee = call_callee(call);
+    if (call->op != OP_CALL)
+        return &library;
+    return callee && index < callee->param_count ? &callee->params[index].attributes
+                                                 : call_argument_attributes(call, index);
+}
+
+// The index of the first variadic argument, or SIZE_MAX if the callee takes none.
+static size_t first_variadic(const Inst *call) {
+    const Function *callee = call_callee(call);
+    if (callee)
+        return callee->variadic ? callee->param_count : SIZE_MAX;
+    return call->site && call->site->signature->variadic ? call->site->signature->count : SIZE_MAX;
+}
+
 static void pass_arguments(Selector *selector, const Inst *call, CallRegisters *registers) {
     const CallingConvention *convention = selector->lowering->convention;
-    const Function *callee = call->op == OP_CALL ? call_callee(call) : NULL;
     ArgumentAssigner assigner = {.convention = convention};
+    size_t variadic = first_variadic(call);
     for (size_t i = 0; i < inst_argument_count(call); i++) {
         const Value *value = inst_operand(call, i);
-        bool variadic = callee && i >= callee->param_count;
-        Extension extension = callee ? EXTEND_NONE : EXTEND_ZERO; // memset's byte becomes an int
-        if (callee && !variadic)
-            extension = attributes_extension(&callee->params[i].attributes);
-        pass_argument(selector, registers, assign(&assigner, value->type, variadic), value->type,
-                      sent_word(selector, value, extension));
+        const Attributes *set = argument_attributes(call, i);
+        if (attributes_have(set, ATTR_BYVAL))
+            pass_byval(selector, assign_byval(&assigner, set).offset, value, set->type->size);
+        else
+            pass_argument(selector, registers, assign(&assigner, value->type, i >= variadic),
+                          value->type, sent_word(selector, value, attributes_extension(set)));
     }
-    if (callee && callee->variadic && convention->float_count != NO_REG)
+    if (variadic != SIZE_MAX && convention->float_count != NO_REG)
         pass_in_register(
             registers, convention->float_count,
             word_reg(selector, word_constant((int64_t)assigner.used[REG_CLASS_FLOAT])));
@@ -146,6 +223,7 @@ static void pass_arguments(Selector *selector, const Inst *call, CallRegisters *
         selector->function->outgoing_size = assigner.stack_size;
 }
 
+// NULL if the call is indirect.
 static const char *callee_name(const Inst *call) {
     switch (call->op) {
     case OP_MEMCPY:
@@ -155,45 +233,70 @@ static const char *callee_name(const Inst *call) {
     case OP_MEMSET:
         return "memset";
     default:
-        return call_callee(call)->name;
+        return as_function(call_target(call)) ? call_target(call)->name : NULL;
+    }
+}
+
+// Results take the registers of their classes in order; `used` counts those taken.
+static Reg next_result_reg(const Selector *selector, size_t *used, const Type *type) {
+    RegClass class = type_class(type);
+    return selector->lowering->convention->results[class][used[class]++];
+}
+
+static void receive_members(Selector *selector, const Inst *call, const MOperand *results) {
+    FOR_EACH_USE (use, &call->value) {
+        const Value *member = &use->user->value;
+        Reg physical = results[use->user->indices[0]].reg;
+        selector->values[member->id].word =
+            word_in(copy_from(selector, type_class(member->type), physical));
     }
 }
 
 RegOrImm select_call(Selector *selector, const Inst *call) {
     const Type *type = call->value.type;
-    Reg result = selector->lowering->convention->results[type_class(type)];
+    const char *name = callee_name(call);
     CallRegisters registers;
-    registers.operands[0] = mo_symbol(callee_name(call));
-    registers.count = 1;
+    registers.count = 0;
+    if (name)
+        begin_call(&registers, name);
+    else
+        pass_in_register(&registers, selector->lowering->convention->callee,
+                         word_reg(selector, value_word(selector, call_target(call))));
     pass_arguments(selector, call, &registers);
-    for (size_t i = 1; i < registers.count; i++)
-        EMIT(selector, MOP_COPY, mo_def(registers.operands[i].reg), mo_use(registers.sources[i]));
-    if (call->value.uses)
-        registers.operands[registers.count++] = mo_def(result);
+    fill_registers(selector, &registers);
 
-    MInst *inst =
-        selector_emit(selector, selector->lowering->call_op, registers.operands, registers.count);
+    const MOperand *results = &registers.operands[registers.count];
+    bool several = type->kind == TYPE_STRUCT;
+    size_t used[REG_CLASS_COUNT] = {0};
+    for (size_t i = 0; call->value.uses && i < (several ? type->count : 1); i++)
+        registers.operands[registers.count++] =
+            mo_def(next_result_reg(selector, used, several ? type->fields[i] : type));
+    MInst *inst = emit_call(selector, &registers);
     inst->source = call;
-    // Computing a value again is cheaper than keeping it across a call.
-    memset((void *)selector->computed, 0, sizeof selector->computed);
-    if (call->op == OP_CALL && call_callee(call)->attributes.flags & ATTR_CONVERGENT)
+    if (call_has_attribute(call, ATTR_CONVERGENT))
         inst->traits |= MTRAIT_CONVERGENT;
-    if (!call->value.uses)
+
+    if (several)
+        receive_members(selector, call, results);
+    if (several || !call->value.uses)
         return word_constant(0);
-    return received_word(selector, copy_from(selector, type_class(type), result), type,
-                         attributes_extension(&call_callee(call)->result_attributes));
+    const Function *callee = call_callee(call);
+    return received_word(
+        selector, copy_from(selector, type_class(type), results->reg), type,
+        attributes_extension(callee ? &callee->result_attributes : inst_attributes(call)));
 }
 
 void select_return(Selector *selector, const Inst *ret) {
-    const CallingConvention *convention = selector->lowering->convention;
-    if (!ret->operand_count) {
-        selector_emit(selector, convention->return_op, NULL, 0);
-        return;
+    Extension extension = attributes_extension(&selector->function->source->result_attributes);
+    CallRegisters registers;
+    registers.count = 0;
+    size_t used[REG_CLASS_COUNT] = {0};
+    for (size_t i = 0; i < ret->operand_count; i++) {
+        const Value *value = inst_operand(ret, i);
+        pass_in_register(&registers, next_result_reg(selector, used, value->type),
+                         word_reg(selector, sent_word(selector, value, extension)));
     }
-    const Value *value = inst_operand(ret, 0);
-    Reg result = convention->results[type_class(value->type)];
-    RegOrImm word = sent_word(selector, value,
-                              attributes_extension(&selector->function->source->result_attributes));
-    EMIT(selector, MOP_COPY, mo_def(result), mo_use(word_reg(selector, word)));
-    EMIT(selector, convention->return_op, mo_use(result));
+    fill_registers(selector, &registers);
+    selector_emit(selector, selector->lowering->convention->return_op, registers.operands,
+                  registers.count);
 }

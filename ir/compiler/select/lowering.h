@@ -51,14 +51,14 @@ typedef struct Lowering {
     bool unsigned_conversions; // `convert` takes fptoui and uitofp
     unsigned offset_bits;      // of the signed offset in an address
     Reg zero;                  // a register that always reads 0, or NO_REG
-    unsigned call_op, fence_op, trap_op;
+    unsigned call_op, indirect_call_op, fence_op, trap_op;
 
     Reg (*constant)(Selector *selector, int64_t number);
     Reg (*float_constant)(Selector *selector, unsigned bits, uint64_t pattern);
     // The address as a value. The offset from a global or frame object may exceed `offset_bits`.
     Reg (*address)(Selector *selector, AddressMode address);
-    // Loads the global's address from the GOT.
-    MInst *(*got_load)(Selector *selector, const Global *global);
+    // Loads the address of a global or a function from the GOT.
+    MInst *(*got_load)(Selector *selector, MOperand symbol);
     // From add to xor in opcodes.def. A constant shift amount is below `bits`.
     Reg (*binary)(Selector *selector, Opcode op, unsigned bits, RegOrImm left, RegOrImm right);
     // Extends the low `bits` to 64 with one instruction, or returns NO_REG.
@@ -72,6 +72,12 @@ typedef struct Lowering {
     Reg (*move_to)(Selector *selector, RegClass class, unsigned bits, Reg reg);
     MInst *(*load)(Selector *selector, MemoryType transfer, AddressMode address);
     MInst *(*store)(Selector *selector, MemoryType transfer, AddressMode address, RegOrImm value);
+    // These two are sequentially consistent, work on 32 or 64 bits, and return the old value. The
+    // operation is RMW_XCHG or RMW_ADD.
+    Reg (*atomic_update)(Selector *selector, RmwOperation operation, unsigned bits, Reg address,
+                         Reg operand);
+    Reg (*compare_and_swap)(Selector *selector, unsigned bits, Reg address, RegOrImm expected,
+                            Reg replacement);
     // The truth of the condition, in the lowest bit.
     RegOrImm (*test)(Selector *selector, Comparison condition);
     void (*branch)(Selector *selector, Comparison condition, MOperand target);
@@ -80,7 +86,7 @@ typedef struct Lowering {
 } Lowering;
 
 // A Target's `select`.
-bool select_function(Arena *scratch, MFunction *function, const Lowering *lowering, Error *error);
+void select_function(Arena *scratch, MFunction *function, const Lowering *lowering);
 
 MFunction *selector_function(const Selector *selector);
 MBlock *selector_block(const Selector *selector);

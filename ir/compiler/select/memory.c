@@ -1,5 +1,5 @@
-// Loads, stores and fences. An integer whose size is not a power of two is moved in pieces, so that
-// exactly its own bytes are touched.
+// Loads, stores, atomics and fences. An integer whose size is not a power of two is moved in
+// pieces, so that exactly its own bytes are touched.
 #include "ir/compiler/select/selector.h"
 
 enum { MAX_ROOT_SEARCH = 8 };
@@ -41,6 +41,17 @@ static void mark_access(MInst *inst, const Inst *access) {
 
 void select_fence(Selector *selector) {
     selector_emit(selector, selector->lowering->fence_op, NULL, 0);
+}
+
+RegOrImm select_atomic(Selector *selector, const Inst *atomic) {
+    const Lowering *lowering = selector->lowering;
+    unsigned bits = atomic->value.type->bits;
+    Reg address = word_reg(selector, operand_word(selector, atomic, 0));
+    Reg operand = word_reg(selector, operand_word(selector, atomic, atomic->operand_count - 1));
+    if (atomic->op == OP_ATOMICRMW)
+        return word_in(lowering->atomic_update(selector, atomic->rmw, bits, address, operand));
+    RegOrImm expected = operand_word(selector, atomic, 1);
+    return word_in(lowering->compare_and_swap(selector, bits, address, expected, operand));
 }
 
 static bool wants_sign(const Inst *user) {

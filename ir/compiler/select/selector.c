@@ -7,7 +7,7 @@
 
 #include <assert.h>
 
-enum { MAX_INPUTS = 7, FRAME_LIMIT_MIB = 1024 };
+enum { MAX_INPUTS = 7 };
 
 MFunction *selector_function(const Selector *selector) {
     return selector->function;
@@ -73,6 +73,9 @@ RegOrImm value_word(Selector *selector, const Value *value) {
         return address_word(selector, value);
     if (value_is_local(value))
         return selector->values[value->id].word;
+    if (value->kind == VALUE_FUNCTION)
+        return word_in(constant_load_result(
+            selector->lowering->got_load(selector, mo_symbol(value->name)), MEMORY_GOT));
     // Undef and poison become 0, which leaves freeze nothing to do.
     uint64_t pattern = as_constant(value) ? as_constant(value)->bits : 0;
     unsigned bits = value->type->bits;
@@ -105,6 +108,9 @@ static RegOrImm select_value(Selector *selector, const Inst *inst) {
         return address_word(selector, &inst->value);
     case OP_LOAD:
         return select_load(selector, inst);
+    case OP_ATOMICRMW:
+    case OP_CMPXCHG:
+        return select_atomic(selector, inst);
     case OP_CALL:
     case OP_MEMCPY:
     case OP_MEMMOVE:
@@ -118,6 +124,7 @@ static RegOrImm select_value(Selector *selector, const Inst *inst) {
 static void select_inst(Selector *selector, const Inst *inst) {
     switch (inst->op) {
     case OP_PHI:
+    case OP_EXTRACTVALUE:
     case OP_LIFETIME_START:
     case OP_LIFETIME_END:
     case OP_ASSUME:
@@ -148,26 +155,8 @@ static void plan_folding(Selector *selector, const Block *block) {
     }
 }
 
-// Offsets in the frame must fit in 32 bits.
-static bool check_frame_size(const Function *source, Error *error) {
-    uint64_t limit = (uint64_t)FRAME_LIMIT_MIB << 20;
-    uint64_t total = 0;
-    FOR_EACH_INST (inst, source->first) {
-        if (inst->op != OP_ALLOCA)
-            continue;
-        total += inst->memory_type->size + inst->align;
-        if (inst->memory_type->size > limit || total > limit)
-            return error_set(error, ERROR_UNSUPPORTED,
-                             "@%s: unsupported: a stack frame of more than %d MiB", source->name,
-                             FRAME_LIMIT_MIB);
-    }
-    return true;
-}
-
-bool select_function(Arena *scratch, MFunction *function, const Lowering *lowering, Error *error) {
+void select_function(Arena *scratch, MFunction *function, const Lowering *lowering) {
     const Function *source = function->source;
-    if (!check_frame_size(source, error))
-        return false;
     Selector selector = {
         .scratch = scratch,
         .function = function,
@@ -194,5 +183,4 @@ bool select_function(Arena *scratch, MFunction *function, const Lowering *loweri
         FOR_EACH_INST (inst, block)
             select_inst(&selector, inst);
     }
-    return true;
 }

@@ -11,7 +11,7 @@ typedef struct ValueState {
     RegOrImm word;
     Folding folding;
     uint8_t fold_depth; // the longest chain of folded users
-    bool in_frame;      // an alloca whose address is that of `frame_object`
+    bool in_frame;      // an alloca or a byval parameter, whose address is that of `frame_object`
     uint32_t frame_object;
 } ValueState;
 
@@ -106,11 +106,13 @@ AddressMode base_address_at(Selector *selector, MOperand base, int64_t offset);
 RegOrImm select_load(Selector *selector, const Inst *load);
 void select_store(Selector *selector, const Inst *store);
 void select_fence(Selector *selector);
+// An atomicrmw or a cmpxchg.
+RegOrImm select_atomic(Selector *selector, const Inst *atomic);
 
 // calls.c
 
 void select_parameters(Selector *selector);
-// Also for memcpy, memmove and memset.
+// Also for memcpy, memmove and memset. It gives the extractvalues of its result their words.
 RegOrImm select_call(Selector *selector, const Inst *call);
 void select_return(Selector *selector, const Inst *ret);
 

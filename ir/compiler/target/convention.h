@@ -8,7 +8,7 @@
 
 #include "ir/compiler/target/target.h"
 
-enum { STACK_ALIGN = 16, STACK_SLOT_SIZE = 8 };
+enum { STACK_ALIGN = 16, STACK_SLOT_SIZE = 8, MAX_RESULT_REGS = 3 };
 
 typedef struct ArgumentRegs {
     const uint8_t *regs;
@@ -17,12 +17,13 @@ typedef struct ArgumentRegs {
 
 typedef struct CallingConvention {
     ArgumentRegs arguments[REG_CLASS_COUNT];
-    Reg results[REG_CLASS_COUNT];
+    Reg results[REG_CLASS_COUNT][MAX_RESULT_REGS]; // as many as the AggregateAbi fills
     // A floating-point argument that is variadic, or finds no register, is passed as an integer.
     bool floats_as_integers;
     // signext and zeroext reach all 64 bits. Otherwise they reach 32, and nothing relies on them.
     bool extends_fully;
     Reg float_count; // tells a variadic callee how many floating-point registers it got; or NO_REG
+    Reg callee;      // holds the target of an indirect call
     Reg stack_pointer;
     Reg link;                  // holds the return address; NO_REG if a call pushes it
     uint64_t red_zone;         // bytes below the stack pointer that a leaf may use

@@ -70,6 +70,22 @@ static uint32_t function_symbol(Emitter *emitter, const char *name) {
     return *index;
 }
 
+static void relocate_pointers(Emitter *emitter, const Global *global) {
+    Object *object = emitter->object;
+    Symbol holder = object->symbols.items[global->value.id];
+    for (size_t i = 0; i < global->pointers.count; i++) {
+        const GlobalPointer *pointer = &global->pointers.items[i];
+        const Value *target = pointer->target;
+        Relocation relocation = {
+            .offset = holder.offset + pointer->offset,
+            .type = object->elf.pointer_relocation,
+            .symbol = as_function(target) ? function_symbol(emitter, target->name) : target->id,
+            .addend = pointer->addend,
+        };
+        object_relocate(object, holder.section, relocation);
+    }
+}
+
 static int64_t reference_addend(const MOperand *target) {
     if (target->kind == OPERAND_POOL)
         return (int64_t)target->index * POOL_ENTRY_SIZE;
@@ -266,6 +282,8 @@ void emit_module(Arena *arena, Arena *scratch, const Assembler *assembler, const
         .function_symbols = {.arena = scratch},
     };
     object_add_globals(emitter.object, module);
+    for (size_t i = 0; i < module->globals.count; i++)
+        relocate_pointers(&emitter, module->globals.items[i]);
     if (text) {
         strbuf_puts(text, assembler->preamble);
         assembly_print_globals(text, module);

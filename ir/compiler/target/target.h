@@ -39,12 +39,13 @@ struct Target {
     RegSet reserved;
     RegSet call_clobbers; // caller-saved registers and the flags
     RegSet arguments;     // those that may hold a value on entry
+    AggregateAbi aggregates;
     // By opcode. Rows below FIRST_TARGET_MOP are not read; use mopcode_info.
     const MOpcodeInfo *opcodes;
     size_t opcode_count;
 
-    // Fills the empty `function` from its source, in SSA form. May fail with ERROR_UNSUPPORTED.
-    bool (*select)(PassContext *context, MFunction *function, Error *error);
+    // Fills the empty `function` from its source, in SSA form.
+    void (*select)(PassContext *context, MFunction *function);
     // Makes a conditional branch jump exactly when it did not, or returns false and leaves it.
     bool (*invert_branch)(MInst *branch);
     // For an instruction with a folded load: makes a plain load into a new virtual register, and

@@ -39,6 +39,7 @@ static const OperandLayout layouts[X86_FORM_COUNT] = {
     [X86_FORM_UPDATE] = {.reg = 1, .rm = 3},
     [X86_FORM_UPDATE_RM] = {.rm = 1, .reg = 3, .rm_is_first = true},
     [X86_FORM_UPDATE_MEMORY] = {.reg = 1, .address = 3},
+    [X86_FORM_EXCHANGE] = {.reg = 1, .address = 3, .rm_is_first = true},
     [X86_FORM_UPDATE_IMMEDIATE] = {.rm = 1, .immediate = 3},
     [X86_FORM_UPDATE_ALONE] = {.rm = 1},
     [X86_FORM_SHIFT_BY_CL] = {.rm = 1},

@@ -85,8 +85,8 @@ static Reg lower_address(Selector *selector, AddressMode address) {
     return minst_result(lea);
 }
 
-static MInst *lower_got_load(Selector *selector, const Global *global) {
-    AddressMode entry = address_of(mo_global(global, 0));
+static MInst *lower_got_load(Selector *selector, MOperand symbol) {
+    AddressMode entry = address_of(symbol);
     return COMPUTE(selector, X86_MOV_GOT, REG_CLASS_INT, ADDRESS(entry));
 }
 
@@ -182,6 +182,27 @@ static MInst *lower_store(Selector *selector, MemoryType transfer, AddressMode a
                 ADDRESS(address));
 }
 
+static Reg lower_atomic_update(Selector *selector, RmwOperation operation, unsigned bits,
+                               Reg address, Reg operand) {
+    static const X86Op updates[][2] = {[RMW_XCHG] = {X86_XCHG32, X86_XCHG64},
+                                       [RMW_ADD] = {X86_XADD32, X86_XADD64}};
+    AddressMode place = address_of(mo_use(address));
+    MInst *update = DEFINE(selector, updates[operation][bits == 64], REG_CLASS_INT, mo_use(operand),
+                           ADDRESS(place));
+    update->memory.kind = MEMORY_PROGRAM;
+    return minst_result(update);
+}
+
+static Reg lower_compare_and_swap(Selector *selector, unsigned bits, Reg address, RegOrImm expected,
+                                  Reg replacement) {
+    AddressMode place = address_of(mo_use(address));
+    EMIT(selector, MOP_COPY, mo_def(X86_RAX), word_use(selector, expected));
+    MInst *swap = EMIT(selector, bits == 64 ? X86_CMPXCHG64 : X86_CMPXCHG32, mo_use(replacement),
+                       ADDRESS(place), mo_use(X86_RAX), mo_def(X86_RAX));
+    swap->memory.kind = MEMORY_PROGRAM;
+    return minst_result(DEFINE(selector, MOP_COPY, REG_CLASS_INT, mo_use(X86_RAX)));
+}
+
 // Leaves the comparison out if the flags still hold its result.
 static void set_flags(Selector *selector, X86Op op, MOperand left, MOperand right) {
     const MInst *inst = selector_block(selector)->last;
@@ -262,6 +283,7 @@ const Lowering x86_lowering = {
     .offset_bits = IMMEDIATE_BITS,
     .zero = NO_REG,
     .call_op = X86_CALL,
+    .indirect_call_op = X86_CALL_R11,
     .fence_op = X86_MFENCE,
     .trap_op = X86_UD2,
     .constant = lower_constant,
@@ -275,6 +297,8 @@ const Lowering x86_lowering = {
     .move_to = lower_move_to,
     .load = lower_load,
     .store = lower_store,
+    .atomic_update = lower_atomic_update,
+    .compare_and_swap = lower_compare_and_swap,
     .test = lower_test,
     .branch = lower_branch,
     .choose = lower_choose,

@@ -46,8 +46,9 @@ const X86Encoding x86_encodings[X86_OP_COUNT] = {
 
 const CallingConvention x86_convention = {
     .arguments = {{int_arguments, INT_ARGUMENT_COUNT}, {float_order, FLOAT_ARGUMENT_COUNT}},
-    .results = {X86_RAX, X86_XMM0},
+    .results = {{X86_RAX, X86_RDX, X86_RCX}, {X86_XMM0, X86_XMM0 + 1}},
     .float_count = X86_RAX,
+    .callee = X86_R11,
     .stack_pointer = X86_RSP,
     .link = NO_REG,
     .red_zone = RED_ZONE_SIZE,
@@ -55,12 +56,10 @@ const CallingConvention x86_convention = {
     .return_op = X86_RET,
 };
 
-static bool select_x86(PassContext *context, MFunction *function, Error *error) {
-    if (!select_function(context->scratch, function, &x86_lowering, error))
-        return false;
+static void select_x86(PassContext *context, MFunction *function) {
+    select_function(context->scratch, function, &x86_lowering);
     if (function->optimize)
         x86_fold(context, function);
-    return true;
 }
 
 static bool invert_branch(MInst *branch) {
@@ -85,6 +84,11 @@ const Target x86_64_target = {
     .call_clobbers = INT_ARGUMENTS | REG_BIT(X86_RAX) | REG_BIT(X86_R10) | REG_BIT(X86_R11) |
                      FLOAT_REGS | REG_BIT(X86_FLAGS),
     .arguments = INT_ARGUMENTS | (REG_BIT(FLOAT_ARGUMENT_COUNT) - 1) << X86_XMM0,
+    .aggregates = {.result_scalars = 7,
+                   .result_integers = 3,
+                   .result_floats = 4,
+                   .x87_results = 2,
+                   .byval_on_stack = true},
     .opcodes = opcodes,
     .opcode_count = X86_OP_COUNT,
     .select = select_x86,

@@ -69,6 +69,7 @@ typedef enum X86Form {
     X86_FORM_UPDATE,           // register, tied, register
     X86_FORM_UPDATE_RM,        // the same, with the first in the r/m field
     X86_FORM_UPDATE_MEMORY,    // register, tied, address
+    X86_FORM_EXCHANGE,         // the same, and memory gets the register
     X86_FORM_UPDATE_IMMEDIATE, // register, tied, immediate
     X86_FORM_UPDATE_ALONE,     // register, tied
     X86_FORM_SHIFT_BY_CL,      // register, tied

@@ -56,9 +56,8 @@ static bool belongs_to(const PromotionCell *cell, const LoopAccess *access) {
 }
 
 static bool tags_equal(const TbaaTag *a, const TbaaTag *b) {
-    return a == b ||
-           (a && b && a->base == b->base && a->access == b->access && a->offset == b->offset &&
-            a->immutable == b->immutable);
+    return a == b || (a && b && a->base == b->base && a->access == b->access &&
+                      a->offset == b->offset && a->immutable == b->immutable);
 }
 
 static void gather_cell(const Licm *licm, const LoopAccess *first, const BitSet *guaranteed,
