@@ -1,6 +1,7 @@
 // Holds each expanded intrinsic against LLVM's constant folder. One module has a function for each
-// call with constant arguments; it is interpreted as it is, and after opt has folded it.
+// call with constant arguments; it is interpreted once expanded, and after opt has folded it.
 #include "ir/interp/interp.h"
+#include "ir/legalize/legalize.h"
 #include "support/bits.h"
 #include "support/rng.h"
 #include "tests/text/fixture.h"
@@ -27,11 +28,18 @@ static void add_call(Calls *calls, const char *type, const char *call, int field
     VEC_PUSH(arena, &calls->texts, body);
 }
 
+static const Module *expanded_module(Arena *arena, const char *text) {
+    const Module *module = legalized(arena, parse_module(arena, text), &(Error){0});
+    assert_non_null(module);
+    return module;
+}
+
 static void check_calls(Arena *arena, const Calls *calls) {
     StrBuf folded =
         OUTPUT_OF(arena, calls->module.data, LLVM_TOOL("opt"), "-S", "-passes=instsimplify");
     assert_lacks(folded.data, " = call ");
-    Interpreter *expanded = interpreter_new(arena, parse_module(arena, calls->module.data), NULL);
+    Interpreter *expanded =
+        interpreter_new(arena, expanded_module(arena, calls->module.data), NULL);
     Interpreter *reference = interpreter_new(arena, parse_module(arena, folded.data), NULL);
     for (size_t i = 0; i < calls->texts.count; i++) {
         Input input = {.function = arena_printf(arena, "f%zu", i)};
@@ -150,7 +158,7 @@ TEST(floating_point_intrinsics_agree_with_llvm) {
 
 static uint64_t value_of(Arena *arena, const char *type, const char *body) {
     const char *text = arena_printf(arena, "define %s @f() {\n%s\nret %s %%r\n}", type, body, type);
-    return result_of(call_with(arena, parse_module(arena, text), "f", NULL, 0));
+    return result_of(call_with(arena, expanded_module(arena, text), "f", NULL, 0));
 }
 
 TEST(what_llvm_does_not_fold) {
