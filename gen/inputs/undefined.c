@@ -20,7 +20,7 @@ bool spec_undefine_argument(InputSampler *sampler, InputSpec *spec, const Argume
 
 static bool controls_models(const Global *global) {
     return global && has_prefix(global->value.name, RESERVED_PREFIX) &&
-           strcmp(global->value.name, MODEL_OUTSIDE_GLOBAL) != 0;
+           strcmp(global->value.name, OUTSIDE_GLOBAL) != 0;
 }
 
 bool spec_undefine_region(InputSampler *sampler, InputSpec *spec, size_t region,

@@ -23,7 +23,7 @@ Global *mirror_global(Modeller *modeller, const Global *original) {
 
 // Models return it, so it is as large and as aligned as any result is promised to be.
 Value *outside_global(Modeller *modeller) {
-    Global *outside = module_find_global(modeller->models, MODEL_OUTSIDE_GLOBAL);
+    Global *outside = module_find_global(modeller->models, OUTSIDE_GLOBAL);
     if (outside)
         return &outside->value;
     uint64_t size = OUTSIDE_SIZE;
@@ -34,7 +34,7 @@ Value *outside_global(Modeller *modeller) {
         size = promised > size && promised <= LARGEST_OUTSIDE ? align_up(promised, 8) : size;
         align = result->align > align && result->align <= GUEST_PAGE_SIZE ? result->align : align;
     }
-    outside = global_new(modeller->models, MODEL_OUTSIDE_GLOBAL,
+    outside = global_new(modeller->models, OUTSIDE_GLOBAL,
                          type_array(modeller->models->types, type_int(64), size / 8));
     outside->align = align;
     return &outside->value;

@@ -101,7 +101,6 @@ typedef struct ModelBehaviour {
 // may stop does. The redirect is two pointers: one of the caller's, and the new target of every
 // redirected pointer. If that is null, none is redirected. Bit N of the keeping global, an i32,
 // says whether a parameter at position N is kept.
-#define MODEL_OUTSIDE_GLOBAL "loopfuzz_outside"
 #define MODEL_COUNTDOWN_GLOBAL "loopfuzz_countdown"
 #define MODEL_REDIRECT_GLOBAL "loopfuzz_detour"
 #define MODEL_KEEPING_GLOBAL "loopfuzz_keeping"

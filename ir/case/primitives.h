@@ -19,6 +19,8 @@
 
 // A global with such a name controls the models, and no other thread touches it.
 #define RESERVED_PREFIX "loopfuzz_"
+// But this one stands for the caller's memory, so only accesses to it count as memory effects.
+#define OUTSIDE_GLOBAL RESERVED_PREFIX "outside"
 // It says how the models behave, and stays the same for a whole run. So a model's read of it is no
 // memory effect, and memory(none) allows it.
 #define BEHAVIOUR_GLOBAL RESERVED_PREFIX "behaviour"

@@ -12,8 +12,9 @@ typedef struct Routine Routine;
 
 typedef struct DecodedEffect {
     const Routine *callee;
-    uint32_t tag;     // an index into the interpreter's tags; 0 for none
-    bool starts_dead; // an alloca with a lifetime.start
+    const uint32_t *field_tags; // like `tag`, for each field of !tbaa.struct; or NULL
+    uint32_t tag;               // an index into the interpreter's tags; 0 for none
+    bool starts_dead;           // an alloca with a lifetime.start
 } DecodedEffect;
 
 // The decoder calls this for every instruction but a phi.

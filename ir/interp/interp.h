@@ -47,6 +47,7 @@ typedef struct InterpOptions {
     // The module is an optimizer's output, where a read that breaks noalias or a TBAA tag gives
     // poison and is not undefined behaviour.
     bool optimized;
+    bool from_c; // the original was C, where a store gives heap memory a new effective type
     // With `optimized`: the original's run of the input, whose other thread is replayed. Without
     // it, a run that meets that thread is indeterminate.
     const Observation *expected;

@@ -37,7 +37,14 @@ DecodedEffect decode_effect(LinkedModule *linked, const Inst *inst) {
     const Function *callee = call_callee(inst);
     DecodedEffect effect = {.callee = callee ? linked->routines[callee->id] : NULL,
                             .tag = decode_tag(linked, inst->tag)};
-    if (inst->op == OP_ALLOCA)
+    if (inst->metadata && inst->metadata->field_count) {
+        uint32_t *tags =
+            NEW_ARRAY(linked->interpreter->arena, uint32_t, inst->metadata->field_count);
+        for (size_t i = 0; i < inst->metadata->field_count; i++)
+            tags[i] = decode_tag(linked, inst->metadata->fields[i].tag);
+        effect.field_tags = tags;
+    }
+    if (inst->op == OP_ALLOCA || inst->op == OP_DYNAMIC_ALLOCA)
         FOR_EACH_USE (use, &inst->value)
             effect.starts_dead |= use->user->op == OP_LIFETIME_START;
     return effect;
@@ -71,8 +78,6 @@ static Routine *routine_new(Interpreter *interpreter, const Function *function) 
     bool is_model = function->module != interpreter->module;
     *routine = (Routine){
         .function = function, .is_model = is_model, .name_hash = hash_name(function->name)};
-    for (size_t i = 0; i < function->param_count; i++)
-        routine->has_pointer_params |= function->params[i].value.type == type_ptr();
     map_set_string(is_model ? &interpreter->model_routines : &interpreter->routines, function->name,
                    routine);
     return routine;

@@ -128,7 +128,7 @@ static bool is_untouched(const MemoryObject *object) {
     uint8_t states = 0;
     for (uint64_t i = 0; i < object->size; i++)
         states |= object->states[i];
-    return !(states & ~BYTE_INVARIANT);
+    return !(states & ~(BYTE_INVARIANT | BYTE_CONSTANT)) && !object->replaced;
 }
 
 static void list_objects(Observer *observer, const Input *input) {

@@ -14,7 +14,6 @@ struct Routine {
     uint32_t slot;            // of the object that stands for it, if a module takes its address
     bool is_model;
     bool is_opaque; // a model that is not speculatable
-    bool has_pointer_params;
     uint64_t name_hash;
 };
 

@@ -34,7 +34,7 @@ static bool start(InterpRun *run, const Input *input) {
     if (!objects_initialize(run, input) || !pass_arguments(run, routine->function, input))
         return false;
     threads_start(run);
-    if (!call_enter(run, routine))
+    if (!attributes_pass(run, routine) || !call_enter(run, routine))
         return false;
     continue_at(run, routine->code.steps);
     return true;
@@ -59,11 +59,12 @@ static void run_open(InterpRun *run, Arena *arena, const Interpreter *interprete
         .fuel = options->fuel,
         .transfer = arena_alloc_raw(arena, interpreter->code.widest_transfer * sizeof(Scalar)),
         .values = values_start(&interpreter->code, input),
-        .transitions = {.arena = arena},
+        .constants = interpreter->code.constants.items,
+        .memory = {.transitions = {.arena = arena}, .groups = {.arena = arena}},
         .opaque_hashes = {.arena = arena},
         .output = {.arena = arena}};
-    VEC_PUSH(arena, &run->scopes, (Scope){0});
-    VEC_PUSH(arena, &run->histories, (History){0});
+    VEC_PUSH(arena, &run->memory.scopes, (Scope){0});
+    VEC_PUSH(arena, &run->memory.histories, (History){0});
     for (size_t i = 0; options->demands && i < input->objects.count; i++)
         options->demands[i] = (Demand){0};
 }

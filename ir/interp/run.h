@@ -4,6 +4,7 @@
 #define IR_INTERP_RUN_H
 
 #include "ir/interp/control/state.h"
+#include "ir/interp/memory/state.h"
 #include "ir/interp/program.h"
 #include "ir/interp/values/values.h"
 
@@ -23,13 +24,8 @@ enum {
     BYTE_PADDED = 1 << 4, // the last byte of an integer whose width is no multiple of 8
     BYTE_WRITTEN = 1 << 5,
     BYTE_INVARIANT = 1 << 6, // an invariant load has read it
+    BYTE_CONSTANT = 1 << 7,  // between llvm.invariant.start and its end
 };
-
-// A noalias parameter of a running call, on the object that it points into.
-typedef struct NoaliasClaim {
-    uint32_t scope;
-    uint32_t *marks; // for each byte: the scope, and how the call has touched the byte
-} NoaliasClaim;
 
 typedef struct MemoryObject {
     uint64_t size;
@@ -37,49 +33,40 @@ typedef struct MemoryObject {
     uint8_t *bytes, *unknown, *states;
     uint32_t serial;
     Protection protection;
-    bool dead;                // outside its lifetime markers
-    bool heap;                // it outlives the call that made it
-    bool freed;               // and so dead and unmapped
-    const Routine *routine;   // if it stands for a function
-    uint64_t align;           // the address modulo this is known,
-    uint64_t misalign;        // and is this
-    const Value *value;       // its global or alloca, if any
-    const InputObject *given; // if the input has it
+    bool dead;                   // outside its lifetime markers
+    bool heap;                   // it outlives the call that made it
+    bool freed;                  // and so dead and unmapped
+    bool escaped;                // a pointer to it has been stored outside the stack
+    bool replaced;               // a weak variable that has another definition's contents
+    uint32_t dereferenceable_in; // when a call started that may load from it at any time
+    uint64_t saved_stack;        // if llvm.stacksave made it: the stack size there
+    const Routine *routine;      // if it stands for a function
+    uint64_t align;              // the address modulo this is known,
+    uint64_t misalign;           // and is this
+    const Value *value;          // its global or alloca, if any
+    const InputObject *given;    // if the input has it
     Exposure exposure;
     uint64_t place;   // names it alike in all builds; 0 if nothing does
     uint8_t *sharing; // in an original, if another thread may touch it: see threads.c
     Demand *demand;   // for an input's object, if the caller asks
     // These are made when first needed, for `capacity` bytes.
     uint64_t capacity;
-    Provenance *origins;      // of the address whose head is in each group of eight bytes
-    uint32_t *histories;      // for each byte, the tagged accesses to it; see attributes.c
-    VEC(NoaliasClaim) claims; // the first `claim_count` are in force, outermost first
+    Provenance *origins;       // of the address whose head is in each group of eight bytes
+    uint32_t *histories;       // for each byte, the tagged accesses to it; see tbaa.c
+    uint32_t *markers;         // for each byte that is BYTE_CONSTANT, how many markers say so
+    ScopedAccess **scoped;     // see alias_scopes.c
+    VEC(ArgumentClaim) claims; // the first `claim_count` are in force, outermost first
     size_t claim_count;
 } MemoryObject;
-
-// One pointer parameter of one call, if an attribute depends on what is based on it.
-typedef struct Scope {
-    uint32_t parent;  // what the argument is based on; always smaller
-    uint32_t claimed; // the slot of the object that has its claim, or 0
-    bool finished;
-} Scope;
 
 typedef struct Frame {
     const Routine *routine;
     const DecodedInst *call; // NULL for the outermost
     size_t first_register;
     size_t first_slot;
-    uint32_t first_scope, scope_end;
-    size_t restricted;   // the depth of the innermost call so far with limited memory effects, or 0
+    CallState state;
     uint64_t stack_size; // of this frame and its callers
 } Frame;
-
-// A set of tagged accesses: one more than the set `earlier`. Set 0 is empty.
-typedef struct History {
-    uint32_t earlier;
-    uint32_t tag;
-    bool write;
-} History;
 
 struct InterpRun {
     const Interpreter *interpreter;
@@ -92,10 +79,12 @@ struct InterpRun {
     const DecodedInst *step; // the one being executed
     const DecodedInst *next;
     Scalar *frame_registers; // those of the innermost call
+    const Scalar *constants; // the code's, with the addresses that this run gives to symbols
     bool reporting;          // `on_execute` is told of that call's steps
     Scalar *transfer;        // the words of phi inputs or call arguments in transit
     ComputeState values;
     ControlState control;
+    MemoryState memory;
 
     VEC(Frame) frames;
     Scalar *registers;
@@ -104,10 +93,6 @@ struct InterpRun {
     size_t object_count;
     uint32_t last_serial;
     uint32_t *input_slots;
-
-    VEC(Scope) scopes; // scope 0 is none
-    VEC(History) histories;
-    Map transitions; // from a history and an access to the history that follows
 
     Ending ending;
     Violation violation;
@@ -182,8 +167,7 @@ static inline MemoryObject *object_of(const InterpRun *run, const Scalar *addres
 
 static inline const Scalar *operand_value(const InterpRun *run, const Scalar *registers,
                                           Operand which) {
-    const Scalar *table =
-        which & CONSTANT_OPERAND ? run->interpreter->code.constants.items : registers;
+    const Scalar *table = which & CONSTANT_OPERAND ? run->constants : registers;
     return &table[which & ~CONSTANT_OPERAND];
 }
 
@@ -208,11 +192,9 @@ MemoryObject *object_allocate_heap(InterpRun *run, uint64_t size, uint64_t align
                                    Scalar *address);
 // Ends the locals from this slot on.
 void objects_release(InterpRun *run, size_t first_slot);
-bool object_allocate_local(InterpRun *run, Scalar *address);
-void object_mark_lifetime(InterpRun *run, const Scalar *address, bool starts);
 void object_demand(const MemoryObject *object, int64_t offset, uint64_t size);
 
-// memory.c
+// access.c, copies.c and bytes.c
 // The object that holds `size` readable bytes at the address.
 MemoryObject *memory_locate(InterpRun *run, const Scalar *address, uint64_t size);
 // The current step, a load or store. `value` has the words of its type.
@@ -232,26 +214,23 @@ bool memory_put_address(InterpRun *run, MemoryObject *object, uint64_t offset,
 bool memory_holds_address(const MemoryObject *object, uint64_t offset);
 Scalar memory_get_address(const MemoryObject *object, uint64_t offset);
 
-// attributes.c
-typedef struct MemoryAccess {
-    MemoryObject *object;
-    const Scalar *address;
-    uint64_t size;
-    uint32_t tag;
-    bool write;
-    bool poisoned; // set for a read that optimized code may make, but not use
-} MemoryAccess;
+// attributes.c: a call goes through these in order. Its arguments, and later its result, are in
+// `run->transfer`, where they may become poison or other pointers.
+bool attributes_pass(InterpRun *run, const Routine *callee); // before the frame is pushed
+bool attributes_enter(InterpRun *run);                       // after
+bool attributes_return(InterpRun *run);                      // not when it unwinds
+void attributes_leave(InterpRun *run, bool unwinding);       // before the frame is dropped
+bool attributes_receive(InterpRun *run, const Frame *frame); // after; not when it unwinds
 
-// Holds an access to noalias, TBAA tags and the memory effects of the running calls.
-bool check_access_attributes(InterpRun *run, MemoryAccess *access);
+// value_attributes.c
+// Holds the words of an intrinsic's argument or result to noundef, range and the like.
+bool attributes_apply(InterpRun *run, const Attributes *set, const Type *type, Scalar *words);
+
+// call_effects.c
 // Whether the running calls may have side effects beyond visible memory.
 bool check_side_effect_allowed(InterpRun *run);
-// Checks the newest frame's arguments against their parameters' attributes, and opens their scopes.
-bool attributes_enter(InterpRun *run, Scalar *arguments);
-// Holds the words of an argument or result of a STEP_VALUE intrinsic to noundef, range and the
-// like.
-bool attributes_apply(InterpRun *run, const Attributes *set, const Type *type, Scalar *words);
-void attributes_leave(InterpRun *run, const Frame *frame);
+// Whether they may free the object that the address points to the start of.
+bool check_free_allowed(InterpRun *run, const Scalar *address);
 
 // control/
 // Executes the current step, a STEP_EFFECT that calls, leaves a function or may stop the run.

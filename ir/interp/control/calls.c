@@ -59,14 +59,6 @@ static void reserve_registers(InterpRun *run, size_t in_use, size_t needed) {
         memcpy(run->registers, old, in_use * sizeof *old);
 }
 
-// Models honour their attributes by construction, and those of optimized code are the optimizer's
-// own.
-static bool is_restricted(const InterpRun *run, const Routine *routine) {
-    MemoryEffects effects = function_memory(routine->function);
-    return !run->optimized && !routine->is_model &&
-           (effects.argument & effects.inaccessible & effects.other) != ACCESS_READ_WRITE;
-}
-
 static bool is_running(const InterpRun *run, const Routine *routine) {
     for (size_t i = 0; i < run->frames.count; i++)
         if (run->frames.items[i].routine == routine)
@@ -91,27 +83,24 @@ bool call_enter(InterpRun *run, const Routine *routine) {
     Frame frame = {.routine = routine,
                    .call = run->step,
                    .first_slot = run->object_count,
-                   .first_scope = (uint32_t)run->scopes.count,
-                   .scope_end = (uint32_t)run->scopes.count,
                    .stack_size = FRAME_OVERHEAD + 8 * (uint64_t)routine->code.value_count};
     if (run->frames.count) {
         const Frame *caller = &VEC_LAST(&run->frames);
         frame.first_register = caller->first_register + caller->routine->code.register_count;
-        frame.restricted = caller->restricted;
         frame.stack_size += caller->stack_size;
     }
     if (frame.stack_size > INTERP_STACK_LIMIT)
         return stop(run, ENDED_OUT_OF_FUEL, "over the stack limit");
-    if (is_restricted(run, routine))
-        frame.restricted = run->frames.count + 1;
     VEC_PUSH(run->arena, &run->frames, frame);
     reserve_registers(run, frame.first_register,
                       frame.first_register + routine->code.register_count);
+    if (!attributes_enter(run))
+        return false;
     Scalar *arguments = run->registers + frame.first_register;
     for (size_t i = 0, done = 0; i < function->param_count; i++)
         done += copy_value(run, function->params[i].value.type, arguments + routine->code.params[i],
                            run->transfer + done);
-    return !routine->has_pointer_params || attributes_enter(run, arguments);
+    return true;
 }
 
 void continue_at(InterpRun *run, const DecodedInst *next) {
@@ -122,8 +111,8 @@ void continue_at(InterpRun *run, const DecodedInst *next) {
 }
 
 void call_leave(InterpRun *run) {
+    attributes_leave(run, run->control.unwinding);
     const Frame *frame = &VEC_POP(&run->frames);
-    attributes_leave(run, frame);
     objects_release(run, frame->first_slot);
     if (frame->call) {
         run->step = frame->call;
@@ -137,7 +126,11 @@ static bool finish_call(InterpRun *run) {
     if (frame_has(frame, ATTR_NORETURN))
         return undefined(run, "a noreturn function returns");
     const Type *type = frame->routine->function->return_type;
+    if (!attributes_return(run))
+        return false;
     call_leave(run);
+    if (!attributes_receive(run, frame))
+        return false;
     if (!run->frames.count) {
         run->result_type = type;
         return stop(run, ENDED_RETURN, NULL);
@@ -206,6 +199,8 @@ bool execute_call(InterpRun *run) {
     for (size_t i = 0, count = inst_argument_count(step->inst); i < count; i++)
         words += copy_value(run, inst_operand(step->inst, i)->type, run->transfer + words,
                             step_operand(run, i));
+    if (!attributes_pass(run, callee))
+        return false;
     if (callee->library == LIBRARY_loopfuzz_unwind)
         return call_enter(run, callee) && unwind(run);
     if (callee->library == LIBRARY_loopfuzz_hang)
@@ -214,7 +209,8 @@ bool execute_call(InterpRun *run) {
         return call_library(run, callee);
     if (!callee->code.steps && !callee->code.unsupported)
         return stop(run, ENDED_INDETERMINATE, "call to a function that has no model");
-    if ((callee->is_opaque && !record_opaque_call(run, callee, words)) || !call_enter(run, callee))
+    // By then a byval argument points to its copy.
+    if (!call_enter(run, callee) || (callee->is_opaque && !record_opaque_call(run, callee, words)))
         return false;
     continue_at(run, callee->code.steps);
     return true;

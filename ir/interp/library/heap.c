@@ -36,6 +36,8 @@ static bool release(InterpRun *run, const Scalar *address) {
     MemoryObject *object = find_allocation(run, address);
     if (!object)
         return invalid(run, VIOLATION_OPERATION, "what is freed is no live allocation");
+    if (!check_free_allowed(run, address))
+        return false;
     object->freed = object->dead = true;
     object->protection = MEMORY_UNMAPPED;
     return true;

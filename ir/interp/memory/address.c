@@ -1,6 +1,7 @@
 // Addresses. Each is an object and an offset; where the object lies is unknown, beyond its
 // alignment and that it is far from both ends of the address space.
 #include "ir/core/eval.h"
+#include "ir/interp/memory/memory.h"
 #include "ir/interp/values/compute.h"
 
 // Within these offsets no layout makes an address wrap, change sign or be null, so one stand-in
@@ -37,15 +38,32 @@ static Evaluation evaluate_with_stand_in(const Operation *operation, const Scala
                                            b->bits + (b->from.slot ? STAND_IN_ADDRESS : 0)});
 }
 
-// The end of one object may be the start of another, dead locals may share storage, and so may
-// constants.
+Certainty address_is_aligned(const InterpRun *run, const Scalar *address, uint64_t align) {
+    Scalar number = address_decay(run, address);
+    if (number.bits & (align - 1))
+        return CERTAINLY_NOT;
+    if (!(number.unknown & (align - 1)))
+        return CERTAINLY;
+    return object_of(run, address) ? CERTAINLY_NOT : PERHAPS;
+}
+
+Certainty address_is_nonnull(const Scalar *address) {
+    if (address->from.slot)
+        return is_near(address->bits) ? CERTAINLY : PERHAPS;
+    return address->bits ? CERTAINLY : address->unknown ? PERHAPS : CERTAINLY_NOT;
+}
+
+// A caller may have merged two objects if the callee is said not to look at their addresses.
+static bool is_hidden(const InterpRun *run, const Scalar *address) {
+    return !run->optimized && running_scope(run, address->from.scope)->hides_address;
+}
+
+// The end of one object may be the start of another, and dead objects may share storage.
 static bool are_apart(const InterpRun *run, const Scalar *a, const Scalar *b) {
     const MemoryObject *first = object_of(run, a), *second = object_of(run, b);
-    if (!first || !second || first->dead || second->dead)
+    if (!first || !second || first->dead || second->dead || is_hidden(run, a) || is_hidden(run, b))
         return false;
-    bool mergeable = first->protection == MEMORY_READ_ONLY && !(first->place && second->place) &&
-                     second->protection == MEMORY_READ_ONLY;
-    return a->bits < first->size && b->bits < second->size && !mergeable;
+    return a->bits < first->size && b->bits < second->size && !objects_may_merge(first, second);
 }
 
 static bool compare_addresses(const InterpRun *run, const Operation *operation, const Scalar *a,
@@ -110,60 +128,107 @@ typedef struct OffsetSum {
 } OffsetSum;
 
 static void walk_stride(OffsetSum *walk, int64_t distance) {
-    walk->moved |= distance != 0;
     walk->backwards |= distance < 0;
     walk->overflowed |= __builtin_add_overflow(walk->offset, distance, &walk->offset);
     walk->lowest = walk->offset < walk->lowest ? walk->offset : walk->lowest;
     walk->highest = walk->offset > walk->highest ? walk->offset : walk->highest;
 }
 
+static const Scalar *stride_index(const InterpRun *run, const Stride *stride, size_t lane) {
+    return operand_value(run, run->frame_registers, stride->index) + lane * stride->lane_words;
+}
+
+static int64_t stride_scale(InterpRun *run, const Stride *stride) {
+    return stride->scalable ? stride->scale * use_vscale(run) : stride->scale;
+}
+
+// The flags that break as a wide index is cut to its first word.
+static unsigned truncation_wraps(const Type *type, const Scalar *index) {
+    unsigned broken = 0;
+    for (size_t i = 1; i < type_word_count(type); i++) {
+        uint64_t extension = (int64_t)index->bits < 0 ? bits_mask(word_width(type, i)) : 0;
+        broken |= (index[i].bits ? FLAG_NUW : 0) | (index[i].bits != extension ? FLAG_NUSW : 0);
+    }
+    return broken;
+}
+
+// Which of nuw and nusw break, for known indices. Without `address`, those that do from any.
+static unsigned find_wraps(InterpRun *run, size_t lane, const uint64_t *address) {
+    const DecodedInst *step = run->step;
+    uint64_t at = address ? *address : 0, unsigned_sum = at, product;
+    int64_t sum = 0;
+    unsigned broken = 0;
+    for (const Stride *stride = step->strides; stride < step->strides + step->count; stride++) {
+        int64_t count = stride->offset, scale = 1, distance;
+        if (stride->index_type) {
+            const Scalar *index = stride_index(run, stride, lane);
+            broken |= truncation_wraps(stride->index_type, index);
+            count = bits_signed(index->bits, word_width(stride->index_type, 0));
+            scale = stride_scale(run, stride);
+        }
+        if (__builtin_mul_overflow((uint64_t)count, (uint64_t)scale, &product) ||
+            __builtin_add_overflow(unsigned_sum, product, &unsigned_sum))
+            broken |= FLAG_NUW;
+        if (__builtin_mul_overflow(count, scale, &distance) ||
+            __builtin_add_overflow(sum, distance, &sum) ||
+            (address && __builtin_add_overflow(at, distance, &at)))
+            broken |= FLAG_NUSW;
+    }
+    return broken | (broken & FLAG_NUSW ? FLAG_INBOUNDS : 0);
+}
+
 // Sets the flags that the walk certainly breaks, and returns those that it may break.
-static unsigned judge_walk(const InterpRun *run, const Scalar *base, const OffsetSum *walk,
+static unsigned judge_walk(InterpRun *run, const Scalar *base, size_t lane, const OffsetSum *walk,
                            unsigned *broken) {
     const MemoryObject *object = object_of(run, base);
-    unsigned both = FLAG_INBOUNDS | FLAG_NUW;
-    if (!walk->moved && !walk->overflowed)
+    if (!walk->moved)
         return 0;
-    if (!object) {
-        *broken = scalar_is_number(base) && !base->bits ? FLAG_INBOUNDS : 0;
-        return both;
+    if (!base->from.slot) {
+        *broken = find_wraps(run, lane, &base->bits) | (base->bits ? 0 : FLAG_INBOUNDS);
+        return FLAG_INBOUNDS;
     }
-    if (object->demand && run->step->flags & FLAG_INBOUNDS)
+    if (object && object->demand && run->step->flags & FLAG_INBOUNDS)
         object_demand(object, walk->lowest, (uint64_t)walk->highest - (uint64_t)walk->lowest);
-    if (walk->overflowed || walk->lowest < 0 || (uint64_t)walk->highest > object->size)
+    if (object && (walk->lowest < 0 || (uint64_t)walk->highest > object->size))
         *broken = FLAG_INBOUNDS;
-    if (walk->overflowed || !is_near((uint64_t)walk->lowest) || !is_near((uint64_t)walk->highest))
-        return FLAG_NUW;
+    if (walk->overflowed || !is_near((uint64_t)walk->lowest) || !is_near((uint64_t)walk->highest)) {
+        *broken |= find_wraps(run, lane, NULL);
+        return FLAG_INBOUNDS | FLAG_NUW | FLAG_NUSW;
+    }
     *broken |= walk->backwards ? FLAG_NUW : 0;
-    return 0;
+    return object ? 0 : FLAG_INBOUNDS;
 }
 
 unsigned address_index(InterpRun *run, const Scalar *base, size_t lane, Scalar *result) {
     const DecodedInst *step = run->step;
     int64_t start = (int64_t)base->bits;
     OffsetSum walk = {.offset = start, .lowest = start, .highest = start};
-    bool poison = base->definedness == POISON, unknown = base->unknown;
+    Definedness worst = base->definedness;
+    bool unknown = base->unknown;
     for (const Stride *stride = step->strides; stride < step->strides + step->count; stride++) {
         int64_t distance = stride->offset;
         if (stride->index_type) {
-            const Scalar *index =
-                operand_value(run, run->frame_registers, stride->index) + lane * stride->lane_words;
-            poison |= index->definedness == POISON;
+            const Scalar *index = stride_index(run, stride, lane);
+            worst = index->definedness > worst ? index->definedness : worst;
             unknown |= !scalar_is_number(index);
-            int64_t scale = stride->scalable ? stride->scale * use_vscale(run) : stride->scale;
-            walk.overflowed |= __builtin_mul_overflow(
-                bits_signed(index->bits, word_width(stride->index_type, 0)), scale, &distance);
+            for (size_t i = 1; i < type_word_count(stride->index_type); i++) {
+                unknown |= !scalar_is_number(&index[i]);
+                walk.overflowed |= (truncation_wraps(stride->index_type, index) & FLAG_NUSW) != 0;
+            }
+            walk.overflowed |=
+                __builtin_mul_overflow(bits_signed(index->bits, word_width(stride->index_type, 0)),
+                                       stride_scale(run, stride), &distance);
         }
+        walk.moved |= distance || walk.overflowed;
         walk_stride(&walk, distance);
     }
     unsigned broken = 0;
-    unsigned unsure = unknown ? FLAG_INBOUNDS | FLAG_NUW : judge_walk(run, base, &walk, &broken);
-    if (poison || step->flags & broken)
+    unsigned unsure = unknown ? FLAG_INBOUNDS | FLAG_NUW | FLAG_NUSW
+                              : judge_walk(run, base, lane, &walk, &broken);
+    if (worst == POISON || step->flags & (run->optimized ? broken : broken | unsure))
         *result = scalar_poison(64);
-    else if (step->flags & unsure)
-        *result = doubtful(run, 64);
     else if (unknown)
-        *result = scalar_unknown(64);
+        *result = worst == UNDEF && !run->optimized ? scalar_undef(64) : scalar_unknown(64);
     else
         *result = (Scalar){.bits = (uint64_t)walk.offset, .from = base->from};
     return broken | unsure;

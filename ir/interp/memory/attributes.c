@@ -1,247 +1,227 @@
-// The attributes and metadata that span more than one instruction: TBAA tags, noalias, the memory
-// effects of defined functions, and the attributes of parameters.
-#include "ir/interp/run.h"
+// The attributes of a call, from its arguments to its result. Those of the call site and those of
+// the callee hold together.
+#include "ir/interp/control/control.h"
+#include "ir/interp/memory/memory.h"
 
-// How a call has touched a byte, through its noalias parameter and through other pointers.
-enum { OWN_READ = 1, OWN_WRITE = 2, OTHER_READ = 4, OTHER_WRITE = 8, MARK_BITS = 4 };
+#define THROUGH_POINTER_ATTRIBUTES                                                                 \
+    (ATTR_NOALIAS | ATTR_READNONE | ATTR_READONLY | ATTR_WRITEONLY | ATTR_CAPTURES | ATTR_NOFREE | \
+     ATTR_INITIALIZES | ATTR_DEAD_ON_RETURN | ATTR_DEAD_ON_UNWIND)
 
-#define CONFLICT UINT32_MAX
+// The arguments of a call, in `run->transfer`, one by one.
+typedef struct ArgumentCursor {
+    const Inst *call; // NULL for the outermost
+    const Function *callee;
+    size_t index;
+    AttributePair pair;
+    const Type *type;
+    Scalar *words;
+    size_t word_count;
+} ArgumentCursor;
 
-static uint32_t *new_byte_table(InterpRun *run, const MemoryObject *object) {
-    if (!charge(run, object->capacity * sizeof(uint32_t)))
-        return NULL;
-    return NEW_ARRAY(run->arena, uint32_t, object->capacity);
+static ArgumentCursor arguments_of(const InterpRun *run, const DecodedInst *call,
+                                   const Routine *callee) {
+    return (ArgumentCursor){
+        .call = call ? call->inst : NULL, .callee = callee->function, .words = run->transfer};
 }
 
-static bool tags_may_alias(const InterpRun *run, uint32_t a, uint32_t b) {
-    const TbaaTag *const *tags = run->interpreter->tags.items;
-    return a == b || tbaa_may_alias(tags[a], tags[b]);
-}
-
-// The set `history` with the access added, or CONFLICT if a compiler may reorder the access with
-// a member and either is a write.
-static uint32_t extend_history(InterpRun *run, uint32_t history, const MemoryAccess *access) {
-    bool present = false;
-    for (uint32_t at = history; at; at = run->histories.items[at].earlier) {
-        const History *member = &run->histories.items[at];
-        if ((member->write || access->write) && !tags_may_alias(run, member->tag, access->tag))
-            return CONFLICT;
-        present |= member->tag == access->tag && member->write >= access->write;
-    }
-    if (present)
-        return history;
-    VEC_PUSH(run->arena, &run->histories, (History){history, access->tag, access->write});
-    return (uint32_t)run->histories.count - 1;
-}
-
-static uint32_t next_history(InterpRun *run, uint32_t history, const MemoryAccess *access) {
-    uint64_t key = (uint64_t)history << 32 | access->tag << 1 | access->write;
-    uint32_t *next = map_get(&run->transitions, key);
-    if (!next) {
-        next = NEW(run->arena, uint32_t);
-        *next = extend_history(run, history, access);
-        map_set(&run->transitions, key, next);
-    }
-    return *next;
-}
-
-// In an original, a byte's history is the set of all tagged accesses to it.
-static bool check_original_tags(InterpRun *run, const MemoryAccess *access, uint32_t *histories) {
-    uint32_t before = CONFLICT, after = CONFLICT;
-    for (uint64_t i = 0; i < access->size; i++) {
-        if (histories[i] != before) {
-            before = histories[i];
-            after = next_history(run, before, access);
-        }
-        if (after == CONFLICT)
-            return undefined(run, "accesses with incompatible type tags touch the same bytes");
-        histories[i] = after;
-    }
-    return true;
-}
-
-// In optimized code, it is the tag of the last write.
-static void check_optimized_tags(const InterpRun *run, MemoryAccess *access, uint32_t *histories) {
-    for (uint64_t i = 0; i < access->size; i++) {
-        if (access->write)
-            histories[i] = access->tag;
-        else if (i == 0 || histories[i] != histories[i - 1])
-            access->poisoned |= !tags_may_alias(run, histories[i], access->tag);
-    }
-}
-
-static bool check_tags(InterpRun *run, MemoryAccess *access) {
-    MemoryObject *object = access->object;
-    if (object->protection != MEMORY_WRITABLE ||
-        (!access->tag && !(run->optimized && object->histories)))
-        return true;
-    if (!object->histories && !(object->histories = new_byte_table(run, object)))
+static bool next_argument(const InterpRun *run, ArgumentCursor *at) {
+    size_t i = at->index++;
+    if (i >= (at->call ? inst_argument_count(at->call) : at->callee->param_count))
         return false;
-    uint32_t *histories = object->histories + access->address->bits;
-    if (!run->optimized)
-        return check_original_tags(run, access, histories);
-    check_optimized_tags(run, access, histories);
+    at->pair = (AttributePair){at->call ? call_argument_attributes(at->call, i) : &no_attributes,
+                               i < at->callee->param_count ? &at->callee->params[i].attributes
+                                                           : &no_attributes};
+    at->type = at->call ? inst_operand(at->call, i)->type : at->callee->params[i].value.type;
+    at->words += at->word_count;
+    at->word_count = word_count(at->type, run->values.vscale);
     return true;
 }
 
-// The innermost of `scope` and what it is based on that is older than `limit`.
-static uint32_t scope_before(const InterpRun *run, uint32_t scope, uint32_t limit) {
-    while (scope >= limit)
-        scope = run->scopes.items[scope].parent;
-    return scope;
+// Of all arguments together.
+static uint64_t argument_flags(const DecodedInst *call, const Routine *callee) {
+    const Function *function = callee->function;
+    const CallSite *site = call ? call->inst->site : NULL;
+    uint64_t flags = 0;
+    for (size_t i = 0; i < function->param_count; i++)
+        flags |= function->params[i].attributes.flags;
+    for (size_t i = 0; site && i < site->argument_count; i++)
+        flags |= site->arguments[i].flags;
+    return flags;
 }
 
-static bool check_claim(InterpRun *run, MemoryAccess *access, const NoaliasClaim *claim, bool own) {
-    unsigned mark = (own ? OWN_READ : OTHER_READ) << access->write;
-    unsigned rival_write = own ? OTHER_WRITE : OWN_WRITE, rival_read = rival_write >> 1;
-    // An optimizer may add a read whose value it does not use.
-    unsigned forbidden = access->write && !run->optimized ? rival_write | rival_read : rival_write;
-    uint32_t *marks = claim->marks + access->address->bits, seen = 0;
-    for (uint64_t i = 0; i < access->size; i++) {
-        if (marks[i] >> MARK_BITS != claim->scope)
-            marks[i] = claim->scope << MARK_BITS;
-        seen |= marks[i];
-        marks[i] |= mark;
-    }
-    if (!(seen & forbidden))
+// The `align` of a callee's byval parameter is that of the copy alone.
+static bool pass_by_value(InterpRun *run, const ArgumentCursor *at) {
+    return check_value_attributes(run, (AttributePair){at->pair.site, &no_attributes}, at->type,
+                                  at->words, 0);
+}
+
+bool attributes_pass(InterpRun *run, const Routine *callee) {
+    if (symbol_is_absent(run, &callee->function->value))
+        return invalid(run, VIOLATION_OPERATION,
+                       "the callee is an extern_weak that nothing defines");
+    if (!argument_flags(run->step, callee))
         return true;
-    access->poisoned = true;
-    return (run->optimized && !access->write) ||
-           undefined(run, "memory behind a noalias parameter is reached through another pointer");
-}
-
-static bool check_noalias(InterpRun *run, MemoryAccess *access) {
-    uint32_t scope = access->address->from.scope;
-    for (size_t i = access->object->claim_count; i-- > 0;) {
-        const NoaliasClaim *claim = &access->object->claims.items[i];
-        scope = scope_before(run, scope, claim->scope + 1);
-        if (!check_claim(run, access, claim, scope == claim->scope))
+    for (ArgumentCursor at = arguments_of(run, run->step, callee); next_argument(run, &at);) {
+        // Nothing checks that a callee deserves `speculatable`, which rules out what these promise.
+        if (run->optimized && run->step && function_has(callee->function, ATTR_SPECULATABLE))
+            at.pair.callee = &no_attributes;
+        if (pair_flags(at.pair) &&
+            !(pair_flags(at.pair) & ATTR_BYVAL
+                  ? pass_by_value(run, &at)
+                  : check_value_attributes(run, at.pair, at.type, at.words, 0)))
             return false;
     }
     return true;
 }
 
-// The depth of the next call out with limited memory effects, or 0.
-static size_t next_restricted(const InterpRun *run, size_t depth) {
-    return depth > 1 ? run->frames.items[depth - 2].restricted : 0;
+static bool copy_by_value(InterpRun *run, AttributePair pair, Scalar *address) {
+    const Attributes *set = attributes_have(pair.callee, ATTR_BYVAL) ? pair.callee : pair.site;
+    uint32_t align = pair.site->align > pair.callee->align ? pair.site->align : pair.callee->align;
+    Scalar source = *address;
+    MemoryAccess to = {.address = address, .size = set->type->size, .write = true};
+    MemoryAccess from = {.address = &source, .size = to.size};
+    to.object = local_new(run, to.size, align ? align : set->type->align, address);
+    return to.object && (!to.size || (access_begin(run, &from, 1) && bytes_copy(run, &to, &from)));
 }
 
-static bool check_effects(InterpRun *run, const MemoryAccess *access) {
-    const MemoryObject *object = access->object;
-    uint32_t slot = access->address->from.slot, scope = access->address->from.scope;
-    const Interpreter *interpreter = run->interpreter;
-    if (slot < interpreter->globals.count && object->protection == MEMORY_READ_ONLY)
+// The callee may load from an sret and store to it, and `writable` stands for a store.
+static bool check_writable(InterpRun *run, AttributePair pair, const Scalar *address) {
+    const Attributes *sret = attributes_have(pair.callee, ATTR_SRET) ? pair.callee : pair.site;
+    MemoryAccess access = {.address = address,
+                           .size = dereferenceable_size(pair, address),
+                           .write = true,
+                           .implied = true};
+    if (!access.size)
         return true;
-    for (size_t depth = VEC_LAST(&run->frames).restricted; depth;
-         depth = next_restricted(run, depth)) {
-        const Frame *frame = &run->frames.items[depth - 1];
-        if (slot >= frame->first_slot)
-            return true;
-        MemoryEffects effects = function_memory(frame->routine->function);
-        scope = scope_before(run, scope, frame->scope_end);
-        Access allowed = object->exposure == EXPOSURE_INACCESSIBLE ? effects.inaccessible
-                         : scope >= frame->first_scope             ? effects.argument
-                                                                   : effects.other;
-        if (!(allowed & (access->write ? ACCESS_WRITE : ACCESS_READ)))
-            return invalid(run, VIOLATION_OPERATION,
-                           "the access breaks a running function's memory attribute");
-    }
-    return true;
-}
-
-bool check_access_attributes(InterpRun *run, MemoryAccess *access) {
-    return check_tags(run, access) && check_noalias(run, access) && check_effects(run, access);
-}
-
-bool check_side_effect_allowed(InterpRun *run) {
-    for (size_t depth = VEC_LAST(&run->frames).restricted; depth;
-         depth = next_restricted(run, depth))
-        if (function_memory(run->frames.items[depth - 1].routine->function).inaccessible !=
-            ACCESS_READ_WRITE)
-            return undefined(run, "the side effect breaks a running function's memory attribute");
-    return true;
-}
-
-// Breaking nonnull or align gives poison. An original may not even do that, because the noundef
-// that usually comes with them is dropped on import.
-static bool check_pointer_param(InterpRun *run, const Param *param, Scalar *argument) {
-    Scalar number = address_decay(run, argument);
-    uint64_t low_bits = param->attributes.align ? param->attributes.align - 1 : 0;
-    const MemoryObject *object = object_of(run, argument);
-    bool is_null = scalar_is_number(argument) && !argument->bits;
-    bool may_be_null = !number.bits && !(object && argument->bits <= object->size);
-    if (run->optimized) {
-        if ((param_has(param, ATTR_NONNULL) && is_null) || number.bits & low_bits)
-            *argument = scalar_poison(64);
-    } else if (param_has(param, ATTR_NONNULL) && may_be_null) {
-        return undefined(run, "null is passed to a nonnull parameter");
-    } else if ((number.bits | number.unknown) & low_bits) {
-        return undefined(run, "an argument is less aligned than its parameter promises");
-    }
-    if (!param->attributes.dereferenceable ||
-        memory_locate(run, argument, param->attributes.dereferenceable))
-        return true;
-    return stop(run, run->ending, "an argument is not dereferenceable as its parameter promises");
-}
-
-static bool claim_object(InterpRun *run, MemoryObject *object, uint32_t scope) {
-    if (object->claim_count == object->claims.count) {
-        uint32_t *marks = new_byte_table(run, object);
-        if (!marks)
-            return false;
-        VEC_PUSH(run->arena, &object->claims, (NoaliasClaim){.marks = marks});
-    }
-    object->claims.items[object->claim_count++].scope = scope;
-    return true;
-}
-
-static bool open_scope(InterpRun *run, Scalar *argument, bool noalias) {
-    MemoryObject *object = object_of(run, argument);
-    if (!object)
-        return true;
-    uint32_t parent = argument->from.scope, scope = (uint32_t)run->scopes.count;
-    while (run->scopes.items[parent].finished)
-        parent = run->scopes.items[parent].parent;
-    if (!charge(run, 2 * sizeof(Scope)) || (noalias && !claim_object(run, object, scope)))
+    if (!access_locate(run, &access))
         return false;
-    VEC_PUSH(run->arena, &run->scopes,
-             (Scope){.parent = parent, .claimed = noalias ? argument->from.slot : 0});
-    argument->from.scope = scope;
+    if (run->optimized)
+        return true;
+    if (attributes_have(sret, ATTR_SRET) && !sret->align &&
+        address_is_aligned(run, address, sret->type->align) != CERTAINLY)
+        return undefined(run, "an sret argument is not aligned for its type");
+    return !(pair_flags(pair) & ATTR_WRITABLE) || access_check(run, &access);
+}
+
+static bool open_argument(InterpRun *run, const ArgumentCursor *at, bool restricted) {
+    const Frame *frame = &VEC_LAST(&run->frames);
+    AttributePair pair = {at->pair.site,
+                          callee_binds(run, frame->routine) ? at->pair.callee : &no_attributes};
+    // To its caller, a call only reads a byval argument.
+    if (pair_flags(at->pair) & ATTR_BYVAL)
+        pair.site = &no_attributes;
+    if (!restricted && !(pair_flags(pair) & THROUGH_POINTER_ATTRIBUTES))
+        return true;
+    for (size_t i = 0; i < at->word_count; i++)
+        if (!argument_open(run, pair, &at->words[i]))
+            return false;
     return true;
 }
 
-bool attributes_enter(InterpRun *run, Scalar *arguments) {
+// After all scopes are open.
+static bool note_argument(InterpRun *run, const ArgumentCursor *at) {
     Frame *frame = &VEC_LAST(&run->frames);
-    const Function *function = frame->routine->function;
-    bool restricted = frame->restricted == run->frames.count;
-    for (size_t i = 0; i < function->param_count; i++) {
-        const Param *param = &function->params[i];
-        if (param->value.type->kind != TYPE_PTR)
-            continue;
-        Scalar *argument = &arguments[frame->routine->code.params[i]];
-        if ((param_has(param, ATTR_NONNULL) || param->attributes.align ||
-             param->attributes.dereferenceable) &&
-            !check_pointer_param(run, param, argument))
-            return false;
-        if ((param_has(param, ATTR_NOALIAS) || restricted) &&
-            !open_scope(run, argument, param_has(param, ATTR_NOALIAS)))
-            return false;
+    uint64_t flags = pair_flags(at->pair);
+    for (size_t i = 0; i < at->word_count; i++) {
+        frame->state.defined_arguments &= at->words[i].definedness == DEFINED;
+        if (flags & ATTR_RETURNED && type_equal(at->type, at->callee->return_type) &&
+            run->memory.returned.count == frame->state.first_returned + i)
+            VEC_PUSH(run->arena, &run->memory.returned, at->words[i]);
     }
-    frame->scope_end = (uint32_t)run->scopes.count;
+    if (at->type->kind != TYPE_PTR || flags & ATTR_BYVAL)
+        return true;
+    uint64_t size =
+        dereferenceable_size((AttributePair){&no_attributes, at->pair.callee}, at->words);
+    if (size && at->callee->first &&
+        !check_dereferenceable(run, at->words, size, run->frames.count))
+        return false;
+    return !(flags & (ATTR_SRET | ATTR_WRITABLE)) || check_writable(run, at->pair, at->words);
+}
+
+bool attributes_enter(InterpRun *run) {
+    Frame *frame = &VEC_LAST(&run->frames);
+    const MemoryState *memory = &run->memory;
+    CallState *state = &frame->state;
+    *state = (CallState){.started = ++run->last_serial,
+                         .first_scope = (uint32_t)memory->scopes.count,
+                         .scope_end = (uint32_t)memory->scopes.count,
+                         .restricted = frame->call ? frame[-1].state.restricted : 0,
+                         .defined_arguments = frame_has(frame, ATTR_NOCREATEUNDEFORPOISON),
+                         .first_stored = (uint32_t)memory->stored.count,
+                         .first_declaration = (uint32_t)memory->declarations.count,
+                         .first_returned = (uint32_t)memory->returned.count};
+    uint64_t flags = argument_flags(frame->call, frame->routine);
+    const ArgumentCursor first = arguments_of(run, frame->call, frame->routine);
+    for (ArgumentCursor at = first; flags & ATTR_BYVAL && next_argument(run, &at);)
+        if (pair_flags(at.pair) & ATTR_BYVAL && !copy_by_value(run, at.pair, at.words))
+            return false;
+    restrict_call(run);
+    bool restricted = state->memory.argument != state->memory.other;
+    for (ArgumentCursor at = first; (flags || restricted) && next_argument(run, &at);)
+        if (type_lane(at.type)->kind == TYPE_PTR && !open_argument(run, &at, restricted))
+            return false;
+    state->scope_end = (uint32_t)memory->scopes.count;
+    for (ArgumentCursor at = first; (flags || state->defined_arguments) && next_argument(run, &at);)
+        if (!note_argument(run, &at))
+            return false;
     return true;
 }
 
-void attributes_leave(InterpRun *run, const Frame *frame) {
-    for (uint32_t i = frame->first_scope; i < frame->scope_end; i++) {
-        Scope *scope = &run->scopes.items[i];
-        scope->finished = true;
-        if (scope->claimed)
-            run->objects.items[scope->claimed].claim_count--;
-    }
+static AttributePair result_pair(const Frame *frame) {
+    return (AttributePair){frame->call ? inst_attributes(frame->call->inst) : &no_attributes,
+                           &frame->routine->function->result_attributes};
 }
 
-bool attributes_apply(InterpRun *run, const Attributes *set, const Type *type, Scalar *words) {
-    (void)type;
-    (void)words;
-    return !set->flags || unsupported(run, "unsupported: attribute of an intrinsic");
+// A caller may use the argument in place of the result.
+static bool check_returned(InterpRun *run, const Frame *frame) {
+    const Scalar *argument = run->memory.returned.items + frame->state.first_returned;
+    for (size_t i = 0; i < run->memory.returned.count - frame->state.first_returned; i++) {
+        Scalar *result = &run->transfer[i];
+        Certainty same = words_are_equal(&argument[i], result);
+        if (same == CERTAINLY_NOT && !(run->optimized && frame->routine->is_model))
+            return undefined(run, "the result is not the argument that is marked as returned");
+        if (same != CERTAINLY && !run->optimized && argument[i].definedness >= result->definedness)
+            *result = argument[i];
+    }
+    return true;
+}
+
+// A noalias result is a new allocation.
+static bool check_fresh(InterpRun *run, const Frame *frame) {
+    AttributePair pair = result_pair(frame);
+    if (!callee_binds(run, frame->routine) || !(pair_flags(pair) & ATTR_NOALIAS))
+        return true;
+    const MemoryObject *object = object_of(run, run->transfer);
+    if (!object || (object->serial > frame->state.started && (run->optimized || !object->escaped)))
+        return true;
+    return undefined(run, "a noalias result points to memory that the caller can reach otherwise");
+}
+
+bool attributes_return(InterpRun *run) {
+    const Frame *frame = &VEC_LAST(&run->frames);
+    size_t count = word_count(frame->routine->function->return_type, run->values.vscale);
+    bool has_returned = run->memory.returned.count > frame->state.first_returned;
+    if (run->memory.other_linking && !has_returned)
+        replace_weak_result(run, frame, run->transfer);
+    for (size_t i = 0; frame->state.defined_arguments && i < count; i++)
+        if (run->transfer[i].definedness != DEFINED)
+            return undefined(run, "a nocreateundeforpoison function returns poison or undef");
+    return (!has_returned || check_returned(run, frame)) && (!count || check_fresh(run, frame));
+}
+
+void attributes_leave(InterpRun *run, bool unwinding) {
+    const Frame *frame = &VEC_LAST(&run->frames);
+    const Type *type = unwinding ? type_void() : frame->routine->function->return_type;
+    if (frame->state.first_scope < frame->state.scope_end)
+        arguments_close(run, run->transfer, word_count(type, run->values.vscale), unwinding);
+    run->memory.declarations.count = frame->state.first_declaration;
+    run->memory.returned.count = frame->state.first_returned;
+}
+
+bool attributes_receive(InterpRun *run, const Frame *frame) {
+    AttributePair pair = result_pair(frame);
+    if (run->optimized && frame->call && function_has(frame->routine->function, ATTR_SPECULATABLE))
+        pair.callee = &no_attributes;
+    return check_value_attributes(run, pair, frame->routine->function->return_type, run->transfer,
+                                  run->frames.count);
 }

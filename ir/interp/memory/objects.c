@@ -1,6 +1,6 @@
-// The life of memory objects: globals and an input's objects when a run starts, locals as calls
-// come and go.
-#include "ir/interp/run.h"
+// The life of memory objects: globals and an input's objects when a run starts, and the heap.
+#include "ir/case/primitives.h"
+#include "ir/interp/memory/memory.h"
 
 static bool object_resize(InterpRun *run, MemoryObject *object, uint64_t size, uint64_t align) {
     if (!object->bytes || size > object->capacity) {
@@ -19,8 +19,7 @@ static bool object_resize(InterpRun *run, MemoryObject *object, uint64_t size, u
     return true;
 }
 
-// Takes the next slot. Its contents are left over from the slot's earlier user, or zero.
-static MemoryObject *object_push(InterpRun *run, uint64_t size, uint64_t align) {
+MemoryObject *object_push(InterpRun *run, uint64_t size, uint64_t align) {
     if (run->object_count == run->objects.count) {
         if (!charge(run, 2 * sizeof(MemoryObject)))
             return NULL;
@@ -33,30 +32,11 @@ static MemoryObject *object_push(InterpRun *run, uint64_t size, uint64_t align) 
     return object;
 }
 
-static void forget_contents(MemoryObject *object) {
+void object_forget_contents(MemoryObject *object) {
     memset(object->unknown, 0xff, object->size);
     memset(object->states, BYTE_UNDEF, object->size);
     if (object->histories)
         memset(object->histories, 0, object->size * sizeof *object->histories);
-}
-
-bool object_allocate_local(InterpRun *run, Scalar *address) {
-    const Inst *inst = run->step->inst;
-    uint64_t size = inst->memory_type->size;
-    Frame *frame = &VEC_LAST(&run->frames);
-    if (size > INTERP_STACK_LIMIT || (frame->stack_size += size + inst->align) > INTERP_STACK_LIMIT)
-        return stop(run, ENDED_OUT_OF_FUEL, "over the stack limit");
-    MemoryObject *object = object_push(run, size, inst->align);
-    if (!object)
-        return false;
-    object->serial = ++run->last_serial;
-    object->value = &inst->value;
-    object->dead = run->step->effect.starts_dead;
-    forget_contents(object);
-    spend_fuel_on_bytes(run, size);
-    *address =
-        (Scalar){.from = {.slot = (uint32_t)run->object_count - 1, .serial = object->serial}};
-    return true;
 }
 
 MemoryObject *object_allocate_heap(InterpRun *run, uint64_t size, uint64_t align, bool zeroed,
@@ -70,7 +50,7 @@ MemoryObject *object_allocate_heap(InterpRun *run, uint64_t size, uint64_t align
     object->heap = true;
     run->control.heap_end = run->object_count;
     if (!zeroed)
-        forget_contents(object);
+        object_forget_contents(object);
     spend_fuel_on_bytes(run, size);
     *address =
         (Scalar){.from = {.slot = (uint32_t)run->object_count - 1, .serial = object->serial}};
@@ -83,17 +63,6 @@ void objects_release(InterpRun *run, size_t first_slot) {
         if (!run->objects.items[first_slot].heap)
             run->objects.items[first_slot].serial = 0;
     run->object_count = first_slot;
-}
-
-void object_mark_lifetime(InterpRun *run, const Scalar *address, bool starts) {
-    MemoryObject *object = object_of(run, address);
-    if (!object || !object->serial)
-        return;
-    object->dead = !starts;
-    if (starts) {
-        forget_contents(object);
-        spend_fuel_on_bytes(run, object->size);
-    }
 }
 
 void object_demand(const MemoryObject *object, int64_t offset, uint64_t size) {
@@ -151,14 +120,28 @@ static uint32_t target_slot(const GlobalSlot *slot, const Value *target) {
                                         : slot->routines[target->id]->slot;
 }
 
+// Optimized code gets zeros there, as an object file would.
+static void mark_undefined_bytes(MemoryObject *object, const Global *global) {
+    for (uint64_t i = 0; i < object->size; i++) {
+        if (global->undefined[i] != INITIAL_DEFINED) {
+            object->unknown[i] = UINT8_MAX;
+            object->states[i] = global->undefined[i] == INITIAL_POISON ? BYTE_POISON : BYTE_UNDEF;
+        }
+    }
+}
+
 static bool initialize_global(InterpRun *run, size_t index) {
     const GlobalSlot *slot = &run->interpreter->globals.items[index];
     const Global *global = slot->global;
     MemoryObject *object = &run->objects.items[index];
     *object = (MemoryObject){0};
-    if (!object_resize(run, object, global->memory_type->size, global->align))
+    // What the tested module declares of a model's global holds too.
+    const Module *module = run->interpreter->module;
+    const Global *seen = index <= module->globals.count ? module->globals.items[index - 1] : global;
+    if (!object_resize(run, object, global->memory_type->size,
+                       seen->align > global->align ? seen->align : global->align))
         return false;
-    object->protection = global->constant ? MEMORY_READ_ONLY : MEMORY_WRITABLE;
+    object->protection = global->constant || seen->constant ? MEMORY_READ_ONLY : MEMORY_WRITABLE;
     object->value = &global->value;
     object->exposure = slot->exposure;
     // A compiler may merge or rename internal constants.
@@ -167,10 +150,15 @@ static bool initialize_global(InterpRun *run, size_t index) {
         memset(object->unknown, 0xff, object->size);
     else if (global->bytes)
         memcpy(object->bytes, global->bytes, object->size);
+    if (global->undefined && !run->optimized)
+        mark_undefined_bytes(object, global);
+    replace_weak_variable(run, object, global);
     for (size_t i = 0; i < global->pointers.count; i++) {
         const GlobalPointer *pointer = &global->pointers.items[i];
         Scalar address = {.bits = (uint64_t)pointer->addend,
                           .from.slot = target_slot(slot, pointer->target)};
+        if (slot_is_absent(run, address.from.slot))
+            address.from.slot = 0;
         if (!memory_put_address(run, object, pointer->offset, &address))
             return false;
     }
@@ -270,6 +258,8 @@ bool objects_initialize(InterpRun *run, const Input *input) {
     run->objects.items = arena_alloc_raw(run->arena, run->objects.capacity * sizeof(MemoryObject));
     run->input_slots = NEW_ARRAY(run->arena, uint32_t, input->objects.count);
     object_push(run, 0, 1);
+    if (input->choices & CHOICE_OTHER_LINKING)
+        link_otherwise(run);
     if (!initialize_globals(run))
         return false;
     for (size_t i = 0; i < interpreter->addressed.count; i++)

@@ -2,6 +2,7 @@
 #include "ir/llvm/import/importer.h"
 
 #include <inttypes.h>
+#include <llvm-c/Target.h>
 #include <string.h>
 
 void refuse(Importer *importer, const char *format, ...) {
@@ -141,10 +142,21 @@ static void describe_function(Importer *importer, LLVMValueRef source, Value *sy
         refuse(importer, "prefix or prologue data");
 }
 
+// LLVM relies on the preferred alignment of a definition that no other can replace.
+static uint32_t default_alignment(LLVMValueRef source, const Type *type) {
+    LLVMLinkage linkage = LLVMGetLinkage(source);
+    if (LLVMIsDeclaration(source) || !(linkage == LLVMExternalLinkage || is_internal(source)))
+        return (uint32_t)type->align;
+    uint32_t preferred = LLVMPreferredAlignmentOfGlobal(
+        LLVMGetModuleDataLayout(LLVMGetGlobalParent(source)), source);
+    return preferred > type->align && preferred <= IMPORT_MAX_ALIGN ? preferred
+                                                                    : (uint32_t)type->align;
+}
+
 static void describe_global(Importer *importer, LLVMValueRef source, Value *symbol) {
     Global *global = as_global(symbol);
     uint32_t align = import_alignment(importer, LLVMGetAlignment(source));
-    global->align = align ? align : (uint32_t)global->memory_type->align;
+    global->align = align ? align : default_alignment(source, global->memory_type);
     global->constant = LLVMIsGlobalConstant(source);
     global->per_thread = LLVMIsThreadLocal(source);
     if (LLVMIsExternallyInitialized(source))
