@@ -77,6 +77,7 @@ static CandidateRun try_spec(InputSearch *search, const InputSpec *spec, uint64_
         spend(search, run.input->objects.items[i].size / 8);
     // A comparison with the rival needs the whole observation.
     InterpOptions options = {.fuel = fuel < SYNTHESIS_FUEL ? fuel : SYNTHESIS_FUEL,
+                             .explores = true,
                              .demands = run.demands,
                              .only_globals = search->interpreters.rival ? NULL : &summary->reached};
     run.seen = run_traced(search, search->interpreters.original, &run, options);

@@ -144,7 +144,7 @@ static void drop_undefined_inputs(Arena *arena, Case *test, uint64_t fuel,
                                   BrokenFlags *broken_flags) {
     Interpreter *interpreter = interpreter_new(arena, test->module, test->models);
     InterpOptions options = {
-        .fuel = fuel, .on_execute = broken_flags_record, .context = broken_flags};
+        .fuel = fuel, .explores = true, .on_execute = broken_flags_record, .context = broken_flags};
     size_t kept = 0;
     for (size_t i = 0; i < test->inputs.count; i++) {
         const Input *input = &test->inputs.items[i];

@@ -10,8 +10,12 @@ static inline uint8_t known_bits(const ObservedBytes *bytes, uint64_t at) {
     return bytes->known ? bytes->known[at] : 0xff;
 }
 
+static inline InitialByte byte_definedness(const ObservedBytes *bytes, uint64_t at) {
+    return bytes->undefined ? bytes->undefined[at] : INITIAL_DEFINED;
+}
+
 static inline bool is_undefined(const ObservedBytes *bytes, uint64_t at) {
-    return bytes->undefined && bytes->undefined[at];
+    return byte_definedness(bytes, at) != INITIAL_DEFINED && !known_bits(bytes, at);
 }
 
 extern const char *const ending_names[];

@@ -71,10 +71,13 @@ static bool pointer_matches(const ObservationDiff *comparison, const ObservedPoi
 static bool bytes_match(const ObservationDiff *comparison, const ObservedBytes *expected,
                         const ObservedBytes *actual, uint64_t *offset) {
     uint64_t size = expected->size < actual->size ? expected->size : actual->size;
+    if (expected->incomplete)
+        return true;
     bool identical = !size || (!actual->undefined && !memcmp(expected->bytes, actual->bytes, size));
     for (uint64_t at = 0; at < size && !identical; at++) {
         uint8_t wrong = (expected->bytes[at] ^ actual->bytes[at]) & known_bits(actual, at);
-        if (known_bits(expected, at) & (is_undefined(actual, at) ? 0xff : wrong)) {
+        if (known_bits(expected, at) & (is_undefined(actual, at) ? 0xff : wrong) ||
+            byte_definedness(actual, at) > byte_definedness(expected, at)) {
             *offset = at - at % OBSERVED_WORD;
             return false;
         }
@@ -99,6 +102,11 @@ static bool bytes_match(const ObservationDiff *comparison, const ObservedBytes *
 
 static bool report_words(const ObservationDiff *comparison, const ObservedBytes *expected,
                          const ObservedBytes *actual, uint64_t offset) {
+    if (byte_definedness(expected, offset) == INITIAL_UNDEF && is_undefined(expected, offset) &&
+        byte_definedness(actual, offset) == INITIAL_POISON) {
+        strbuf_puts(comparison->difference, ": expected undef, got poison");
+        return false;
+    }
     strbuf_puts(comparison->difference, ": expected ");
     describe_word(comparison->difference, comparison->expected, expected, offset);
     strbuf_puts(comparison->difference, ", got ");
@@ -278,8 +286,8 @@ static bool may_have_deoptimized_early(const Observation *expected, const Observ
            !(expected->failed_guard && expected->guards == actual->guards);
 }
 
-bool observation_refines(const Observation *expected, const Observation *actual,
-                         StrBuf *difference) {
+static bool refines_behaviour(const Observation *expected, const Observation *actual,
+                              StrBuf *difference) {
     if (actual->ending == ENDED_INDETERMINATE || actual->ending == ENDED_UNSUPPORTED ||
         met_other_thread_elsewhere(expected, actual))
         return true;
@@ -300,4 +308,12 @@ bool observation_refines(const Observation *expected, const Observation *actual,
                    releases_match(&comparison) && no_call_is_speculated(&comparison);
     arena_free(&scratch);
     return refines;
+}
+
+bool observation_refines(const Observation *expected, const Observation *actual,
+                         StrBuf *difference) {
+    for (const Observation *other = expected->alternative; other; other = other->alternative)
+        if (refines_behaviour(other, actual, NULL))
+            return true;
+    return refines_behaviour(expected, actual, difference);
 }

@@ -58,8 +58,11 @@ typedef struct ObservedPointer {
 typedef struct ObservedBytes {
     uint64_t size;
     uint8_t *bytes;
-    uint8_t *known;  // for each byte, the bits that every correct build agrees on. NULL: all bits
-    bool *undefined; // for each byte, whether it is certainly poison or undef. NULL: none is
+    uint8_t *known; // for each byte, the bits that every correct build agrees on. NULL: all bits
+    // An InitialByte for each, or NULL if all are defined. An original's is the worst that the byte
+    // may be, and that of optimized code is certain.
+    uint8_t *undefined;
+    bool incomplete;               // stores to them may be outstanding, so they may be anything
     VEC(ObservedPointer) pointers; // interpreter only
 } ObservedBytes;
 
@@ -125,6 +128,8 @@ typedef struct Observation {
     size_t output_size;
     uint64_t steps;       // interpreter only: instructions executed
     uint64_t memory_used; // interpreter only: roughly the bytes that the run needed
+    // Interpreter only: another behaviour that the original has on this input, or NULL.
+    const struct Observation *alternative;
 } Observation;
 
 // Whether the run ended in a way that other runs can be held to.

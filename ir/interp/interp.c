@@ -97,7 +97,16 @@ static const Edge *find_case(const DecodedInst *step, uint64_t constant) {
     return &step->edges[0];
 }
 
-static bool stop_at_branch(InterpRun *run, const Scalar *value) {
+static bool branch_on_unknown(InterpRun *run, const Scalar *value) {
+    const DecodedInst *step = run->step;
+    unsigned taken;
+    if (value->definedness == DEFINED && decide(run, step->count, &taken)) {
+        // A loop that tests the same condition again must find it the same.
+        if (step->op == OP_BRANCH)
+            run->frame_registers[step->operands[0]] = (Scalar){.bits = !taken};
+        follow_edge(run, &step->edges[taken]);
+        return true;
+    }
     return stop_at_unknown(run, value,
                            value->definedness == DEFINED ? "branch on an unknown value"
                                                          : "branch on poison or undef");
@@ -107,8 +116,11 @@ static bool switch_on_wide(InterpRun *run, const Scalar *words) {
     const DecodedInst *step = run->step;
     size_t count = type_word_count(inst_operand(step->inst, 0)->type), taken = 0;
     for (size_t k = 0; k < count; k++)
+        if (words[k].definedness != DEFINED)
+            return branch_on_unknown(run, &words[k]);
+    for (size_t k = 0; k < count; k++)
         if (!scalar_is_number(&words[k]))
-            return stop_at_branch(run, &words[k]);
+            return branch_on_unknown(run, &words[k]);
     for (size_t i = 1; i < step->count; i++) {
         size_t equal = 0;
         while (equal < count && step_operand(run, i)[equal].bits == words[equal].bits)
@@ -124,7 +136,7 @@ static inline bool branch(InterpRun *run, const Scalar *value) {
     if (step->op == OP_SWITCH && type_is_wide(inst_operand(step->inst, 0)->type))
         return switch_on_wide(run, value);
     if (!scalar_is_number(value))
-        return stop_at_branch(run, value);
+        return branch_on_unknown(run, value);
     follow(run, step->op == OP_BRANCH ? &step->edges[!value->bits] : find_case(step, value->bits));
     return true;
 }
@@ -166,6 +178,8 @@ static inline bool execute(InterpRun *run) {
         break;
     case STEP_ADDRESS:
         broken_flags = address_index(run, x[0], 0, result);
+        if (result->unknown)
+            inherit_undef(run);
         break;
     case STEP_SELECT:
         *result = *x[x[0]->bits ? 1 : 2];

@@ -63,8 +63,9 @@ static ObservedBytes observe_result(Observer *observer) {
             seen.known = (uint8_t *)known;
         if (word->definedness != DEFINED) {
             if (!seen.undefined)
-                seen.undefined = NEW_ARRAY(observer->arena, bool, 8 * count);
-            memset(seen.undefined + 8 * i, true, 8);
+                seen.undefined = arena_alloc(observer->arena, 8 * count);
+            memset(seen.undefined + 8 * i,
+                   word->definedness == POISON ? INITIAL_POISON : INITIAL_UNDEF, 8);
         }
         observe_pointer(observer, &seen, 8 * i, word);
     }
@@ -85,8 +86,8 @@ static ObservedBytes observe_contents(Observer *observer, const MemoryObject *ob
         seen.known[i] = (uint8_t)~object->unknown[i];
         if (object->states[i] & (BYTE_POISON | BYTE_UNDEF)) {
             if (!seen.undefined)
-                seen.undefined = NEW_ARRAY(arena, bool, object->size);
-            seen.undefined[i] = true;
+                seen.undefined = arena_alloc(arena, object->size);
+            seen.undefined[i] = object->states[i] & BYTE_POISON ? INITIAL_POISON : INITIAL_UNDEF;
         } else if (object->states[i] & BYTE_HEAD && memory_holds_address(object, i)) {
             Scalar address = memory_get_address(object, i);
             observe_pointer(observer, &seen, i, &address);
@@ -168,7 +169,8 @@ static void observe_objects(Observer *observer) {
         if (!stores_are_complete(run, slot)) {
             uint8_t *nothing =
                 is_global ? run->interpreter->zeros : arena_alloc(observer->arena, object->size);
-            contents = (ObservedBytes){.size = object->size, .bytes = nothing, .known = nothing};
+            contents = (ObservedBytes){
+                .size = object->size, .bytes = nothing, .known = nothing, .incomplete = true};
         } else if (is_global && is_untouched(object)) {
             contents = run->interpreter->globals.items[slot].untouched.contents;
         } else {

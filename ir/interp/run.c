@@ -50,7 +50,8 @@ static bool is_inside_speculatable_call(const InterpRun *run) {
 }
 
 static void run_open(InterpRun *run, Arena *arena, const Interpreter *interpreter,
-                     const Input *input, const InterpOptions *options) {
+                     const Input *input, const InterpOptions *options, PathChoices *path) {
+    const Routine *entry = map_get_string(&interpreter->routines, input->function);
     *run = (InterpRun){
         .interpreter = interpreter,
         .options = options,
@@ -58,15 +59,13 @@ static void run_open(InterpRun *run, Arena *arena, const Interpreter *interprete
         .arena = arena,
         .fuel = options->fuel,
         .transfer = arena_alloc_raw(arena, interpreter->code.widest_transfer * sizeof(Scalar)),
-        .values = values_start(&interpreter->code, input),
+        .values = values_start(&interpreter->code, entry ? entry->function : NULL, input, path),
         .constants = interpreter->code.constants.items,
         .memory = {.transitions = {.arena = arena}, .groups = {.arena = arena}},
         .opaque_hashes = {.arena = arena},
         .output = {.arena = arena}};
     VEC_PUSH(arena, &run->memory.scopes, (Scope){0});
     VEC_PUSH(arena, &run->memory.histories, (History){0});
-    for (size_t i = 0; options->demands && i < input->objects.count; i++)
-        options->demands[i] = (Demand){0};
 }
 
 static void run_close(InterpRun *run) {
@@ -101,7 +100,9 @@ static bool is_endless_after(const InterpRun *original, const Input *input, uint
     options.demands = NULL;
     Arena arena = {0};
     InterpRun run;
-    run_open(&run, &arena, original->interpreter, input, &options);
+    PathChoices path = *original->values.path;
+    path.length = 0;
+    run_open(&run, &arena, original->interpreter, input, &options, &path);
     bool endless = start(&run, input) && run_steps(&run) && give_up(&run, steps);
     run_close(&run);
     return endless;
@@ -125,10 +126,11 @@ static void run_to_end(InterpRun *run, const Input *input) {
         give_up(run, fuel);
 }
 
-Observation *interpret(Interpreter *interpreter, const Input *input, const InterpOptions *options) {
+Observation *run_path(Interpreter *interpreter, const Input *input, const InterpOptions *options,
+                      PathChoices *path) {
     Arena arena = {0};
     InterpRun run;
-    run_open(&run, &arena, interpreter, input, options);
+    run_open(&run, &arena, interpreter, input, options, path);
     if (start(&run, input))
         run_to_end(&run, input);
     if (run.optimized && run.ending == ENDED_UNDEFINED && is_inside_speculatable_call(&run))

@@ -180,6 +180,10 @@ static inline Scalar *step_result(const InterpRun *run) {
     return &run->frame_registers[run->step->result];
 }
 
+// run.c
+Observation *run_path(Interpreter *interpreter, const Input *input, const InterpOptions *options,
+                      PathChoices *path);
+
 // effects.c
 // Executes the current step, a STEP_EFFECT. `run->next` is the step after it.
 bool execute_effect(InterpRun *run);

@@ -51,7 +51,8 @@ const Reference *reference_new(Arena *arena, const Case *test, uint64_t fuel) {
     bool is_callable = false;
     for (size_t i = 0; i < test->inputs.count; i++) {
         const Input *input = &test->inputs.items[i];
-        const Observation *seen = interpret(interpreter, input, &(InterpOptions){.fuel = fuel});
+        const Observation *seen =
+            interpret(interpreter, input, &(InterpOptions){.fuel = fuel, .explores = true});
         if (!observation_is_defined(seen)) {
             reference->dropped = reference->dropped ? reference->dropped : seen;
             continue;

@@ -2,6 +2,21 @@
 // choice, so any one is a fair test, and each input makes its own.
 #include "ir/interp/values/compute.h"
 
+// A function that may run in any rounding mode is sometimes called in another than the default.
+ComputeState values_start(const CodePool *code, const Function *entry, const Input *input,
+                          PathChoices *path) {
+    ComputeState values = {.path = path,
+                           .vscale = input->vscale ? input->vscale : code->least_vscale,
+                           .choices = input->choices,
+                           .rounding = ROUND_TO_NEAREST};
+    values.vscale += !values.vscale;
+    if (entry && function_has(entry, ATTR_STRICTFP) && input->choices)
+        values.rounding =
+            (RoundingMode)(hash_combine(input->choices, UINT32_MAX) % ROUND_TO_NEAREST_AWAY);
+    values.used_rounding = values.rounding != ROUND_TO_NEAREST;
+    return values;
+}
+
 uint64_t next_choice(InterpRun *run) {
     ComputeState *values = &run->values;
     return values->choices ? hash_combine(values->choices, values->choice_count++) : 0;
@@ -29,8 +44,12 @@ void compute_freeze(InterpRun *run, const Type *lane, const Scalar *operand, Sca
         result[i] = operand[i];
         open |= operand[i].definedness != DEFINED;
     }
+    run->values.path->froze |= open;
+    unsigned taken;
     if (open && run->optimized)
         choose_bits(run, lane, result);
+    else if (open && lane->bits == 1 && decide(run, 2, &taken))
+        *result = (Scalar){.bits = taken};
     for (size_t i = 0; i < type_word_count(lane); i++)
         result[i].definedness = DEFINED;
 }

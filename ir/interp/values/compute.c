@@ -89,7 +89,7 @@ static bool compute_numbers(InterpRun *run, const Operation *operation,
     }
     if (opcode_has(operation->op, TRAIT_DIVIDES) && !check_division(run, operation, x))
         return false;
-    if (worst == POISON || (worst == UNDEF && passes_undef(operation))) {
+    if (worst == POISON || (worst == UNDEF && run->optimized && passes_undef(operation))) {
         lane_forget(operation->to, worst, result);
         return true;
     }

@@ -71,6 +71,8 @@ static inline Definedness in_doubt_after(const InterpRun *run, const Scalar *cau
 bool compute_step(InterpRun *run);
 // The current step, a STEP_ARITHMETIC, if an operand is not a number or the result is NaN.
 bool compute_uncertain(InterpRun *run, const Scalar *const x[3], unsigned *broken_flags);
+// In an original, makes the unknown bits of the current step's result undef if an operand is.
+void inherit_undef(InterpRun *run);
 
 // compute.c: one lane
 // `broken_flags` gets the poison flags that the result is not certain to keep.
@@ -115,6 +117,10 @@ void choose_bits(InterpRun *run, const Type *lane, Scalar *words);
 // A choice that holds for a whole run.
 typedef enum Policy { POLICY_FUSE, POLICY_BALANCE_LENGTHS } Policy;
 bool has_policy(const InterpRun *run, Policy policy);
+
+// paths.c
+// Takes one of `count` ways, all of which will be tried. False if they cannot be.
+bool decide(InterpRun *run, unsigned count, unsigned *taken);
 
 // vectors.c: what moves lanes and members, or makes them of nothing
 bool compute_vector(InterpRun *run, const ValueStep *step);

@@ -1,8 +1,6 @@
 // Decodes a function into steps: gives each value its registers, and each step its kind.
-#include "ir/case/case.h"
 #include "ir/core/call.h"
-#include "ir/core/eval.h"
-#include "ir/interp/code.h"
+#include "ir/interp/values/compute.h"
 
 #include <stdlib.h>
 
@@ -176,7 +174,7 @@ static bool has_basic_types(const Inst *inst) {
 
 static bool is_computed(Opcode op) {
     if (opcode_has(op, TRAIT_CONSTRAINED | TRAIT_HINT) || op == OP_GET_ROUNDING ||
-        op == OP_SET_ROUNDING || (op >= OP_MASKED_LOAD && op <= OP_VP_STRIDED_STORE))
+        op == OP_SET_ROUNDING || opcode_is_masked_access(op))
         return true;
     // These ask about objects.
     if (op == OP_STRIP_GROUP || op == OP_THREADLOCAL_ADDRESS || op == OP_OBJECTSIZE ||

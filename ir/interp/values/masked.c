@@ -9,6 +9,7 @@ typedef enum Addressing {
     ADDRESSING_PACKED, // the enabled lanes are contiguous
     ADDRESSING_STRIDED,
     ADDRESSING_SCATTERED,
+    ADDRESSING_HISTOGRAM, // scattered, and each lane is loaded, changed and stored
 } Addressing;
 
 // The operands are a store's value, the pointer or pointers, any stride and the mask. Then comes
@@ -31,6 +32,10 @@ static const MaskedForm forms[OPCODE_COUNT] = {
     [OP_VP_STRIDED_STORE] = {.addressing = ADDRESSING_STRIDED, .has_length = true},
     [OP_VP_GATHER] = {.addressing = ADDRESSING_SCATTERED, .has_length = true},
     [OP_VP_SCATTER] = {.addressing = ADDRESSING_SCATTERED, .has_length = true},
+    [OP_HISTOGRAM_ADD] = {.addressing = ADDRESSING_HISTOGRAM},
+    [OP_HISTOGRAM_UADD_SAT] = {.addressing = ADDRESSING_HISTOGRAM},
+    [OP_HISTOGRAM_UMAX] = {.addressing = ADDRESSING_HISTOGRAM},
+    [OP_HISTOGRAM_UMIN] = {.addressing = ADDRESSING_HISTOGRAM},
 };
 
 typedef struct MaskedAccess {
@@ -98,7 +103,33 @@ static bool access_lane(InterpRun *run, const ValueStep *step, const MaskedAcces
     return memory_load_lane(run, &address, access->lane, align, result_lane(step, index));
 }
 
+static bool stop_at_mask(InterpRun *run, const Scalar *enabled) {
+    return stop_at_unknown(run, enabled, "the mask of an access is not known");
+}
+
+// The operands are the pointers, the amount and the mask.
+static bool update_histogram(InterpRun *run, const ValueStep *step) {
+    const Lanes *amount = &step->operands[1], *mask = &step->operands[2];
+    for (size_t i = 0; i < mask->count; i++) {
+        const Scalar *enabled = lane_at(mask, i), *address = lane_at(step->operands, i);
+        Scalar before[MAX_WORDS], after[MAX_WORDS];
+        if (enabled->unknown)
+            return stop_at_mask(run, enabled);
+        if (!enabled->bits)
+            continue;
+        if (!memory_load_lane(run, address, amount->type, 1, before))
+            return false;
+        compute_binary(run, opcode_table[step->inst->op].base, ICMP_EQ, amount->type, before,
+                       amount->words, after);
+        if (!memory_store_lane(run, address, amount->type, 1, after))
+            return false;
+    }
+    return true;
+}
+
 bool compute_masked_access(InterpRun *run, const ValueStep *step) {
+    if (forms[step->inst->op].addressing == ADDRESSING_HISTOGRAM)
+        return update_histogram(run, step);
     MaskedAccess access;
     if (!describe_access(run, step, &access))
         return false;
@@ -106,7 +137,7 @@ bool compute_masked_access(InterpRun *run, const ValueStep *step) {
     for (size_t i = 0, done = 0; i < access.mask->count; i++) {
         const Scalar *enabled = i < access.length ? lane_at(access.mask, i) : &(Scalar){0};
         if (enabled->unknown && (access.stores || packed || !run->optimized))
-            return stop_at_unknown(run, enabled, "the mask of an access is not known");
+            return stop_at_mask(run, enabled);
         if (enabled->bits && !access_lane(run, step, &access, i, packed ? done++ : i))
             return false;
         if (enabled->bits || access.stores)

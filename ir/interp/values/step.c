@@ -248,7 +248,18 @@ bool compute_step(InterpRun *run) {
     step.lane_words = word_count(step.lane, run->values.vscale);
     if (!gather_operands(run, &step) || !compute_operation(run, &step))
         return false;
+    if (inst->op != OP_FREEZE)
+        inherit_undef(run);
     return !inst->attributes || attributes_apply(run, inst->attributes, type, step.result);
+}
+
+static bool any_operand_is_undef(const InterpRun *run) {
+    const Inst *inst = run->step->inst;
+    for (size_t i = 0; i < inst_argument_count(inst); i++)
+        for (size_t k = word_count(inst_operand(inst, i)->type, run->values.vscale); k-- > 0;)
+            if (step_operand(run, i)[k].definedness == UNDEF)
+                return true;
+    return false;
 }
 
 static void mark_undef(Scalar *words, size_t count) {
@@ -257,9 +268,19 @@ static void mark_undef(Scalar *words, size_t count) {
             words[i].definedness = UNDEF;
 }
 
+void inherit_undef(InterpRun *run) {
+    if (!run->optimized && any_operand_is_undef(run))
+        mark_undef(step_result(run), word_count(run->step->inst->value.type, run->values.vscale));
+}
+
 bool compute_uncertain(InterpRun *run, const Scalar *const x[3], unsigned *broken_flags) {
     Operation operation = operation_of(run->step->inst);
-    return compute_lane(run, &operation, x, step_result(run), broken_flags);
+    Scalar *result = step_result(run);
+    if (!compute_lane(run, &operation, x, result, broken_flags))
+        return false;
+    if (result->unknown)
+        inherit_undef(run);
+    return true;
 }
 
 void compute_call(InterpRun *run, Opcode op, const Scalar *arguments, Scalar *result) {

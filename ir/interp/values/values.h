@@ -13,7 +13,20 @@ typedef struct ExactSums {
     double most_cancelled; // in one addition
 } ExactSums;
 
+enum { PATH_MAX_DECISIONS = 8 };
+
+// Which of an original's behaviours a run takes, and what it finds open. See paths.c.
+typedef struct PathChoices {
+    bool exploring;
+    unsigned taken[PATH_MAX_DECISIONS], counts[PATH_MAX_DECISIONS]; // of the ways at each decision
+    size_t length;                                                  // decisions so far
+    bool other_lengths; // get.vector.length goes against the input's choice
+    bool froze;         // poison or undef
+    bool had_free_length;
+} PathChoices;
+
 typedef struct ComputeState {
+    PathChoices *path;
     unsigned vscale;
     uint64_t choices;      // the input's
     uint64_t choice_count; // made so far
@@ -24,12 +37,9 @@ typedef struct ComputeState {
     ExactSums sums;
 } ComputeState;
 
-static inline ComputeState values_start(const CodePool *code, const Input *input) {
-    unsigned least = code->least_vscale ? code->least_vscale : 1;
-    return (ComputeState){.vscale = input->vscale ? input->vscale : least,
-                          .choices = input->choices,
-                          .rounding = ROUND_TO_NEAREST};
-}
+// `entry` is the input's function, if the module has it.
+ComputeState values_start(const CodePool *code, const Function *entry, const Input *input,
+                          PathChoices *path);
 
 // Executes from `run->next` until the run ends. Returns true if the fuel is used up instead; the
 // caller may then add fuel and call again.

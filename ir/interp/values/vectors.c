@@ -200,25 +200,29 @@ static void take_enabled(const InterpRun *run, const ValueStep *step) {
     }
 }
 
-// LangRef does not say what poison after the first set lane does; vectorized loops do make it.
-static void count_trailing_zero_lanes(const InterpRun *run, const ValueStep *step) {
+// LangRef does not say what poison after the first set lane does, and vectorized loops do make it.
+static bool count_trailing_zero_lanes(InterpRun *run, const ValueStep *step) {
     const Lanes *vector = &step->operands[0];
-    size_t first = 0;
-    for (uint64_t number = 0; first < vector->count; first++) {
-        if (!lane_number(vector->type, lane_at(vector, first), &number)) {
-            forget_lanes(step, 0, in_doubt_after(run, lane_at(vector, first)));
-            return;
+    bool predicated = step->inst->op == OP_VP_CTTZ_ELTS;
+    size_t length = vector->count;
+    if (predicated && !explicit_length(run, step, 3, vector->count, &length))
+        return false;
+    size_t first = length;
+    for (size_t i = 0; i < length && (first == length || !run->optimized); i++) {
+        const Scalar *enabled = predicated ? lane_at(&step->operands[2], i) : &(Scalar){.bits = 1};
+        const Scalar *lane = enabled->bits ? lane_at(vector, i) : enabled;
+        uint64_t number;
+        if (!lane_number(enabled->bits ? vector->type : type_int(1), lane, &number)) {
+            forget_lanes(step, 0, in_doubt_after(run, lane));
+            return true;
         }
-        if (number)
-            break;
+        first = number && first == length ? i : first;
     }
-    bool poison = first == vector->count && step->operands[1].words->bits;
-    for (size_t i = first; i < vector->count && !run->optimized; i++)
-        poison |= lane_at(vector, i)->definedness == POISON;
-    if (poison)
+    if (first == length && step->operands[1].words->bits)
         forget_lanes(step, 0, POISON);
     else
         set_count(step, first);
+    return true;
 }
 
 static bool mask_active_lanes(const InterpRun *run, const ValueStep *step) {
@@ -236,10 +240,12 @@ static void choose_vector_length(InterpRun *run, const ValueStep *step) {
     most *= step->operands[2].words->bits ? use_vscale(run) : 1;
     if (!known_operand(run, step, 0, &left))
         return;
-    uint64_t length = left < most ? left : most;
-    if (length && has_policy(run, POLICY_BALANCE_LENGTHS))
-        length = (left - 1) / ((left - 1) / most + 1) + 1;
-    set_count(step, length);
+    uint64_t longest = left < most ? left : most;
+    uint64_t shortest = longest ? (left - 1) / ((left - 1) / most + 1) + 1 : 0;
+    PathChoices *path = run->values.path;
+    path->had_free_length |= shortest != longest;
+    set_count(step,
+              has_policy(run, POLICY_BALANCE_LENGTHS) != path->other_lengths ? shortest : longest);
 }
 
 // Only the sum of the result's lanes is specified, so an original knows it if there is one lane.
@@ -291,8 +297,8 @@ bool compute_vector(InterpRun *run, const ValueStep *step) {
         take_enabled(run, step);
         break;
     case OP_CTTZ_ELTS:
-        count_trailing_zero_lanes(run, step);
-        break;
+    case OP_VP_CTTZ_ELTS:
+        return count_trailing_zero_lanes(run, step);
     case OP_ACTIVE_LANE_MASK:
         return mask_active_lanes(run, step) || unsupported(run, "unsupported: a lane over 2^64");
     case OP_GET_VECTOR_LENGTH:
