@@ -75,6 +75,33 @@ static void settle_unjudged(const Verdict *round, const Map *by_name) {
         }
 }
 
+// Its inputs avoid what is unknown, so they say too little about the function.
+static void settle_unsupported(const Program *program, const Verdict *verdict, const Map *by_name) {
+    FOR_EACH_PLATFORM_VERDICT (on, verdict) {
+        const SkippedFunctionVec *skipped = &program_on(program, on->platform)->skipped;
+        for (size_t i = 0; i < skipped->count; i++) {
+            FunctionVerdict *function = map_get_string(by_name, skipped->items[i].function->name);
+            if (!skipped->items[i].unsupported || function->kind != VERDICT_OK)
+                continue;
+            function->kind = VERDICT_INCONCLUSIVE;
+            function->reason = skipped->items[i].skip_reason;
+        }
+    }
+}
+
+// A file passes only if some function does.
+static void settle_file(Arena *arena, Verdict *verdict) {
+    for (size_t i = 0; i < verdict->functions.count; i++)
+        if (verdict->functions.items[i].kind == VERDICT_OK)
+            return;
+    if (verdict->kind != VERDICT_OK || !verdict->functions.count)
+        return;
+    const FunctionVerdict *first = verdict->functions.items;
+    verdict_add_skip(verdict,
+                     (Skip){SKIP_NOT_INTERPRETED,
+                            .detail = arena_printf(arena, "@%s: %s", first->name, first->reason)});
+}
+
 // The program with only the inputs of the functions that are still ok; NULL if there are none.
 static const Program *remaining(Arena *arena, const Program *program, const Verdict *first,
                                 const Map *by_name) {
@@ -139,6 +166,8 @@ bool judge_functions(Oracle *oracle, Arena *arena, const JudgeRequest *request, 
         verdict->executions += round.executions;
     }
     settle_unjudged(&round, &by_name);
+    settle_unsupported(request->program, verdict, &by_name);
     settle_others(arena, verdict, &round);
+    settle_file(arena, verdict);
     return true;
 }

@@ -19,10 +19,13 @@ static Skip why_no_input(Arena *arena, const Program *program, const Reading *re
                                            [ENDED_UNDEFINED] = SKIP_UNDEFINED,
                                            [ENDED_INDETERMINATE] = SKIP_INDETERMINATE,
                                            [ENDED_UNSUPPORTED] = SKIP_NOT_INTERPRETED};
+    const SkippedFunction *last = reading->skipped.count ? &VEC_LAST(&reading->skipped) : NULL;
+    if (!dropped && last && last->unsupported)
+        return (Skip){SKIP_NOT_INTERPRETED,
+                      .detail = arena_printf(arena, "%s: @%s: %s", program->name,
+                                             last->function->name, last->skip_reason)};
     Skip skip = {.reason = dropped ? by_ending[dropped->ending] : SKIP_NO_INPUT};
-    const char *why = dropped                  ? dropped->detail
-                      : reading->skipped.count ? VEC_LAST(&reading->skipped).skip_reason
-                                               : NULL;
+    const char *why = dropped ? dropped->detail : last ? last->skip_reason : NULL;
     skip.detail = arena_printf(arena, "%s: no defined run: %s%s%s", program->name, skip_text(&skip),
                                why ? ": " : "", why ? why : "");
     return skip;
@@ -88,7 +91,7 @@ static Skip choose_run(Arena *arena, const JudgeRequest *judged, const Reference
     request->source = whole ? program : NULL;
     request->mode = whole ? RUN_HOSTED : RUN_BARE;
     bool other_dialect = program->language == LANGUAGE_C && judged->toolchain->dialect;
-    if (whole && (!reading->test || program->uses_library || other_dialect))
+    if (whole && (!reading->test || program->is_beyond_interpreter || other_dialect))
         return (Skip){0};
     // What runs out of fuel on one platform would only burn the same fuel on the next.
     bool endless = *known && !(*known)->inputs.count && (*known)->dropped &&

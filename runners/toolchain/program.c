@@ -1,6 +1,7 @@
 #include "runners/toolchain/program.h"
 
 #include "ir/case/case_file.h"
+#include "ir/case/library.h"
 #include "ir/core/unsupported.h"
 #include "ir/llvm/import.h"
 #include "runners/process/process.h"
@@ -101,19 +102,33 @@ static bool is_undefined(const Value *symbol) {
                     : as_global(symbol)->declared && !as_global(symbol)->unsupported;
 }
 
-static bool links_with_libc(Arena *arena, const Module *module) {
+static ValueVec undefined_symbols(Arena *arena, const Module *module) {
+    ValueVec reached = module_reach(arena, module), undefined = {0};
+    for (size_t i = 0; i < reached.count; i++)
+        if (is_undefined(reached.items[i]))
+            VEC_PUSH(arena, &undefined, reached.items[i]);
+    return undefined;
+}
+
+static bool are_in_libc(const ValueVec *symbols) {
     void *library = dlopen(LIBM_SO, RTLD_LAZY); // a look-up in it also searches libc
     if (!library)
         return false;
     bool found = true;
-    ValueVec symbols = module_reach(arena, module);
-    for (size_t i = 0; i < symbols.count; i++) {
-        const Value *symbol = symbols.items[i];
-        const char *name = as_function(symbol) ? as_function(symbol)->name : symbol->name;
-        found &= !is_undefined(symbol) || dlsym(library, name);
+    for (size_t i = 0; i < symbols->count; i++) {
+        const Value *symbol = symbols->items[i];
+        found &=
+            dlsym(library, as_function(symbol) ? as_function(symbol)->name : symbol->name) != NULL;
     }
     dlclose(library);
     return found;
+}
+
+static bool are_interpreted(const ValueVec *symbols) {
+    for (size_t i = 0; i < symbols->count; i++)
+        if (!as_function(symbols->items[i]) || !library_knows(as_function(symbols->items[i])))
+            return false;
+    return true;
 }
 
 // A front end's IR names a processor, and has the calling convention of its target built in.
@@ -209,8 +224,10 @@ static void take_case(Arena *arena, Program *program, Case *test) {
         return;
     VEC_PUSH(arena, &test->inputs, input_for_main(arena, entry));
     program->uses_library |= module_foreign_symbol(test->module) != NULL;
+    ValueVec undefined = undefined_symbols(arena, test->module);
+    program->is_beyond_interpreter |= !are_interpreted(&undefined);
     // What could not be linked is judged with models, like a file without `main`.
-    program->is_whole = !program->uses_library || links_with_libc(arena, test->module);
+    program->is_whole = !program->uses_library || are_in_libc(&undefined);
 }
 
 Program *program_import(Arena *arena, const ProgramFile *file, const Toolchain *reader,

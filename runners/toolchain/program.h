@@ -32,7 +32,8 @@ typedef struct Program {
     bool has_main;          // so no other function is called directly
     bool main_is_void;      // so its exit status is junk, unless it calls exit
     bool is_whole;          // it has a main, and links with libc and libm
-    bool uses_library;      // it needs more of them than the interpreter and the guest have
+    bool uses_library;      // it needs more of them than the guest runtime has
+    bool is_beyond_interpreter; // and more than the interpreter knows
 } Program;
 
 static inline const Reading *program_on(const Program *program, const Platform *platform) {

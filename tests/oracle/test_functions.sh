@@ -73,7 +73,8 @@ for file in undefined.c outside.c dropped.c; do
     same "$(jq -r .verdict out)" compiler-crash
 done
 # Without a crash, there is still no verdict.
-expect 2 check outside.c --compiler 'clang-22 -O1'
+expect 4 check outside.c --compiler 'clang-22 -O1'
+has out '@fatal: unsupported: type x86_fp80'
 expect 4 check undefined.c --compiler 'clang-22 -O1'
 
 # A wrong build that spins gets a few times the baseline's time, and the user hears of it.

@@ -35,7 +35,8 @@ reordered() {
 }
 expect 1 reordered '' '' ''
 expect 1 reordered 'noundef captures(none)' nounwind ', !noundef !{}'
-expect 0 reordered readonly '' ''
 expect 0 reordered '' 'memory(read) nounwind willreturn' ''
-expect 4 reordered '' ', !noalias !2' ', !alias.scope !2'
-has out '!noalias in @f'
+expect 0 reordered readonly 'nounwind willreturn' ''
+# A call that may not return guards the load, whatever it does to memory.
+expect 1 reordered readonly nounwind ''
+expect 1 reordered readonly willreturn ''

@@ -5,7 +5,7 @@ source common/lib.sh
 
 check() { loopfuzz check --target x86_64 --json "$@"; }
 
-# Function pointers and long double keep the interpreter out.
+# qsort and long double keep the interpreter out.
 program() {
     cat <<END
 #include <math.h>
@@ -93,8 +93,10 @@ allowed() {
 allowed restrict.c 'gcc -O2' 'without restrict' <<'END'
 #include <stdlib.h>
 __attribute__((noinline)) int f(int *restrict a, int *restrict b) { *a = 1; *b = 2; return *a; }
-int main(void) { int *p = malloc(4); return f(p, p); }
+int main(void) { int *p = malloc(atoi("4")); return f(p, p); }
 END
+# Without atoi the interpreter can run it, and knows.
+sed 's/atoi("4")/4/' restrict.c | allowed known.c 'gcc -O2' 'memory behind a noalias parameter'
 allowed member.c 'gcc -O2' 'without restrict' <<'END'
 struct Two { int *restrict a, *restrict b; };
 __attribute__((noipa)) int f(struct Two *restrict t) { *t->a = 1; *t->b = 2; return *t->a; }
@@ -133,7 +135,8 @@ cat >beyond.c <<'END'
 static int a[4] = {1, 2, 3, 4}, b[4] = {5, 6, 7, 8};
 static int read(int i) { return a[i] + b[0]; }
 int (*volatile reader)(int) = read;
-int main(void) { return reader(4); }
+int atoi(const char *);
+int main(void) { return reader(atoi("4")); }
 END
 clang-22 -target riscv64-linux-gnu -Xclang -disable-O0-optnone -c -emit-llvm beyond.c
 expect 4 loopfuzz check beyond.bc --compiler 'clang-22 -O2'
@@ -142,9 +145,13 @@ has out global-buffer-overflow
 # A real bug in such a file is still reported.
 {
     cat "$TESTS/cases/known/loopsink-writeonly-call.ll"
-    echo 'define void @call(ptr %f) { call void %f()  ret void }'
-} >indirect.ll
-expect 1 check indirect.ll --compiler 'opt-22 -passes=loop-sink'
+    echo 'define x86_fp80 @same(x86_fp80 %x) { ret x86_fp80 %x }'
+    echo '@used = global ptr @same'
+} >partly.ll
+expect 1 check partly.ll --compiler 'opt-22 -passes=loop-sink'
+has out interpreter
+sed 's/^define .*@main(.*/&\n  store volatile ptr @same, ptr @used/' partly.ll >outside.ll
+expect 1 check outside.ll --compiler 'opt-22 -passes=loop-sink'
 has err 'interpreter is left out'
 
 # Neither a NaN's sign, the file's name nor the status of a void main is compared.
