@@ -52,13 +52,17 @@ bool opcode_is_masked_access(Opcode op) {
     return forms[op].addressing != ADDRESSING_NONE;
 }
 
-static uint64_t alignment_of(const ValueStep *step, const MaskedAccess *access) {
+// Without an attribute, vp.load promises the alignment of the whole vector. LLVM's own passes write
+// it where they know only that of a lane, and its back ends ask for no more.
+static uint64_t alignment_of(const InterpRun *run, const ValueStep *step,
+                             const MaskedAccess *access) {
     uint64_t given = call_argument_attributes(step->inst, access->stores)->align;
     if (given || !access->form.has_length)
         return given ? given : 1;
     const Value *vector = access->stores ? inst_operand(step->inst, 0) : &step->inst->value;
-    return access->form.addressing == ADDRESSING_CONTIGUOUS ? vector->type->align
-                                                            : access->lane->align;
+    return access->form.addressing == ADDRESSING_CONTIGUOUS && !run->optimized
+               ? vector->type->align
+               : access->lane->align;
 }
 
 static bool describe_access(InterpRun *run, const ValueStep *step, MaskedAccess *access) {
@@ -71,7 +75,7 @@ static bool describe_access(InterpRun *run, const ValueStep *step, MaskedAccess 
                              .pointers = &step->operands[stores],
                              .mask = &step->operands[mask],
                              .length = step->operands[mask].count};
-    access->align = alignment_of(step, access);
+    access->align = alignment_of(run, step, access);
     if (form.addressing == ADDRESSING_STRIDED) {
         const Lanes *stride = &step->operands[mask - 1];
         access->stride = *stride->words;
