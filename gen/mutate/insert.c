@@ -21,6 +21,12 @@ static Value *add_secret(FunctionGen *g, const char *name, uint8_t value) {
     return secret;
 }
 
+// Nothing may come between llvm.experimental.deoptimize and the return after it.
+static bool returns_plainly(const Block *block) {
+    const Inst *last = block->last;
+    return last->op == OP_RET && !(last->prev && last->prev->op == OP_DEOPTIMIZE);
+}
+
 // A local, so that adding to it stops no motion; it is copied out at each return.
 static Value *add_total(FunctionGen *g) {
     const Type *type = type_int(64);
@@ -29,7 +35,7 @@ static Value *add_total(FunctionGen *g) {
     build_store(&at, build_constant(&at, type, 0), total);
     Global *out = add_global(g, "out", shape_of_type(&g->program->shapes, type), 1);
     FOR_EACH_BLOCK (block, g->function) {
-        if (block->last->op != OP_RET)
+        if (!returns_plainly(block))
             continue;
         at = builder_before(block->last);
         build_store(&at, build_load(&at, type, total), &out->value);
@@ -215,6 +221,8 @@ static void add_back_edge(FunctionGen *g, Inst *round, Inst *site) {
 
 void wrap_block_in_loop(Mutator *mutator, Inst *site) {
     FunctionGen *g = &mutator->generator;
+    if (site->block->last->op == OP_RET && !returns_plainly(site->block))
+        return;
     prepare(mutator);
     Block *from = site->block;
     Block *header = block_split_before(site, "again");
@@ -226,10 +234,12 @@ void wrap_body_in_loop(Mutator *mutator, Inst *site) {
     FunctionGen *g = &mutator->generator;
     prepare(mutator);
     Block *entry = g->function->first;
+    if (entry->last->op == OP_RET && !returns_plainly(entry))
+        return;
     Inst *round = add_round_counter(g, entry, block_split_before(entry->last, "again"));
     InstVec returns = {0};
     FOR_EACH_BLOCK (block, g->function)
-        if (block->last->op == OP_RET)
+        if (returns_plainly(block))
             VEC_PUSH(g->arena, &returns, block->last);
     for (size_t i = 0; i < returns.count; i++)
         add_back_edge(g, round, returns.items[i]);

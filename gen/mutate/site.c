@@ -20,8 +20,11 @@ Inst *pick_site(Mutator *mutator) {
         Inst *site = first_site(block);
         // What is added to the entry block comes first, and all later additions may use it.
         if (block == g->function->first && mutator->total)
-            site = block->last;
+            site = block->last->prev->op == OP_DEOPTIMIZE ? block->last->prev : block->last;
         for (; site; site = site->next) {
+            // A return must follow it at once.
+            if (site->prev && site->prev->op == OP_DEOPTIMIZE)
+                continue;
             VEC_PUSH(g->arena, &sites, site);
             VEC_PUSH(g->arena, &weights, block_loop(mutator->cfg, block) ? LOOP_WEIGHT : 1);
         }

@@ -69,6 +69,13 @@ TEST(a_foreign_layout_is_recorded) {
     assert_string_equal(parse_module(arena, "target datalayout = \"E-p:32:32\"")->foreign_layout,
                         "E-p:32:32");
     assert_null(parse_module(arena, "target datalayout = \"e-i64:64\"")->foreign_layout);
+    // Without "i64:64" an i64 is aligned to four bytes, which shows only in some types.
+    assert_null(
+        parse_module(arena, "target datalayout = \"e\"\n@g = global i64 0")->foreign_layout);
+    assert_non_null(parse_module(arena, "target datalayout = \"e\"\n@g = external global {i8, i64}")
+                        ->foreign_layout);
+    assert_non_null(
+        parse_module(arena, "target datalayout = \"e\"\n@g = global i72 0")->foreign_layout);
     assert_non_null(
         parse_module(arena, "target datalayout = \"e-i64:64\"\n@g = external global {i8, i128}")
             ->foreign_layout);

@@ -1,6 +1,8 @@
 // Importing types, and telling whether the file lays them out as we do.
 #include "ir/llvm/import/importer.h"
 
+#include "support/bits.h"
+
 #include <llvm-c/Target.h>
 #include <string.h>
 
@@ -129,8 +131,12 @@ static KnownType import_struct(Importer *importer, LLVMTypeRef source, unsigned 
 
 static KnownType import_nested(Importer *importer, LLVMTypeRef type, unsigned depth) {
     LLVMTypeKind kind = LLVMGetTypeKind(type);
-    if (kind != LLVMArrayTypeKind && kind != LLVMStructTypeKind)
-        return (KnownType){import_flat_type(importer, type), 0};
+    if (kind != LLVMArrayTypeKind && kind != LLVMStructTypeKind) {
+        const Type *flat = import_flat_type(importer, type);
+        if (!type_is_basic(flat) || !is_power_of_two(flat->bits))
+            check_member_layout(importer, type, flat);
+        return (KnownType){flat, 0};
+    }
     KnownType *known = map_get_pointer(&importer->types, type);
     if (depth + (known ? known->height : 1) > IMPORT_MAX_NESTING)
         refuse_size(importer, "the nesting of a type", IMPORT_MAX_NESTING);
@@ -178,8 +184,9 @@ void check_data_layout(Importer *importer) {
     };
     bool ours = LLVMByteOrder(layout) == LLVMLittleEndian && LLVMPointerSize(layout) == 8 &&
                 !has_narrow_index(text);
+    // A lower alignment matters only where it moves a field, which check_member_layout sees.
     for (size_t i = 0; i < COUNT_OF(probes); i++)
-        ours &= LLVMABIAlignmentOfType(layout, probes[i].type) == probes[i].align;
+        ours &= LLVMABIAlignmentOfType(layout, probes[i].type) <= probes[i].align;
     if (!ours)
         note_foreign_layout(importer);
 }
