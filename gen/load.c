@@ -2,6 +2,7 @@
 
 #include "gen/inputs/synthesize.h"
 #include "gen/models/models.h"
+#include "ir/case/library.h"
 #include "ir/core/unsupported.h"
 #include "ir/llvm/import.h"
 #include "support/file.h"
@@ -11,16 +12,36 @@
 
 enum { INPUTS_PER_FUNCTION = 96, SYNTHESIS_SEED = 1 };
 
+// An optimizer knows more of the C library than the interpreter does, and C++'s new and delete in
+// all their forms.
+static void find_builtins(Arena *arena, const Module *module, StringVec *names) {
+    for (size_t i = 0; i < module->functions.count; i++) {
+        const Function *function = module->functions.items[i];
+        const char *name = function->name;
+        if (function->first || library_knows(function))
+            continue;
+        if (has_prefix(name, "_Zn") || has_prefix(name, "_Zd") ||
+            (!function_has(function, ATTR_NOBUILTIN) && libc_defines(name)))
+            VEC_PUSH(arena, names, name);
+    }
+}
+
 static bool complete_reading(Arena *arena, const Program *program, Reading *reading,
                              const Module *after, Error *error) {
     Case *test = arena_copy(arena, reading->test, sizeof *test);
     reading->test = test;
+    SynthesisRequest request = {SYNTHESIS_SEED, INPUTS_PER_FUNCTION, .rival = after};
+    if (after) {
+        find_builtins(arena, test->module, &request.builtins);
+        find_builtins(arena, after, &request.builtins);
+    }
     if (!test->models &&
         !(after ? case_add_models_of_pair(test, after, error) : case_add_wide_models(test, error)))
         return error_prefix(error, "%s", program->name);
-    SynthesisRequest request = {SYNTHESIS_SEED, INPUTS_PER_FUNCTION, .rival = after};
-    if (!program->has_main)
-        reading->skipped = case_synthesize(test, &request);
+    if (program->has_main)
+        return true;
+    module_keep_linkonce(test->module, after);
+    reading->skipped = case_synthesize(test, &request);
     return true;
 }
 

@@ -84,15 +84,34 @@ static CandidateRun try_spec(InputSearch *search, const InputSpec *spec, uint64_
     return run;
 }
 
-// Adds the rival's run to the trace, and says whether it is wrong.
-static bool refutes_rival(InputSearch *search, const CandidateRun *run) {
+// The name of a builtin that the run calls, or NULL.
+static const char *find_builtin(const InputSearch *search, const Observation *seen) {
+    const StringVec *builtins = &search->interpreters.builtins;
+    for (size_t i = 0; i < builtins->count; i++)
+        for (size_t k = 0; k < seen->opaque_calls.count; k++)
+            if (strcmp(builtins->items[i], seen->opaque_calls.items[k].callee) == 0)
+                return builtins->items[i];
+    return NULL;
+}
+
+typedef enum RivalRun { RIVAL_AGREES, RIVAL_IS_WRONG, RIVAL_IN_DOUBT } RivalRun;
+
+// Adds the rival's run to the trace.
+static RivalRun run_rival(InputSearch *search, const CandidateRun *run) {
     if (!search->interpreters.rival || !observation_is_defined(run->seen))
-        return false;
+        return RIVAL_AGREES;
     trace_rival(run->trace);
     InterpOptions options = {
         .fuel = 2 * run->seen->steps + MODEST_FUEL, .optimized = true, .expected = run->seen};
     const Observation *seen = run_traced(search, search->interpreters.rival, run, options);
-    return seen->ending != ENDED_OUT_OF_FUEL && !observation_refines(run->seen, seen, NULL);
+    if (seen->ending == ENDED_OUT_OF_FUEL || observation_refines(run->seen, seen, NULL))
+        return RIVAL_AGREES;
+    const char *builtin = find_builtin(search, run->seen);
+    builtin = builtin ? builtin : find_builtin(search, seen);
+    if (builtin && !search->unsupported)
+        search->unsupported =
+            arena_printf(search->sampler.arena, "unsupported: the library's @%s", builtin);
+    return builtin ? RIVAL_IN_DOUBT : RIVAL_IS_WRONG;
 }
 
 static bool has_new_feature(const InputSearch *search, const Trace *trace,
@@ -220,7 +239,10 @@ static void add_candidate(InputSearch *search, const InputSpec *loose, const Inp
         return;
     map_set(&search->tried, hash, search);
     trace_finish(run->trace, run->seen);
-    bool refutes = refutes_rival(search, run);
+    RivalRun rival = run_rival(search, run);
+    if (rival == RIVAL_IN_DOUBT)
+        return;
+    bool refutes = rival == RIVAL_IS_WRONG;
     search->refutations += refutes;
     CandidateKind kind = kind_of_run(spec, run);
     if (kind != CANDIDATE_UNDEFINED)
@@ -260,7 +282,7 @@ static void consider(InputSearch *search, InputSpec *spec, uint64_t fuel) {
 // The comparisons of the rival are as much worth solving.
 static const Trace *trace_both(InputSearch *search, const InputSpec *spec, uint64_t fuel) {
     CandidateRun run = try_spec(search, spec, fuel);
-    refutes_rival(search, &run);
+    run_rival(search, &run);
     return run.trace;
 }
 

@@ -42,6 +42,7 @@ typedef struct SearchResult {
 typedef struct Interpreters {
     Arena *arena;
     Interpreter *original, *rival; // the second may be NULL
+    StringVec builtins;            // as in SynthesisRequest
 } Interpreters;
 
 // The result lives in the sampler's arena.

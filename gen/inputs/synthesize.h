@@ -15,6 +15,9 @@ typedef struct SynthesisRequest {
     // If not NULL, a changed version of the module. The search runs it too, covers its code as
     // well, and puts first the inputs on which it goes wrong.
     const Module *rival;
+    // Modelled functions whose real meaning the rival may rely on. A difference on a run that calls
+    // one proves nothing, so the input is dropped and the function counts as unsupported.
+    StringVec builtins;
 } SynthesisRequest;
 
 // Adds inputs for each entry (see function_is_entry), each with a defined run. The case must have

@@ -32,6 +32,18 @@ bool function_is_entry(const Function *function) {
            !function->internal && !linkage_is_discardable(function->linkage);
 }
 
+void module_keep_linkonce(Module *module, const Module *after) {
+    for (size_t i = 0; i < module->functions.count; i++) {
+        Function *function = module->functions.items[i];
+        if (function->linkage != LINKAGE_LINKONCE && function->linkage != LINKAGE_LINKONCE_ODR)
+            continue;
+        const Function *kept = after ? module_find_function(after, function->name) : function;
+        if (kept && kept->first && !kept->internal)
+            function->linkage =
+                function->linkage == LINKAGE_LINKONCE ? LINKAGE_WEAK : LINKAGE_WEAK_ODR;
+    }
+}
+
 bool global_is_settable(const Global *global) {
     return !global->internal && !global->constant && !global->per_thread && !global->unsupported &&
            !linkage_is_discardable(global->linkage);

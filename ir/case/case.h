@@ -76,6 +76,9 @@ typedef struct Case {
 // Whether an input may call the function: it has a body, perhaps one that is unsupported, and no
 // compiler may drop it.
 bool function_is_entry(const Function *function);
+// Makes entries of the linkonce functions, by giving them the weak linkage of the same meaning. If
+// `after` is not NULL, only of those that it defines too.
+void module_keep_linkonce(Module *module, const Module *after);
 // Whether an input or a model may write to the global: it is visible, writable and shared by all
 // threads, and no compiler may drop it.
 bool global_is_settable(const Global *global);

@@ -110,17 +110,18 @@ static ValueVec undefined_symbols(Arena *arena, const Module *module) {
     return undefined;
 }
 
-static bool are_in_libc(const ValueVec *symbols) {
+bool libc_defines(const char *name) {
     void *library = dlopen(LIBM_SO, RTLD_LAZY); // a look-up in it also searches libc
-    if (!library)
-        return false;
+    bool found = library && dlsym(library, name);
+    if (library)
+        dlclose(library);
+    return found;
+}
+
+static bool are_in_libc(const ValueVec *symbols) {
     bool found = true;
-    for (size_t i = 0; i < symbols->count; i++) {
-        const Value *symbol = symbols->items[i];
-        found &=
-            dlsym(library, as_function(symbol) ? as_function(symbol)->name : symbol->name) != NULL;
-    }
-    dlclose(library);
+    for (size_t i = 0; i < symbols->count; i++)
+        found &= libc_defines(symbols->items[i]->name);
     return found;
 }
 

@@ -68,4 +68,7 @@ typedef struct ProgramFile {
 Program *program_import(Arena *arena, const ProgramFile *file, const Toolchain *reader,
                         ArchSet arches, uint64_t main_fuel, Error *error);
 
+// Whether this machine's libc or libm has a symbol of that name.
+bool libc_defines(const char *name);
+
 #endif
