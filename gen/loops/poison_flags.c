@@ -27,6 +27,14 @@ void broken_flags_record(void *broken_flags, const Execution *execution) {
         ((BrokenFlags *)broken_flags)->broken[inst->block->function->id][inst->value.id] |= broken;
 }
 
+// The interpreter reports only the first word of a value.
+static bool is_watched(const Inst *inst) {
+    for (size_t i = 0; i < inst->operand_count; i++)
+        if (!type_is_basic(inst_operand(inst, i)->type))
+            return false;
+    return type_is_basic(inst->value.type);
+}
+
 void add_unbroken_flags(Module *module, const BrokenFlags *broken_flags, Rng *rng,
                         unsigned percent) {
     for (size_t i = 0; i < module->functions.count; i++)
@@ -34,7 +42,7 @@ void add_unbroken_flags(Module *module, const BrokenFlags *broken_flags, Rng *rn
             FOR_EACH_INST (inst, block) {
                 unsigned flags = opcode_table[inst->op].allowed_flags & GENERATED_FLAGS &
                                  ~broken_flags->broken[i][inst->value.id];
-                if (!flags || !rng_percent(rng, percent))
+                if (!flags || !is_watched(inst) || !rng_percent(rng, percent))
                     continue;
                 // One flag alone often lets a compiler go further wrong than all of them do.
                 if (flags & FLAG_NSW && flags & FLAG_NUW && rng_percent(rng, 40))

@@ -119,9 +119,11 @@ void change_ordering(Mutator *mutator, Inst *site) {
     access->flags &= ~(FLAG_SINGLE_THREAD | FLAG_INVARIANT);
 }
 
-// The operation works on one lane of a vector, whose other lanes are 1.
+// The next integer operation works on one lane of a vector, whose other lanes are 1.
 void vectorize_operation(Mutator *mutator, Inst *site) {
     FunctionGen *g = &mutator->generator;
+    while (site->next && !opcode_has(site->op, TRAIT_INT_BINARY))
+        site = site->next;
     const Type *lane = site->value.type;
     if (!opcode_has(site->op, TRAIT_INT_BINARY) || lane->kind != TYPE_INT || lane->bits < 2)
         return;

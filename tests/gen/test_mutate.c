@@ -111,6 +111,25 @@ TEST(mutants_of_mutants_of_generated_cases_are_sound) {
     assert_true(made >= 32);
 }
 
+TEST(mutants_of_the_wider_ir_are_sound) {
+    Case seed = {.module = parse_module(arena, read_text(arena, "gen/wide_seed.ll"))};
+    static const char *const changes[] = {"freeze",   "atomic",   "range(",
+                                          "!noundef", "handler:", "insertelement"};
+    size_t made = 0;
+    unsigned seen = 0;
+    for (uint64_t i = 0; i < 100; i++) {
+        const Case *test = mutate(arena, i, &seed);
+        if (!test)
+            continue;
+        made++;
+        const char *text = case_text(arena, &(Case){.module = test->module});
+        for (size_t k = 0; k < COUNT_OF(changes); k++)
+            seen |= (strstr(text, changes[k]) != NULL) << k;
+    }
+    assert_true(made >= 90);
+    assert_int_equal(seen, (1U << COUNT_OF(changes)) - 1);
+}
+
 TEST(a_seed_that_is_never_defined_gives_no_case) {
     Case seed = {.module = parse_module(arena, "define void @f() {\n  unreachable\n}\n")};
     size_t refused = 0;
@@ -126,6 +145,7 @@ int main(void) {
         cmocka_unit_test(a_corpus_without_seeds_is_refused),
         cmocka_unit_test(mutants_of_hand_written_tests_are_sound_and_repeatable),
         cmocka_unit_test(mutants_of_mutants_of_generated_cases_are_sound),
+        cmocka_unit_test(mutants_of_the_wider_ir_are_sound),
         cmocka_unit_test(a_seed_that_is_never_defined_gives_no_case),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
