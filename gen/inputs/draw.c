@@ -47,7 +47,8 @@ static InputValue draw_data_pointer(InputSampler *sampler, InputSpec *spec, Poin
         return pointer;
     pointer = (InputValue){.points = true, .object = spec_add_region(sampler, spec, NULL)};
     if (rng_percent(rng, odds.misaligned))
-        pointer.bits = UINT64_C(1) << rng_below(rng, 6);
+        pointer.bits = rng_percent(rng, 60) ? UINT64_C(1) << rng_below(rng, 6)
+                                            : 4 * rng_below(rng, INPUT_OBJECT_ALIGN / 4);
     return pointer;
 }
 

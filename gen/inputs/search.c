@@ -262,7 +262,8 @@ static void harden_and_add(InputSearch *search, const InputSpec *loose,
     uint64_t fuel = defined->seen->steps + MODEST_FUEL;
     const Demand *demands =
         arena_copy(sampler->arena, defined->demands, loose->regions.count * sizeof(Demand));
-    for (int may_move = 1; may_move >= 0; may_move--) {
+    // Moving an object aligns it to what the run touched, so a misaligned pointer would be lost.
+    for (int may_move = rng_percent(&sampler->rng, 70); may_move >= 0; may_move--) {
         InputSpec harsh = spec_copy(sampler, loose);
         bool changed = spec_harden(sampler, &harsh, demands, may_move);
         CandidateRun run = changed ? try_spec(search, &harsh, fuel) : *defined;

@@ -2,14 +2,23 @@
 // shows on no other input.
 #include "gen/inputs/spec.h"
 
+#include "ir/case/library.h"
 #include "support/file.h"
 
 #include <string.h>
 
+// A compiler may take it for the library's function, whose arguments are all noundef.
+static bool has_library_name(const Function *function) {
+    Function declaration = *function;
+    declaration.first = NULL;
+    return library_function(&declaration) != LIBRARY_NONE;
+}
+
 bool spec_undefine_argument(InputSampler *sampler, InputSpec *spec, const ArgumentScalar *scalar,
                             InitialByte state) {
     if (param_has(scalar->param, ATTR_NOUNDEF | ATTR_DEREFERENCEABLE |
-                                     ATTR_DEREFERENCEABLE_OR_NULL | ATTR_BYVAL | ATTR_SRET))
+                                     ATTR_DEREFERENCEABLE_OR_NULL | ATTR_BYVAL | ATTR_SRET) ||
+        has_library_name(sampler->summary->function))
         return false;
     for (unsigned i = 0; i < type_word_count(scalar->type); i++)
         spec->arguments[scalar->word + i] =

@@ -31,7 +31,8 @@ Value *outside_global(Modeller *modeller) {
     for (size_t i = 0; i < modeller->contracts.count; i++) {
         const Attributes *result = &modeller->contracts.items[i].result;
         uint64_t promised = result->dereferenceable | result->dereferenceable_or_null;
-        size = promised > size && promised <= LARGEST_OUTSIDE ? align_up(promised, 8) : size;
+        uint64_t needed = promised + result->align + 1; // see RESULTS_LEAST
+        size = needed > size && needed <= LARGEST_OUTSIDE ? align_up(needed, 8) : size;
         align = result->align > align && result->align <= GUEST_PAGE_SIZE ? result->align : align;
     }
     outside = global_new(modeller->models, OUTSIDE_GLOBAL,

@@ -74,8 +74,10 @@ typedef enum ModelStop { STOP_NEVER, STOP_AS_USUAL, STOP_BY_UNWINDING, STOP_BY_H
 
 typedef enum ModelResults {
     RESULTS_HASHED,
-    RESULTS_SMALL, // from -1 to 2; as a pointer, the outside global
-    RESULTS_ZERO,  // or null
+    RESULTS_SMALL,    // from -1 to 2; as a pointer, the outside global
+    RESULTS_ZERO,     // or null
+    RESULTS_LEAST,    // or a NaN, or a pointer with no more alignment than its attributes give it
+    RESULTS_GREATEST, // or infinity, or a pointer with no more bytes behind it
     RESULTS_POISON,
     RESULTS_UNDEF,
     RESULTS_COUNT

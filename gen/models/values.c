@@ -1,6 +1,8 @@
 // A model's arguments go into its hash, and its result comes out of it, whatever their types.
 #include "gen/models/modeller.h"
 
+#include "support/bits.h"
+
 #include <math.h>
 
 // It fits an instruction's immediate on x86-64, and two instructions on riscv64.
@@ -210,12 +212,42 @@ static Value *on_request(Modeller *modeller, ModelResults kind, Value *asked, Va
     return build_select(&modeller->at, is_asked, asked, usual);
 }
 
+static Value *at_extremes(Modeller *modeller, Value *least, Value *greatest, Value *usual) {
+    return on_request(modeller, RESULTS_LEAST, least,
+                      on_request(modeller, RESULTS_GREATEST, greatest, usual));
+}
+
+static Value *with_extreme_pointers(Modeller *modeller, Value *usual) {
+    const Attributes *attributes = &modeller->contract->result;
+    uint64_t align = attributes->align ? attributes->align : 1;
+    uint64_t size = attributes->dereferenceable | attributes->dereferenceable_or_null;
+    Value *outside = outside_global(modeller);
+    uint64_t room = as_global(outside)->memory_type->size;
+    if (size + align > room)
+        return usual;
+    return at_extremes(modeller, offset_address(modeller, outside, align),
+                       offset_address(modeller, outside, (room - size) & -align), usual);
+}
+
+static Value *with_extreme_numbers(Modeller *modeller, Value *usual) {
+    const Type *lane = type_lane(usual->type);
+    if (!type_is_scalar(lane) || lane == type_ptr() || type_is_wide(lane) ||
+        attributes_have(&modeller->contract->result, ATTR_RANGE | ATTR_NOFPCLASS))
+        return usual;
+    uint64_t least = UINT64_C(1) << (lane->bits - 1), greatest = least - 1;
+    if (lane->kind == TYPE_FLOAT) {
+        greatest -= bits_mask(lane->fraction_bits);
+        least = greatest | UINT64_C(1) << (lane->fraction_bits - 1);
+    }
+    return at_extremes(modeller, build_constant(&modeller->at, usual->type, least),
+                       build_constant(&modeller->at, usual->type, greatest), usual);
+}
+
 static Value *make_pointer(Modeller *modeller) {
     const Contract *contract = modeller->contract;
     const Attributes *attributes = &contract->result;
-    Value *pointer = NULL;
-    if (attributes_have(attributes, ATTR_NOALIAS) || contract->allocator.flags)
-        pointer = allocate(modeller);
+    bool is_new = attributes_have(attributes, ATTR_NOALIAS) || contract->allocator.flags;
+    Value *pointer = is_new ? allocate(modeller) : NULL;
     bool any_will_do =
         !attributes_have(attributes, ATTR_NONNULL | ATTR_ALIGN | ATTR_DEREFERENCEABLE |
                                          ATTR_DEREFERENCEABLE_OR_NULL);
@@ -227,6 +259,8 @@ static Value *make_pointer(Modeller *modeller) {
                           : param;
     }
     pointer = pointer ? pointer : outside_global(modeller);
+    if (modeller->wide && !is_new)
+        pointer = with_extreme_pointers(modeller, pointer);
     // An optimizer may assume that an allocation which it deletes would have succeeded.
     if (attributes_have(attributes, ATTR_NONNULL | ATTR_DEREFERENCEABLE) ||
         contract->allocator.flags)
@@ -254,6 +288,8 @@ Value *make_result(Modeller *modeller) {
     Value *result = type == type_ptr()
                         ? make_pointer(modeller)
                         : make_value(modeller, type, result_bits(modeller), &contract->result);
+    if (modeller->wide)
+        result = with_extreme_numbers(modeller, result);
     if (contract->returns_no_poison || contract->allocator.flags)
         return result;
     result = on_request(modeller, RESULTS_UNDEF, undef_new(modeller->models, type), result);

@@ -25,7 +25,7 @@ static const struct {
     {insert_statements, 10}, {insert_exit, 3},       {insert_one_input_phi, 3},
     {wrap_block_in_loop, 2}, {wrap_body_in_loop, 2}, {change_site_attributes, 4},
     {change_ordering, 1},    {freeze_operand, 1},    {vectorize_operation, 1},
-    {make_invoke, 1},
+    {make_invoke, 2},
 };
 
 static bool is_testable(const Function *function) {

@@ -40,3 +40,23 @@ expect 0 reordered readonly 'nounwind willreturn' ''
 # A call that may not return guards the load, whatever it does to memory.
 expect 1 reordered readonly nounwind ''
 expect 1 reordered readonly willreturn ''
+
+# An optimizer knows what cbrt computes, and a model does not.
+echo 'declare double @cbrt(double) define double @f() { %r = call double @cbrt(double 8.0) ret double %r }' >before.ll
+echo 'define double @f() { ret double 2.0 }' >after.ll
+expect 4 loopfuzz check before.ll --after after.ll --target x86_64
+has out "the library's @cbrt"
+
+# An inline function may go. One that stays is tested, even if nothing calls it.
+inline='define linkonce_odr i8 @g(i8 %x) { ret i8 %x }'
+echo "$inline define i8 @f(i8 %x) { %r = call i8 @g(i8 %x) ret i8 %r }" >before.ll
+echo 'define i8 @f(i8 %x) { ret i8 %x }' >after.ll
+expect 0 loopfuzz check before.ll --after after.ll --target x86_64
+echo "${inline/ret i8 %x/ret i8 1}" >>after.ll
+expect 1 loopfuzz check before.ll --after after.ll --target x86_64
+
+# Only the first file has a type that its layout moves.
+echo 'target datalayout = "e" define ptr @f(ptr %p) { %q = getelementptr {i8, i64}, ptr %p, i64 1 ret ptr %q }' >before.ll
+echo 'target datalayout = "e" define ptr @f(ptr %p) { %q = getelementptr i8, ptr %p, i64 12 ret ptr %q }' >after.ll
+expect 2 loopfuzz check before.ll --after after.ll --target x86_64
+has err 'data layout'

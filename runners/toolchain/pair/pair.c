@@ -96,6 +96,10 @@ const Toolchain *pair_open(Arena *arena, const Program *before, const char *path
         return NULL;
     }
     const Case *test = program_any_case(before);
+    if (test && !module_check_layout(test->module, error)) {
+        error_prefix(error, "%s", before->name);
+        return NULL;
+    }
     if (test && !(functions_match(test->module, after, error) &&
                   globals_match(test->module, after, error))) {
         error_prefix(error, "%s does not match %s", path, before->name);
