@@ -356,6 +356,19 @@ static void sweep_argument(InputSearch *search, const Candidate *explorer,
     }
 }
 
+// Each kind of result, and each way not to return.
+static void sweep_models(InputSearch *search, const Candidate *explorer) {
+    for (unsigned i = 1; i < (unsigned)RESULTS_COUNT + STOP_BY_HANGING && may_sweep(search); i++) {
+        InputSpec spec = spec_copy(&search->sampler, &explorer->loose);
+        spec.behaviour = (ModelBehaviour){.manner = spec.behaviour.manner};
+        if (i < RESULTS_COUNT)
+            spec.behaviour.results = (uint8_t)i;
+        else
+            spec.behaviour.stop = (uint8_t)(i - RESULTS_COUNT + STOP_AS_USUAL);
+        consider(search, &spec, MODEST_FUEL + explorer->steps);
+    }
+}
+
 // Whatever a path skips may be harmful for a boundary value or for poison, and whatever it runs may
 // touch the same bytes, so all these are tried on each path.
 static void sweep(InputSearch *search, Candidate explorer) {
@@ -363,6 +376,8 @@ static void sweep(InputSearch *search, Candidate explorer) {
     const FunctionSummary *summary = sampler->summary;
     for (size_t i = 0; i < summary->scalars.count && i < search->limits.swept_arguments; i++)
         sweep_argument(search, &explorer, &summary->scalars.items[i]);
+    if (summary->behaviour)
+        sweep_models(search, &explorer);
     for (size_t i = 0; i < explorer.loose.regions.count && may_sweep(search); i++) {
         InputSpec spec = spec_copy(sampler, &explorer.loose);
         if (!spec.regions.items[i].depth && spec_undefine_region(sampler, &spec, i, INITIAL_POISON))
@@ -402,7 +417,7 @@ SearchResult search_inputs(InputSampler sampler, Interpreters interpreters, Sear
     for (search.attempts++; goes_on(&search); search.attempts++)
         attempt(&search);
     for (size_t i = search.explorers.count, swept = 0; i > 0 && swept < limits.swept_arguments;
-         swept += summary->scalars.count + 1)
+         swept += summary->scalars.count + (summary->behaviour ? 3 : 1))
         sweep(&search, search.candidates.items[search.explorers.items[--i]]);
     arena_rewind(interpreters.arena, search.idle);
     return (SearchResult){search.candidates, commonest_skip_reason(&search), search.unsupported};

@@ -4,6 +4,7 @@
 
 #include "gen/inputs/numbers.h"
 #include "gen/models/models.h"
+#include "ir/core/call.h"
 #include "support/bits.h"
 
 #include <xxhash.h>
@@ -11,6 +12,8 @@
 enum { ACCESS_LIMIT = 48, POINTER_LOAD_LIMIT = 256, COMPARE_LIMIT = 64, PLACE_LIMIT = 1024 };
 // Beyond this many arguments, their pairs are too many to cover.
 enum { PAIRED_ARGUMENT_LIMIT = 8, CLASSIFIED_ARGUMENT_LIMIT = 64 };
+
+enum { ROUNDING_INPUTS = 12, ROUNDING_WEIGHT = 4 };
 
 static uint64_t hash_pair(uint64_t a, uint64_t b) {
     return XXH3_64bits_withSeed(&a, sizeof a, b);
@@ -64,6 +67,8 @@ static void note_compare(Trace *trace, const Inst *inst, uint64_t other_way, uin
 static void trace_edge(Trace *trace, const Execution *execution) {
     const Inst *inst = execution->inst;
     uint64_t target = execution->target->id;
+    // A second trip tests the loop's condition again, whichever way that goes.
+    trace->looped = trace->looped || !add_feature(trace, FEATURE_PAIR, inst_key(trace, inst), 0);
     if (!add_feature(trace, FEATURE_EDGE, inst_key(trace, inst), target)) {
         if (add_feature(trace, FEATURE_OUTCOME, inst_key(trace, inst), target))
             trace->path += hash_pair(inst_key(trace, inst), ~target);
@@ -126,10 +131,27 @@ static void trace_access(Trace *trace, const Execution *execution) {
     trace->loaded[object] = true;
 }
 
+// The result of a call is as much an input as an argument is.
+static void trace_result(Trace *trace, const Execution *execution) {
+    const Inst *inst = execution->inst;
+    const Type *type = first_word(inst->value.type);
+    uint64_t class = execution->unknown   ? UINT64_MAX - execution->poison
+                     : type == type_ptr() ? execution->bits % INPUT_OBJECT_ALIGN
+                                          : classify_number(execution->bits, type);
+    if (add_feature(trace, FEATURE_OUTCOME, inst_key(trace, inst), class))
+        trace->results += hash_pair(inst_key(trace, inst), class);
+}
+
+static bool calls_model(const Inst *inst) {
+    return inst_is_call(inst) && !(call_callee(inst) && call_callee(inst)->first);
+}
+
 void trace_execution(void *context, const Execution *execution) {
     Trace *trace = context;
     const Inst *inst = execution->inst;
     trace->last = inst;
+    if (calls_model(inst) && inst->value.uses)
+        trace_result(trace, execution);
     if (execution->target)
         trace_edge(trace, execution);
     else if (inst->op == OP_LOAD || inst->op == OP_STORE || inst->op == OP_ATOMICRMW ||
@@ -183,20 +205,32 @@ static void add_setting(Trace *trace, uint64_t what, uint64_t setting) {
     trace->path += hash_pair(what, setting);
 }
 
-// Models are not traced, so what an input lets them do counts as a part of the path.
-static void add_model_switch(Trace *trace, const InputObject *object) {
-    uint64_t setting = 0;
-    if (object->bytes && strcmp(object->global, MODEL_KEEPING_GLOBAL) == 0)
-        setting = object->bytes[0] % 8;
-    else if (object->pointers.count && strcmp(object->global, MODEL_REDIRECT_GLOBAL) == 0)
-        setting = VEC_LAST(&object->pointers).offset == MODEL_REDIRECT_OFFSET;
-    add_setting(trace, classify_object(object), setting);
-    if (!object->bytes || strcmp(object->global, BEHAVIOUR_GLOBAL) != 0)
+static ModelBehaviour behaviour_of(const Input *input) {
+    ModelBehaviour behaviour = {0};
+    const InputObject *last = input->objects.count ? &VEC_LAST(&input->objects) : NULL;
+    if (last && last->global && strcmp(last->global, BEHAVIOUR_GLOBAL) == 0)
+        memcpy(&behaviour, last->bytes, sizeof behaviour);
+    return behaviour;
+}
+
+// Models are not traced, so what an input lets them do to memory counts as a part of the path.
+static void add_model_settings(Trace *trace) {
+    const Input *input = trace->input;
+    ModelBehaviour behaviour = behaviour_of(input);
+    add_feature(trace, FEATURE_HAZARD, trace->path, behaviour.manner);
+    if (behaviour.manner >= MANNER_ONLY_LOGS)
         return;
-    ModelBehaviour behaviour;
-    memcpy(&behaviour, object->bytes, sizeof behaviour);
-    add_setting(trace, classify_object(object), behaviour.frees);
-    add_feature(trace, FEATURE_HAZARD, trace->path, behaviour.manner << 8 | behaviour.results);
+    add_setting(trace, UINT64_MAX - 1, behaviour.frees);
+    for (size_t i = 0; i < input->objects.count; i++) {
+        const InputObject *object = &input->objects.items[i];
+        if (!object->global || !object->bytes)
+            continue;
+        if (strcmp(object->global, MODEL_KEEPING_GLOBAL) == 0)
+            add_setting(trace, classify_object(object), object->bytes[0] % 8);
+        else if (object->pointers.count && strcmp(object->global, MODEL_REDIRECT_GLOBAL) == 0)
+            add_setting(trace, classify_object(object),
+                        VEC_LAST(&object->pointers).offset == MODEL_REDIRECT_OFFSET);
+    }
 }
 
 // Whatever follows the place where a run stops is skipped, as on another path.
@@ -209,7 +243,7 @@ static void add_ending(Trace *trace, const Observation *seen) {
 }
 
 // The order of floating-point operations shows only on numbers that round, and then on few. So each
-// input that has no others counts as new.
+// input that has no others counts as new, up to a dozen, and above all if a loop goes round.
 static void add_rounding(Trace *trace) {
     const Input *input = trace->input;
     size_t count = input->arguments.count;
@@ -222,8 +256,8 @@ static void add_rounding(Trace *trace) {
             return;
         hash = type->kind == TYPE_FLOAT ? hash_pair(bits, hash) : hash;
     }
-    if (hash)
-        add_feature(trace, FEATURE_HAZARD, hash, 0);
+    for (uint64_t i = 0; hash && i < (trace->looped ? ROUNDING_WEIGHT : 1); i++)
+        add_feature(trace, FEATURE_HAZARD, hash % ROUNDING_INPUTS, i);
 }
 
 void trace_finish(Trace *trace, const Observation *seen) {
@@ -231,9 +265,8 @@ void trace_finish(Trace *trace, const Observation *seen) {
     add_ending(trace, seen);
     add_rounding(trace);
     add_setting(trace, UINT64_MAX, input->choices & (CHOICE_OTHER_THREAD | CHOICE_OTHER_LINKING));
-    for (size_t i = 0; i < input->objects.count; i++)
-        if (input->objects.items[i].global)
-            add_model_switch(trace, &input->objects.items[i]);
+    add_model_settings(trace);
+    add_feature(trace, FEATURE_HAZARD, trace->path, trace->results);
     for (size_t i = 0; i < input->objects.count; i++)
         if (input->objects.items[i].undefined)
             add_feature(trace, FEATURE_HAZARD, trace->path,

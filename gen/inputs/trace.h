@@ -47,7 +47,9 @@ typedef struct Trace {
     const Inst *last;    // the latest to be executed
     FeatureVec features; // each once
     BitSet has_feature;
-    uint64_t path; // a hash of the set of edges
+    uint64_t path;    // a hash of the set of edges
+    bool looped;      // it reached a branch twice
+    uint64_t results; // a hash of the kinds of value that declared functions returned
     // The first few; but for each object its first load, and all loads of pointers.
     VEC(TracedAccess) loads;
     VEC(TracedAccess) stores;
