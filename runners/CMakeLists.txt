@@ -2,7 +2,8 @@ loopfuzz_library(runners EXCLUDE "^exec/(guest/|plugin/(plugin|start)\\.c$)" USE
 
 # The guest runtime is cross-compiled for each architecture, and embedded in its platform.
 file(GLOB guest_sources CONFIGURE_DEPENDS exec/guest/*.c)
-file(GLOB guest_headers CONFIGURE_DEPENDS exec/guest/*.h)
+file(GLOB guest_headers CONFIGURE_DEPENDS exec/guest/*.h ../ir/case/primitives.h
+     ../ir/case/library.def)
 file(GLOB guests CONFIGURE_DEPENDS exec/guest/*.S)
 foreach(guest IN LISTS guests)
   get_filename_component(arch ${guest} NAME_WE)

@@ -32,7 +32,8 @@ static bool add_inputs(FunctionGen *g, Case *test, const Kernel *kernel, Interpr
     for (unsigned index = 0; index < INPUTS_PER_KERNEL;) {
         Input input = gen_input(g, kernel, index);
         ArenaMark mark = arena_mark(g->arena);
-        bool is_defined = observation_is_defined(interpret(interpreter, &input, options));
+        const Observation *seen = interpret(interpreter, &input, options);
+        bool is_defined = observation_is_defined(seen) && !seen->needs_interpreter;
         arena_rewind(g->arena, mark);
         if (is_defined) {
             VEC_PUSH(g->arena, &test->inputs, input);

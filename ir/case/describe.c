@@ -64,6 +64,9 @@ void describe_word(StrBuf *out, const Observation *seen, const ObservedBytes *by
 void describe_event(StrBuf *out, const Event *event) {
     if (!event)
         strbuf_puts(out, "nothing");
+    else if (event->kind == EVENT_CALL && event->unknown)
+        strbuf_printf(out, "call %" PRIu64 " with %s", event->subject,
+                      event->poison ? "poison" : "an unknown value");
     else if (event->kind == EVENT_CALL)
         strbuf_printf(out, "call %" PRIu64 " with 0x%" PRIx64, event->subject, event->value);
     else if (event->kind == EVENT_WRITE)

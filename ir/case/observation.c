@@ -5,6 +5,8 @@
 #include <inttypes.h>
 #include <string.h>
 
+enum { MOST_CALL_COMPARISONS = 1 << 24 };
+
 typedef struct ObservationDiff {
     const Observation *expected, *actual;
     const ObservedObject **partners;     // for each expected object, the actual one or NULL
@@ -206,7 +208,8 @@ static bool events_match(const ObservationDiff *comparison) {
         if (lists_end_alike(comparison, !wanted, !found))
             return true;
         if (wanted && found && wanted->kind == found->kind && wanted->subject == found->subject &&
-            !((wanted->value ^ found->value) & ~(wanted->unknown | found->unknown)))
+            !((wanted->value ^ found->value) & ~(wanted->unknown | found->unknown)) &&
+            (!found->poison || wanted->unknown))
             continue;
         strbuf_printf(comparison->difference, "event %zu: expected ", number);
         describe_event(comparison->difference, wanted);
@@ -216,16 +219,37 @@ static bool events_match(const ObservationDiff *comparison) {
     }
 }
 
+static bool word_refines(const PassedWord *wanted, const PassedWord *found) {
+    if (wanted->poison)
+        return true;
+    return !found->poison && (wanted->undef || !found->undef) &&
+           !((wanted->bits ^ found->bits) & ~(wanted->unknown | found->unknown));
+}
+
+// Looks among the calls that the hash does not find. `budget` keeps that from taking long.
+static bool may_be_among(const OpaqueCall *call, const Observation *expected, size_t *budget) {
+    for (size_t i = expected->opaque_calls.count; i-- > 0 && *budget; --*budget) {
+        const OpaqueCall *other = &expected->opaque_calls.items[i];
+        bool fits = (call->is_vague || other->is_vague) && call->word_count == other->word_count &&
+                    strcmp(call->callee, other->callee) == 0;
+        for (size_t j = 0; fits && j < call->word_count; j++)
+            fits = word_refines(&other->words[j], &call->words[j]);
+        if (fits)
+            return true;
+    }
+    return !*budget;
+}
+
 static bool no_call_is_speculated(const ObservationDiff *comparison) {
     const Observation *expected = comparison->expected, *actual = comparison->actual;
-    if (!actual->opaque_calls.count || expected->has_endless_calls)
+    if (!actual->opaque_calls.count)
         return true;
     Map made = {.arena = comparison->scratch};
     for (size_t i = 0; i < expected->opaque_calls.count; i++)
         map_set(&made, expected->opaque_calls.items[i].hash, expected);
-    for (size_t i = 0; i < actual->opaque_calls.count; i++) {
+    for (size_t i = 0, budget = MOST_CALL_COMPARISONS; i < actual->opaque_calls.count; i++) {
         const OpaqueCall *call = &actual->opaque_calls.items[i];
-        if (map_get(&made, call->hash))
+        if (map_get(&made, call->hash) || may_be_among(call, expected, &budget))
             continue;
         strbuf_printf(comparison->difference,
                       "calls @%s, which is not speculatable, with arguments that the original "

@@ -39,12 +39,22 @@ typedef struct Event {
     uint64_t subject; // a call: loopfuzz_log's first argument. Otherwise a hash of the place
     uint64_t value;
     uint64_t unknown; // the bits of `value` on which correct builds may differ
+    bool poison;
 } Event;
+
+// One word of an argument. An address is a hash of its place; those without one are all alike.
+typedef struct PassedWord {
+    uint64_t bits, unknown;
+    bool undef, poison;
+} PassedWord;
 
 // A call to a declared function that is not speculatable.
 typedef struct OpaqueCall {
     const char *callee;
     uint64_t hash; // of the callee and the arguments
+    const PassedWord *words;
+    size_t word_count;
+    bool is_vague; // a word has unknown bits
 } OpaqueCall;
 
 // Eight bytes that the interpreter knows to point into an observed object.
@@ -111,8 +121,7 @@ typedef struct Observation {
     VEC(ObservedObject) objects;
     ObservedBytes error_number; // interpreter only: errno after a return
     VEC(Event) events;
-    // With ENDED_NEVER: `events` and `output`, or `opaque_calls`, are only the first.
-    bool has_endless_events, has_endless_calls;
+    bool has_endless_events; // with ENDED_NEVER: `events` and `output` are only the first
     ThreadLog other_thread;
     // Interpreter only: the guards and widenable conditions that the run met, and whether it halted
     // by deoptimizing. An optimizer may make a guard fail early.

@@ -1,7 +1,7 @@
 // What a case says about the world round a function, where IR cannot say it: the primitives that
 // models call, and the bits of an input's `choices` that make something happen.
 //
-// A run that reaches a primitive or meets such an event needs the interpreter.
+// A run that unwinds, hangs or meets such an event needs the interpreter.
 #ifndef IR_CASE_PRIMITIVES_H
 #define IR_CASE_PRIMITIVES_H
 
@@ -16,6 +16,9 @@
 // `void (ptr)`. Frees the heap object or the input's object that the pointer points to the start
 // of. It does nothing for any other pointer.
 #define PRIMITIVE_FREE "loopfuzz_free"
+
+// What the guest runtime can do in one run. Its maths functions do not set errno.
+enum { GUEST_HEAP_SIZE = 16 << 20, GUEST_MATHS_CALLS = 1 << 12 };
 
 // A global with such a name controls the models, and no other thread touches it.
 #define RESERVED_PREFIX "loopfuzz_"

@@ -206,8 +206,10 @@ static ThreadLog copy_thread_log(Arena *arena, const ThreadLog *log) {
 static bool needs_interpreter(const InterpRun *run) {
     const ComputeState *values = &run->values;
     const Type *type = run->result_type;
-    return run->control.needs_interpreter || values->used_rounding || values->used_vscale ||
-           values->choices & CHOICE_OTHER_LINKING ||
+    const ControlState *control = &run->control;
+    return control->needs_interpreter || (control->errno_is_used && control->errno_is_set) ||
+           control->maths_calls > GUEST_MATHS_CALLS || values->used_rounding ||
+           values->used_vscale || values->choices & CHOICE_OTHER_LINKING ||
            (type && type->kind != TYPE_VOID && !type_is_basic(type));
 }
 
@@ -233,7 +235,6 @@ Observation *observe(InterpRun *run, const Input *input) {
                       .guards = run->control.guards,
                       .failed_guard = run->control.failed_guard,
                       .has_endless_events = run->ending == ENDED_NEVER && run->control.lost_events,
-                      .has_endless_calls = run->ending == ENDED_NEVER && run->control.lost_calls,
                       .other_thread = copy_thread_log(arena, &run->control.threads.log),
                       .ending = run->ending,
                       .violation = run->violation,
@@ -259,7 +260,10 @@ Observation *observe(InterpRun *run, const Input *input) {
         count = MOST_EARLY_EVENTS;
     seen->events.count = seen->events.capacity = count;
     seen->events.items = arena_copy(arena, run->events.items, count * sizeof(Event));
-    for (size_t i = 0; i < run->opaque_calls.count; i++)
-        VEC_PUSH(arena, &seen->opaque_calls, run->opaque_calls.items[i]);
+    for (size_t i = 0; i < run->opaque_calls.count; i++) {
+        OpaqueCall call = run->opaque_calls.items[i];
+        call.words = arena_copy(arena, call.words, call.word_count * sizeof *call.words);
+        VEC_PUSH(arena, &seen->opaque_calls, call);
+    }
     return seen;
 }

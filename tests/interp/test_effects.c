@@ -94,7 +94,7 @@ static bool needs_interpreter(Arena *arena, const char *body) {
     const char *text = arena_printf(arena,
                                     "@s = constant [2 x i8] c\"a\\00\"\n"
                                     "declare i64 @strlen(ptr)\n"
-                                    "declare ptr @malloc(i64)\n"
+                                    "declare ptr @realloc(ptr, i64)\n"
                                     "declare void @loopfuzz_unwind()\n"
                                     "define void @f() {\n  %s\n  ret void\n}",
                                     body);
@@ -106,7 +106,7 @@ static bool needs_interpreter(Arena *arena, const char *body) {
 TEST(only_what_the_guest_lacks_needs_the_interpreter) {
     assert_false(needs_interpreter(arena, "call i64 @strlen(ptr @s)"));
     assert_false(needs_interpreter(arena, "fence seq_cst"));
-    assert_true(needs_interpreter(arena, "call ptr @malloc(i64 1)"));
+    assert_true(needs_interpreter(arena, "call ptr @realloc(ptr null, i64 1)"));
     assert_true(needs_interpreter(arena, "call void @loopfuzz_unwind()"));
     assert_true(needs_interpreter(arena, "call void @llvm.trap()"));
 }

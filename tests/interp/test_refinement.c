@@ -86,6 +86,24 @@ TEST(a_declaration_may_lose_speculatable) {
     assert_string_equal(difference(arena, expected, actual), "");
 }
 
+static bool may_pass_instead(Arena *arena, const char *before, const char *after) {
+    const char *start = "declare void @g(i8, i8) memory(none)\n"
+                        "define void @f() {\n  %any = freeze i8 poison\n  call void @g(";
+    const char *end = ")\n  ret void\n}";
+    return !*difference(arena, run(arena, arena_printf(arena, "%s%s%s", start, before, end), false),
+                        run(arena, arena_printf(arena, "%s%s%s", start, after, end), true));
+}
+
+TEST(arguments_of_declared_functions_may_be_refined) {
+    assert_true(may_pass_instead(arena, "i8 poison, i8 1", "i8 undef, i8 1"));
+    assert_true(may_pass_instead(arena, "i8 undef, i8 1", "i8 7, i8 1"));
+    assert_true(may_pass_instead(arena, "i8 %any, i8 1", "i8 7, i8 1"));
+    assert_false(may_pass_instead(arena, "i8 undef, i8 1", "i8 7, i8 2"));
+    assert_false(may_pass_instead(arena, "i8 undef, i8 1", "i8 poison, i8 1"));
+    assert_false(may_pass_instead(arena, "i8 %any, i8 1", "i8 undef, i8 1"));
+    assert_false(may_pass_instead(arena, "i8 7, i8 1", "i8 poison, i8 1"));
+}
+
 TEST(foreign_symbols_are_named) {
     assert_null(module_foreign_symbol(parse_module(arena, "declare i32 @puts(ptr)")));
     assert_string_equal(module_foreign_symbol(parse_module(arena, "declare i64 @strlen(ptr)")),
@@ -99,6 +117,7 @@ int main(void) {
         cmocka_unit_test(interpreted_runs_differ_only_for_certain),
         cmocka_unit_test(machine_runs_show_addresses_and_no_volatile_accesses),
         cmocka_unit_test(a_declaration_may_lose_speculatable),
+        cmocka_unit_test(arguments_of_declared_functions_may_be_refined),
         cmocka_unit_test(foreign_symbols_are_named),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -4,6 +4,8 @@
 
 // With eight bytes for each value, an estimate of an unoptimized frame.
 enum { FRAME_OVERHEAD = 64 };
+// Any number that is not null will do.
+#define PASSED_PRIVATE_ADDRESS UINT64_C(0x5eed5eed5eed5eed)
 
 bool note_progress(InterpRun *run) {
     run->control.progressed = true;
@@ -20,32 +22,39 @@ bool record_event(InterpRun *run, Event event) {
     return true;
 }
 
-// The callee could be anything that its declaration allows, so its arguments must be known.
-static bool record_opaque_call(InterpRun *run, const Routine *routine, size_t words) {
-    uint64_t hash = routine->name_hash;
-    for (size_t i = 0; i < words; i++) {
-        const Scalar *argument = &run->transfer[i];
-        if (argument->unknown && run->control.widened) {
-            run->control.lost_calls = true;
-            return true;
-        }
-        if (argument->unknown) {
-            bool introduced = run->optimized && argument->definedness == POISON;
-            return stop(run, introduced ? ENDED_UNDEFINED : ENDED_INDETERMINATE,
-                        "poison or an unknown value is passed to a declared function");
-        }
-        const MemoryObject *object = object_of(run, argument);
-        if (!argument->from.slot)
-            hash = hash_combine(hash, argument->bits);
-        else if (object && object->exposure == EXPOSURE_VISIBLE)
-            hash = hash_combine(hash_combine(hash, object->place), argument->bits);
+static PassedWord passed_word(const InterpRun *run, const Scalar *argument) {
+    const MemoryObject *object = object_of(run, argument);
+    if (argument->from.slot)
+        return (PassedWord){.bits = object && object->exposure == EXPOSURE_VISIBLE
+                                        ? hash_combine(object->place, argument->bits)
+                                        : PASSED_PRIVATE_ADDRESS};
+    return (PassedWord){argument->bits, argument->unknown, argument->definedness == UNDEF,
+                        argument->definedness == POISON};
+}
+
+// The callee could be anything that its declaration allows, so optimized code is held to the
+// original's arguments.
+static bool record_opaque_call(InterpRun *run, const Routine *routine, size_t count) {
+    OpaqueCall call = {routine->function->name, routine->name_hash, .word_count = count};
+    for (size_t i = 0; i < count; i++) {
+        PassedWord word = passed_word(run, &run->transfer[i]);
+        call.hash = hash_combine(call.hash, word.bits);
+        if (word.unknown)
+            call.hash = hash_combine(call.hash + run->transfer[i].definedness, word.unknown);
+        call.is_vague |= word.unknown != 0;
     }
-    if (map_get(&run->opaque_hashes, hash))
+    // In C, to pass poison is undefined.
+    run->control.needs_interpreter |= call.is_vague;
+    if (map_get(&run->opaque_hashes, call.hash))
         return true;
-    if (!charge(run, 16 * sizeof(OpaqueCall)))
+    if (!charge(run, 8 * sizeof call + 2 * count * sizeof(PassedWord)))
         return false;
-    map_set(&run->opaque_hashes, hash, routine);
-    VEC_PUSH(run->arena, &run->opaque_calls, (OpaqueCall){routine->function->name, hash});
+    PassedWord *words = NEW_ARRAY(run->arena, PassedWord, count);
+    for (size_t i = 0; i < count; i++)
+        words[i] = passed_word(run, &run->transfer[i]);
+    call.words = words;
+    map_set(&run->opaque_hashes, call.hash, routine);
+    VEC_PUSH(run->arena, &run->opaque_calls, call);
     return true;
 }
 

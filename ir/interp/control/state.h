@@ -24,9 +24,12 @@ typedef struct ControlState {
     Scalar error_number;         // the address of errno, once it has been asked for
     RoundingMode named_rounding; // what fesetround set last,
     uint32_t rounding_number;    // and by which number
-    size_t heap_end;             // the slot after the newest heap object
-    uint64_t volatile_stores;    // so far
-    uint64_t guards;             // guards and widenable conditions so far
+    bool errno_is_used, errno_is_set; // by the program, and by a maths function
+    uint64_t maths_calls;
+    uint64_t heap_used;       // no less than the guest runtime would need
+    size_t heap_end;          // the slot after the newest heap object
+    uint64_t volatile_stores; // so far
+    uint64_t guards;          // guards and widenable conditions so far
     bool met_widenable;
     bool failed_guard;
     ThreadState threads;
@@ -34,7 +37,6 @@ typedef struct ControlState {
     bool progressed;  // by an event, output or an atomic access
     bool widened;     // values stand for those of all later trips, so nothing is recorded
     bool lost_events; // since then
-    bool lost_calls;
 } ControlState;
 
 #endif

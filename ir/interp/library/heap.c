@@ -1,4 +1,5 @@
 // Allocation. It never fails and is no event, so an optimizer may remove or merge allocations.
+#include "ir/case/primitives.h"
 #include "ir/interp/library/library.h"
 
 enum { MALLOC_ALIGN = 16, LARGEST_ALLOCATION = 16 << 20, LARGEST_ALIGN = 1 << 30 };
@@ -7,8 +8,12 @@ static bool allocate(LibraryCall *call, uint64_t size, uint64_t align, bool zero
     // Such a request may fail, unless the optimizer removes it.
     if (size > LARGEST_ALLOCATION || align > LARGEST_ALIGN || align & (align - 1)) {
         call->result = scalar_unknown(64);
+        call->run->control.needs_interpreter = true;
         return true;
     }
+    ControlState *control = &call->run->control;
+    control->heap_used += size + align + MALLOC_ALIGN;
+    control->needs_interpreter |= control->heap_used > GUEST_HEAP_SIZE;
     return object_allocate_heap(call->run, size, align, zeroed, &call->result);
 }
 
@@ -55,7 +60,7 @@ static bool reallocate(LibraryCall *call, const Scalar *old, uint64_t size) {
 
 static bool duplicate(LibraryCall *call, size_t limit) {
     const char *text = read_string(call->run, call->arguments[0], limit);
-    return text && object_allocate_heap(call->run, strlen(text) + 1, 1, false, &call->result) &&
+    return text && allocate(call, strlen(text) + 1, 1, false) &&
            write_bytes(call->run, call->result, text, strlen(text) + 1);
 }
 

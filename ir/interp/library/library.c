@@ -46,9 +46,10 @@ bool copy_memory(InterpRun *run, Opcode op, Scalar to, Scalar from, uint64_t siz
 static bool call_log(LibraryCall *call) {
     InterpRun *run = call->run;
     const Scalar *x = call->arguments;
-    return (run->control.widened || (require_number(run, &x[0]) && require_number(run, &x[1]))) &&
-           check_side_effect_allowed(run) &&
-           record_event(run, (Event){.kind = EVENT_CALL, .subject = x[0].bits, .value = x[1].bits});
+    Scalar value = address_decay(run, &x[1]);
+    Event event = {EVENT_CALL, x[0].bits, value.bits, value.unknown, value.definedness == POISON};
+    run->control.needs_interpreter |= value.unknown != 0;
+    return require_number(run, &x[0]) && check_side_effect_allowed(run) && record_event(run, event);
 }
 
 static bool call_exit(LibraryCall *call) {
@@ -63,16 +64,10 @@ static bool call_exit(LibraryCall *call) {
            stop_without_return(run, call->id == LIBRARY_exit ? ENDED_EXIT : ENDED_ABORT, NULL);
 }
 
-// Those that the guest runtime has as well.
-static bool runs_as_machine_code(LibraryId id) {
-    static const bool supplied[LIBRARY_COUNT] = {
-        [LIBRARY_loopfuzz_log] = true, [LIBRARY_exit] = true,    [LIBRARY_abort] = true,
-        [LIBRARY_printf] = true,       [LIBRARY_puts] = true,    [LIBRARY_putchar] = true,
-        [LIBRARY_memcpy] = true,       [LIBRARY_memmove] = true, [LIBRARY_memset] = true,
-        [LIBRARY_memcmp] = true,       [LIBRARY_bcmp] = true,    [LIBRARY_memchr] = true,
-        [LIBRARY_strlen] = true,       [LIBRARY_strnlen] = true,
-    };
-    return supplied[id];
+// The guest runtime has the others.
+static bool is_only_interpreted(LibraryId id) {
+    return (id >= LIBRARY_sprintf && id <= LIBRARY_fwrite) || id == LIBRARY_realloc ||
+           id == LIBRARY_fesetround;
 }
 
 bool library_call(InterpRun *run, LibraryId id, Scalar *result) {
@@ -99,7 +94,7 @@ bool library_call(InterpRun *run, LibraryId id, Scalar *result) {
     LibraryCall call = {.run = run, .id = id};
     for (size_t i = 0; i < frame->routine->function->param_count; i++)
         call.arguments[i] = run->registers[frame->first_register + i];
-    run->control.needs_interpreter |= !runs_as_machine_code(id);
+    run->control.needs_interpreter |= is_only_interpreted(id);
     arena_reset(&run->text_arena);
     bool going = parts[part].run(&call);
     *result = call.result;

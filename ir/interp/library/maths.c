@@ -73,8 +73,10 @@ static bool set_rounding(LibraryCall *call) {
 
 bool call_environment(LibraryCall *call) {
     InterpRun *run = call->run;
-    if (call->id == LIBRARY___errno_location)
+    if (call->id == LIBRARY___errno_location) {
+        run->control.errno_is_used = true;
         return locate_errno(run, &call->result);
+    }
     if (call->id == LIBRARY_fesetround)
         return set_rounding(call);
     if (run->values.rounding != ROUND_TO_NEAREST)
@@ -124,6 +126,7 @@ bool call_maths(LibraryCall *call) {
     const Function *function = VEC_LAST(&run->frames).routine->function;
     const Type *type = function->return_type;
     Opcode op = library_opcode(call->id);
+    run->control.maths_calls++;
     compute_call(run, op, call->arguments, &call->result);
     unsigned result = real_classes(&call->result, type), given = 0;
     for (size_t i = 0; i < function->param_count; i++)
@@ -133,6 +136,7 @@ bool call_maths(LibraryCall *call) {
         call_memory(run->step->inst).error_number & function_memory(function).error_number;
     if (!(allowed & ACCESS_WRITE) || !(result & error_classes(op)))
         return true;
+    run->control.errno_is_set = true;
     bool is_domain_error =
         !(result & ~NAN_CLASSES) && !(given & NAN_CLASSES) && !(run->step->flags & FAST_MATH_FLAGS);
     Scalar address, number = is_domain_error ? (Scalar){.bits = EDOM} : scalar_unknown(32);

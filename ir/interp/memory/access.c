@@ -115,7 +115,8 @@ static bool record_volatile(InterpRun *run, const MemoryAccess *access, const Sc
                 run, (Event){.kind = access->write ? EVENT_VOLATILE_STORE : EVENT_VOLATILE_LOAD,
                              .subject = hash_combine(subject, access->size),
                              .value = word->bits,
-                             .unknown = word->from.slot ? UINT64_MAX : word->unknown}))
+                             .unknown = word->from.slot ? UINT64_MAX : word->unknown,
+                             .poison = word->definedness == POISON}))
             return false;
     return !access->write || volatile_stored(run);
 }

@@ -3,6 +3,8 @@
 #include "runners/exec/bare/exchange.h"
 
 #include "ir/case/format.h"
+#include "ir/case/library.h"
+#include "ir/interp/numbers/real.h"
 #include "runners/exec/bare/abi.h"
 #include "support/bits.h"
 
@@ -82,6 +84,25 @@ static bool answer_printf(Collector *collector) {
     arguments->taken = arguments->bytes.length;
     collector->exchange->guest->reply->printed = (int64_t)(output->length - before);
     return true;
+}
+
+static bool answer_maths(GuestMaths *shared) {
+    GuestMaths call = *shared;
+    Opcode op = call.function < LIBRARY_COUNT ? library_opcode(call.function) : OP_NONE;
+    if (op == OP_NONE)
+        return false;
+    if (op == OP_LDEXP)
+        call.arguments[1] = call.exponent;
+    RoundingContext rounding = {.type = call.is_float ? type_float() : type_double(),
+                                .mode = ROUND_TO_NEAREST};
+    shared->result = evaluate_real(op, &rounding, call.arguments);
+    return true;
+}
+
+static bool answer(Collector *collector, int wake) {
+    if (wake == WAKE_MATHS)
+        return answer_maths(&collector->exchange->guest->reply->maths);
+    return wake == WAKE_FULL || (wake == WAKE_PRINT && answer_printf(collector));
 }
 
 // Names the place without its address, which depends on the other jobs of the exchange.
@@ -246,7 +267,7 @@ int reply_collect(Exchange *exchange) {
             return wake;
         if (sane && wake == WAKE_IDLE && exchange->finished == exchange->runs.count)
             return wake;
-        if (!sane || !(wake == WAKE_FULL || (wake == WAKE_PRINT && answer_printf(&collector))))
+        if (!sane || !answer(&collector, wake))
             return WAKE_NONSENSE;
     }
 }

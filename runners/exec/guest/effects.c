@@ -9,13 +9,11 @@ int putchar(int c);
 _Noreturn void exit(int status);
 _Noreturn void abort(void);
 
-// The timer must not cut a message to the host in two. Nothing may trap in between either, so
-// callers read what they are given once beforehand.
-static void begin_message(void) {
+void begin_message(void) {
     STATE->interruptible = false;
 }
 
-static void end_message(void) {
+void end_message(void) {
     if (STATE->ticks > STATE->tick_limit)
         end_call(GUEST_OUT_OF_TIME, 0);
     STATE->interruptible = true;

@@ -2,6 +2,7 @@
 #ifndef RUNNERS_EXEC_GUEST_GUEST_H
 #define RUNNERS_EXEC_GUEST_GUEST_H
 
+#include "ir/case/primitives.h"
 #include "runners/exec/guest/protocol.h"
 
 #include <stdbool.h>
@@ -12,7 +13,9 @@ typedef struct State {
     uint64_t runtime_stack_pointer; // the assembly knows these two
     GuestReport report;
     volatile uint64_t ticks, tick_limit;
-    volatile bool interruptible; // a signal may end the call
+    volatile bool interruptible;     // a signal may end the call
+    uint64_t heap_used, maths_calls; // in this call
+    int error_number;
     uint8_t signal_stack[1 << 16];
 } State;
 
@@ -37,6 +40,10 @@ void guest_log(uint64_t call, uint64_t value);
 
 // Ends the current call.
 _Noreturn void end_call(GuestEnding ending, uint64_t code);
+// The timer must not cut a message to the host in two. Nothing may trap in between either, so
+// callers read what they are given once beforehand.
+void begin_message(void);
+void end_message(void);
 void channel_send(ChannelKind channel, const void *bytes, size_t size);
 void wake_host(Wake reason);
 

@@ -16,6 +16,7 @@
 #define GUEST_OBJECT_SLOTS 512
 #define GUEST_STACK 0x25b0000000
 #define GUEST_STACK_SIZE 0x4000000
+#define GUEST_HEAP 0x2a00000000
 #define GUEST_STATE 0x2d59a00000
 #define GUEST_REPLY 0x3367400000
 
@@ -123,15 +124,24 @@ typedef enum ChannelKind {
 
 enum { PRINT_NUMBER = 'n', PRINT_STRING = 's' };
 
+// A call of a maths function, which the host computes as the interpreter does.
+typedef struct GuestMaths {
+    uint32_t function; // a LibraryId
+    uint32_t is_float;
+    int32_t exponent; // of ldexp
+    double arguments[3], result;
+} GuestMaths;
+
 // Lies at GUEST_REPLY.
 typedef struct Reply {
-    int64_t printed; // the host's answer to WAKE_PRINT
+    int64_t printed;  // the host's answer to WAKE_PRINT
+    GuestMaths maths; // the question and the answer of WAKE_MATHS
     uint64_t used[CHANNEL_COUNT];
     uint8_t channels[CHANNEL_COUNT][CHANNEL_SIZE];
 } Reply;
 
 // The byte with which the guest wakes the host. It then waits for any byte in return.
-typedef enum Wake { WAKE_IDLE = 'i', WAKE_FULL = 'f', WAKE_PRINT = 'p' } Wake;
+typedef enum Wake { WAKE_IDLE = 'i', WAKE_FULL = 'f', WAKE_PRINT = 'p', WAKE_MATHS = 'm' } Wake;
 
 #endif
 #endif

@@ -138,6 +138,8 @@ static void make_call(const GuestCall *call) {
         return;
     }
     report->ending = GUEST_RETURNED;
+    STATE->heap_used = STATE->maths_calls = 0;
+    STATE->error_number = 0;
     STATE->ticks = 0;
     STATE->tick_limit = call->ticks;
     STATE->interruptible = true;
@@ -183,6 +185,7 @@ void guest_main(void) {
     map(GUEST_REPLY, sizeof(Reply), PROT_READ | PROT_WRITE, MAP_SHARED, SHARED_REPLY_OFFSET);
     map_private(GUEST_STATE, sizeof(State));
     map_private(GUEST_STACK, GUEST_STACK_SIZE);
+    map_private(GUEST_HEAP, GUEST_HEAP_SIZE);
     install_handlers();
     for (const RequestHeader *request = pointer_to(GUEST_REQUEST);;) {
         wake_host(WAKE_IDLE);
