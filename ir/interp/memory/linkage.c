@@ -36,12 +36,17 @@ void link_otherwise(InterpRun *run) {
     run->constants = constants;
 }
 
-// Numbers stay small, so that loops over them still end.
+// The bits in which the other definition's numbers differ. They are low ones, so that loops still
+// end, and depend on the symbol, so that two changes seldom cancel.
+static uint64_t changed_bits(const InterpRun *run, uint64_t name_hash) {
+    return 1 + hash_combine(name_hash, run->values.choices) % 7;
+}
+
 void replace_weak_variable(const InterpRun *run, MemoryObject *object, const Global *global) {
     if (!run->memory.other_linking || !is_interposable(global->linkage) || !object->size)
         return;
     for (uint64_t i = 0; i < object->size; i += sizeof(uint32_t))
-        object->bytes[i] ^= ~object->unknown[i] & 1;
+        object->bytes[i] ^= ~object->unknown[i] & changed_bits(run, object->place);
     object->replaced = true;
 }
 
@@ -53,8 +58,10 @@ void replace_weak_result(const InterpRun *run, const Frame *frame, Scalar *words
     if (!is_interposable(function->linkage) || frame->routine == run->frames.items[0].routine ||
         (lane->kind != TYPE_INT && lane->kind != TYPE_FLOAT))
         return;
-    for (size_t i = 0; i < word_count(function->return_type, run->values.vscale); i++)
-        words[i].bits ^= ~words[i].unknown & !(i % type_word_count(lane));
+    uint64_t changed = changed_bits(run, frame->routine->name_hash) & bits_mask(lane->bits);
+    size_t count = word_count(function->return_type, run->values.vscale);
+    for (size_t i = 0; i < count; i += type_word_count(lane))
+        words[i].bits ^= scalar_is_number(&words[i]) ? changed : 0;
 }
 
 static bool has_insignificant_address(const MemoryObject *object) {
