@@ -1,9 +1,11 @@
-// Control, threads and the C library, on the files in effects/. Each section defines @f, which
-// takes nothing, after the declarations that open its file. A line with - is only in the original,
-// and one with + only in the result. The title says "wrong" if the result does not refine the
-// original.
+// Control, threads, the C library and attributes, on the files in effects/ and attributes/. Each
+// section defines @f, which takes nothing, after the declarations that open its file. A line with -
+// is only in the original, and one with + only in the result. The title says "wrong" if the result
+// does not refine the original.
 //
 //   ; expect: TEXT   the start of the original's description, with | for a line break
+//   ; exposed: TEXT  part of what is said of a wrong result
+//   ; from C         the original was
 //   ; choices: N     the input's. With another thread, many seeds are tried
 #include "ir/case/primitives.h"
 #include "ir/interp/interp.h"
@@ -41,7 +43,9 @@ static const char *judge(Arena *arena, const char *prelude, const TextSection *s
     StrBuf difference = {.arena = arena};
     for (int seeds = input.choices & CHOICE_OTHER_THREAD ? THREAD_SEEDS : 1; seeds--;
          input.choices++) {
-        const Observation *expected = interpret(before, &input, &(InterpOptions){.fuel = FUEL});
+        const Observation *expected = interpret(
+            before, &input,
+            &(InterpOptions){.fuel = FUEL, .from_c = strstr(section->text, "; from C\n")});
         if (wanted && !has_prefix(describe(arena, expected), wanted))
             return describe(arena, expected);
         if (!observation_is_defined(expected))
@@ -55,6 +59,9 @@ static const char *judge(Arena *arena, const char *prelude, const TextSection *s
     }
     if (!judged && (is_pair || !wanted))
         return "no run is judged";
+    const char *cause = labelled_line(arena, section->text, "; exposed: ");
+    if (exposed && cause && !strstr(difference.data, cause))
+        return difference.data;
     if (exposed == has_prefix(section->title, "wrong"))
         return NULL;
     return exposed ? difference.data : "it passes";
@@ -111,6 +118,26 @@ TEST(only_what_the_guest_lacks_needs_the_interpreter) {
     assert_true(needs_interpreter(arena, "call void @llvm.trap()"));
 }
 
+TEST(values_keep_their_attributes) {
+    judge_file(arena, "interp/attributes/values.txt");
+}
+
+TEST(calls_keep_to_their_arguments_attributes) {
+    judge_file(arena, "interp/attributes/arguments.txt");
+}
+
+TEST(calls_keep_to_their_memory_effects) {
+    judge_file(arena, "interp/attributes/call-effects.txt");
+}
+
+TEST(accesses_keep_to_their_metadata) {
+    judge_file(arena, "interp/attributes/metadata.txt");
+}
+
+TEST(objects_have_their_addresses_and_contents) {
+    judge_file(arena, "interp/attributes/objects.txt");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(calls_unwind_hang_and_halt),
@@ -118,6 +145,11 @@ int main(void) {
         cmocka_unit_test(accesses_move_only_into_critical_sections),
         cmocka_unit_test(the_library_means_what_optimizers_assume),
         cmocka_unit_test(only_what_the_guest_lacks_needs_the_interpreter),
+        cmocka_unit_test(values_keep_their_attributes),
+        cmocka_unit_test(calls_keep_to_their_arguments_attributes),
+        cmocka_unit_test(calls_keep_to_their_memory_effects),
+        cmocka_unit_test(accesses_keep_to_their_metadata),
+        cmocka_unit_test(objects_have_their_addresses_and_contents),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -105,14 +105,15 @@ static void limit_captures(const InterpRun *run, Scope *scope, AttributePair pai
 
 bool argument_open(InterpRun *run, AttributePair pair, Scalar *address) {
     MemoryObject *object = object_of(run, address);
-    if (!object)
+    // In an original even null has a scope, since keeping it captures whether the pointer is null.
+    if (!object && (run->optimized || !is_null(address)))
         return true;
     Scope scope = scope_based_on(run, address);
     scope.denied = (uint8_t)(scope_denies(run, scope.parent) | attributes_denied(pair.site) |
                              attributes_denied(pair.callee));
     scope.nofree |= (pair_flags(pair) & ATTR_NOFREE) != 0;
     limit_captures(run, &scope, pair);
-    if (pair_flags(pair) & CLAIMING_ATTRIBUTES) {
+    if (object && pair_flags(pair) & CLAIMING_ATTRIBUTES) {
         if (!claim_object(run, object, pair, address))
             return false;
         scope.claimed = address->from.slot;
@@ -196,6 +197,11 @@ bool note_stored_address(InterpRun *run, const MemoryObject *holder, uint64_t of
     return true;
 }
 
+bool is_captured_null(const InterpRun *run, const MemoryObject *holder, const Scalar *word) {
+    const Scope *scope = running_scope(run, word->from.scope);
+    return !word->from.slot && scope->uncaptured && !scope->captured && !is_local(holder);
+}
+
 // The scope of the call's argument that the word is based on, or NULL.
 static const Scope *argument_behind(const InterpRun *run, const CallState *call,
                                     const Scalar *word) {
@@ -207,7 +213,8 @@ static const Scope *argument_behind(const InterpRun *run, const CallState *call,
 static void spoil_captures(InterpRun *run, const CallState *call, Scalar *result, size_t count) {
     for (Scalar *word = result; word < result + count; word++) {
         const Scope *scope = argument_behind(run, call, word);
-        if (scope && keeps_nothing(scope->captured_by_ret))
+        if (scope &&
+            (word->from.slot ? keeps_nothing(scope->captured_by_ret) : !scope->captured_by_ret))
             *word = scalar_poison(64);
     }
     for (size_t i = call->first_stored; i < run->memory.stored.count; i++) {
