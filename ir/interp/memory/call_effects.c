@@ -31,9 +31,7 @@ void restrict_call(InterpRun *run) {
                      ACCESS_READ_WRITE;
     if (frame->call) {
         const Inst *call = frame->call->inst;
-        state->spares_caller = call->site &&
-                               (call->site->tail == TAIL_MAY || call->site->tail == TAIL_MUST) &&
-                               frame[-1].first_slot < frame->first_slot;
+        state->spares_caller = is_tail_call(call) && frame[-1].first_slot < frame->first_slot;
         if (has_alias_scopes(call->metadata))
             note_scoped_step(run, run->frames.count - 1, frame->call);
         restricts |= state->spares_caller || has_alias_scopes(call->metadata) || call->tag;
@@ -118,12 +116,15 @@ static bool check_memory_attribute(InterpRun *run, MemoryAccess *access, const F
     return deny(run, access, location, "the access breaks a running function's memory attribute");
 }
 
+bool check_spares_locals(InterpRun *run, MemoryAccess *access, const Frame *caller) {
+    return !is_local(access->object) || access->object->serial < caller->state.started ||
+           forbid_access(run, access, "a tail call touches a local of its caller");
+}
+
 static bool check_call_site(InterpRun *run, MemoryAccess *access, size_t depth) {
     const Frame *frame = &run->frames.items[depth - 1];
     const DecodedInst *call = frame->call;
-    if (frame->state.spares_caller && is_local(access->object) &&
-        access->object->serial > frame[-1].state.started &&
-        !forbid_access(run, access, "a tail call touches a local of its caller"))
+    if (frame->state.spares_caller && !check_spares_locals(run, access, frame - 1))
         return false;
     if (access->object->exposure == EXPOSURE_INACCESSIBLE)
         return true;

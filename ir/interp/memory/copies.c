@@ -43,6 +43,17 @@ static uint64_t argument_align(const InterpRun *run, size_t index) {
     return align ? align : 1;
 }
 
+// A library call has a frame, which checks this.
+static bool check_tail(InterpRun *run, MemoryAccess *access) {
+    const Inst *inst = run->step->inst;
+    return inst_is_call(inst) || !is_tail_call(inst) ||
+           check_spares_locals(run, access, &VEC_LAST(&run->frames));
+}
+
+static bool begin_part(InterpRun *run, MemoryAccess *access, size_t argument) {
+    return access_begin(run, access, argument_align(run, argument)) && check_tail(run, access);
+}
+
 bool memory_fill(InterpRun *run, Opcode op, const Scalar *const operands[3]) {
     const DecodedInst *step = run->step;
     if (!scalar_is_number(operands[2]))
@@ -63,8 +74,7 @@ bool memory_fill(InterpRun *run, Opcode op, const Scalar *const operands[3]) {
     from.write = false;
     if (!to.size)
         return true;
-    if ((op != OP_MEMSET && !access_begin(run, &from, argument_align(run, 1))) ||
-        !access_begin(run, &to, argument_align(run, 0)))
+    if ((op != OP_MEMSET && !begin_part(run, &from, 1)) || !begin_part(run, &to, 0))
         return false;
     spend_fuel_on_bytes(run, to.size);
     if (bytes_states(to.object, to.address->bits, to.size) & (BYTE_INVARIANT | BYTE_CONSTANT))

@@ -162,6 +162,12 @@ void restrict_call(InterpRun *run);
 // Holds an access to readonly and its like, and to what the running calls say of their accesses.
 bool check_call_effects(InterpRun *run, MemoryAccess *access);
 bool check_volatile_allowed(InterpRun *run);
+// For an access inside a tail call that `caller` makes, to an object older than that call.
+bool check_spares_locals(InterpRun *run, MemoryAccess *access, const Frame *caller);
+
+static inline bool is_tail_call(const Inst *inst) {
+    return inst->site && (inst->site->tail == TAIL_MAY || inst->site->tail == TAIL_MUST);
+}
 
 // linkage.c
 // For CHOICE_OTHER_LINKING.

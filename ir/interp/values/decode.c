@@ -146,12 +146,22 @@ static void decode_edges(Decoder *decoder, const Inst *inst, DecodedInst *step) 
         qsort(step->edges + 1, step->count - 1, sizeof(Edge), compare_cases);
 }
 
+// The flags need to see that the product wraps.
+static bool folds_with_overflow(const Value *index, int64_t scale) {
+    const Constant *constant = as_uniform_constant(index);
+    int64_t product;
+    return __builtin_mul_overflow(bits_signed(constant->bits, constant->value.type->bits), scale,
+                                  &product);
+}
+
 static void decode_strides(Decoder *decoder, const Inst *inst, DecodedInst *step) {
     GepStep parts[GEP_MAX_INDICES];
     size_t count = gep_steps(inst, parts);
     Stride *strides = NEW_ARRAY(decoder->pool->arena, Stride, count);
     for (size_t i = 0; i < count; i++) {
-        const Type *type = parts[i].index ? parts[i].index->type : NULL;
+        const Value *index = inst_operand(inst, i + 1);
+        const Type *type =
+            parts[i].index || folds_with_overflow(index, parts[i].scale) ? index->type : NULL;
         if (type)
             strides[step->count++] = (Stride){
                 .index = step->all_operands[i + 1],
