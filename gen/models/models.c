@@ -3,6 +3,7 @@
 #include "gen/models/models.h"
 
 #include "gen/models/modeller.h"
+#include "ir/case/library.h"
 #include "support/file.h"
 
 enum { HASH_SEED = 0x5bd, HASH_FOLD = 19 };
@@ -268,7 +269,7 @@ static bool takes_name(const Module *module, const char *name) {
     const Global *global = module_find_global(module, name);
     const Function *function = module_find_function(module, name);
     return (global && !global->internal) ||
-           (function && !function->internal && (function->first || !is_runtime_function(name)));
+           (function && !function->internal && !library_knows(function));
 }
 
 static bool check_names(const Modeller *modeller, Error *error) {

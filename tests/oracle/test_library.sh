@@ -46,3 +46,11 @@ for compiler in builtin 'clang-22 -O2' 'gcc-12 -O2'; do
 done
 expect 0 loopfuzz check library.c --target riscv64 --json
 same "$(functions)" 'search ok, copy ok, heap ok, maths ok'
+
+# A model may set errno, like the function that it stands for.
+cat >sets.c <<'END'
+#include <errno.h>
+void work(void);
+int failed(void) { errno = 0; work(); return errno != 0; }
+END
+expect 0 loopfuzz check sets.c --target x86_64
