@@ -51,7 +51,7 @@ typedef struct InterpOptions {
     // With `optimized`: the original's run of the input, whose other thread is replayed. Without
     // it, a run that meets that thread is indeterminate.
     const Observation *expected;
-    // If an original branches on a frozen poison, it is run along each path, and the observation
+    // If an original branches on an unknown value, it is run along each path, and the observation
     // has alternatives. Otherwise it is indeterminate.
     bool explores;
     void (*on_execute)(void *context, const Execution *execution); // may be NULL

@@ -89,9 +89,7 @@ bool address_arithmetic(const InterpRun *run, const Operation *operation, const 
     if (operation->op == OP_ICMP)
         return compare_addresses(run, operation, a, b, outcome);
     Scalar result;
-    if (operation->op == OP_BITCAST && operation->to->kind != TYPE_FLOAT)
-        result = *a;
-    else if (operation->op == OP_ADD && !(a->from.slot && b->from.slot))
+    if (operation->op == OP_ADD && !(a->from.slot && b->from.slot))
         result = (Scalar){.bits = a->bits + b->bits, .from = a->from.slot ? a->from : b->from};
     else if (operation->op == OP_SUB && !b->from.slot)
         result = (Scalar){.bits = a->bits - b->bits, .from = a->from};
@@ -199,18 +197,27 @@ static unsigned judge_walk(InterpRun *run, const Scalar *base, size_t lane, cons
     return object ? 0 : FLAG_INBOUNDS;
 }
 
+static Scalar low_bits_of_sum(const InterpRun *run, const Scalar *base, uint64_t distance,
+                              uint64_t carries) {
+    Scalar start = address_decay(run, base);
+    carries |= start.unknown;
+    return scalar_partly_known(start.bits + distance, carries | -carries, 64);
+}
+
 unsigned address_index(InterpRun *run, const Scalar *base, size_t lane, Scalar *result) {
     const DecodedInst *step = run->step;
     int64_t start = (int64_t)base->bits;
     OffsetSum walk = {.offset = start, .lowest = start, .highest = start};
     Definedness worst = base->definedness;
     bool unknown = base->unknown;
+    uint64_t carries = 0; // its lowest bit is the first that an unknown index can change
     for (const Stride *stride = step->strides; stride < step->strides + step->count; stride++) {
         int64_t distance = stride->offset;
         if (stride->index_type) {
             const Scalar *index = stride_index(run, stride, lane);
             worst = index->definedness > worst ? index->definedness : worst;
             unknown |= !scalar_is_number(index);
+            carries |= (index->from.slot ? 1 : index->unknown) * (uint64_t)stride->scale;
             for (size_t i = 1; i < type_word_count(stride->index_type); i++) {
                 unknown |= !scalar_is_number(&index[i]);
                 walk.overflowed |= (truncation_wraps(stride->index_type, index) & FLAG_NUSW) != 0;
@@ -228,7 +235,7 @@ unsigned address_index(InterpRun *run, const Scalar *base, size_t lane, Scalar *
     if (worst == POISON || step->flags & (run->optimized ? broken : broken | unsure))
         *result = scalar_poison(64);
     else if (unknown)
-        *result = worst == UNDEF && !run->optimized ? scalar_undef(64) : scalar_unknown(64);
+        *result = low_bits_of_sum(run, base, (uint64_t)walk.offset - base->bits, carries);
     else
         *result = (Scalar){.bits = (uint64_t)walk.offset, .from = base->from};
     return broken | unsure;

@@ -2,7 +2,14 @@
 // choice, so any one is a fair test, and each input makes its own.
 #include "ir/interp/values/compute.h"
 
-// A function that may run in any rounding mode is sometimes called in another than the default.
+static bool takes_any_rounding_mode(const Function *function) {
+    FOR_EACH_BLOCK (block, function)
+        FOR_EACH_INST (inst, block)
+            if (opcode_has(inst->op, TRAIT_CONSTRAINED))
+                return true;
+    return function_has(function, ATTR_STRICTFP);
+}
+
 ComputeState values_start(const CodePool *code, const Function *entry, const Input *input,
                           PathChoices *path) {
     ComputeState values = {.path = path,
@@ -10,7 +17,7 @@ ComputeState values_start(const CodePool *code, const Function *entry, const Inp
                            .choices = input->choices,
                            .rounding = ROUND_TO_NEAREST};
     values.vscale += !values.vscale;
-    if (entry && function_has(entry, ATTR_STRICTFP) && input->choices)
+    if (input->choices && entry && takes_any_rounding_mode(entry))
         values.rounding =
             (RoundingMode)(hash_combine(input->choices, UINT32_MAX) % ROUND_TO_NEAREST_AWAY);
     values.used_rounding = values.rounding != ROUND_TO_NEAREST;
@@ -44,7 +51,6 @@ void compute_freeze(InterpRun *run, const Type *lane, const Scalar *operand, Sca
         result[i] = operand[i];
         open |= operand[i].definedness != DEFINED;
     }
-    run->values.path->froze |= open;
     unsigned taken;
     if (open && run->optimized)
         choose_bits(run, lane, result);

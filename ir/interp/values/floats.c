@@ -225,8 +225,13 @@ static Scalar convert_from_integer(const InterpRun *run, const Operation *operat
                                    const Scalar *words) {
     const Type *from = operation->from, *to = operation->to;
     BigInt number;
-    if (!load_integer(from, words, operation->op == OP_SITOFP, &number))
-        return operation->flags & FLAG_NNEG ? doubtful(run, to->bits) : scalar_unknown(to->bits);
+    if (!load_integer(from, words, operation->op == OP_SITOFP, &number)) {
+        // A short integer does not fill the fraction.
+        unsigned spare = to->fraction_bits >= from->bits ? to->fraction_bits + 1 - from->bits : 0;
+        return operation->flags & FLAG_NNEG && !run->optimized
+                   ? scalar_poison(to->bits)
+                   : scalar_partly_known(0, ~bits_mask(spare), to->bits);
+    }
     if (operation->flags & FLAG_NNEG && bigint_bit(&number, from->bits - 1))
         return scalar_poison(to->bits);
     RoundingContext rounding = {.type = to, .mode = operation->rounding};

@@ -93,6 +93,11 @@ static void find_logical_bits(Opcode op, const KnownBits *known, LaneBits *mask)
     }
 }
 
+static bool divides_by_power_of_two(const Operation *operation, const KnownBits *known) {
+    return !type_is_wide(operation->from) && !known->partial[1] &&
+           is_power_of_two(known->ones[1].words[0]);
+}
+
 // The bits of the result that unknown operand bits reach.
 static void find_unknown_bits(const Operation *operation, const KnownBits *known, LaneBits *mask) {
     const LaneBits *unknown = known->unknown;
@@ -116,6 +121,11 @@ static void find_unknown_bits(const Operation *operation, const KnownBits *known
     case OP_LSHR:
     case OP_ASHR:
         if (!known->partial[1])
+            evaluate_on(operation, &unknown[0], &known->ones[1], &unknown[0], mask);
+        break;
+    case OP_UDIV:
+    case OP_UREM:
+        if (divides_by_power_of_two(operation, known))
             evaluate_on(operation, &unknown[0], &known->ones[1], &unknown[0], mask);
         break;
     case OP_FSHL:

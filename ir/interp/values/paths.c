@@ -1,8 +1,9 @@
 // An original that has several behaviours, which unknown bits cannot stand for.
 //
-// After a branch on a frozen poison, correct builds go different ways. The input is still a test if
-// the original is defined on all of them: it is run once along each path, and a build must agree
-// with one. Some of those paths may be impossible, which can hide a bug and never invents one.
+// After a branch on an unknown value, such as a frozen poison or the order of two objects, correct
+// builds go different ways. The input is still a test if the original is defined on all of them: it
+// is run once along each path, and a build must agree with one. Some of those paths may be
+// impossible, which can hide a bug and never invents one.
 #include "ir/case/primitives.h"
 #include "ir/interp/values/compute.h"
 
@@ -10,6 +11,7 @@ enum { MOST_PATHS = 16 };
 
 bool decide(InterpRun *run, unsigned count, unsigned *taken) {
     PathChoices *path = run->values.path;
+    path->met_decision = true;
     if (!path->exploring || path->length == PATH_MAX_DECISIONS)
         return false;
     path->counts[path->length] = count;
@@ -78,7 +80,7 @@ Observation *interpret(Interpreter *interpreter, const Input *input, const Inter
         return seen;
     if (path.had_free_length && observation_is_defined(seen))
         return try_other_lengths(interpreter, input, options, seen);
-    if (path.froze && seen->ending == ENDED_INDETERMINATE && options->explores &&
+    if (path.met_decision && seen->ending == ENDED_INDETERMINATE && options->explores &&
         !(input->choices & CHOICE_OTHER_THREAD))
         return follow_all_paths(interpreter, input, options, seen);
     return seen;

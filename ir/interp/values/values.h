@@ -21,7 +21,7 @@ typedef struct PathChoices {
     unsigned taken[PATH_MAX_DECISIONS], counts[PATH_MAX_DECISIONS]; // of the ways at each decision
     size_t length;                                                  // decisions so far
     bool other_lengths; // get.vector.length goes against the input's choice
-    bool froze;         // poison or undef
+    bool met_decision;
     bool had_free_length;
 } PathChoices;
 
@@ -59,9 +59,6 @@ void compute_binary(InterpRun *run, Opcode op, Predicate predicate, const Type *
 // The same bits as another scalar or vector type of the same size, as bitcast gives them.
 void words_recast(const InterpRun *run, const Type *from, const Scalar *words, const Type *to,
                   Scalar *result);
-// A scalar or vector as its type_store_size * vscale bytes, a word each, and back.
-void words_to_bytes(const InterpRun *run, const Type *type, const Scalar *words, Scalar *bytes);
-void words_from_bytes(const InterpRun *run, const Type *type, const Scalar *bytes, Scalar *words);
 // The current step, a call, as the floating-point `op` with the call's fast-math flags. Each
 // argument is one word, and the result has the type of the first.
 void compute_call(InterpRun *run, Opcode op, const Scalar *arguments, Scalar *result);
