@@ -321,6 +321,54 @@ static bool attributes_fit(const Inst *inst) {
             (inst->op == OP_LOAD && !(inst->attributes->flags & ~attributes_with_trait(ON_LOADS))));
 }
 
+static bool is_returned_at_once(const Inst *inst) {
+    const Inst *ret = inst->next;
+    return ret && ret->op == OP_RET &&
+           (ret->operand_count ? inst_operand(ret, 0) == &inst->value
+                               : inst->value.type == type_void());
+}
+
+static bool has_callers_signature(const Inst *call) {
+    const Function *caller = call->block->function, *callee = call_callee(call);
+    if (call_convention(call) != caller->convention)
+        return false;
+    return caller->convention == CONVENTION_TAIL ||
+           (callee ? function_type(callee) : call->site->signature) == function_type(caller);
+}
+
+static const char *call_site_defect(const Inst *call) {
+    const Function *callee = call_callee(call);
+    if (call->site->tail == TAIL_MUST && inst_is_call(call) &&
+        !(call->next && call->next->op == OP_RET && has_callers_signature(call)))
+        return "must be a tail call, but cannot be one";
+    if (inst_is_call(call) && attributes_have(&call->site->attributes, ATTR_SPECULATABLE) &&
+        !(callee && function_has(callee, ATTR_SPECULATABLE)))
+        return "is speculatable, but its callee is not";
+    return NULL;
+}
+
+// What LLVM asks of single opcodes beyond their types.
+static const char *special_defect(const Inst *inst) {
+    switch (inst->op) {
+    case OP_LANDINGPAD:
+        return inst->operand_count || inst->flags & FLAG_CLEANUP ? NULL : "takes no exception";
+    case OP_DEOPTIMIZE:
+        return is_returned_at_once(inst) ? NULL : "is not followed by a return of its result";
+    case OP_VA_START:
+        return inst->block->function->variadic ? NULL : "is in a function that is not variadic";
+    case OP_THREADLOCAL_ADDRESS: {
+        const Global *global = as_global(inst_operand(inst, 0));
+        return global && (global->per_thread || global->unsupported) ? NULL
+                                                                     : "names no thread-local";
+    }
+    case OP_PHI:
+    case OP_SELECT:
+        return inst->value.type == type_token() ? "chooses a token" : NULL;
+    default:
+        return inst->site ? call_site_defect(inst) : NULL;
+    }
+}
+
 const char *inst_defect(Arena *scratch, const Inst *inst) {
     const OpcodeInfo *info = &opcode_table[inst->op];
     int wanted = opcode_operand_count(inst->op);
@@ -349,5 +397,5 @@ const char *inst_defect(Arena *scratch, const Inst *inst) {
         return "has attributes that its opcode cannot carry";
     if (inst->op == OP_SWITCH && !cases_are_distinct_constants(scratch, inst))
         return "has a case that repeats or is not a constant";
-    return NULL;
+    return special_defect(inst);
 }

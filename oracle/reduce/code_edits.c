@@ -1,11 +1,10 @@
 // Edits that remove loops, blocks and instructions.
-#include "ir/core/call.h"
 #include "oracle/reduce/edits.h"
 
 #include "ir/core/build.h"
 
 static Value *zero_of(const Draft *draft, const Type *type) {
-    return constant_new(draft->test->module, type, 0);
+    return constant_zero(draft->test->module, type);
 }
 
 // Erases the terminator, and its entries in the phis of every successor but `kept`.
@@ -48,15 +47,61 @@ static void drop_case(Draft *draft, Inst *inst, const Site *site, unsigned index
     block_forget_pred(target, inst->block);
 }
 
-static bool has_successor(const Inst *inst, unsigned variant) {
+static bool is_invoke(const Inst *inst, unsigned variant) {
     (void)variant;
-    return inst->op != OP_PHI && inst->block_count > 0;
+    return inst->op == OP_INVOKE;
+}
+
+static void become_call(Draft *draft, Inst *invoke, const Site *site, unsigned variant) {
+    (void)site, (void)variant;
+    Function *function = invoke->block->function;
+    Inst *call = inst_new_like(function, invoke);
+    call->op = OP_CALL;
+    call->flags = 0;
+    call->weights = NULL;
+    for (size_t i = 0; i < invoke->operand_count; i++)
+        inst_add_operand(function, call, inst_operand(invoke, i));
+    inst_insert_before(call, invoke);
+    value_replace_uses(&invoke->value, &call->value);
+    Block *normal = invoke->blocks[0];
+    Builder at = cut_terminator(draft, invoke, normal);
+    build_jump(&at, normal);
+}
+
+static unsigned callee_variants(const Inst *inst) {
+    bool is_indirect = inst_is_call(inst) && !call_callee(inst);
+    return is_indirect ? (unsigned)inst->block->function->module->functions.count : 0;
+}
+
+static bool may_call(const Inst *call, unsigned function_id) {
+    if (function_id >= callee_variants(call))
+        return false;
+    const Function *callee = call->block->function->module->functions.items[function_id];
+    return function_type(callee) == call->site->signature &&
+           callee->convention == call->site->convention;
+}
+
+static void call_directly(Draft *draft, Inst *call, const Site *site, unsigned function_id) {
+    (void)site;
+    Module *module = draft->test->module;
+    draft_release(draft, call_target(call));
+    inst_set_operand(call, call->operand_count - 1, &module->functions.items[function_id]->value);
+    CallSite *direct = call_edit_site(module, call);
+    direct->signature = NULL;
+    direct->convention = CONVENTION_C;
+}
+
+static bool goes_on(const Inst *inst, unsigned variant) {
+    (void)variant;
+    return inst->op != OP_PHI && (inst->block_count > 0 || inst->op == OP_RESUME);
 }
 
 // Variant 1 returns the block's last value of the right type, which keeps that value observed.
 static void return_here(Draft *draft, Inst *inst, const Site *site, unsigned variant) {
     (void)site;
     const Type *type = inst->block->function->return_type;
+    if (inst->value.uses)
+        value_replace_uses(&inst->value, poison_new(draft->test->module, inst->value.type));
     Builder at = cut_terminator(draft, inst, NULL);
     Inst *last = variant ? at.block->last : NULL;
     while (last && last->value.type != type)
@@ -64,9 +109,14 @@ static void return_here(Draft *draft, Inst *inst, const Site *site, unsigned var
     build_ret(&at, type == type_void() ? NULL : last ? &last->value : zero_of(draft, type));
 }
 
+// The flow graph needs the others.
+static bool is_removable(const Inst *inst) {
+    return !opcode_has(inst->op, TRAIT_TERMINATOR) && inst->op != OP_LANDINGPAD;
+}
+
 static bool is_unused(const Inst *inst, unsigned variant) {
     (void)variant;
-    return !inst->value.uses && !opcode_has(inst->op, TRAIT_TERMINATOR);
+    return !inst->value.uses && is_removable(inst);
 }
 
 static void erase(Draft *draft, Inst *inst, const Site *site, unsigned variant) {
@@ -76,14 +126,14 @@ static void erase(Draft *draft, Inst *inst, const Site *site, unsigned variant) 
 
 static bool is_number(const Inst *inst, unsigned variant) {
     (void)variant;
-    return inst->value.uses && inst->value.type != type_ptr();
+    return inst->value.uses && is_removable(inst) && type_is_data(inst->value.type);
 }
 
 enum { AS_SEEN, AS_ZERO, AS_ONE };
 
 static void become_constant(Draft *draft, Inst *inst, const Site *site, unsigned which) {
     uint64_t bits = which == AS_SEEN ? site->seen : which == AS_ONE;
-    draft_erase(draft, inst, constant_new(draft->test->module, inst->value.type, bits));
+    draft_erase(draft, inst, draft_constant(draft, inst->value.type, bits));
 }
 
 // Unlike a constant, a parameter gives the compiler nothing to fold.
@@ -91,14 +141,15 @@ static void become_parameter(Draft *draft, Inst *inst, const Site *site, unsigne
     (void)variant;
     if (inst->block->function != draft->entry)
         return;
-    Value *param = draft_add_param(draft, inst->value.type, inst->value.name,
-                                   (InputValue){.bits = site->seen});
+    const Type *type = inst->value.type;
+    Value *param =
+        draft_add_param(draft, type, inst->value.name, type_is_aggregate(type) ? 0 : site->seen);
     if (param)
         draft_erase(draft, inst, param);
 }
 
 static bool has_like_operand(const Inst *inst, unsigned index) {
-    return index < inst_argument_count(inst) &&
+    return is_removable(inst) && index < inst_argument_count(inst) &&
            inst_operand(inst, index)->type == inst->value.type &&
            inst_operand(inst, index) != &inst->value;
 }
@@ -121,7 +172,7 @@ static Value *like_neighbour(const Inst *inst, unsigned skip) {
 }
 
 static bool has_like_neighbour(const Inst *inst, unsigned skip) {
-    return inst->value.uses && like_neighbour(inst, skip);
+    return inst->value.uses && is_removable(inst) && like_neighbour(inst, skip);
 }
 
 static void become_neighbour(Draft *draft, Inst *inst, const Site *site, unsigned skip) {
@@ -132,7 +183,8 @@ static void become_neighbour(Draft *draft, Inst *inst, const Site *site, unsigne
 static bool returns_computed(const Inst *inst, unsigned index) {
     const Inst *result =
         inst->op == OP_RET && inst->operand_count ? as_inst(inst_operand(inst, 0)) : NULL;
-    return result && index < inst_argument_count(result);
+    return result && index < inst_argument_count(result) &&
+ inst_operand(result, index)->type != type_token();
 }
 
 // Returns one step less of the computation, whatever its type; other returns give zero.
@@ -144,7 +196,10 @@ static void return_operand(Draft *draft, Inst *ret, const Site *site, unsigned i
     Value *earlier = inst_operand(as_inst(inst_operand(ret, 0)), index);
     const Type *old_type = function->return_type;
     function->return_type = earlier->type;
-    attributes_set_extension(&function->result_attributes, EXTEND_NONE);
+    function->result_attributes = no_attributes;
+    for (size_t i = 0; i < function->param_count; i++)
+        attributes_remove(&function->params[i].attributes, ATTR_RETURNED);
+    attributes_remove(&function->attributes, ATTR_ALLOCKIND | ATTR_ALLOCSIZE);
     FOR_EACH_BLOCK (block, function) {
         bool is_site = block->last == ret;
         if (block->last->op != OP_RET || (!is_site && old_type == earlier->type))
@@ -156,15 +211,17 @@ static void return_operand(Draft *draft, Inst *ret, const Site *site, unsigned i
 
 static bool stores_computed(const Inst *inst, unsigned index) {
     const Inst *stored = inst->op == OP_STORE ? as_inst(inst_operand(inst, 0)) : NULL;
-    return stored && index < inst_argument_count(stored) &&
-           inst_operand(stored, index)->type->size <= stored->value.type->size;
+    if (!stored || index >= inst_argument_count(stored) || inst->ordering != ORDER_NOT_ATOMIC)
+        return false;
+    const Type *type = inst_operand(stored, index)->type;
+    return type != type_token() && type->size <= stored->value.type->size;
 }
 
 static void store_operand(Draft *draft, Inst *store, const Site *site, unsigned index) {
     (void)site;
     Inst *stored = as_inst(inst_operand(store, 0));
     inst_set_operand(store, 0, inst_operand(stored, index));
-    VEC_PUSH(draft->test->module->arena, &draft->orphans, stored);
+    draft_release(draft, &stored->value);
 }
 
 static bool jumps_to_own_block(const Inst *inst, unsigned variant) {
@@ -204,6 +261,8 @@ static void bypass_block(Draft *draft, Inst *jump, const Site *site, unsigned va
 const Edit code_edits[] = {
     EDIT("branches", has_choice, take_usual, .in_bulk = true, .one_way = true),
     EDIT("effects", is_unused, erase, .in_bulk = true),
+    EDIT("calls", is_invoke, become_call, .in_bulk = true),
+    EDIT("calls", may_call, call_directly, .variant_count = callee_variants),
     EDIT("branches", has_choice, always_take, .variant = 1),
     EDIT("branches", has_choice, always_take, .variant = 0),
     EDIT("branches", has_choice, always_take, .variant = 2),
@@ -213,8 +272,8 @@ const Edit code_edits[] = {
     EDIT("values", has_like_operand, become_operand, .variant = 1),
     EDIT("values", has_like_operand, become_operand, .variant = 2),
     EDIT("values", is_number, become_parameter, .variant = 0),
-    EDIT("blocks", has_successor, return_here, .variant = 0),
-    EDIT("blocks", has_successor, return_here, .variant = 1),
+    EDIT("blocks", goes_on, return_here, .variant = 0),
+    EDIT("blocks", goes_on, return_here, .variant = 1),
     EDIT("blocks", only_jumps, bypass_block, .in_bulk = true),
     EDIT("branches", has_case, drop_case, .variant = 1),
     EDIT("branches", has_case, drop_case, .variant = 2),

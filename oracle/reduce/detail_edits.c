@@ -1,106 +1,169 @@
-// Edits that leave the instructions in place: operands, promises, parameters, globals and inputs.
-#include "ir/core/call.h"
+// Edits that leave the instructions in place: operands, parameters, linkage, globals and inputs.
 #include "oracle/reduce/edits.h"
 
+#include "ir/core/call.h"
 #include "ir/core/edit.h"
 
+// Elsewhere a constant may select a field, name a case, or be an immediate with its own rules.
+static bool takes_any_constant(const Inst *inst) {
+    if (opcode_has(inst->op, TRAIT_INTRINSIC))
+        return opcode_has(inst->op, TRAIT_LANEWISE) || inst->op == OP_MEMCPY ||
+               inst->op == OP_MEMMOVE || inst->op == OP_MEMSET;
+    return inst->op != OP_GEP && inst->op != OP_LANDINGPAD;
+}
+
+static unsigned argument_variants(const Inst *inst) {
+    return inst->op == OP_SWITCH ? 1 : (unsigned)inst_argument_count(inst);
+}
+
 static bool has_plain_operand(const Inst *inst, unsigned index) {
-    if (index >= inst_argument_count(inst) || (inst->op == OP_SWITCH && index > 0))
+    if (index >= argument_variants(inst) || !type_is_data(inst_operand(inst, index)->type))
         return false;
     const Value *operand = inst_operand(inst, index);
-    // A constant index of a getelementptr may select a field.
-    if (as_constant(operand))
-        return inst->op != OP_GEP && as_constant(operand)->bits > 1;
-    return operand->type != type_ptr();
+    const Constant *constant = as_uniform_constant(operand);
+    return value_is_local(operand) || (takes_any_constant(inst) && !constant_is_zero(operand) &&
+                                       !(constant && constant->bits == 1));
 }
 
 static void simplify_operand(Draft *draft, Inst *inst, const Site *site, unsigned index) {
     (void)site;
-    Module *module = draft->test->module;
     Value *old = inst_operand(inst, index);
-    bool one = as_constant(old) && old->type->kind == TYPE_INT;
-    inst_set_operand(inst, index, constant_new(module, old->type, one));
-    if (as_inst(old))
-        VEC_PUSH(module->arena, &draft->orphans, as_inst(old));
+    bool one = as_uniform_constant(old) && type_lane(old->type)->kind == TYPE_INT;
+    inst_set_operand(inst, index, draft_constant(draft, old->type, one));
+    draft_release(draft, old);
 }
 
-enum { PROMISE_FLAGS, PROMISE_TAG, PROMISE_WEIGHTS, PROMISE_ORDERING };
+static bool has_clauses(const Inst *inst, unsigned variant) {
+    (void)variant;
+    return inst->op == OP_LANDINGPAD && inst->operand_count;
+}
 
-static bool has_promise(const Inst *inst, unsigned which) {
-    switch (which) {
-    case PROMISE_FLAGS:
-        return inst->flags;
-    case PROMISE_TAG:
-        return inst->tag;
-    case PROMISE_WEIGHTS:
-        return inst->weights;
-    default:
-        return inst->ordering != ORDER_NOT_ATOMIC && inst->op != OP_FENCE;
+static void become_cleanup(Draft *draft, Inst *pad, const Site *site, unsigned variant) {
+    (void)draft, (void)site, (void)variant;
+    while (pad->operand_count)
+        inst_remove_operand(pad, 0);
+    pad->flags |= FLAG_CLEANUP;
+}
+
+static Value *scalar_argument(Module *module, const Type *type, const InputValue *words) {
+    if (words->poison)
+        return poison_new(module, type);
+    if (words->function) {
+        Function *function = module_find_function(module, words->function);
+        return function && type == type_ptr() ? &function->value : NULL;
     }
+    if (words->points || (type == type_ptr() && words->bits))
+        return NULL;
+    uint64_t bits[MAX_WORDS];
+    for (unsigned i = 0; i < type_word_count(type); i++)
+        bits[i] = words[i].bits;
+    return constant_from_words(module, type, bits);
 }
 
-static void drop_promise(Draft *draft, Inst *inst, const Site *site, unsigned which) {
-    (void)draft, (void)site;
-    if (which == PROMISE_FLAGS)
-        inst->flags = 0;
-    else if (which == PROMISE_TAG)
-        inst->tag = NULL;
-    else if (which == PROMISE_WEIGHTS)
-        inst->weights = NULL;
-    else
-        inst->ordering = ORDER_NOT_ATOMIC;
+// The constant that the next words of the input stand for, or NULL if there is none.
+static Value *argument_constant(Module *module, const Type *type, const InputValue **words) {
+    if (type->scalable)
+        return NULL;
+    if (type_is_scalar(type)) {
+        *words += type_word_count(type);
+        return scalar_argument(module, type, *words - type_word_count(type));
+    }
+    Value **members = NEW_ARRAY(module->arena, Value *, type->count);
+    for (size_t i = 0; i < type->count; i++)
+        if (!(members[i] = argument_constant(module, member_type(type, i), words)))
+            return NULL;
+    return constant_compound(module, type, members, type->count);
 }
 
-static Function *function_at(const Draft *draft, const Site *site) {
-    return module_find_function(draft->test->module, site->owner);
-}
+enum { PARAM_REMOVE, PARAM_INLINE };
 
-enum { PARAM_REMOVE, PARAM_INLINE, PARAM_NOALIAS, PARAM_BOUNDS, PARAM_ARGUMENT };
-
-static void edit_param(Draft *draft, const Site *site, unsigned how) {
-    Function *function = function_at(draft, site);
-    if (!function || site->id >= function->param_count)
+static void remove_param(Draft *draft, const Site *site, unsigned how) {
+    Function *function = draft_function(draft, site);
+    if (!function || !function->first || site->id >= function->param_count)
         return;
-    Param *param = &function->params[site->id];
-    InputValue *argument =
-        function == draft->entry ? &draft->input->arguments.items[site->id] : NULL;
-    if (how == PARAM_INLINE && argument && !argument->points)
-        value_replace_uses(&param->value,
-                           constant_new(function->module, param->value.type, argument->bits));
-    if (how == PARAM_NOALIAS)
-        attributes_set(&param->attributes, ATTR_NOALIAS, false);
-    else if (how == PARAM_BOUNDS)
-        attributes_remove(&param->attributes, ~(ATTR_SIGNEXT | ATTR_ZEROEXT | ATTR_NOALIAS));
-    else if (how == PARAM_ARGUMENT && argument && argument->bits > 1)
-        argument->bits = param->value.type->kind == TYPE_INT;
-    else if (how <= PARAM_INLINE && function->first && !param->value.uses)
+    Value *param = &function->params[site->id].value;
+    if (how == PARAM_INLINE && function == draft->entry) {
+        const InputValue *words = draft->input->arguments.items + draft_first_word(draft, site->id);
+        Value *constant = argument_constant(function->module, param->type, &words);
+        if (constant)
+            value_replace_uses(param, constant);
+    }
+    if (!param->uses)
         draft_remove_param(draft, function, site->id);
 }
 
-static void drop_attributes(Draft *draft, const Site *site, unsigned group) {
-    static const uint64_t groups[] = {ATTR_SPECULATABLE, ATTR_CONVERGENT | ATTR_NOINLINE,
-                                      ATTR_WILLRETURN | ATTR_NOUNWIND};
-    Function *function = function_at(draft, site);
-    if (function)
-        attributes_remove(&function->attributes, groups[group]);
-}
-
-static void drop_effects_and_count(Draft *draft, const Site *site, unsigned effects) {
-    Function *function = function_at(draft, site);
-    if (function && !effects)
-        function->entry_count = 0;
-    // A model keeps to the effects that it was made for, so wider ones stay true.
-    if (function && effects)
-        attributes_set_memory(&function->attributes, memory_everywhere(ACCESS_READ_WRITE));
-}
-
-static void clear_global(Draft *draft, const Site *site, unsigned variant) {
+static void simplify_argument(Draft *draft, const Site *site, unsigned variant) {
     (void)variant;
+    if (draft_function(draft, site) != draft->entry || site->id >= draft->entry->param_count)
+        return;
+    const Type *lane = type_lane(draft->entry->params[site->id].value.type);
+    for (size_t i = draft_first_word(draft, site->id), end = draft_first_word(draft, site->id + 1);
+         i < end; i++) {
+        InputValue *word = &draft->input->arguments.items[i];
+        if (word->bits > 1 || word->poison)
+            word->bits = lane->kind == TYPE_INT && !type_is_wide(lane);
+        word->poison = false;
+    }
+}
+
+static void drop_choices(Draft *draft, const Site *site, unsigned variant) {
+    (void)site, (void)variant;
+    draft->input->choices = 0;
+}
+
+// The words of a scalable argument depend on vscale.
+static void drop_vscale(Draft *draft, const Site *site, unsigned variant) {
+    (void)site, (void)variant;
+    if (argument_words(draft->test->module->arena, draft->entry, 1).count ==
+        draft->input->arguments.count)
+        draft->input->vscale = 0;
+}
+
+static bool needs_personality(const Function *function) {
+    FOR_EACH_BLOCK (block, function)
+        if (block_first_non_phi(block)->op == OP_LANDINGPAD || block->last->op == OP_RESUME)
+            return true;
+    return false;
+}
+
+// What is available externally has a model, which a definition would collide with.
+static Linkage plainest_linkage(Linkage linkage) {
+    return linkage == LINKAGE_AVAILABLE_EXTERNALLY ? linkage : LINKAGE_EXTERNAL;
+}
+
+enum { PLAIN_PROFILE, PLAIN_PERSONALITY, PLAIN_CONVENTION, PLAIN_LINKAGE };
+
+static void plain_function(Draft *draft, const Site *site, unsigned what) {
+    Function *function = draft_function(draft, site);
+    if (!function)
+        return;
+    if (what == PLAIN_PROFILE)
+        function->entry_count = 0;
+    if (what == PLAIN_PERSONALITY && !needs_personality(function))
+        function->personality = NULL;
+    if (what == PLAIN_CONVENTION && function->first)
+        function->convention = CONVENTION_C;
+    if (what == PLAIN_LINKAGE) {
+        function->linkage = plainest_linkage(function->linkage);
+        function->unnamed_addr = ADDR_SIGNIFICANT;
+    }
+}
+
+enum { GLOBAL_CONTENTS, GLOBAL_LINKAGE, GLOBAL_THREAD };
+
+static void plain_global(Draft *draft, const Site *site, unsigned what) {
     Global *global = module_find_global(draft->test->module, site->owner);
     if (!global)
         return;
-    global->bytes = NULL;
-    global->pointers.count = 0;
+    if (what == GLOBAL_CONTENTS) {
+        global->bytes = global->undefined = NULL;
+        global->pointers.count = 0;
+    } else if (what == GLOBAL_LINKAGE) {
+        global->linkage = plainest_linkage(global->linkage);
+        global->unnamed_addr = ADDR_SIGNIFICANT;
+    } else if (!global->declared) {
+        global->per_thread = false;
+    }
 }
 
 enum { OBJECT_CONTENTS, OBJECT_PROTECTION };
@@ -118,30 +181,28 @@ static void plain_object(Draft *draft, const Site *site, unsigned what) {
     }
 }
 
-#define ON_INST(name, fits_inst, apply_inst, which) \
-    {.stage = name, .in_bulk = true, .variant = which, .fits = fits_inst, .apply = apply_inst}
 #define ON(site_kind, name, apply_site, which) \
     {.stage = name, .kind = site_kind, .in_bulk = true, .variant = which, .apply_at = apply_site}
 
 const Edit detail_edits[] = {
-    ON(SITE_PARAM, "parameters", edit_param, PARAM_REMOVE),
-    ON_INST("operands", has_plain_operand, simplify_operand, 0),
-    ON_INST("operands", has_plain_operand, simplify_operand, 1),
-    ON_INST("operands", has_plain_operand, simplify_operand, 2),
-    ON_INST("promises", has_promise, drop_promise, PROMISE_FLAGS),
-    ON_INST("promises", has_promise, drop_promise, PROMISE_TAG),
-    ON_INST("promises", has_promise, drop_promise, PROMISE_WEIGHTS),
-    ON_INST("promises", has_promise, drop_promise, PROMISE_ORDERING),
-    ON(SITE_PARAM, "promises", edit_param, PARAM_NOALIAS),
-    ON(SITE_PARAM, "promises", edit_param, PARAM_BOUNDS),
-    ON(SITE_FUNCTION, "promises", drop_attributes, 0),
-    ON(SITE_FUNCTION, "promises", drop_attributes, 1),
-    ON(SITE_FUNCTION, "promises", drop_attributes, 2),
-    ON(SITE_FUNCTION, "promises", drop_effects_and_count, false),
-    ON(SITE_FUNCTION, "promises", drop_effects_and_count, true),
-    ON(SITE_PARAM, "parameters", edit_param, PARAM_INLINE),
-    ON(SITE_GLOBAL, "globals", clear_global, 0),
-    ON(SITE_PARAM, "inputs", edit_param, PARAM_ARGUMENT),
+    ON(SITE_PARAM, "parameters", remove_param, PARAM_REMOVE),
+    {.stage = "operands",
+     .in_bulk = true,
+     .variant_count = argument_variants,
+     .fits = has_plain_operand,
+     .apply = simplify_operand},
+    {.stage = "operands", .in_bulk = true, .fits = has_clauses, .apply = become_cleanup},
+    ON(SITE_FUNCTION, "metadata", plain_function, PLAIN_PROFILE),
+    ON(SITE_FUNCTION, "functions", plain_function, PLAIN_PERSONALITY),
+    ON(SITE_FUNCTION, "functions", plain_function, PLAIN_CONVENTION),
+    ON(SITE_FUNCTION, "linkage", plain_function, PLAIN_LINKAGE),
+    ON(SITE_GLOBAL, "linkage", plain_global, GLOBAL_LINKAGE),
+    ON(SITE_GLOBAL, "linkage", plain_global, GLOBAL_THREAD),
+    ON(SITE_PARAM, "parameters", remove_param, PARAM_INLINE),
+    ON(SITE_GLOBAL, "globals", plain_global, GLOBAL_CONTENTS),
+    ON(SITE_PARAM, "inputs", simplify_argument, 0),
+    ON(SITE_MODULE, "inputs", drop_choices, 0),
+    ON(SITE_MODULE, "inputs", drop_vscale, 0),
     ON(SITE_OBJECT, "inputs", plain_object, OBJECT_CONTENTS),
     ON(SITE_OBJECT, "inputs", plain_object, OBJECT_PROTECTION),
     {0},

@@ -1,10 +1,11 @@
 // Finding the sites of an edit, applying it to a clone, and tidying up afterwards.
-#include "ir/core/call.h"
 #include "oracle/reduce/edits.h"
 
+#include "ir/core/call.h"
 #include "ir/core/edit.h"
 #include "ir/interp/interp.h"
 #include "oracle/reduce/prune.h"
+#include "support/bits.h"
 
 static void note_value(void *context, const Execution *execution) {
     uint64_t **seen = context;
@@ -33,39 +34,74 @@ static uint64_t **last_values(Arena *arena, const Case *test, uint64_t fuel) {
     return seen;
 }
 
+static void list_inst_sites(Arena *arena, const Edit *edit, const Inst *inst, Site site,
+                            SiteVec *sites) {
+    if (edit->one_way && site.seen < ONLY_TARGET)
+        return;
+    unsigned end = edit->variant_count ? edit->variant_count(inst) : edit->variant + 1;
+    for (site.variant = end; site.variant-- > edit->variant;)
+        if (edit->fits(inst, site.variant))
+            VEC_PUSH(arena, sites, site);
+}
+
 SiteVec edit_sites(Arena *arena, const Case *test, const Edit *edit, uint64_t fuel) {
     const Module *module = test->module;
     SiteVec sites = {0};
+    unsigned variant = edit->variant;
     uint64_t **seen = edit->kind == SITE_INST ? last_values(arena, test, fuel) : NULL;
     for (size_t f = module->functions.count; f-- > 0;) {
-        const Function *function = module->functions.items[f];
+        Function *function = module->functions.items[f];
         const char *name = arena_strdup(arena, function->name);
-        if (edit->kind == SITE_FUNCTION)
-            VEC_PUSH(arena, &sites, (Site){.owner = name});
+        if (edit->list_variants)
+            edit->list_variants(arena, function, (Site){.owner = name}, &sites);
+        else if (edit->kind == SITE_FUNCTION)
+            VEC_PUSH(arena, &sites, (Site){name, .variant = variant});
         for (size_t p = function->param_count; edit->kind == SITE_PARAM && p-- > 0;)
-            VEC_PUSH(arena, &sites, (Site){.owner = name, .id = (uint32_t)p});
+            VEC_PUSH(arena, &sites, (Site){name, (uint32_t)p, .variant = variant});
         for (const Block *block = function->last; seen && block; block = block->prev)
             for (const Inst *inst = block->last; inst; inst = inst->prev)
-                if (edit->fits(inst, edit->variant) &&
-                    (!edit->one_way || seen[f][inst->value.id] >= ONLY_TARGET))
-                    VEC_PUSH(arena, &sites, (Site){name, inst->value.id, seen[f][inst->value.id]});
+                list_inst_sites(arena, edit, inst,
+                                (Site){name, inst->value.id, .seen = seen[f][inst->value.id]},
+                                &sites);
     }
     for (size_t g = module->globals.count; edit->kind == SITE_GLOBAL && g-- > 0;)
         VEC_PUSH(arena, &sites,
-                 (Site){.owner = arena_strdup(arena, module->globals.items[g]->value.name)});
+                 (Site){arena_strdup(arena, module->globals.items[g]->value.name), .variant = variant});
     for (size_t o = test->inputs.items[0].objects.count; edit->kind == SITE_OBJECT && o-- > 0;)
-        VEC_PUSH(arena, &sites, (Site){.id = (uint32_t)o});
+        VEC_PUSH(arena, &sites, (Site){.id = (uint32_t)o, .variant = variant});
     if (edit->kind == SITE_MODULE)
-        VEC_PUSH(arena, &sites, (Site){0});
+        VEC_PUSH(arena, &sites, (Site){.variant = variant});
     return sites;
+}
+
+bool type_is_data(const Type *type) {
+    return type_lane(type) != type_ptr() && type != type_token();
+}
+
+Value *draft_constant(const Draft *draft, const Type *type, uint64_t bits) {
+    Module *module = draft->test->module;
+    return type_is_aggregate(type) ? constant_zero(module, type) : constant_new(module, type, bits);
+}
+
+Function *draft_function(const Draft *draft, const Site *site) {
+    return module_find_function(draft->test->module, site->owner);
+}
+
+size_t draft_first_word(const Draft *draft, size_t param) {
+    Function earlier = {.params = draft->entry->params, .param_count = param};
+    return argument_words(draft->test->module->arena, &earlier, draft->input->vscale).count;
+}
+
+void draft_release(Draft *draft, Value *value) {
+    if (as_inst(value))
+        VEC_PUSH(draft->test->module->arena, &draft->orphans, as_inst(value));
 }
 
 void draft_erase(Draft *draft, Inst *inst, Value *replacement) {
     if (replacement)
         value_replace_uses(&inst->value, replacement);
     for (size_t i = 0; i < inst->operand_count; i++)
-        if (as_inst(inst_operand(inst, i)))
-            VEC_PUSH(draft->test->module->arena, &draft->orphans, as_inst(inst_operand(inst, i)));
+        draft_release(draft, inst_operand(inst, i));
     inst_erase(inst);
 }
 
@@ -96,7 +132,7 @@ static void move_params(Function *function, size_t skipped) {
     function->param_count = count;
 }
 
-Value *draft_add_param(Draft *draft, const Type *type, const char *name, InputValue argument) {
+Value *draft_add_param(Draft *draft, const Type *type, const char *name, uint64_t bits) {
     Function *entry = draft->entry;
     if (function_calls(entry).count)
         return NULL;
@@ -109,20 +145,28 @@ Value *draft_add_param(Draft *draft, const Type *type, const char *name, InputVa
             if (inst->value.id == id)
                 inst->value.id = entry->value_id_limit;
     entry->value_id_limit++;
-    VEC_PUSH(entry->module->arena, &draft->input->arguments, argument);
+    Arena *arena = entry->module->arena;
+    TypeVec words = argument_words(arena, entry, draft->input->vscale);
+    for (size_t i = draft->input->arguments.count; i < words.count; i++)
+        VEC_PUSH(arena, &draft->input->arguments,
+                 (InputValue){.bits = bits & bits_mask(words.items[i]->bits)});
     return &entry->params[id].value;
 }
 
+// allocsize names parameters by their positions.
 void draft_remove_param(Draft *draft, Function *function, size_t index) {
+    if (function == draft->entry) {
+        size_t first = draft_first_word(draft, index);
+        for (size_t word = draft_first_word(draft, index + 1); word-- > first;)
+            VEC_REMOVE(&draft->input->arguments, word);
+    }
     move_params(function, index);
-    if (function == draft->entry)
-        VEC_REMOVE(&draft->input->arguments, index);
+    attributes_remove(&function->attributes, ATTR_ALLOCSIZE);
     InstVec calls = function_calls(function);
     for (size_t c = 0; c < calls.count; c++) {
-        Inst *argument = as_inst(inst_operand(calls.items[c], index));
-        if (argument)
-            VEC_PUSH(function->module->arena, &draft->orphans, argument);
+        draft_release(draft, inst_operand(calls.items[c], index));
         call_remove_argument(function->module, calls.items[c], index);
+        inst_remove_attributes(function->module, calls.items[c], ATTR_ALLOCSIZE);
     }
 }
 
@@ -130,7 +174,8 @@ static bool is_unused(const Inst *inst) {
     FOR_EACH_USE (use, &inst->value)
         if (use->user != inst)
             return false;
-    return inst->op != OP_CALL && !(inst->flags & FLAG_VOLATILE);
+    return !opcode_has(inst->op, TRAIT_WRITES) && inst->op != OP_LANDINGPAD &&
+           !(inst->flags & FLAG_VOLATILE);
 }
 
 static void sweep(Draft *draft) {
@@ -158,8 +203,8 @@ static void edit_instructions(Draft *draft, const Edit *edit, const Site *sites,
         Inst **by_id = function ? instructions_by_id(module->arena, function) : NULL;
         for (; i < count && sites[i].owner == owner; i++) {
             Inst *inst = by_id ? by_id[sites[i].id] : NULL;
-            if (inst && inst->block && edit->fits(inst, edit->variant))
-                edit->apply(draft, inst, &sites[i], edit->variant);
+            if (inst && inst->block && edit->fits(inst, sites[i].variant))
+                edit->apply(draft, inst, &sites[i], sites[i].variant);
         }
         if (function)
             function_erase_unreachable(function);
@@ -174,61 +219,9 @@ Case *edit_case(Arena *arena, const Case *test, const Edit *edit, const Site *si
         edit_instructions(&draft, edit, sites, count);
     else
         for (size_t i = 0; i < count; i++)
-            edit->apply_at(&draft, &sites[i], edit->variant);
+            edit->apply_at(&draft, &sites[i], sites[i].variant);
     if (!edit->no_sweep)
         sweep(&draft);
     prune_case(draft.test);
     return draft.test;
-}
-
-// A front end folds it, so the C would differ, and a reader takes it for a fault of the reproducer.
-static bool is_constant_expression(const Inst *inst) {
-    return inst->operand_count == 2 && inst->op != OP_PHI && inst->op != OP_CALL &&
-           as_constant(inst_operand(inst, 0)) && as_constant(inst_operand(inst, 1));
-}
-
-static uint64_t function_weight(const Function *function) {
-    uint64_t weight = 8 + (uint64_t)__builtin_popcountll(function->attributes.flags) +
-                      (function->entry_count != 0) + (function->return_type != type_void());
-    for (size_t i = 0; i < function->param_count; i++) {
-        const Param *param = &function->params[i];
-        weight += 5U + param_has(param, ATTR_NOALIAS) + param_has(param, ATTR_NONNULL) +
-                  (param->attributes.align != 0) + (param->attributes.dereferenceable != 0);
-    }
-    FOR_EACH_BLOCK (block, function)
-        FOR_EACH_INST (inst, block) {
-            weight += 32U + (uint64_t)__builtin_popcount(inst->flags) + (inst->tag != NULL) +
-                      (inst->weights != NULL) + (inst->ordering != ORDER_NOT_ATOMIC) +
-                      (inst->op == OP_UNREACHABLE ? 0 : 1 + 8 * inst->block_count);
-            weight += is_constant_expression(inst) ? 24 : 0;
-            for (size_t i = 0; i < inst_argument_count(inst); i++) {
-                const Value *operand = inst_operand(inst, i);
-                const Constant *constant = as_constant(operand);
-                weight += as_inst(operand)    ? 4
-                          : as_param(operand) ? 3
-                          : !constant         ? 2
-                                              : constant->bits > 1;
-            }
-        }
-    return weight;
-}
-
-uint64_t case_weight(const Case *test) {
-    const Module *module = test->module;
-    uint64_t weight = 0;
-    for (size_t i = 0; i < module->functions.count; i++)
-        weight += function_weight(module->functions.items[i]);
-    for (size_t i = 0; i < module->globals.count; i++) {
-        const Global *global = module->globals.items[i];
-        weight += 8U + global->internal + (global->bytes != NULL) + global->pointers.count;
-    }
-    const Input *input = &test->inputs.items[0];
-    for (size_t i = 0; i < input->objects.count; i++) {
-        const InputObject *object = &input->objects.items[i];
-        weight += 4U + (object->bytes != NULL) + object->pointers.count + object->ends_at_guard +
-                  (object->protection != MEMORY_WRITABLE);
-    }
-    for (size_t i = 0; i < input->arguments.count; i++)
-        weight += input->arguments.items[i].bits > 1;
-    return weight;
 }

@@ -1,9 +1,9 @@
 // Edits that take a whole program down to the one function that matters.
-#include "ir/core/call.h"
 #include "oracle/reduce/edits.h"
 
 #include "ir/compiler/passes/optimize.h"
 #include "ir/core/build.h"
+#include "oracle/reduce/prune.h"
 
 // The harness sees what is stored in a visible global, so the code that prints it can go.
 static void expose_global(Draft *draft, const Site *site, unsigned variant) {
@@ -24,37 +24,42 @@ static void promote_locals(Draft *draft, const Site *site, unsigned variant) {
 
 static bool calls_other_definition(const Inst *inst, unsigned variant) {
     (void)variant;
-    return inst->op == OP_CALL && call_callee(inst)->first &&
-           call_callee(inst) != inst->block->function;
+    const Function *callee = call_callee(inst);
+    return callee && callee->first && callee != inst->block->function && !callee->variadic;
 }
 
 // Makes the callee the entry, if the input can supply its arguments.
 static void start_at_callee(Draft *draft, Inst *call, const Site *site, unsigned variant) {
     (void)site, (void)variant;
+    const Draft caller = *draft;
     Input input = *draft->input;
-    input.function = call_callee(call)->name;
+    draft->entry = call_callee(call);
+    input.function = draft->entry->name;
     input.arguments.count = input.arguments.capacity = 0;
-    for (size_t i = 0; i < inst_argument_count(call); i++) {
+    for (size_t i = 0; i < draft->entry->param_count; i++) {
         const Value *operand = inst_operand(call, i);
-        InputValue argument = {.bits = as_constant(operand) ? as_constant(operand)->bits : 0};
-        if (as_param(operand) && call->block->function == draft->entry)
-            argument = draft->input->arguments.items[operand->id];
-        VEC_PUSH(draft->test->module->arena, &input.arguments, argument);
+        const Constant *constant = as_uniform_constant(operand);
+        InputValue own = {.bits = constant && !constant->words ? constant->bits : 0,
+                          .function = as_function(operand) ? operand->name : NULL};
+        const InputValue *passed =
+            as_param(operand) && call->block->function == caller.entry
+                ? caller.input->arguments.items + draft_first_word(&caller, operand->id)
+                : NULL;
+        for (size_t end = draft_first_word(draft, i + 1); input.arguments.count < end;)
+            VEC_PUSH(draft->test->module->arena, &input.arguments, passed ? *passed++ : own);
     }
     *draft->input = input;
-    draft->entry = call_callee(call);
     draft->entry->internal = false;
+    draft->entry->linkage = LINKAGE_EXTERNAL;
 }
 
 // The callee uses the call's constants and globals directly, so that its parameters can go.
 static void bind_arguments(Draft *draft, Inst *call, const Site *site, unsigned variant) {
     (void)site, (void)variant;
-    for (size_t i = inst_argument_count(call); i-- > 0;) {
-        Value *argument = inst_operand(call, i);
-        if (value_is_local(argument) || call_callee(call) == draft->entry)
-            continue;
-        value_replace_uses(&call_callee(call)->params[i].value, argument);
-    }
+    Function *callee = call_callee(call);
+    for (size_t i = 0; callee != draft->entry && i < callee->param_count; i++)
+        if (!value_is_local(inst_operand(call, i)))
+            value_replace_uses(&callee->params[i].value, inst_operand(call, i));
 }
 
 static void move_body(Function *from, Function *to, Block *after) {
@@ -71,12 +76,14 @@ static void move_body(Function *from, Function *to, Block *after) {
     from->first = from->last = NULL;
 }
 
-// The body is moved, not copied, so this must be the only call.
+// The body is moved, not copied, so this call must be all that mentions the callee.
 static void absorb_callee(Draft *draft, Inst *call, const Site *site, unsigned variant) {
     (void)site, (void)variant;
     Function *caller = call->block->function, *callee = call_callee(call);
-    if (callee == draft->entry || function_calls(callee).count != 1)
+    if (call->op != OP_CALL || case_mention_count(draft->test, callee->name) != 1)
         return;
+    if (!caller->personality)
+        caller->personality = callee->personality;
     Block *before = call->block, *body = callee->first, *rest = block_split_before(call, "rest");
     for (size_t i = 0; i < callee->param_count; i++)
         value_replace_uses(&callee->params[i].value, inst_operand(call, i));

@@ -1,37 +1,44 @@
 #include "oracle/reduce/prune.h"
-#include "ir/core/call.h"
 
 #include "ir/core/edit.h"
 #include "support/map.h"
 
 // The names that are reachable. A module and its models share one name space.
 typedef struct Reach {
-    Map names;
+    Map names; // each name -> how often it is mentioned
     StringVec pending;
 } Reach;
 
 static void reach_name(Reach *reach, const char *name) {
-    if (map_get_string(&reach->names, name))
-        return;
-    map_set_string(&reach->names, name, name);
-    VEC_PUSH(reach->names.arena, &reach->pending, name);
+    size_t *mentions = map_get_string(&reach->names, name);
+    if (!mentions) {
+        map_set_string(&reach->names, name, mentions = NEW(reach->names.arena, size_t));
+        VEC_PUSH(reach->names.arena, &reach->pending, name);
+    }
+    ++*mentions;
+}
+
+static void reach_value(Reach *reach, const Value *value) {
+    const Compound *compound = as_compound(value);
+    for (size_t i = 0; compound && i < compound->count; i++)
+        reach_value(reach, compound->members[i]);
+    if (as_global(value) || as_function(value))
+        reach_name(reach, value->name);
 }
 
 static void follow(Reach *reach, const Module *module, const char *name) {
     const Global *global = module_find_global(module, name);
     for (size_t i = 0; global && i < global->pointers.count; i++)
-        reach_name(reach, global->pointers.items[i].target->name);
+        reach_value(reach, global->pointers.items[i].target);
     const Function *function = module_find_function(module, name);
     if (!function)
         return;
+    if (function->personality)
+        reach_name(reach, function->personality->name);
     FOR_EACH_BLOCK (block, function)
-        FOR_EACH_INST (inst, block) {
-            if (call_callee(inst))
-                reach_name(reach, call_callee(inst)->name);
+        FOR_EACH_INST (inst, block)
             for (size_t i = 0; i < inst->operand_count; i++)
-                if (as_global(inst_operand(inst, i)))
-                    reach_name(reach, inst_operand(inst, i)->name);
-        }
+                reach_value(reach, inst_operand(inst, i));
 }
 
 static void prune_module(const Reach *reach, Module *module) {
@@ -75,11 +82,14 @@ static void prune_objects(const Reach *reach, Input *input, const InputValueVec 
     }
 }
 
-void prune_case(Case *test) {
+static Reach reach_from_input(const Case *test) {
     Input *input = &test->inputs.items[0];
     Reach reach = {.names = {.arena = test->module->arena}};
     InputValueVec values = input_values(test->module->arena, input);
     reach_name(&reach, input->function);
+    for (size_t i = 0; i < values.count; i++)
+        if (values.items[i]->function)
+            reach_name(&reach, values.items[i]->function);
     for (size_t o = 0; o < input->objects.count; o++)
         if (input->objects.items[o].global && is_pointed_at(&values, o))
             reach_name(&reach, input->objects.items[o].global);
@@ -89,6 +99,19 @@ void prune_case(Case *test) {
         if (test->models)
             follow(&reach, test->models, name);
     }
+    return reach;
+}
+
+size_t case_mention_count(const Case *test, const char *name) {
+    Reach reach = reach_from_input(test);
+    const size_t *mentions = map_get_string(&reach.names, name);
+    return mentions ? *mentions : 0;
+}
+
+void prune_case(Case *test) {
+    Input *input = &test->inputs.items[0];
+    InputValueVec values = input_values(test->module->arena, input);
+    Reach reach = reach_from_input(test);
     prune_objects(&reach, input, &values);
     prune_module(&reach, test->module);
     if (!test->models)

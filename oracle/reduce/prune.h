@@ -6,5 +6,7 @@
 
 // Removes the functions, models, globals and objects that the case's one input cannot reach.
 void prune_case(Case *test);
+// How often the input, and all that it can reach, mention the function or global.
+size_t case_mention_count(const Case *test, const char *name);
 
 #endif

@@ -18,7 +18,7 @@ typedef struct Kept {
     uint64_t weight;
 } Kept;
 
-typedef struct Search {
+typedef struct GreedySearch {
     const Goal *goal;
     const ReduceOptions *options;
     Kept best;
@@ -30,7 +30,7 @@ typedef struct Search {
     bool stopped;
     ReduceProgress progress;
     Error *error;
-} Search;
+} GreedySearch;
 
 static void keep(Kept *kept, const Case *test) {
     arena_reset(&kept->arena);
@@ -38,7 +38,7 @@ static void keep(Kept *kept, const Case *test) {
     kept->test = case_clone(&kept->arena, test);
 }
 
-static void keep_as_best(Search *search, const Case *test) {
+static void keep_as_best(GreedySearch *search, const Case *test) {
     keep(&search->best, test);
     if (!search->options->improved)
         return;
@@ -47,14 +47,14 @@ static void keep_as_best(Search *search, const Case *test) {
     search->options->improved(search->options->context, text.data, LANGUAGE_IR);
 }
 
-static const Case *candidate_for(Search *search, const Edit *edit, const SiteVec *sites) {
+static const Case *candidate_for(GreedySearch *search, const Edit *edit, const SiteVec *sites) {
     const Case *test =
         edit_case(&search->batch, search->best.test, edit, sites->items, sites->count);
     return case_weight(test) < search->best.weight ? test : NULL;
 }
 
 // Tries the edit on each group of sites, and says in `fails` which candidates still fail.
-static const Case **try_groups(Search *search, const Edit *edit, const SiteVec *groups,
+static const Case **try_groups(GreedySearch *search, const Edit *edit, const SiteVec *groups,
                                size_t count, bool *fails) {
     const Case **candidates = NEW_ARRAY(&search->batch, const Case *, count);
     for (size_t i = 0; i < count; i++) {
@@ -66,7 +66,7 @@ static const Case **try_groups(Search *search, const Edit *edit, const SiteVec *
     return candidates;
 }
 
-static bool accept(Search *search, const Case *test, bool *accepted) {
+static bool accept(GreedySearch *search, const Case *test, bool *accepted) {
     *accepted = true;
     if (search->strict && !goal_is_met(search->goal, &search->batch, test, accepted, search->error))
         return false;
@@ -76,7 +76,7 @@ static bool accept(Search *search, const Case *test, bool *accepted) {
 }
 
 // Groups that each work alone often work together: take the longest prefix of them that does.
-static bool try_batch(Search *search, const Edit *edit, const SiteVec *groups, size_t count) {
+static bool try_batch(GreedySearch *search, const Edit *edit, const SiteVec *groups, size_t count) {
     Arena *arena = &search->batch;
     bool *fails = NEW_ARRAY(arena, bool, count);
     const Case **candidates = try_groups(search, edit, groups, count, fails);
@@ -103,7 +103,7 @@ static bool try_batch(Search *search, const Edit *edit, const SiteVec *groups, s
     return accepted || !first || accept(search, first, &accepted);
 }
 
-static bool may_go_on(Search *search) {
+static bool may_go_on(GreedySearch *search) {
     const ReduceOptions *options = search->options;
     search->progress.instructions = module_instruction_count(search->best.test->module);
     if (options->keep_going && !search->stopped)
@@ -111,7 +111,7 @@ static bool may_go_on(Search *search) {
     return !search->stopped;
 }
 
-static bool try_runs(Search *search, const Edit *edit, const SiteVec *sites, size_t run_length) {
+static bool try_runs(GreedySearch *search, const Edit *edit, const SiteVec *sites, size_t run_length) {
     for (size_t next = 0; next < sites->count && may_go_on(search);) {
         size_t batch_size = goal_batch_size(search->goal, search->progress.instructions);
         arena_reset(&search->batch);
@@ -128,7 +128,7 @@ static bool try_runs(Search *search, const Edit *edit, const SiteVec *sites, siz
     return true;
 }
 
-static bool try_edit(Search *search, const Edit *edit) {
+static bool try_edit(GreedySearch *search, const Edit *edit) {
     search->progress.stage = edit->stage;
     size_t run_length = edit->in_bulk ? SIZE_MAX : 1;
     for (; run_length > 0 && !search->stopped;
@@ -147,14 +147,14 @@ static bool try_edit(Search *search, const Edit *edit) {
     return true;
 }
 
-static bool try_edits(Search *search, const Edit *edits) {
+static bool try_edits(GreedySearch *search, const Edit *edits) {
     for (const Edit *edit = edits; edit->stage; edit++)
         if (!try_edit(search, edit))
             return false;
     return true;
 }
 
-static bool try_edits_keeping_blame(Search *search, const Edit *edits) {
+static bool try_edits_keeping_blame(GreedySearch *search, const Edit *edits) {
     if (!try_edits(search, edits))
         return false;
     if (search->best.weight == search->checked.weight)
@@ -171,7 +171,7 @@ static bool try_edits_keeping_blame(Search *search, const Edit *edits) {
     return try_edits_keeping_blame(search, edits);
 }
 
-static bool try_rounds(Search *search) {
+static bool try_rounds(GreedySearch *search) {
     for (search->most_runs = FEWEST_RUNS; !search->stopped;) {
         uint64_t before = search->best.weight;
         search->held_back = false;
@@ -185,7 +185,8 @@ static bool try_rounds(Search *search) {
             continue;
         }
         // Details are cheap once the code is small, and may unlock more of it.
-        if (!try_edits_keeping_blame(search, detail_edits))
+        if (!try_edits_keeping_blame(search, attribute_edits) ||
+ !try_edits_keeping_blame(search, detail_edits))
             return false;
         if (search->held_back)
             search->most_runs *= 4;
@@ -197,7 +198,7 @@ static bool try_rounds(Search *search) {
 
 const Case *search_simplest(const Goal *goal, Arena *arena, const Case *start,
                             const ReduceOptions *options, bool *finished, Error *error) {
-    Search search = {.goal = goal, .options = options, .error = error};
+    GreedySearch search = {.goal = goal, .options = options, .error = error};
     keep(&search.best, start);
     keep(&search.checked, start);
     bool ok = try_rounds(&search);
