@@ -52,7 +52,8 @@ static CExpression distance(CWriter *writer, const CAddress *address, uint64_t u
     StrBuf sum = {.arena = writer->arena};
     for (size_t i = address->term_count; i-- > 0;) {
         GepStep term = address->terms[i];
-        strbuf_printf(&sum, "%s%s%s", sum.length ? " + " : "", cast, c_signed(writer, term.index));
+        strbuf_printf(&sum, "%s%s%s%s", sum.length ? " + " : "", cast,
+                      type_is_wide(term.index->type) ? "(long)" : "", c_signed(writer, term.index));
         if (term.scale / unit != 1)
             strbuf_printf(&sum, " * %" PRIu64 "L", term.scale / unit);
     }
@@ -166,41 +167,25 @@ static const char *lvalue(CWriter *writer, const Inst *access) {
                 path);
 }
 
-const char *c_ordering(Ordering ordering) {
-    static const char *const names[] = {
-        [ORDER_UNORDERED] = "__ATOMIC_RELAXED", [ORDER_MONOTONIC] = "__ATOMIC_RELAXED",
-        [ORDER_ACQUIRE] = "__ATOMIC_ACQUIRE",   [ORDER_RELEASE] = "__ATOMIC_RELEASE",
-        [ORDER_ACQ_REL] = "__ATOMIC_ACQ_REL",   [ORDER_SEQ_CST] = "__ATOMIC_SEQ_CST",
-    };
-    return names[ordering];
-}
-
-// The builtins take integers and pointers only.
-static const char *atomic_access(CWriter *writer, const Inst *access) {
-    const Type *type = access_type(access);
-    const Type *carrier = type->kind == TYPE_FLOAT ? type_int(type->bits) : type;
-    const char *name = c_loose_type(writer, carrier, true);
-    const char *pointer =
-        TEXT(writer, "(%s%s *)%s", access->flags & FLAG_VOLATILE ? "volatile " : "", name,
-             c_operand(writer, access_address(access)));
-    const char *ordering = c_ordering(access->ordering);
-    if (access->op == OP_LOAD) {
-        const char *loaded = TEXT(writer, "__atomic_load_n(%s, %s)", pointer, ordering);
-        return TEXT(writer, "%s = %s;", c_variable(writer, &access->value),
-                    carrier == type ? loaded : c_bitcast(writer, loaded, carrier, type).text);
-    }
-    const char *stored = c_value(writer, inst_operand(access, 0)).text;
-    return TEXT(writer, "__atomic_store_n(%s, %s, %s);", pointer,
-                carrier == type ? stored : c_bitcast(writer, stored, type, carrier).text, ordering);
+static const char *aggregate_access(CWriter *writer, const Inst *access) {
+    const char *place = c_value(writer, access_address(access)).text;
+    uint64_t size = access_type(access)->size;
+    if (!size)
+        return NULL;
+    if (access->op == OP_LOAD)
+        return TEXT(writer, "__builtin_memcpy(&%s, %s, %" PRIu64 ");",
+                    c_variable(writer, &access->value), place, size);
+    return TEXT(writer, "__builtin_memcpy(%s, &%s, %" PRIu64 ");", place,
+                c_value(writer, inst_operand(access, 0)).text, size);
 }
 
 const char *c_access(CWriter *writer, const Inst *access) {
-    if (access->ordering != ORDER_NOT_ATOMIC)
-        return atomic_access(writer, access);
+    if (type_is_aggregate(access_type(access)))
+        return aggregate_access(writer, access);
     CExpression place = {.text = lvalue(writer, access)};
     if (access->op == OP_STORE)
         return TEXT(writer, "%s = %s;", place.text, c_value(writer, inst_operand(access, 0)).text);
-    if (!c_is_plain_width(access->value.type))
+    if (access->value.type->kind == TYPE_INT && !c_is_plain_width(access->value.type))
         place = c_convert(writer, place, &access->value);
     return TEXT(writer, "%s = %s;", c_variable(writer, &access->value), place.text);
 }

@@ -2,6 +2,7 @@
 // input tells which bits and pointers are worth printing, so each printing statement is written
 // here beside the line that it must give.
 #include "ir/c/writer.h"
+#include "ir/interp/interp.h"
 
 #include <inttypes.h>
 #include <signal.h>
@@ -19,7 +20,7 @@ static const char support_code[] =
     "#include <unistd.h>\n"
     "\n"
     "enum { PAGE = 4096, ROW = 32, SECONDS = 20 };\n"
-    "static char result_bytes[8], *calls_text;\n"
+    "static char *calls_text;\n"
     "static size_t calls_size;\n"
     "static FILE *calls_file;\n"
     "\n"
@@ -88,13 +89,22 @@ static const char support_code[] =
     "    printf(\"signal %d\\n\", WTERMSIG(status));\n"
     "}\n";
 
+// NULL for a function that is internal to the other unit.
+static const CSymbol *function_symbol(const CWriter *writer, const char *name) {
+    const Function *function = module_find_function(writer->test->module, name);
+    return function ? c_symbol(writer, function) : map_get_string(&writer->externals, name);
+}
+
 typedef struct Driver {
     CWriter *writer;
     StrBuf *out;
     StrBuf *expected;
+    const Observation **runs; // for each input; NULL if the driver leaves it out
 } Driver;
 
 static const char *pointer_text(CWriter *writer, InputValue value) {
+    if (value.function)
+        return TEXT(writer, "(char *)&%s", function_symbol(writer, value.function)->identifier);
     if (!value.points)
         return c_constant(writer, type_ptr(), value.bits, false);
     return TEXT(writer, "point_into(input_objects[%u], %s)", value.object,
@@ -143,19 +153,36 @@ static void print_objects(const Driver *driver, const Input *input, const Observ
         print_contents(driver, &input->objects.items[i], i);
 }
 
+// Takes the next words of the input. Poison is zero.
+static const char *argument_initializer(CWriter *writer, const Type *type,
+                                        const InputValue **words) {
+    if (type_is_scalar(type)) {
+        const InputValue *first = *words;
+        *words += type_word_count(type);
+        CBits high = type_is_wide(type) ? (CBits)first[1].bits << WORD_BITS : 0;
+        return type->kind == TYPE_PTR
+                   ? pointer_text(writer, *first)
+                   : c_constant(writer, type, high | first->bits, !c_is_plain_width(type));
+    }
+    StrBuf text = {.arena = writer->arena};
+    for (size_t i = 0; i < type->count; i++)
+        strbuf_printf(&text, "%s%s", i ? ", " : "",
+                      argument_initializer(writer, member_type(type, i), words));
+    return TEXT(writer, "{%s}", strbuf_text(&text));
+}
+
 static void print_call(const Driver *driver, const Input *input) {
     StrBuf *out = driver->out;
     const CSymbol *symbol = external(driver, input->function);
     const Function *function = symbol->function;
     bool has_result = function->return_type->kind != TYPE_VOID;
     strbuf_printf(out, "  %s%s(", has_result ? "__auto_type value = " : "", symbol->identifier);
-    for (size_t i = 0; i < input->arguments.count; i++) {
+    const InputValue *words = input->arguments.items;
+    for (size_t i = 0; i < function->param_count; i++) {
         const Type *type = function->params[i].value.type;
-        InputValue value = input->arguments.items[i];
+        const char *text = argument_initializer(driver->writer, type, &words);
         strbuf_printf(out, "%s%s", i ? ", " : "",
-                      type->kind == TYPE_PTR
-                          ? pointer_text(driver->writer, value)
-                          : c_constant(driver->writer, type, value.bits, !c_is_plain_width(type)));
+                      type_is_scalar(type) ? text : c_literal(driver->writer, type, text).text);
     }
     strbuf_puts(out, has_result ? ");\n  memcpy(result_bytes, &value, sizeof value);\n" : ");\n");
 }
@@ -216,7 +243,7 @@ static void show_state(const Driver *driver, const Observation *seen) {
 
 static void print_input(const Driver *driver, size_t number) {
     const Input *input = &driver->writer->test->inputs.items[number];
-    const Observation *seen = driver->writer->observations[number];
+    const Observation *seen = driver->runs[number];
     strbuf_printf(driver->out, "\nstatic void call_input_%zu(void) {\n", number);
     print_objects(driver, input, seen);
     print_call(driver, input);
@@ -236,19 +263,68 @@ static void print_input(const Driver *driver, size_t number) {
     strbuf_puts(driver->out, "}\n");
 }
 
+static bool can_name(const CWriter *writer, InputValue value) {
+    return !value.function || function_symbol(writer, value.function);
+}
+
+// A vector whose lanes are not whole bytes lies otherwise in C than in an observation.
+static bool can_call(const Driver *driver, const Input *input) {
+    const Type *result = external(driver, input->function)->function->return_type;
+    bool can = result->kind != TYPE_VECTOR || c_is_plain_width(result->element);
+    for (size_t i = 0; i < input->arguments.count; i++)
+        can &= can_name(driver->writer, input->arguments.items[i]);
+    for (size_t o = 0; o < input->objects.count; o++)
+        for (size_t i = 0; i < input->objects.items[o].pointers.count; i++)
+            can &= can_name(driver->writer, input->objects.items[o].pointers.items[i].value);
+    return can;
+}
+
+static bool is_repeatable(const Observation *seen) {
+    return !seen->needs_interpreter && (seen->ending == ENDED_RETURN ||
+                                        seen->ending == ENDED_EXIT || seen->ending == ENDED_ABORT);
+}
+
+// Interprets the case as it was given: a lowered one shows only one of the results that it allows.
+static bool choose_runs(Driver *driver, const Case *test, uint64_t fuel, Error *error) {
+    Arena *arena = driver->writer->arena;
+    Interpreter *interpreter = interpreter_new(arena, test->module, test->models);
+    driver->runs = NEW_ARRAY(arena, const Observation *, test->inputs.count);
+    const Input *left_out = NULL;
+    bool any = false;
+    for (size_t i = 0; i < test->inputs.count; i++) {
+        const Input *input = &test->inputs.items[i];
+        const Observation *seen = interpret(interpreter, input, &(InterpOptions){.fuel = fuel});
+        driver->runs[i] = is_repeatable(seen) && can_call(driver, input) ? seen : NULL;
+        any |= driver->runs[i] != NULL;
+        left_out = observation_is_defined(seen) ? input : left_out;
+    }
+    return any || !left_out ||
+           c_refuse(left_out->function, "a run that only the interpreter can repeat", error);
+}
+
+static void print_storage(const Driver *driver) {
+    const InputVec *inputs = &driver->writer->test->inputs;
+    uint64_t objects = 1, result_size = 1;
+    for (size_t i = 0; i < inputs->count; i++) {
+        if (!driver->runs[i])
+            continue;
+        const Type *result = external(driver, inputs->items[i].function)->function->return_type;
+        result_size = result->size > result_size ? result->size : result_size;
+        if (driver->runs[i]->objects.count > objects)
+            objects = driver->runs[i]->objects.count;
+    }
+    strbuf_printf(driver->out,
+                  "\nstatic char *input_objects[%" PRIu64 "], result_bytes[%" PRIu64 "];\n",
+                  objects, result_size);
+}
+
 static void print_main(const Driver *driver) {
     CWriter *writer = driver->writer;
-    size_t count = writer->test->inputs.count;
-    size_t most_objects = 1;
-    for (size_t i = 0; i < count; i++)
-        if (writer->observations[i]->objects.count > most_objects)
-            most_objects = writer->observations[i]->objects.count;
-    strbuf_printf(driver->out, "%s\nstatic char *input_objects[%zu];\n", support_code,
-                  most_objects);
-
+    strbuf_puts(driver->out, support_code);
+    print_storage(driver);
     StrBuf runs = {.arena = writer->arena};
-    for (size_t i = 0; i < count; i++) {
-        if (observation_is_defined(writer->observations[i])) {
+    for (size_t i = 0; i < writer->test->inputs.count; i++) {
+        if (driver->runs[i]) {
             print_input(driver, i);
             strbuf_printf(&runs, "  run_input(%zu, call_input_%zu, show_input_%zu);\n", i, i, i);
         }
@@ -270,10 +346,14 @@ static bool print_driven(StrBuf *out, StrBuf *expected, const Case *test, const 
                       .test = test,
                       .prefix = prefix,
                       .link_prefix = contents & UNIT_DEFINES_MODULE ? prefix : given};
-    StrBuf unwanted = {.arena = &scratch};
-    bool printed = c_print_unit(&writer, out, contents, options->fuel, error);
-    if (printed)
-        print_main(&(Driver){&writer, out, expected ? expected : &unwanted});
+    StrBuf unit = {.arena = &scratch}, unwanted = {.arena = &scratch};
+    Driver driver = {&writer, out, .expected = expected ? expected : &unwanted};
+    bool printed = c_print_unit(&writer, &unit, contents, options->fuel, error) &&
+                   choose_runs(&driver, test, c_fuel(options->fuel), error);
+    if (printed) {
+        strbuf_puts(out, strbuf_text(&unit));
+        print_main(&driver);
+    }
     arena_free(&scratch);
     return printed;
 }

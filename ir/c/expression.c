@@ -11,6 +11,29 @@ static const char *const operators[OPCODE_COUNT] = {
     [OP_FDIV] = "/",
 };
 
+// Those that give one exact result. The C library's other functions round as they like.
+static const char *const maths_functions[OPCODE_COUNT] = {
+    [OP_FABS] = "fabs",           [OP_FREM] = "fmod",
+    [OP_SQRT] = "sqrt",           [OP_FMA] = "fma",
+    [OP_CEIL] = "ceil",           [OP_FLOOR] = "floor",
+    [OP_FTRUNC] = "trunc",        [OP_ROUND] = "round",
+    [OP_RINT] = "rint",           [OP_NEARBYINT] = "nearbyint",
+    [OP_ROUNDEVEN] = "nearbyint",
+};
+
+bool c_is_maths_function(Opcode op) {
+    return maths_functions[op];
+}
+
+bool c_has_vector_operator(const Inst *inst) {
+    static const bool listed[OPCODE_COUNT] = {
+        [OP_ADD] = true,  [OP_SUB] = true,  [OP_MUL] = true,  [OP_AND] = true,
+        [OP_OR] = true,   [OP_XOR] = true,  [OP_FADD] = true, [OP_FSUB] = true,
+        [OP_FMUL] = true, [OP_FDIV] = true, [OP_FNEG] = true,
+    };
+    return listed[inst->op] && c_is_vector_type(inst->value.type);
+}
+
 // Narrow operands are promoted to int, where their sum or product cannot overflow.
 static bool may_be_signed(const CWriter *writer, const Inst *inst) {
     const Type *type = inst->value.type;
@@ -19,6 +42,8 @@ static bool may_be_signed(const CWriter *writer, const Inst *inst) {
 }
 
 bool c_prefers_unsigned(const CWriter *writer, const Inst *inst) {
+    if (inst->value.type->kind != TYPE_INT)
+        return false;
     switch (inst->op) {
     case OP_ADD:
     case OP_SUB:
@@ -67,8 +92,9 @@ static const char *wrapping(CWriter *writer, const Value *value) {
 
 // `expression` has the signedness of the result, but was computed in at least 32 bits.
 static CExpression narrowed(CWriter *writer, const Inst *inst, CExpression expression) {
-    unsigned bits = inst->value.type->bits;
-    return bits == 32 || bits == 64 ? expression : c_convert(writer, expression, &inst->value);
+    const Type *type = inst->value.type;
+    return type->bits >= 32 && c_is_plain_width(type) ? expression
+                                                      : c_convert(writer, expression, &inst->value);
 }
 
 static CExpression binary(CWriter *writer, const Inst *inst, const char *left, const char *right) {
@@ -88,7 +114,7 @@ static CExpression arithmetic(CWriter *writer, const Inst *inst) {
 static CExpression shift(CWriter *writer, const Inst *inst) {
     const Value *shifted = inst_operand(inst, 0);
     const Constant *constant = as_constant(inst_operand(inst, 1));
-    unsigned largest = shifted->type->size == 8 ? 63 : 31;
+    unsigned largest = shifted->type->size > 4 ? (unsigned)shifted->type->size * 8 - 1 : 31;
     const char *left = inst->op == OP_ASHR   ? c_signed(writer, shifted)
                        : inst->op == OP_LSHR ? c_unsigned(writer, shifted)
                                              : wrapping(writer, shifted);
@@ -189,7 +215,7 @@ static CExpression real_to_integer(CWriter *writer, const Inst *inst) {
     if (c_fact(writer, inst).unreliable) {
         unsigned exponent = type->bits - !is_unsigned;
         const char *lowest =
-            c_constant(writer, type, is_unsigned ? 0 : UINT64_C(1) << exponent, is_unsigned);
+            c_constant(writer, type, is_unsigned ? 0 : (CBits)1 << exponent, is_unsigned);
         result = COMPOUND(writer, "%s > %s && %s < 0x1p%u ? %s : %s", operand,
                           is_unsigned ? "0" : TEXT(writer, "-0x1p%u", exponent), operand, exponent,
                           result.text, lowest);
@@ -215,7 +241,9 @@ static CExpression cast(CWriter *writer, const Inst *inst) {
     case OP_SITOFP:
         return SIMPLE(writer, "(%s)%s", type, c_signed(writer, operand));
     case OP_PTRTOINT: {
-        CExpression address = SIMPLE(writer, "(long)%s", c_operand(writer, operand));
+        CExpression address =
+            SIMPLE(writer, "(%slong)%s", type_is_wide(inst->value.type) ? "unsigned " : "",
+                   c_operand(writer, operand));
         return inst->value.type->bits == 64 ? address : c_convert(writer, address, &inst->value);
     }
     case OP_INTTOPTR:
@@ -230,8 +258,8 @@ static CExpression cast(CWriter *writer, const Inst *inst) {
 }
 
 CExpression c_bitcast(CWriter *writer, const char *value, const Type *from, const Type *to) {
-    return SIMPLE(writer, "(union { %s from; %s to; }){%s}.to", c_scalar_name(from, false),
-                  c_scalar_name(to, false), value);
+    return SIMPLE(writer, "(union { %s from; %s to; }){%s}.to", c_value_type(writer, from, false),
+                  c_value_type(writer, to, false), value);
 }
 
 static CExpression selection(CWriter *writer, const Inst *inst) {
@@ -240,7 +268,31 @@ static CExpression selection(CWriter *writer, const Inst *inst) {
     return COMPOUND(writer, "%s ? %s : %s", condition, if_true, like_result(writer, inst, 2));
 }
 
+// Outside its domain the library's function would set errno.
+static CExpression maths_call(CWriter *writer, const Inst *inst) {
+    const char *suffix = inst->value.type->bits == 32 ? "f" : "";
+    const char *first = c_operand(writer, inst_operand(inst, 0)), *arguments = first;
+    for (size_t i = 1; i < inst->operand_count; i++)
+        arguments = TEXT(writer, "%s, %s", arguments, c_value(writer, inst_operand(inst, i)).text);
+    CExpression call =
+        SIMPLE(writer, "__builtin_%s%s(%s)", maths_functions[inst->op], suffix, arguments);
+    if (inst->op != OP_SQRT && inst->op != OP_FREM)
+        return call;
+    const char *outside = inst->op == OP_SQRT
+                              ? TEXT(writer, "%s < 0", first)
+                              : TEXT(writer, "__builtin_isinf(%s) || %s == 0", first,
+                                     c_operand(writer, inst_operand(inst, 1)));
+    return COMPOUND(writer, "%s ? __builtin_nan%s(\"\") : %s", outside, suffix, call.text);
+}
+
+static CExpression plain_binary(CWriter *writer, const Inst *inst) {
+    const char *left = like_result(writer, inst, 0);
+    return binary(writer, inst, left, like_result(writer, inst, 1));
+}
+
 CExpression c_expression(CWriter *writer, const Inst *inst) {
+    if (c_is_maths_function(inst->op))
+        return maths_call(writer, inst);
     if (opcode_has(inst->op, TRAIT_CAST))
         return cast(writer, inst);
     switch (inst->op) {
@@ -251,7 +303,7 @@ CExpression c_expression(CWriter *writer, const Inst *inst) {
     case OP_SDIV:
     case OP_UREM:
     case OP_SREM:
-        return arithmetic(writer, inst);
+        return c_has_vector_operator(inst) ? plain_binary(writer, inst) : arithmetic(writer, inst);
     case OP_SHL:
     case OP_LSHR:
     case OP_ASHR:
@@ -268,9 +320,9 @@ CExpression c_expression(CWriter *writer, const Inst *inst) {
         return absolute(writer, inst);
     case OP_FNEG:
         return COMPOUND(writer, "-(%s)", c_value(writer, inst_operand(inst, 0)).text);
-    case OP_FABS:
-        return SIMPLE(writer, "__builtin_fabs%s(%s)", inst->value.type->bits == 32 ? "f" : "",
-                      c_value(writer, inst_operand(inst, 0)).text);
+    case OP_EXTRACTELEMENT:
+    case OP_EXTRACTVALUE:
+        return c_scalar_member(writer, inst);
     case OP_ICMP:
         return integer_compare(writer, inst);
     case OP_FCMP:
@@ -279,9 +331,7 @@ CExpression c_expression(CWriter *writer, const Inst *inst) {
         return selection(writer, inst);
     case OP_FREEZE:
         return SIMPLE(writer, "%s", like_result(writer, inst, 0));
-    default: {
-        const char *left = like_result(writer, inst, 0);
-        return binary(writer, inst, left, like_result(writer, inst, 1));
-    }
+    default:
+        return plain_binary(writer, inst);
     }
 }

@@ -4,7 +4,11 @@
 #include "ir/c/writer.h"
 #include "ir/interp/interp.h"
 
-enum { DEFAULT_FUEL = 50000000 };
+enum { DEFAULT_FUEL = 50000000, SPARE_STACK = 1 << 20, ALLOCA_PADDING = 32 };
+
+uint64_t c_fuel(uint64_t asked) {
+    return asked ? asked : DEFAULT_FUEL;
+}
 
 // Memory without a declared type takes the type of its accesses, if the whole type fits.
 static bool fits(const Type *type, uint64_t offset, uint64_t size, uint64_t page_offset) {
@@ -47,6 +51,19 @@ static bool may_be_one_place(const Execution *copy) {
     return !distinct && copy->operands[0] == copy->operands[1];
 }
 
+// C frees dynamic allocas only at a return.
+static void note_stack(CWriter *writer, const Execution *execution) {
+    const Inst *inst = execution->inst;
+    if (inst->op == OP_STACKRESTORE)
+        writer->stack_restore = inst;
+    if (inst->op != OP_DYNAMIC_ALLOCA)
+        return;
+    writer->dynamic_bytes +=
+        execution->operands[0] * inst->memory_type->size + inst->align + ALLOCA_PADDING;
+    if (writer->dynamic_bytes > SPARE_STACK && writer->stack_restore)
+        writer->needed_restore = writer->stack_restore;
+}
+
 static void note_execution(void *context, const Execution *execution) {
     CWriter *writer = context;
     const Inst *inst = execution->inst;
@@ -55,7 +72,8 @@ static void note_execution(void *context, const Execution *execution) {
     fact->out_of_bounds |= (execution->broken_flags & FLAG_INBOUNDS) != 0;
     fact->copies_onto_itself |= inst->op == OP_MEMCPY && may_be_one_place(execution);
     writer->reads_uninitialized |= inst->op == OP_LOAD && fact->unreliable;
-    if (inst->tag && fact->typing != TYPING_NONE) {
+    note_stack(writer, execution);
+    if ((inst->op == OP_LOAD || inst->op == OP_STORE) && inst->tag && fact->typing != TYPING_NONE) {
         CTyping typing = typing_of(writer, execution);
         fact->typing = typing > fact->typing ? typing : fact->typing;
     }
@@ -71,12 +89,18 @@ void c_gather_facts(CWriter *writer, uint64_t fuel) {
         writer->facts[i] =
             NEW_ARRAY(writer->arena, CFact, test->module->functions.items[i]->value_id_limit);
 
-    InterpOptions options = {
-        .fuel = fuel ? fuel : DEFAULT_FUEL, .on_execute = note_execution, .context = writer};
+    InterpOptions options = {.fuel = c_fuel(fuel), .on_execute = note_execution, .context = writer};
     Interpreter *interpreter = interpreter_new(writer->arena, test->module, test->models);
-    writer->observations = NEW_ARRAY(writer->arena, Observation *, test->inputs.count);
-    for (size_t i = 0; i < test->inputs.count; i++)
-        writer->observations[i] = interpret(interpreter, &test->inputs.items[i], &options);
+    for (size_t i = 0; i < test->inputs.count; i++) {
+        writer->dynamic_bytes = 0;
+        writer->stack_restore = NULL;
+        Ending ending = interpret(interpreter, &test->inputs.items[i], &options)->ending;
+        if (ending == ENDED_UNSUPPORTED) { // nothing is known of the rest of that run
+            writer->facts = NULL;
+            writer->reads_uninitialized = true;
+            return;
+        }
+    }
 }
 
 CFact c_fact(const CWriter *writer, const Inst *inst) {

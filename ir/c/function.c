@@ -1,70 +1,11 @@
-// Functions in C: prototypes, variables, statements, and control flow with gotos.
+// Functions in C: variables, statements, and control flow with gotos.
 #include "ir/c/writer.h"
 #include "ir/core/call.h"
 
 #include <inttypes.h>
 #include <string.h>
 
-enum { MAX_EXPRESSION_HEIGHT = 3, DECLARATION_WIDTH = 90 };
-
-// "int x", but "char *x".
-static const char *declared(CWriter *writer, const char *type, const char *name) {
-    return TEXT(writer, "%s%s%s", type, !*name || type[strlen(type) - 1] == '*' ? "" : " ", name);
-}
-
-// Without an extension, a narrow value is unsigned, as case_adopt_c_abi has it.
-static bool is_passed_unsigned(const Type *type, Extension extension) {
-    return extension == EXTEND_ZERO || (extension == EXTEND_NONE && type->bits < 32);
-}
-
-static const char *parameter(CWriter *writer, const Param *param, const char *name) {
-    const Type *type = param->value.type;
-    const char *qualifier = param_has(param, ATTR_NOALIAS) ? "restrict " : "";
-    if (param->attributes.dereferenceable && param->attributes.dereferenceable <= INT32_MAX)
-        return TEXT(writer, "char %s[%sstatic %" PRIu64 "]", name, qualifier,
-                    param->attributes.dereferenceable);
-    if (param_has(param, ATTR_NOALIAS))
-        return TEXT(writer, "char *restrict%s%s", *name ? " " : "", name);
-    return declared(
-        writer,
-        c_scalar_name(type, is_passed_unsigned(type, attributes_extension(&param->attributes))),
-        name);
-}
-
-static void print_signature(CWriter *writer, StrBuf *out, const CSymbol *symbol, bool with_names) {
-    const Function *function = symbol->function;
-    const char *result =
-        c_scalar_name(function->return_type,
-                      is_passed_unsigned(function->return_type,
-                                         attributes_extension(&function->result_attributes)));
-    strbuf_printf(out, "%s%s(", symbol->link_name ? "" : "static ",
-                  declared(writer, result, symbol->identifier));
-    for (size_t i = 0; i < function->param_count; i++) {
-        const Param *param = &function->params[i];
-        const char *name = with_names ? c_variable(writer, &param->value) : "";
-        strbuf_printf(out, "%s%s", i ? ", " : "", parameter(writer, param, name));
-    }
-    strbuf_puts(out, function->variadic ? ", ...)" : function->param_count ? ")" : "void)");
-}
-
-// A compiler may delete a call of a const or pure function, so the function must return.
-static const char *purity(const Function *function) {
-    MemoryEffects memory = function_memory(function);
-    Access access = memory.argument | memory.inaccessible | memory.other;
-    if (!(function->attributes.flags & ATTR_WILLRETURN) || (access & ACCESS_WRITE) ||
-        function->return_type->kind == TYPE_VOID)
-        return "";
-    return access == ACCESS_NONE ? " __attribute__((const))" : " __attribute__((pure))";
-}
-
-void c_print_prototype(CWriter *writer, StrBuf *out, const CSymbol *symbol) {
-    print_signature(writer, out, symbol, false);
-    c_print_link_name(out, symbol);
-    strbuf_puts(out, purity(symbol->function));
-    if (symbol->defined && (symbol->function->attributes.flags & ATTR_NOINLINE))
-        strbuf_puts(out, " __attribute__((noinline))");
-    strbuf_puts(out, ";\n");
-}
+enum { MAX_EXPRESSION_HEIGHT = 3, DECLARATION_WIDTH = 90, STACK_ALIGN = 16 };
 
 static bool only_computes(const Inst *inst) {
     return inst->op != OP_GEP && !opcode_has(inst->op, TRAIT_READS | TRAIT_WRITES | TRAIT_PINNED);
@@ -73,6 +14,7 @@ static bool only_computes(const Inst *inst) {
 // These print an operand twice, or on an edge, where phis change.
 static bool needs_variables(const Inst *user) {
     return user->op == OP_PHI || user->op == OP_FPTOUI || user->op == OP_FPTOSI ||
+           user->op == OP_FREM || user->op == OP_ATOMICRMW || user->op == OP_DYNAMIC_ALLOCA ||
            (opcode_has(user->op, TRAIT_INTRINSIC) && only_computes(user));
 }
 
@@ -82,7 +24,8 @@ static void plan(CWriter *writer, const Inst *inst) {
     for (size_t i = 0; i < inst->operand_count && !needs_variables(inst); i++) {
         const Inst *operand = as_inst(inst_operand(inst, i));
         if (!operand || operand->block != inst->block || operand->value.uses->next ||
-            !only_computes(operand) || opcode_has(operand->op, TRAIT_DIVIDES))
+            !only_computes(operand) || !type_is_scalar(operand->value.type) ||
+            opcode_has(operand->op, TRAIT_DIVIDES))
             continue;
         CLocal *local = &writer->locals[operand->value.id];
         local->is_inlined = local->height && local->height < MAX_EXPRESSION_HEIGHT;
@@ -117,14 +60,45 @@ static const char *block_operation(CWriter *writer, const Inst *inst) {
     return TEXT(writer, "if (%s) %s", guard, call_text(writer, callee, inst));
 }
 
+static bool needs_zeroed_locals(const CWriter *writer) {
+    return writer->reads_uninitialized || writer->function->module == writer->test->models;
+}
+
+// __builtin_alloca_with_align would let gcc use one object for all rounds of a loop.
+static const char *dynamic_alloca(CWriter *writer, const Inst *inst) {
+    const char *name = c_variable(writer, &inst->value);
+    const char *size = TEXT(writer, "%s * %" PRIu64 "uL", c_unsigned(writer, inst_operand(inst, 0)),
+                            inst->memory_type->size);
+    const char *text =
+        inst->align <= STACK_ALIGN
+            ? TEXT(writer, "%s = __builtin_alloca(%s);", name, size)
+            : TEXT(writer, "%s = __builtin_alloca(%s + %u); %s += -(unsigned long)%s %% %u;", name,
+                   size, inst->align, name, name, inst->align);
+    return needs_zeroed_locals(writer)
+               ? TEXT(writer, "%s __builtin_memset(%s, 0, %s);", text, name, size)
+               : text;
+}
+
 // NULL for what is printed elsewhere, or not at all.
 static const char *statement(CWriter *writer, const Inst *inst) {
+    if (inst->ordering != ORDER_NOT_ATOMIC)
+        return c_atomic(writer, inst);
     switch (inst->op) {
     case OP_LOAD:
     case OP_STORE:
         return c_access(writer, inst);
-    case OP_FENCE:
-        return TEXT(writer, "__atomic_thread_fence(%s);", c_ordering(inst->ordering));
+    case OP_DYNAMIC_ALLOCA:
+        return dynamic_alloca(writer, inst);
+    case OP_STACKSAVE: // the stack is restored only by returning
+        return TEXT(writer, "%s = 0;", c_variable(writer, &inst->value));
+    case OP_TRAP:
+        return "__builtin_trap();";
+    case OP_EXTRACTVALUE:
+    case OP_INSERTVALUE:
+    case OP_INSERTELEMENT:
+        if (type_is_scalar(inst->value.type))
+            break;
+        return c_member_statement(writer, inst);
     case OP_MEMCPY:
     case OP_MEMMOVE:
     case OP_MEMSET:
@@ -133,7 +107,7 @@ static const char *statement(CWriter *writer, const Inst *inst) {
         return TEXT(writer, "if (!%s) __builtin_unreachable();",
                     c_operand(writer, inst_operand(inst, 0)));
     case OP_CALL:
-        return call_text(writer, c_symbol(writer, call_callee(inst))->identifier, inst);
+        return call_text(writer, c_callee(writer, inst), inst);
     default:
         break;
     }
@@ -162,8 +136,8 @@ static const char *phi_assignments(CWriter *writer, const Block *from, const Blo
         const char *value = c_value(writer, source).text;
         if (as_op(source, OP_PHI) && as_inst(source)->block == to) {
             const char *old = c_new_name(&writer->local_names, "old_", value);
-            const char *type = c_scalar_name(source->type, c_is_unsigned(writer, source));
-            strbuf_printf(&saves, "%s = %s; ", declared(writer, type, old), value);
+            const char *type = c_value_type(writer, source->type, c_is_unsigned(writer, source));
+            strbuf_printf(&saves, "%s = %s; ", c_declared(writer, type, old), value);
             value = old;
         }
         strbuf_printf(&assignments, "%s = %s; ", c_variable(writer, &phi->value), value);
@@ -205,7 +179,7 @@ static void print_switch(CWriter *writer, StrBuf *out, const Inst *inst) {
     strbuf_printf(out, "  switch (%s) {\n", c_value(writer, value).text);
     for (size_t i = 1; i < inst->operand_count; i++)
         strbuf_printf(out, "  case %s: %s\n",
-                      c_constant(writer, value->type, as_constant(inst_operand(inst, i))->bits,
+                      c_constant(writer, value->type, c_constant_bits(inst_operand(inst, i)),
                                  c_is_unsigned(writer, value)),
                       edge(writer, inst->block, inst->blocks[i]));
     strbuf_puts(out, "  }\n");
@@ -251,7 +225,7 @@ static void print_slot(CWriter *writer, StrBuf *out, const Inst *slot) {
     strbuf_printf(out, "  %s", c_declaration(writer, type, "", name));
     if (slot->align > type->align)
         strbuf_printf(out, " __attribute__((aligned(%u)))", slot->align);
-    if (writer->reads_uninitialized || writer->function->module == writer->test->models)
+    if (needs_zeroed_locals(writer))
         strbuf_printf(out, "; __builtin_memset(&%s, 0, sizeof %s)", name, name);
     strbuf_puts(out, ";\n");
 }
@@ -276,7 +250,8 @@ static void print_variables(CWriter *writer, StrBuf *out) {
                 continue;
             bool is_pointer = value->type->kind == TYPE_PTR;
             const char *type =
-                is_pointer ? "char" : c_scalar_name(value->type, c_is_unsigned(writer, value));
+                is_pointer ? "char"
+                           : c_value_type(writer, value->type, c_is_unsigned(writer, value));
             size_t at = 0;
             while (at < lines.count && strcmp(lines.items[at].type, type) != 0)
                 at++;
@@ -302,13 +277,13 @@ void c_print_function(CWriter *writer, StrBuf *out, const CSymbol *symbol) {
     writer->locals = NEW_ARRAY(writer->arena, CLocal, function->value_id_limit);
     writer->labels = NEW_ARRAY(writer->arena, const char *, function->block_id_limit);
     for (size_t i = 0; i < function->param_count; i++)
-        writer->locals[i].is_unsigned = is_passed_unsigned(
-            function->params[i].value.type, attributes_extension(&function->params[i].attributes));
+        writer->locals[i].is_unsigned =
+            c_is_passed_unsigned(function->params[i].value.type, &function->params[i].attributes);
     FOR_EACH_BLOCK (block, function)
         FOR_EACH_INST (inst, block)
             plan(writer, inst);
 
-    print_signature(writer, out, symbol, true);
+    c_print_signature(writer, out, symbol, true);
     strbuf_puts(out, " {\n");
     write_statements(writer);
     print_variables(writer, out);

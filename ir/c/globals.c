@@ -33,7 +33,11 @@ static void print_contents(CWriter *writer, StrBuf *out, const Global *global, c
     }
     const GlobalPointer *pointer = initializer_pointer(global, offset, type->size);
     if (!pointer) {
-        strbuf_puts(out, c_constant(writer, type, initializer_bits(global, offset, type), false));
+        CBits bits = initializer_bits(global, offset, type);
+        if (type_is_wide(type))
+            bits |= (CBits)initializer_bits(global, offset + sizeof(uint64_t), type_int(WORD_BITS))
+                    << WORD_BITS;
+        strbuf_puts(out, c_constant(writer, type, bits, false));
         return;
     }
     strbuf_printf(out, "(%s)&%s", c_scalar_name(type, false),
@@ -42,18 +46,23 @@ static void print_contents(CWriter *writer, StrBuf *out, const Global *global, c
         strbuf_printf(out, " + %s", c_constant(writer, type_int(64), pointer->addend, false));
 }
 
-void c_print_link_name(StrBuf *out, const CSymbol *symbol) {
+void c_print_linkage(StrBuf *out, const CSymbol *symbol, Linkage linkage) {
     if (symbol->link_name && strcmp(symbol->link_name, symbol->identifier) != 0)
         strbuf_printf(out, " __asm__(\"%s\")", symbol->link_name);
+    bool yields = linkage == LINKAGE_WEAK || linkage == LINKAGE_LINKONCE ||
+                  linkage == LINKAGE_AVAILABLE_EXTERNALLY;
+    if (symbol->link_name && (symbol->defined ? yields : linkage == LINKAGE_EXTERN_WEAK))
+        strbuf_puts(out, " __attribute__((weak))");
 }
 
 // On x86-64, a compiler takes a large extern array to be aligned to 16 unless told otherwise.
 static void print_declarator(CWriter *writer, StrBuf *out, const CSymbol *symbol, bool defines) {
     const Global *global = symbol->global;
     strbuf_puts(out, !symbol->link_name ? "static " : defines ? "" : "extern ");
+    strbuf_puts(out, symbol->per_thread ? "__thread " : "");
     strbuf_puts(out, c_declaration(writer, symbol->type, global->constant ? "const " : "",
                                    symbol->identifier));
-    c_print_link_name(out, symbol);
+    c_print_linkage(out, symbol, global->linkage);
     if (global->align > symbol->type->align || (global->align && !symbol->defined))
         strbuf_printf(out, " __attribute__((aligned(%u)))", global->align);
 }
@@ -69,8 +78,8 @@ static bool is_string(const CSymbol *symbol) {
     const Global *global = symbol->global;
     const Type *type = symbol->type;
     return global->constant && global->internal && global->align <= 1 && !symbol->is_pointed_to &&
-           type->kind == TYPE_ARRAY && type->element == type_int(8) && type->size &&
-           global->bytes && !global->bytes[type->size - 1];
+           !symbol->per_thread && type->kind == TYPE_ARRAY && type->element == type_int(8) &&
+           type->size && global->bytes && !global->bytes[type->size - 1];
 }
 
 // Literals that end alike may share their storage, which distinct globals do not.

@@ -12,14 +12,14 @@
 
 // Zeroed options keep the names.
 typedef struct COptions {
-    // Comes before every name at file scope, except the symbols of the runtime's functions. It is
+    // Comes before every name at file scope, except the symbols of the C library's functions. It is
     // an identifier. Texts with different prefixes can be concatenated into one translation unit.
     const char *prefix;
     uint64_t fuel; // for each input; 0 for a generous default
 } COptions;
 
 // The module alone, with the ABI of the IR and no #include. Fails with ERROR_UNSUPPORTED, and adds
-// nothing, if C cannot express it: a volatile memcpy, or an i24 in an external signature.
+// nothing, if C cannot express it, as with a landing pad or an i24 in an external signature.
 bool print_c(StrBuf *out, const Case *test, const COptions *options, Error *error);
 
 // C extends every narrow argument and result, where IR may leave that open. This gives the external
@@ -30,7 +30,8 @@ void case_adopt_c_abi(Case *test);
 // The rest of a program for Linux: the models, and a `main` that runs each input with a defined run
 // in a process of its own, and prints the result and the memory. Link it with the module, compiled
 // apart from C or from IR with the same prefix. If `expected` is not NULL, it gets what a correct
-// build prints. Fails as print_c does.
+// build prints. A run that only the interpreter can repeat, such as one that unwinds, is left out.
+// Fails as print_c does, or if that leaves no run.
 bool print_c_driver(StrBuf *out, StrBuf *expected, const Case *test, const COptions *options,
                     Error *error);
 // The module and its driver in one file.

@@ -17,6 +17,7 @@ const char *c_scalar_name(const Type *type, bool is_unsigned) {
         [2] = {"short", "unsigned short"},
         [4] = {"int", "unsigned"},
         [8] = {"long", "unsigned long"},
+        [16] = {"__int128", "unsigned __int128"},
     };
     switch (type->kind) {
     case TYPE_INT:
@@ -31,6 +32,42 @@ const char *c_scalar_name(const Type *type, bool is_unsigned) {
     }
 }
 
+bool c_is_vector_type(const Type *type) {
+    const Type *lane = type_lane(type);
+    return type->kind == TYPE_VECTOR && !type->scalable && is_power_of_two(type->count) &&
+           type->count <= C_MAX_LANES && type_is_basic(lane) && lane != type_ptr() &&
+           c_is_plain_width(lane);
+}
+
+// The name must not be one that a variable of the current function hides.
+static const char *new_typedef(CWriter *writer, const char *wish) {
+    const char *name = c_new_name(&writer->local_names, writer->prefix, wish);
+    c_claim_name(&writer->names, name);
+    map_set_string(&writer->typedefs, wish, name);
+    return name;
+}
+
+static const char *short_name(CWriter *writer, const Type *type) {
+    if (type->kind == TYPE_VECTOR)
+        return TEXT(writer, "v%" PRIu64 "%s", type->count, short_name(writer, type->element));
+    if (type->kind == TYPE_INT)
+        return TEXT(writer, "i%u", type_store_size(type) * 8);
+    return type->kind == TYPE_PTR ? "ptr" : c_scalar_name(type, false);
+}
+
+// The targets differ in how they align a large vector unless they are told.
+const char *c_vector_name(CWriter *writer, const Type *type) {
+    const char *name = map_get_string(&writer->typedefs, short_name(writer, type));
+    if (name)
+        return name;
+    name = new_typedef(writer, short_name(writer, type));
+    strbuf_printf(&writer->type_definitions,
+                  "typedef %s %s __attribute__((vector_size(%" PRIu64 "), aligned(%" PRIu64
+                  ")));\n",
+                  c_scalar_name(type->element, true), name, type->size, type->align);
+    return name;
+}
+
 const char *c_declaration(CWriter *writer, const Type *type, const char *qualifier,
                           const char *name) {
     for (; type->kind == TYPE_ARRAY; type = type->element)
@@ -39,7 +76,9 @@ const char *c_declaration(CWriter *writer, const Type *type, const char *qualifi
         return TEXT(writer, "char *%s%s", qualifier, name);
     if (type->kind == TYPE_STRUCT)
         return TEXT(writer, "%sstruct %s %s", qualifier, type->name, name);
-    return TEXT(writer, "%s%s %s", qualifier, c_scalar_name(type, false), name);
+    return TEXT(
+        writer, "%s%s %s", qualifier,
+        type->kind == TYPE_VECTOR ? c_vector_name(writer, type) : c_scalar_name(type, false), name);
 }
 
 static const Type *array_of(CWriter *writer, const Type *element, uint64_t count) {
@@ -69,9 +108,32 @@ static const Type *struct_of(CWriter *writer, const char *wish, const Type *cons
     return type;
 }
 
+const Type *c_wrapper_type(CWriter *writer, const Type *element, uint64_t count) {
+    const Type *array = array_of(writer, c_object_type(writer, element), count);
+    return struct_of(writer, "array", &array, 1, false);
+}
+
+// What C has no type for keeps its size and its alignment, as integers.
+static const Type *scalar_object_type(CWriter *writer, const Type *type) {
+    const Type *widest = type_int(128);
+    if (type->size > widest->size)
+        return array_of(writer, widest, type->size / widest->size);
+    return type->kind == TYPE_INT || !type_is_basic(type) ? type_int((unsigned)type->size * 8)
+                                                          : type;
+}
+
+static const Type *vector_object_type(CWriter *writer, const Type *type) {
+    const Type *lane = c_is_vector_type(type)        ? type->element
+                       : type->element == type_ptr() ? type_int(64)
+                                                     : type_int(8);
+    return type_vector(&writer->ir_types, lane, type->size / lane->size, false);
+}
+
 const Type *c_object_type(CWriter *writer, const Type *type) {
     if (type_is_scalar(type))
-        return type->kind == TYPE_INT ? type_int((unsigned)type->size * 8) : type;
+        return scalar_object_type(writer, type);
+    if (type->kind == TYPE_VECTOR)
+        return vector_object_type(writer, type);
     const Type *known = map_get_pointer(&writer->types, type);
     if (known)
         return known;
@@ -87,20 +149,15 @@ const Type *c_object_type(CWriter *writer, const Type *type) {
     return known;
 }
 
-// An integer of 3, 5, 6 or 7 bytes is the bit-field of a struct that has no more bytes than that.
+// An integer of 3 bytes, say, is the bit-field of a struct that has no more bytes than that.
 const char *c_loose_type(CWriter *writer, const Type *type, bool aligned) {
     unsigned size = type_store_size(type);
-    const char *kind = type->kind == TYPE_INT   ? TEXT(writer, "i%u", size * 8)
-                       : type->kind == TYPE_PTR ? "ptr"
-                                                : c_scalar_name(type, false);
-    const char *wish = TEXT(writer, "%s_%s", aligned ? "any" : "unaligned", kind);
-    const char *name = map_get_string(&writer->loose_types, wish);
+    const char *wish =
+        TEXT(writer, "%s_%s", aligned ? "any" : "unaligned", short_name(writer, type));
+    const char *name = map_get_string(&writer->typedefs, wish);
     if (name)
         return name;
-    // The name must not be one that a variable of the current function hides.
-    name = c_new_name(&writer->local_names, writer->prefix, wish);
-    c_claim_name(&writer->names, name);
-    map_set_string(&writer->loose_types, wish, name);
+    name = new_typedef(writer, wish);
     if (size == type->size)
         strbuf_printf(&writer->type_definitions, "typedef %s __attribute__((may_alias%s));\n",
                       c_declaration(writer, c_object_type(writer, type), "", name),
@@ -108,8 +165,8 @@ const char *c_loose_type(CWriter *writer, const Type *type, bool aligned) {
     else
         strbuf_printf(
             &writer->type_definitions,
-            "typedef struct __attribute__((packed, may_alias)) { unsigned long bits : %u; } %s;\n",
-            size * 8, name);
+            "typedef struct __attribute__((packed, may_alias)) { unsigned %s bits : %u; } %s;\n",
+            type_is_wide(type) ? "__int128" : "long", size * 8, name);
     return name;
 }
 
@@ -208,7 +265,7 @@ size_t c_field_at(const Type *record, uint64_t offset) {
 }
 
 bool c_type_holds(const Type *whole, uint64_t offset, const Type *part) {
-    while (whole != part && offset < whole->size && !type_is_scalar(whole)) {
+    while (whole != part && offset < whole->size && type_is_aggregate(whole)) {
         if (whole->kind == TYPE_ARRAY) {
             whole = whole->element;
             offset %= whole->size;

@@ -1,7 +1,8 @@
-// A translation unit: its symbols, what C cannot express, and the order of its sections.
+// A translation unit: its symbols, and the order of its sections.
 #include "ir/c/writer.h"
+#include "ir/case/library.h"
 #include "ir/core/initializer.h"
-#include "ir/legalize/legalize.h"
+#include "ir/core/unsupported.h"
 
 #include <string.h>
 
@@ -27,15 +28,16 @@ static const char *symbol_name(const CSymbol *symbol) {
     return symbol->global ? symbol->global->value.name : symbol->function->name;
 }
 
-// External symbols of the module and the models meet by name, and the definition speaks for both.
-static void add_symbol(CWriter *writer, const void *key, CSymbol wanted, bool internal,
-                       bool has_definition) {
+// External symbols of the module and the models meet by name, and the first definition speaks for
+// both.
+static void add_symbol(CWriter *writer, const void *key, CSymbol wanted, bool internal) {
     const char *name = symbol_name(&wanted);
     CSymbol *symbol = internal ? NULL : map_get_string(&writer->externals, name);
     if (!symbol) {
         symbol = arena_copy(writer->arena, &wanted, sizeof wanted);
         VEC_PUSH(writer->arena, &writer->symbol_list, symbol);
-    } else if (has_definition) {
+    } else if (wanted.has_definition && !symbol->has_definition) {
+        wanted.per_thread |= symbol->per_thread;
         *symbol = wanted;
     }
     if (!internal) {
@@ -50,16 +52,29 @@ static void add_module(CWriter *writer, const Module *module, bool defines) {
         const Global *global = module->globals.items[i];
         if (defines || !global->internal)
             add_symbol(writer, global,
-                       (CSymbol){.global = global, .defined = defines && !global->declared},
-                       global->internal, !global->declared);
+                       (CSymbol){.global = global,
+                                 .defined = defines && !global->declared,
+                                 .has_definition = !global->declared,
+                                 .per_thread = global->per_thread},
+                       global->internal);
     }
     for (size_t i = 0; i < module->functions.count; i++) {
         const Function *function = module->functions.items[i];
         if (defines || !function->internal)
             add_symbol(writer, function,
-                       (CSymbol){.function = function, .defined = defines && function->first},
-                       function->internal, function->first);
+                       (CSymbol){.function = function,
+                                 .defined = defines && function->first,
+                                 .has_definition = function->first},
+                       function->internal);
     }
+}
+
+static bool is_from_library(const CWriter *writer, const CSymbol *symbol) {
+    const Module *models = writer->test->models;
+    if (!symbol->function || !library_knows(symbol->function))
+        return false;
+    const Function *model = models ? module_find_function(models, symbol->function->name) : NULL;
+    return !model || !model->first;
 }
 
 // External names come first, so that no static takes the name of a symbol.
@@ -78,42 +93,15 @@ static void name_symbols(CWriter *writer) {
             else
                 symbol->identifier =
                     c_new_name(&writer->names, writer->prefix, symbol_name(symbol));
+            if (is_from_library(writer, symbol))
+                symbol->link_name = symbol->function->name;
             if (symbol->link_name)
                 c_claim_name(&writer->names, symbol->link_name);
         }
     }
 }
 
-static bool has_c_type(const Type *type) {
-    return type->kind != TYPE_INT || type->bits == 1 || c_is_plain_width(type);
-}
-
-// NULL if there is none. Inside one file, the ABI is the compiler's business.
-static const char *why_unprintable(const CSymbol *symbol, bool is_whole_program) {
-    static const char symbol_characters[] =
-        "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_.";
-    const char *link_name = symbol->link_name;
-    if (link_name &&
-        (link_name[strspn(link_name, symbol_characters)] || strchr(".0123456789", *link_name)))
-        return "a name that assemblers do not take";
-    const Function *function = symbol->function;
-    if (!function || runtime_prototype(function))
-        return NULL;
-    if (function->variadic && !function->param_count)
-        return "a variadic function without a fixed parameter";
-    bool has_abi = has_c_type(function->return_type);
-    for (size_t i = 0; i < function->param_count; i++)
-        has_abi &= has_c_type(function->params[i].value.type);
-    if (link_name && !has_abi && !is_whole_program)
-        return "an integer of an odd width in an external signature";
-    for (const Block *block = symbol->defined ? function->first : NULL; block; block = block->next)
-        FOR_EACH_INST (inst, block)
-            if ((inst->flags & FLAG_VOLATILE) && opcode_has(inst->op, TRAIT_INTRINSIC))
-                return "a volatile memcpy, memmove or memset";
-    return NULL;
-}
-
-static void print_functions(CWriter *writer, StrBuf *out) {
+static void print_prototypes(CWriter *writer, StrBuf *out) {
     for (size_t i = 0; i < writer->symbol_list.count; i++) {
         const CSymbol *symbol = writer->symbol_list.items[i];
         if (symbol->function && runtime_prototype(symbol->function))
@@ -121,6 +109,9 @@ static void print_functions(CWriter *writer, StrBuf *out) {
         else if (symbol->function)
             c_print_prototype(writer, out, symbol);
     }
+}
+
+static void print_functions(CWriter *writer, StrBuf *out) {
     for (size_t i = 0; i < writer->symbol_list.count; i++) {
         const CSymbol *symbol = writer->symbol_list.items[i];
         if (symbol->function && symbol->defined) {
@@ -130,17 +121,23 @@ static void print_functions(CWriter *writer, StrBuf *out) {
     }
 }
 
+bool c_refuse(const char *symbol, const char *cause, Error *error) {
+    return error_set(error, ERROR_UNSUPPORTED, "@%s: unsupported in C: %s", symbol, cause);
+}
+
 bool c_print_unit(CWriter *writer, StrBuf *out, unsigned contents, uint64_t fuel, Error *error) {
-    Case *basic = arena_copy(writer->arena, writer->test, sizeof *basic);
-    basic->module = (Module *)legalized(writer->arena, basic->module, error);
-    if (!basic->module || (basic->models && !(basic->models = (Module *)legalized(
-                                                  writer->arena, basic->models, error))))
-        return false;
-    writer->test = basic;
+    Case *lowered = arena_copy(writer->arena, writer->test, sizeof *lowered);
+    if (module_unsupported(lowered->module))
+        return unsupported_error(module_unsupported(lowered->module), error);
+    lowered->module = c_lowered(writer->arena, lowered->module);
+    if (contents & UNIT_DEFINES_MODELS)
+        lowered->models = c_lowered(writer->arena, lowered->models);
+    writer->test = lowered;
     Map empty = {.arena = writer->arena};
     writer->ir_types.by_hash = empty;
     writer->names.suffixes = writer->symbols = writer->externals = empty;
-    writer->types = writer->types_by_text = writer->loose_types = empty;
+    writer->types = writer->types_by_text = writer->typedefs = empty;
+    writer->local_names = (CNames){empty, &writer->names};
     writer->type_definitions.arena = writer->arena;
 
     add_module(writer, writer->test->module, contents & UNIT_DEFINES_MODULE);
@@ -151,17 +148,24 @@ bool c_print_unit(CWriter *writer, StrBuf *out, unsigned contents, uint64_t fuel
     for (size_t i = 0; i < writer->symbol_list.count; i++) {
         CSymbol *symbol = writer->symbol_list.items[i];
         const char *cause =
-            why_unprintable(symbol, contents == (UNIT_DEFINES_MODULE | UNIT_DEFINES_MODELS));
+            symbol->function && runtime_prototype(symbol->function)
+                ? NULL
+                : c_refusal(writer, symbol,
+                            contents == (UNIT_DEFINES_MODULE | UNIT_DEFINES_MODELS));
         if (cause)
-            return error_set(error, ERROR_UNSUPPORTED, "@%s: unsupported in C: %s",
-                             symbol_name(symbol), cause);
+            return c_refuse(symbol_name(symbol), cause, error);
         if (symbol->global)
             symbol->type =
                 c_object_type(writer, initializer_type(&writer->ir_types, symbol->global));
     }
-    c_gather_facts(writer, fuel);
+    if (contents & UNIT_DEFINES_MODULE)
+        c_gather_facts(writer, fuel);
+    if (writer->needed_restore)
+        return c_refuse(writer->needed_restore->block->function->name,
+                        "a stackrestore without which the stack may run out", error);
 
     StrBuf body = {.arena = writer->arena};
+    print_prototypes(writer, &body);
     c_print_globals(writer, &body);
     print_functions(writer, &body);
     strbuf_puts(out, strbuf_text(&writer->type_definitions));
@@ -176,34 +180,4 @@ bool print_c(StrBuf *out, const Case *test, const COptions *options, Error *erro
     bool printed = c_print_unit(&writer, out, UNIT_DEFINES_MODULE, options->fuel, error);
     arena_free(&scratch);
     return printed;
-}
-
-// On riscv64 even an unsigned int is sign-extended.
-static Extension c_extension(const Type *type, Extension extension) {
-    if (type->kind != TYPE_INT || type->bits == 64 || !has_c_type(type))
-        return extension;
-    return type->bits == 32 || (type->bits > 1 && extension == EXTEND_SIGN) ? EXTEND_SIGN
-                                                                            : EXTEND_ZERO;
-}
-
-static void adopt_c_abi(Module *module) {
-    for (size_t i = 0; i < module->functions.count; i++) {
-        Function *function = module->functions.items[i];
-        if (function->internal)
-            continue;
-        attributes_set_extension(
-            &function->result_attributes,
-            c_extension(function->return_type, attributes_extension(&function->result_attributes)));
-        for (size_t k = 0; k < function->param_count; k++)
-            attributes_set_extension(
-                &function->params[k].attributes,
-                c_extension(function->params[k].value.type,
-                            attributes_extension(&function->params[k].attributes)));
-    }
-}
-
-void case_adopt_c_abi(Case *test) {
-    adopt_c_abi(test->module);
-    if (test->models)
-        adopt_c_abi(test->models);
 }

@@ -3,6 +3,7 @@
 #include "support/bits.h"
 
 #include <inttypes.h>
+#include <limits.h>
 #include <math.h>
 #include <stdlib.h>
 
@@ -23,7 +24,26 @@ static const char *real_constant(CWriter *writer, const Type *type, uint64_t bit
     return TEXT(writer, "%s%s%s", digits, strpbrk(digits, ".e") ? "" : ".0", suffix);
 }
 
-const char *c_constant(CWriter *writer, const Type *type, uint64_t bits, bool is_unsigned) {
+static CBits mask_of(const Type *type) {
+    return ~(CBits)0 >> (sizeof(CBits) * CHAR_BIT - type->bits);
+}
+
+// C has no literals of 128 bits.
+static const char *wide_constant(CWriter *writer, const Type *type, CBits bits, bool is_unsigned) {
+    if (!is_unsigned && bits >> (type->bits - 1))
+        bits |= ~mask_of(type);
+    const char *name = c_scalar_name(type_int(128), is_unsigned);
+    if (bits == (CBits)(int64_t)bits)
+        return TEXT(writer, "(%s)%s", name,
+                    c_constant(writer, type_int(64), (uint64_t)bits, false));
+    return TEXT(writer, "(%s)((unsigned __int128)0x%" PRIx64 "uL << 64 | 0x%" PRIx64 "uL)", name,
+                (uint64_t)(bits >> WORD_BITS), (uint64_t)bits);
+}
+
+const char *c_constant(CWriter *writer, const Type *type, CBits all_bits, bool is_unsigned) {
+    uint64_t bits = (uint64_t)all_bits;
+    if (type_is_wide(type))
+        return wide_constant(writer, type, all_bits, is_unsigned);
     if (type->kind == TYPE_FLOAT)
         return real_constant(writer, type, bits);
     if (type->kind == TYPE_PTR)
@@ -55,20 +75,24 @@ bool c_is_unsigned(const CWriter *writer, const Value *value) {
             (value_is_local(value) && writer->locals[value->id].is_unsigned));
 }
 
-// Undef and poison are zero.
-static uint64_t constant_bits(const Value *value) {
-    return as_constant(value) ? as_constant(value)->bits : 0;
+CBits c_constant_bits(const Value *scalar) {
+    const Constant *constant = as_constant(scalar);
+    if (!constant)
+        return 0;
+    return constant->bits | (constant->words ? (CBits)constant->words[1] << WORD_BITS : 0);
 }
 
 CExpression c_value(CWriter *writer, const Value *value) {
-    if (as_global(value)) {
+    if (as_global(value) || as_function(value)) {
         const CSymbol *symbol = c_symbol(writer, value);
         return SIMPLE(writer, "%s%s", symbol->is_literal ? "" : "(char *)&", symbol->identifier);
     }
     if (as_op(value, OP_ALLOCA))
         return SIMPLE(writer, "(char *)&%s", c_variable(writer, value));
+    if (!value_is_local(value) && !type_is_scalar(value->type))
+        return c_compound_constant(writer, value);
     if (!value_is_local(value))
-        return (CExpression){.text = c_constant(writer, value->type, constant_bits(value),
+        return (CExpression){.text = c_constant(writer, value->type, c_constant_bits(value),
                                                 c_is_unsigned(writer, value))};
     if (writer->locals[value->id].is_inlined)
         return c_expression(writer, as_inst(value));
@@ -86,13 +110,13 @@ const char *c_operand(CWriter *writer, const Value *value) {
 static const char *view(CWriter *writer, const Value *value, bool is_unsigned) {
     const Type *type = value->type;
     if (!value_is_local(value))
-        return c_constant(writer, type, constant_bits(value), is_unsigned);
+        return c_constant(writer, type, c_constant_bits(value), is_unsigned);
     const char *operand = c_operand(writer, value);
     if (c_is_unsigned(writer, value) == is_unsigned)
         return operand;
     if (c_is_plain_width(type))
         return TEXT(writer, "(%s)%s", c_scalar_name(type, is_unsigned), operand);
-    const Type *wide = type_int(type->bits > 32 ? 64 : 32);
+    const Type *wide = type_int(type->size > 4 ? (unsigned)type->size * 8 : 32);
     unsigned spare = wide->bits - type->bits;
     return TEXT(writer, "((%s)((%s)%s << %u) >> %u)", c_scalar_name(wide, false),
                 c_scalar_name(wide, true), operand, spare, spare);
@@ -114,6 +138,5 @@ CExpression c_convert(CWriter *writer, CExpression expression, const Value *valu
                c_enclose(writer, expression));
     if (c_is_plain_width(type))
         return cast;
-    return COMPOUND(writer, "%s & %s", cast.text,
-                    c_constant(writer, type, bits_mask(type->bits), true));
+    return COMPOUND(writer, "%s & %s", cast.text, c_constant(writer, type, mask_of(type), true));
 }

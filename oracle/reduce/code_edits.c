@@ -184,7 +184,7 @@ static bool returns_computed(const Inst *inst, unsigned index) {
     const Inst *result =
         inst->op == OP_RET && inst->operand_count ? as_inst(inst_operand(inst, 0)) : NULL;
     return result && index < inst_argument_count(result) &&
- inst_operand(result, index)->type != type_token();
+           inst_operand(result, index)->type != type_token();
 }
 
 // Returns one step less of the computation, whatever its type; other returns give zero.

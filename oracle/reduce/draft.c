@@ -65,8 +65,9 @@ SiteVec edit_sites(Arena *arena, const Case *test, const Edit *edit, uint64_t fu
                                 &sites);
     }
     for (size_t g = module->globals.count; edit->kind == SITE_GLOBAL && g-- > 0;)
-        VEC_PUSH(arena, &sites,
-                 (Site){arena_strdup(arena, module->globals.items[g]->value.name), .variant = variant});
+        VEC_PUSH(
+            arena, &sites,
+            (Site){arena_strdup(arena, module->globals.items[g]->value.name), .variant = variant});
     for (size_t o = test->inputs.items[0].objects.count; edit->kind == SITE_OBJECT && o-- > 0;)
         VEC_PUSH(arena, &sites, (Site){.id = (uint32_t)o, .variant = variant});
     if (edit->kind == SITE_MODULE)

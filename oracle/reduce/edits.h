@@ -11,7 +11,7 @@ typedef struct Site {
     const char *owner; // a function or a global; NULL for an input object
     uint32_t id;       // of an instruction, a parameter or an input object
     uint64_t seen;     // the value that an instruction last had; for a branch, see ONLY_TARGET
-    unsigned variant; // what the edit does there
+    unsigned variant;  // what the edit does there
 } Site;
 
 // A terminator's `seen` is 0 if it never ran, ONLY_TARGET + N if it always went to successor N, and
@@ -78,7 +78,8 @@ size_t draft_first_word(const Draft *draft, size_t param);
 void draft_release(Draft *draft, Value *value);
 // Erases the instruction, after giving its uses to `replacement` if that is not NULL.
 void draft_erase(Draft *draft, Inst *inst, Value *replacement);
-// Gives the entry function one more parameter, with `bits` in each word; NULL if something calls it.
+// Gives the entry function one more parameter, with `bits` in each word; NULL if something calls
+// it.
 Value *draft_add_param(Draft *draft, const Type *type, const char *name, uint64_t bits);
 void draft_remove_param(Draft *draft, Function *function, size_t index);
 // The direct calls and invokes.

@@ -1,5 +1,5 @@
-// Making a finding's reproducer small. The interpreter checks every candidate, so undefined behaviour
-// never creeps in, and the kind of failure and the blamed pass stay the same.
+// Making a finding's reproducer small. The interpreter checks every candidate, so undefined
+// behaviour never creeps in, and the kind of failure and the blamed pass stay the same.
 #ifndef ORACLE_REDUCE_REDUCE_H
 #define ORACLE_REDUCE_REDUCE_H
 

@@ -111,7 +111,8 @@ static bool may_go_on(GreedySearch *search) {
     return !search->stopped;
 }
 
-static bool try_runs(GreedySearch *search, const Edit *edit, const SiteVec *sites, size_t run_length) {
+static bool try_runs(GreedySearch *search, const Edit *edit, const SiteVec *sites,
+                     size_t run_length) {
     for (size_t next = 0; next < sites->count && may_go_on(search);) {
         size_t batch_size = goal_batch_size(search->goal, search->progress.instructions);
         arena_reset(&search->batch);
@@ -186,7 +187,7 @@ static bool try_rounds(GreedySearch *search) {
         }
         // Details are cheap once the code is small, and may unlock more of it.
         if (!try_edits_keeping_blame(search, attribute_edits) ||
- !try_edits_keeping_blame(search, detail_edits))
+            !try_edits_keeping_blame(search, detail_edits))
             return false;
         if (search->held_back)
             search->most_runs *= 4;

@@ -1,5 +1,5 @@
-// How complex a case is. Each thing that an edit can remove has a weight, so that removing it counts
-// as progress.
+// How complex a case is. Each thing that an edit can remove has a weight, so that removing it
+// counts as progress.
 #include "oracle/reduce/edits.h"
 
 #include "ir/core/call.h"
@@ -52,12 +52,12 @@ static uint64_t inst_weight(const Inst *inst) {
 }
 
 static uint64_t function_weight(const Function *function) {
-    uint64_t weight =
-        8 + attributes_weight(&function->attributes) +
-        attributes_weight(&function->result_attributes) + (function->entry_count != 0) +
-        (function->return_type != type_void()) + (function->personality != NULL) +
-        (function->linkage != LINKAGE_EXTERNAL) + (function->convention != CONVENTION_C) +
-        (function->unnamed_addr != ADDR_SIGNIFICANT);
+    uint64_t weight = 8 + attributes_weight(&function->attributes) +
+                      attributes_weight(&function->result_attributes) +
+                      (function->entry_count != 0) + (function->return_type != type_void()) +
+                      (function->personality != NULL) + (function->linkage != LINKAGE_EXTERNAL) +
+                      (function->convention != CONVENTION_C) +
+                      (function->unnamed_addr != ADDR_SIGNIFICANT);
     for (size_t i = 0; i < function->param_count; i++)
         weight += 5 + attributes_weight(&function->params[i].attributes);
     FOR_EACH_BLOCK (block, function)
