@@ -20,7 +20,7 @@ static const char support_code[] =
     "#include <unistd.h>\n"
     "\n"
     "enum { PAGE = 4096, ROW = 32, SECONDS = 20 };\n"
-    "static char *calls_text;\n"
+    "static char result_bytes[8], *calls_text;\n"
     "static size_t calls_size;\n"
     "static FILE *calls_file;\n"
     "\n"
@@ -89,12 +89,6 @@ static const char support_code[] =
     "    printf(\"signal %d\\n\", WTERMSIG(status));\n"
     "}\n";
 
-// NULL for a function that is internal to the other unit.
-static const CSymbol *function_symbol(const CWriter *writer, const char *name) {
-    const Function *function = module_find_function(writer->test->module, name);
-    return function ? c_symbol(writer, function) : map_get_string(&writer->externals, name);
-}
-
 typedef struct Driver {
     CWriter *writer;
     StrBuf *out;
@@ -103,8 +97,6 @@ typedef struct Driver {
 } Driver;
 
 static const char *pointer_text(CWriter *writer, InputValue value) {
-    if (value.function)
-        return TEXT(writer, "(char *)&%s", function_symbol(writer, value.function)->identifier);
     if (!value.points)
         return c_constant(writer, type_ptr(), value.bits, false);
     return TEXT(writer, "point_into(input_objects[%u], %s)", value.object,
@@ -153,36 +145,19 @@ static void print_objects(const Driver *driver, const Input *input, const Observ
         print_contents(driver, &input->objects.items[i], i);
 }
 
-// Takes the next words of the input. Poison is zero.
-static const char *argument_initializer(CWriter *writer, const Type *type,
-                                        const InputValue **words) {
-    if (type_is_scalar(type)) {
-        const InputValue *first = *words;
-        *words += type_word_count(type);
-        CBits high = type_is_wide(type) ? (CBits)first[1].bits << WORD_BITS : 0;
-        return type->kind == TYPE_PTR
-                   ? pointer_text(writer, *first)
-                   : c_constant(writer, type, high | first->bits, !c_is_plain_width(type));
-    }
-    StrBuf text = {.arena = writer->arena};
-    for (size_t i = 0; i < type->count; i++)
-        strbuf_printf(&text, "%s%s", i ? ", " : "",
-                      argument_initializer(writer, member_type(type, i), words));
-    return TEXT(writer, "{%s}", strbuf_text(&text));
-}
-
 static void print_call(const Driver *driver, const Input *input) {
     StrBuf *out = driver->out;
     const CSymbol *symbol = external(driver, input->function);
     const Function *function = symbol->function;
     bool has_result = function->return_type->kind != TYPE_VOID;
     strbuf_printf(out, "  %s%s(", has_result ? "__auto_type value = " : "", symbol->identifier);
-    const InputValue *words = input->arguments.items;
-    for (size_t i = 0; i < function->param_count; i++) {
+    for (size_t i = 0; i < input->arguments.count; i++) {
         const Type *type = function->params[i].value.type;
-        const char *text = argument_initializer(driver->writer, type, &words);
+        InputValue value = input->arguments.items[i];
         strbuf_printf(out, "%s%s", i ? ", " : "",
-                      type_is_scalar(type) ? text : c_literal(driver->writer, type, text).text);
+                      type->kind == TYPE_PTR
+                          ? pointer_text(driver->writer, value)
+                          : c_constant(driver->writer, type, value.bits, !c_is_plain_width(type)));
     }
     strbuf_puts(out, has_result ? ");\n  memcpy(result_bytes, &value, sizeof value);\n" : ");\n");
 }
@@ -263,22 +238,7 @@ static void print_input(const Driver *driver, size_t number) {
     strbuf_puts(driver->out, "}\n");
 }
 
-static bool can_name(const CWriter *writer, InputValue value) {
-    return !value.function || function_symbol(writer, value.function);
-}
-
-// A vector whose lanes are not whole bytes lies otherwise in C than in an observation.
-static bool can_call(const Driver *driver, const Input *input) {
-    const Type *result = external(driver, input->function)->function->return_type;
-    bool can = result->kind != TYPE_VECTOR || c_is_plain_width(result->element);
-    for (size_t i = 0; i < input->arguments.count; i++)
-        can &= can_name(driver->writer, input->arguments.items[i]);
-    for (size_t o = 0; o < input->objects.count; o++)
-        for (size_t i = 0; i < input->objects.items[o].pointers.count; i++)
-            can &= can_name(driver->writer, input->objects.items[o].pointers.items[i].value);
-    return can;
-}
-
+// The arguments and the result of such a run are scalars.
 static bool is_repeatable(const Observation *seen) {
     return !seen->needs_interpreter && (seen->ending == ENDED_RETURN ||
                                         seen->ending == ENDED_EXIT || seen->ending == ENDED_ABORT);
@@ -294,7 +254,7 @@ static bool choose_runs(Driver *driver, const Case *test, uint64_t fuel, Error *
     for (size_t i = 0; i < test->inputs.count; i++) {
         const Input *input = &test->inputs.items[i];
         const Observation *seen = interpret(interpreter, input, &(InterpOptions){.fuel = fuel});
-        driver->runs[i] = is_repeatable(seen) && can_call(driver, input) ? seen : NULL;
+        driver->runs[i] = is_repeatable(seen) ? seen : NULL;
         any |= driver->runs[i] != NULL;
         left_out = observation_is_defined(seen) ? input : left_out;
     }
@@ -302,26 +262,15 @@ static bool choose_runs(Driver *driver, const Case *test, uint64_t fuel, Error *
            c_refuse(left_out->function, "a run that only the interpreter can repeat", error);
 }
 
-static void print_storage(const Driver *driver) {
-    const InputVec *inputs = &driver->writer->test->inputs;
-    uint64_t objects = 1, result_size = 1;
-    for (size_t i = 0; i < inputs->count; i++) {
-        if (!driver->runs[i])
-            continue;
-        const Type *result = external(driver, inputs->items[i].function)->function->return_type;
-        result_size = result->size > result_size ? result->size : result_size;
-        if (driver->runs[i]->objects.count > objects)
-            objects = driver->runs[i]->objects.count;
-    }
-    strbuf_printf(driver->out,
-                  "\nstatic char *input_objects[%" PRIu64 "], result_bytes[%" PRIu64 "];\n",
-                  objects, result_size);
-}
-
 static void print_main(const Driver *driver) {
     CWriter *writer = driver->writer;
-    strbuf_puts(driver->out, support_code);
-    print_storage(driver);
+    size_t most_objects = 1;
+    for (size_t i = 0; i < writer->test->inputs.count; i++)
+        if (driver->runs[i] && driver->runs[i]->objects.count > most_objects)
+            most_objects = driver->runs[i]->objects.count;
+    strbuf_printf(driver->out, "%s\nstatic char *input_objects[%zu];\n", support_code,
+                  most_objects);
+
     StrBuf runs = {.arena = writer->arena};
     for (size_t i = 0; i < writer->test->inputs.count; i++) {
         if (driver->runs[i]) {

@@ -2,7 +2,7 @@
 // do. What cannot be rewritten stays, for refusals.c to name.
 #include "ir/c/writer.h"
 #include "ir/core/build.h"
-#include "ir/legalize/legalize.h"
+#include "ir/legalize/expand.h"
 
 // Their result, if anything needs it, is their pointer or their first operand.
 static bool only_informs(const Inst *inst) {
@@ -21,88 +21,37 @@ static bool only_informs(const Inst *inst) {
 }
 
 static bool needs_expanding(const Inst *inst) {
-    if (!opcode_has(inst->op, TRAIT_INTRINSIC) || c_prints_opcode(inst->op) ||
-        opcode_has(inst->op, TRAIT_READS | TRAIT_WRITES | TRAIT_PINNED))
+    if (!expander_find(inst->op) || c_prints_opcode(inst->op) || type_is_wide(inst->value.type))
         return false;
     for (size_t i = 0; i < inst->operand_count; i++)
-        if (!type_is_scalar(inst_operand(inst, i)->type))
+        if (!type_is_basic(inst_operand(inst, i)->type))
             return false;
-    return inst->operand_count > 0;
+    return true;
 }
 
-// A module whose one function returns the intrinsic's result, or a field of it. Its parameters
-// stand for the operands that are not constants.
-static Module *module_for(Arena *arena, const Inst *inst, int32_t field) {
-    Module *module = module_new(arena);
-    const Type *whole = type_intern(module->types, inst->value.type);
-    const Type *result = whole->kind == TYPE_STRUCT ? whole->fields[field] : whole;
-    const Type **types = NEW_ARRAY(arena, const Type *, inst->operand_count);
-    Value **operands = NEW_ARRAY(arena, Value *, inst->operand_count);
-    for (size_t i = 0; i < inst->operand_count; i++)
-        types[i] = inst_operand(inst, i)->type;
-    Function *function = function_new(module, "expansion", result, types, inst->operand_count);
-    for (size_t i = 0; i < inst->operand_count; i++)
-        operands[i] =
-            as_constant(inst_operand(inst, i)) ? inst_operand(inst, i) : &function->params[i].value;
-    Builder at = builder_at_end(block_new(function, "entry"));
-    Value *value = &build_inst(&at, inst->op, whole, operands, inst->operand_count)->value;
-    if (whole != result) {
-        Inst *member = build_inst(&at, OP_EXTRACTVALUE, result, &value, 1);
-        member->indices = arena_copy(arena, &field, sizeof field);
-        member->index_count = 1;
-        value = &member->value;
-    }
-    build_ret(&at, value);
-    return module;
+static Value *with_field(Builder *at, Value *whole, int32_t field, Value *member) {
+    Inst *insert = build_inst(at, OP_INSERTVALUE, whole->type, (Value *[]){whole, member}, 2);
+    insert->indices = arena_copy(at->block->function->module->arena, &field, sizeof field);
+    insert->index_count = 1;
+    return &insert->value;
 }
 
-// Puts the built-in compiler's straight-line code for the intrinsic before it. NULL if it has none.
-static Value *expansion(Inst *inst, int32_t field) {
-    Function *function = inst->block->function;
-    Arena *arena = function->module->arena;
-    const Module *basic = legalized(arena, module_for(arena, inst, field), &(Error){0});
-    const Function *code = basic ? basic->functions.items[0] : NULL;
-    if (!code || basic->functions.count > 1 || code->first->next)
-        return NULL;
-    Value **copies = NEW_ARRAY(arena, Value *, code->value_id_limit);
-    for (size_t i = 0; i < inst->operand_count; i++)
-        copies[i] = inst_operand(inst, i);
-    FOR_EACH_INST (step, code->first) {
-        Inst *copy = inst_new_like(function, step);
-        for (size_t i = 0; i < step->operand_count; i++) {
-            Value *operand = inst_operand(step, i);
-            operand = value_is_local(operand) ? copies[operand->id] : operand;
-            if (step->op == OP_RET)
-                return operand;
-            inst_add_operand(function, copy, operand);
-        }
-        inst_insert_before(copy, inst);
-        copies[step->value.id] = &copy->value;
-    }
-    return NULL;
-}
-
+// Puts the built-in compiler's straight-line code for the intrinsic before it.
 static Value *expanded(Inst *inst) {
     const Type *type = inst->value.type;
-    if (type->kind != TYPE_STRUCT)
-        return expansion(inst, 0);
-    Module *module = inst->block->function->module;
     Builder at = builder_before(inst);
-    Value *result = poison_new(module, type);
-    for (int32_t field = 0; field < (int32_t)type->count; field++) {
-        Value *operands[] = {result, expansion(inst, field)};
-        if (!operands[1])
-            return NULL;
-        Inst *insert = build_inst(&at, OP_INSERTVALUE, type, operands, COUNT_OF(operands));
-        insert->indices = arena_copy(module->arena, &field, sizeof field);
-        insert->index_count = 1;
-        result = &insert->value;
-    }
-    return result;
+    Expansion expansion = {.at = &at, .type = type_is_aggregate(type) ? type->fields[0] : type};
+    for (size_t i = 0; i < inst->operand_count; i++)
+        expansion.arguments[i] = inst_operand(inst, i);
+    Value *result = expand(expander_find(inst->op), &expansion);
+    if (!type_is_aggregate(type))
+        return result;
+    Value *pair = poison_new(inst->block->function->module, type);
+    return with_field(&at, with_field(&at, pair, 0, result), 1, expansion.overflow);
 }
 
 static void lower_intrinsic(Inst *inst) {
-    Value *result = needs_expanding(inst) && !only_informs(inst) ? expanded(inst) : NULL;
+    Value *result = needs_expanding(inst) ? expanded(inst) : NULL;
     if (only_informs(inst) && inst->value.uses)
         result = inst_operand(inst, inst->op == OP_INVARIANT_START);
     if (result)

@@ -47,7 +47,8 @@ static void check_build(Arena *arena, const char *const *compiler, const char *p
         WORDS_ADD(arena, &words, scratch_path(arena, &scratch, module_name));
         assert_true(file_write(VEC_LAST(&words), module, strlen(module), &error));
     }
-    WORDS_ADD(arena, &words, "-w", "-ffp-contract=off", "-fno-builtin", "-xc", "-", "-o", binary);
+    WORDS_ADD(arena, &words, "-w", "-ffp-contract=off", "-fno-builtin", "-xc", "-", "-lm", "-o",
+              binary);
     output_of(arena, words.items, program);
     StrBuf printed = OUTPUT_OF(arena, "", binary);
     scratch_remove(&scratch);
@@ -128,6 +129,15 @@ TEST(attributes_and_signatures) {
         {"declare void @\"f g\"()", "a name that assemblers do not take"},
         {"define void @f(ptr %p) { call void @llvm.memset(ptr %p, i8 0, i64 1, i1 true) ret void }",
          "volatile memcpy"},
+        {"declare void @f(<4 x i32>)", "an external signature with type <4 x i32>"},
+        {"define void @f(ptr %p) { load <vscale x 2 x i8>, ptr %p ret void }",
+         "type <vscale x 2 x i8>"},
+        {"define void @f(ptr %p) { load i256, ptr %p ret void }", "type i256"},
+        {"define void @f(ptr %p) { load half, ptr %p ret void }", "type half"},
+        {"define void @f() { call i128 @llvm.ctpop(i128 1) ret void }", "intrinsic llvm.ctpop"},
+        {"define void @f() personality ptr @f { invoke void @f() to label %a unwind label %b\n"
+         "a: ret void b: landingpad { ptr, i32 } cleanup ret void }",
+         "instruction invoke"},
     };
     for (size_t i = 0; i < COUNT_OF(refused); i++) {
         StrBuf text = {.arena = arena};
@@ -222,6 +232,82 @@ TEST(every_operation_at_every_width) {
     assert_contains(check_program(arena, test), "input 39\nreturned\n");
 }
 
+// Each visible function takes two pointers: to arbitrary bytes, and to room for its results.
+static void check_on_random_bytes(Arena *arena, const char *text) {
+    enum { INPUTS_EACH = 4, SIZE = 128 };
+    static const uint8_t edges[] = {0, 0, 1, 0x7f, 0x80, 0xff, 0xff};
+    Case test = {.module = parse_module(arena, text)};
+    Rng rng = rng_new(1, 0);
+    for (size_t i = 0; i < test.module->functions.count * INPUTS_EACH; i++) {
+        const Function *function = test.module->functions.items[i / INPUTS_EACH];
+        if (function->internal)
+            continue;
+        Input input = {.function = function->name};
+        uint8_t *bytes = arena_alloc(arena, SIZE);
+        for (size_t k = 0; k < SIZE; k++)
+            bytes[k] = i % 2 ? RNG_PICK(&rng, edges) : (uint8_t)rng_next(&rng);
+        VEC_PUSH(arena, &input.objects, (InputObject){.size = SIZE, .bytes = bytes});
+        VEC_PUSH(arena, &input.objects, (InputObject){.size = SIZE});
+        for (uint32_t object = 0; object < 2; object++)
+            VEC_PUSH(arena, &input.arguments, (InputValue){.points = true, .object = object});
+        VEC_PUSH(arena, &test.inputs, input);
+    }
+    const char *printed = check_program(arena, &test);
+    for (size_t i = 0; i < test.inputs.count; i++)
+        if (!strstr(printed, arena_printf(arena, "input %zu\nreturned\n", i)))
+            fail_msg("@%s is not run", test.inputs.items[i].function);
+}
+
+TEST(vectors_aggregates_and_atomics_agree_with_the_interpreter) {
+    check_on_random_bytes(arena, read_text(arena, "text/data/c-whole.ll"));
+}
+
+// Folds the results of all integer operations on the type into one, so that none may be poison.
+static void add_operations(StrBuf *text, const char *type, const char *five, const char *flag) {
+    static const char *const binary[] = {"add",  "sub",  "mul",  "and", "or",   "udiv",
+                                         "sdiv", "urem", "srem", "shl", "lshr", "ashr"};
+    static const char *const intrinsics[] = {"smin", "smax", "umin", "umax"};
+    Arena *arena = text->arena;
+    strbuf_printf(text,
+                  "define void @f%zu(ptr %%in, ptr %%out) {\n%%far = getelementptr i8, ptr %%in, "
+                  "i64 64\n%%a = load %s, ptr %%in\n%%b = load %s, ptr %%far\n"
+                  "%%few = and %s %%b, %s\n%%small = or %s %%few, %s\n"
+                  "%%less = icmp slt %s %%a, %%b\n%%r0 = select %s %%less, %s %%a, %s %%few\n",
+                  text->length, type, type, type, five, type, five, type, flag, type, type);
+    size_t count = COUNT_OF(binary) + COUNT_OF(intrinsics);
+    for (size_t i = 0; i < count; i++) {
+        const char *operation =
+            i < COUNT_OF(binary)
+                ? arena_printf(arena, "%s %s %%a, %%%s", binary[i], type, i < 5 ? "b" : "small")
+                : arena_printf(arena, "call %s @llvm.%s(%s %%a, %s %%b)", type,
+                               intrinsics[i - COUNT_OF(binary)], type, type);
+        strbuf_printf(text,
+                      "%%x%zu = %s\n%%m%zu = mul %s %%r%zu, %s\n%%r%zu = add %s %%m%zu, %%x%zu\n",
+                      i, operation, i, type, i, five, i + 1, type, i, i);
+    }
+    strbuf_printf(text, "store %s %%r%zu, ptr %%out\nret void\n}\n", type, count);
+}
+
+TEST(operations_on_wide_integers_and_vectors) {
+    StrBuf text = {.arena = arena};
+    add_operations(&text, "i128", "5", "i1");
+    add_operations(&text, "i72", "5", "i1");
+    add_operations(&text, "<4 x i32>", "splat (i32 5)", "<4 x i1>");
+    add_operations(&text, "<3 x i8>", "splat (i8 5)", "<3 x i1>");
+    add_operations(&text, "<2 x i128>", "splat (i128 5)", "<2 x i1>");
+    check_on_random_bytes(arena, text.data);
+}
+
+TEST(a_driver_needs_a_run_that_it_can_repeat) {
+    Case *test = parse_case(arena, "define void @f() { call void @llvm.trap() ret void }");
+    VEC_PUSH(arena, &test->inputs, (Input){.function = "f"});
+    StrBuf text = {.arena = arena};
+    Error error;
+    assert_false(print_c_program(&text, NULL, test, &(COptions){0}, &error));
+    assert_contains(error.message, "@f: unsupported in C: a run that only the interpreter");
+    assert_int_equal(text.length, 0);
+}
+
 static Case *generated(Arena *arena, uint64_t seed) {
     Rng rng = rng_new(seed, 2);
     return generate_case(arena, &rng, NULL);
@@ -252,6 +338,9 @@ int main(void) {
         cmocka_unit_test(a_driver_links_with_the_module_in_either_language),
         cmocka_unit_test(attributes_and_signatures),
         cmocka_unit_test(every_operation_at_every_width),
+        cmocka_unit_test(vectors_aggregates_and_atomics_agree_with_the_interpreter),
+        cmocka_unit_test(operations_on_wide_integers_and_vectors),
+        cmocka_unit_test(a_driver_needs_a_run_that_it_can_repeat),
         cmocka_unit_test(generated_programs_agree_with_the_interpreter),
         cmocka_unit_test(programs_with_different_prefixes_concatenate),
     };
