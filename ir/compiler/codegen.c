@@ -134,7 +134,7 @@ static const Unsupported *oversized_frame(Arena *arena, const Function *source) 
 
 bool codegen_module(Arena *arena, PassContext *context, const Module *module, const Target *target,
                     const CodegenOutputs *outputs, Error *error) {
-    module = legalized_for_target(arena, module, &target->aggregates, outputs->refused, error);
+    module = legalized(arena, module, &target->aggregates, outputs->refused, error);
     if (!module)
         return false;
     MFunction **functions = NEW_ARRAY(arena, MFunction *, module->functions.count);

@@ -13,8 +13,9 @@ typedef struct CodegenOutputs {
     Object *object;
     StrBuf *assembly;
     StrBuf *mir; // after the last pass
-    // The functions and globals that the back end refuses, each with its reason, in `arena`. Their
-    // symbols are left undefined. Without this output, the first of them fails the whole module.
+    // The functions and globals that the back end refuses, and those that mention them, each with
+    // its reason, in `arena`. Their symbols are left undefined. Without this output, the first of
+    // them fails the whole module.
     UnsupportedVec *refused;
 } CodegenOutputs;
 

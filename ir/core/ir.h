@@ -118,7 +118,6 @@ struct Block {
 typedef struct Param {
     Value value; // its id is its position
     Attributes attributes;
-    bool uncaptured; // for models: see legalize_module
 } Param;
 
 // How a symbol that is not internal is linked.
@@ -164,7 +163,6 @@ struct Function {
     Module *module;
     const Unsupported *unsupported; // NULL, unless the importer could not hold it
     bool internal;                  // or private
-    bool tail_called;               // for models: see legalize_module
     bool variadic;
     Linkage linkage;
     UnnamedAddr unnamed_addr;

@@ -19,6 +19,8 @@ struct Unsupported {
     bool type_lost;      // a function is now `void ()`, a global an empty array
 };
 
+typedef VEC(const Unsupported *) UnsupportedVec;
+
 // "unsupported: " and `what`, whose words up to the first type, name or number are the topic.
 Unsupported *unsupported_new(Arena *arena, const char *symbol, const char *what);
 // Sets the error to "@f: unsupported: type x86_fp80", and returns false.

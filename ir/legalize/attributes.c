@@ -31,66 +31,22 @@ void lower_linkage(Module *module) {
     }
 }
 
-static void adopt_extension(Attributes *declared, const Attributes *at_call) {
-    if (!attributes_extension(declared))
-        attributes_set_extension(declared, attributes_extension(at_call));
-}
-
-// What one call is enough for.
 static void adopt_from_call(Function *callee, const Inst *call) {
-    attributes_take(&callee->attributes, call_site_attributes(call),
-                    ATTR_CONVERGENT | ATTR_NOBUILTIN);
-    callee->tail_called |=
-        call->site && (call->site->tail == TAIL_MAY || call->site->tail == TAIL_MUST);
     for (size_t i = 0; i < callee->param_count; i++) {
-        adopt_extension(&callee->params[i].attributes, call_argument_attributes(call, i));
-        callee->params[i].uncaptured |= call_argument_has(call, i, ATTR_CAPTURES);
+        Attributes *declared = &callee->params[i].attributes;
+        if (!attributes_extension(declared))
+            attributes_set_extension(declared,
+                                     attributes_extension(call_argument_attributes(call, i)));
     }
 }
 
-static void set_denied(Attributes *set, Access denied) {
-    attributes_set(set, ATTR_READNONE, denied == ACCESS_READ_WRITE);
-    attributes_set(set, ATTR_READONLY, denied == ACCESS_WRITE);
-    attributes_set(set, ATTR_WRITEONLY, denied == ACCESS_READ);
-}
-
-static void adopt_from_all_calls(Function *callee, InstVec calls) {
-    MemoryEffects any = {0};
-    uint64_t all = ATTR_NOUNWIND | ATTR_WILLRETURN;
-    for (size_t i = 0; i < calls.count; i++) {
-        MemoryEffects memory = call_memory(calls.items[i]);
-        any =
-            (MemoryEffects){any.argument | memory.argument, any.inaccessible | memory.inaccessible,
-                            any.other | memory.other, any.error_number | memory.error_number};
-        all &= call_site_attributes(calls.items[i])->flags;
-    }
-    attributes_set_memory(&callee->attributes, any);
-    callee->attributes.flags |= all;
-    for (size_t k = 0; k < callee->param_count; k++) {
-        Access denied = ACCESS_READ_WRITE;
-        for (size_t i = 0; i < calls.count; i++)
-            denied &= attributes_denied(call_argument_attributes(calls.items[i], k));
-        Attributes *declared = &callee->params[k].attributes;
-        set_denied(declared, denied | attributes_denied(declared));
-    }
-}
-
-void adopt_call_attributes(Module *module) {
-    Arena scratch = {0};
-    InstVec *calls = NEW_ARRAY(&scratch, InstVec, module->functions.count);
+// A plain call loses its site, so its callee must ask for the extensions that the site asked for.
+void adopt_extensions(Module *module) {
     for (size_t i = 0; i < module->functions.count; i++)
         FOR_EACH_BLOCK (block, module->functions.items[i])
-            FOR_EACH_INST (inst, block) {
-                Function *callee = call_callee(inst);
-                if (callee) {
-                    adopt_from_call(callee, inst);
-                    VEC_PUSH(&scratch, &calls[callee->id], inst);
-                }
-            }
-    for (size_t i = 0; i < module->functions.count; i++)
-        if (calls[i].count && !module->functions.items[i]->first)
-            adopt_from_all_calls(module->functions.items[i], calls[i]);
-    arena_free(&scratch);
+            FOR_EACH_INST (inst, block)
+                if (call_callee(inst))
+                    adopt_from_call(call_callee(inst), inst);
 }
 
 static void drop_from_signature(Function *function) {

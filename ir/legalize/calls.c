@@ -2,8 +2,7 @@
 //
 // An aggregate argument is passed as its pieces. An aggregate result comes back in registers if
 // they hold it, and otherwise through a hidden first parameter. A byval argument is left to the
-// selector if it goes on the stack, and otherwise the caller copies it. The basic IR has no
-// registers for aggregates and no stack.
+// selector if it goes on the stack, and otherwise the caller copies it.
 #include "ir/legalize/legalizer.h"
 
 #define PASSING_ATTRIBUTES (ATTR_SIGNEXT | ATTR_ZEROEXT | ATTR_BYVAL | ATTR_ALIGN)
@@ -19,7 +18,7 @@ unsigned float_count(const Type *type) {
 
 bool is_returned_in_registers(const AggregateAbi *abi, const Type *aggregate) {
     uint64_t scalars = type_leaf_count(aggregate), floats = float_count(aggregate);
-    return abi && scalars <= abi->result_scalars && floats <= abi->result_floats &&
+    return scalars <= abi->result_scalars && floats <= abi->result_floats &&
            scalars - floats <= abi->result_integers;
 }
 
@@ -28,7 +27,7 @@ static bool needs_result_slot(const Legalizer *legalizer, const Type *type) {
 }
 
 static bool is_copied_by_caller(const Legalizer *legalizer, const Attributes *set) {
-    return attributes_have(set, ATTR_BYVAL) && !(legalizer->abi && legalizer->abi->byval_on_stack);
+    return attributes_have(set, ATTR_BYVAL) && !legalizer->abi->byval_on_stack;
 }
 
 // On x86-64 a function returns its sret pointer, which the callers that we do not see may use.
@@ -167,14 +166,6 @@ static Value *copy_byval(Legalizer *legalizer, Value *original, const Attributes
     return copy;
 }
 
-// In the basic IR only a signature can ask for an extension, and a variadic argument has none.
-static Value *extend_variadic(Legalizer *legalizer, Value *argument, Extension extension) {
-    if (extension == EXTEND_NONE || argument->type->bits >= 32)
-        return argument;
-    return build_cast(&legalizer->at, extension == EXTEND_SIGN ? OP_SEXT : OP_ZEXT, argument,
-                      type_int(32));
-}
-
 static void lower_argument(Legalizer *legalizer, Arguments *arguments, const Inst *call,
                            size_t index) {
     Value *value = inst_operand(call, index);
@@ -188,8 +179,6 @@ static void lower_argument(Legalizer *legalizer, Arguments *arguments, const Ins
         add_argument(legalizer, arguments, copy_byval(legalizer, value, set), &no_attributes,
                      variadic);
     } else {
-        if (variadic)
-            value = extend_variadic(legalizer, value, attributes_extension(set));
         add_argument(legalizer, arguments, value, set, variadic);
     }
 }
@@ -240,10 +229,6 @@ Value **lower_call(Legalizer *legalizer, Inst *call) {
         lower_argument(legalizer, &arguments, call, i);
     if (type_is_aggregate(type) && !slot)
         return call_for_registers(legalizer, call, &arguments);
-    Value *result =
-        legalizer->abi
-            ? &build_call_like(legalizer, call, slot ? type_void() : type, &arguments)->value
-            : build_call(&legalizer->at, as_function(call_target(call)), arguments.values.items,
-                         arguments.values.count);
+    Value *result = &build_call_like(legalizer, call, slot ? type_void() : type, &arguments)->value;
     return slot ? load_pieces(legalizer, type, slot, NULL) : one_piece(legalizer, result);
 }

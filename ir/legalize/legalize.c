@@ -1,14 +1,5 @@
 #include "ir/legalize/legalizer.h"
 
-// After legalize_check, nothing uses these.
-static void remove_odd_declarations(Module *module) {
-    for (size_t i = module->functions.count; i-- > 0;) {
-        Function *function = module->functions.items[i];
-        if (!function->first && !signature_is_basic(function))
-            module_remove_function(module, function);
-    }
-}
-
 static void lower_module(Module *module, const AggregateAbi *abi) {
     Arena scratch = {0};
     Legalizer legalizer = {.module = module,
@@ -17,9 +8,7 @@ static void lower_module(Module *module, const AggregateAbi *abi) {
                            .pieces = {.arena = &scratch},
                            .result_slots = {.arena = &scratch}};
     lower_linkage(module);
-    if (!abi)
-        remove_odd_declarations(module);
-    adopt_call_attributes(module);
+    adopt_extensions(module);
     spell_out_calls(module);
     for (size_t i = 0; i < module->functions.count; i++)
         lower_signature(&legalizer, module->functions.items[i]);
@@ -31,30 +20,6 @@ static void lower_module(Module *module, const AggregateAbi *abi) {
     arena_free(&scratch);
 }
 
-bool legalize_check(const Module *module, Error *error) {
-    Arena scratch = {0};
-    UnsupportedVec obstacles = find_obstacles(&scratch, module, NULL);
-    bool lowerable = !obstacles.count || unsupported_error(obstacles.items[0], error);
-    arena_free(&scratch);
-    return lowerable;
-}
-
-bool legalize_module(Module *module, Error *error) {
-    if (module_is_basic(module))
-        return true;
-    if (!legalize_check(module, error))
-        return false;
-    lower_module(module, NULL);
-    return true;
-}
-
-const Module *legalized(Arena *arena, const Module *module, Error *error) {
-    if (module_is_basic(module))
-        return module;
-    Module *copy = module_clone(arena, module);
-    return legalize_module(copy, error) ? copy : NULL;
-}
-
 static void leave_undefined(Module *module, const char *symbol) {
     Function *function = module_find_function(module, symbol);
     if (function)
@@ -63,8 +28,8 @@ static void leave_undefined(Module *module, const char *symbol) {
         erase_initializer(module_find_global(module, symbol));
 }
 
-const Module *legalized_for_target(Arena *arena, const Module *module, const AggregateAbi *abi,
-                                   UnsupportedVec *refused, Error *error) {
+const Module *legalized(Arena *arena, const Module *module, const AggregateAbi *abi,
+                        UnsupportedVec *refused, Error *error) {
     if (module_is_basic(module))
         return module;
     UnsupportedVec obstacles = find_obstacles(arena, module, abi);
@@ -72,6 +37,7 @@ const Module *legalized_for_target(Arena *arena, const Module *module, const Agg
         unsupported_error(obstacles.items[0], error);
         return NULL;
     }
+    refuse_dependents(arena, module, &obstacles);
     Module *copy = module_clone(arena, module);
     for (size_t i = 0; i < obstacles.count; i++) {
         leave_undefined(copy, obstacles.items[i]->symbol);

@@ -1,4 +1,4 @@
-// Lowering a module to the basic IR, for those who take no more:
+// Lowering a module to what the back ends select. Most of that is the basic IR:
 //
 //   - values of basic types (see type_is_basic), and only the flags in BASIC_FLAGS;
 //   - the opcodes for which opcode_is_basic holds;
@@ -6,11 +6,9 @@
 //   - the attributes below, TBAA tags and branch weights; external and internal linkage.
 //
 // Aggregates and wide integers are split into scalars, intrinsics become straight-line code, and
-// other promises are dropped. The result is one of the things that the module may do, and no longer
-// shows all of them. Visible functions keep their parameters.
+// other attributes are dropped. The result is one of the things that the module may do.
 //
-// The back ends take a little more, which legalized_for_target leaves. It is for the instruction
-// selector alone, and need not pass the verifier:
+// The rest is for the instruction selector alone, and need not pass the verifier:
 //
 //   - the addresses of functions, and calls whose site has a signature and the ABI attributes;
 //   - byval parameters and arguments, if the psABI puts them on the stack;
@@ -36,17 +34,6 @@ enum { LEGALIZE_MAX_PIECES = 64 }; // scalars in an aggregate value
 bool opcode_is_basic(Opcode op);
 bool module_is_basic(const Module *module);
 
-// Fails, as unsupported_error does, at the first thing that is marked as unsupported or cannot be
-// lowered: "@f: unsupported: vector type <4 x i32>". It does not look at `foreign_layout`.
-bool legalize_check(const Module *module, Error *error);
-
-// Lowers in place, or fails as legalize_check does and changes nothing. A promise that all calls of
-// a declared function make moves to the declaration. For the models, it notes in `tail_called` and
-// `uncaptured` what any call said. Unused declarations that are not basic go, so ids may change.
-bool legalize_module(Module *module, Error *error);
-// The module itself if it is basic, or a lowered copy in `arena`. NULL on failure.
-const Module *legalized(Arena *arena, const Module *module, Error *error);
-
 // How LLVM passes aggregates under a psABI. An aggregate argument is passed as its scalars.
 typedef struct AggregateAbi {
     // A result with at most so many scalars, in all and of each kind, is returned in registers.
@@ -56,11 +43,11 @@ typedef struct AggregateAbi {
     bool byval_on_stack;  // otherwise the caller passes the address of a copy
 } AggregateAbi;
 
-typedef VEC(const Unsupported *) UnsupportedVec;
-
-// Like `legalized`, for a back end. If `refused` is not NULL, each function or global that cannot
-// be lowered is added to it and becomes a declaration, and only a mark on the whole module fails.
-const Module *legalized_for_target(Arena *arena, const Module *module, const AggregateAbi *abi,
-                                   UnsupportedVec *refused, Error *error);
+// The module itself if it is basic, or a lowered copy in `arena`. At the first function or global
+// that cannot be lowered, it fails as unsupported_error does: "@f: unsupported: vector type
+// <4 x i32>". If `refused` is not NULL, that symbol and all that mention it are added to it and
+// become declarations instead, and only a mark on the whole module fails.
+const Module *legalized(Arena *arena, const Module *module, const AggregateAbi *abi,
+                        UnsupportedVec *refused, Error *error);
 
 #endif

@@ -10,7 +10,7 @@
 
 typedef struct Legalizer {
     Module *module;
-    const AggregateAbi *abi; // NULL for the basic IR
+    const AggregateAbi *abi;
     Arena *scratch;
     Map pieces;       // of the parameters and instructions that are replaced
     Map result_slots; // function -> the parameter through which its aggregate result goes
@@ -24,6 +24,8 @@ static inline bool has_own_signature(const Inst *inst) {
 // obstacles.c
 // What is marked as unsupported, and then the globals and functions that cannot be lowered.
 UnsupportedVec find_obstacles(Arena *arena, const Module *module, const AggregateAbi *abi);
+// Adds each symbol that mentions one of `refused`, directly or not.
+void refuse_dependents(Arena *arena, const Module *module, UnsupportedVec *refused);
 
 // check.c
 // The first type in it that is neither basic nor an aggregate, or NULL.
@@ -36,7 +38,7 @@ bool opcode_is_dropped(Opcode op);
 // attributes.c
 void erase_initializer(Global *global);
 void lower_linkage(Module *module);
-void adopt_call_attributes(Module *module);
+void adopt_extensions(Module *module);
 void drop_attributes(Module *module);
 
 // split.c

@@ -7,7 +7,7 @@ enum { MAX_STACK_ALIGN = 16 };
 
 typedef struct Search {
     Arena *arena;
-    const AggregateAbi *abi; // NULL for the basic IR
+    const AggregateAbi *abi;
 } Search;
 
 static const char *type_obstacle(const Search *search, const Type *type) {
@@ -41,22 +41,9 @@ static const char *result_obstacle(const Search *search, const Type *type) {
 static const char *byval_obstacle(const Search *search, const Attributes *set) {
     if (!attributes_have(set, ATTR_BYVAL))
         return NULL;
-    if (search->abi && search->abi->byval_on_stack && set->align > MAX_STACK_ALIGN)
+    if (search->abi->byval_on_stack && set->align > MAX_STACK_ALIGN)
         return "byval argument that is more aligned than the stack";
     return type_obstacle(search, set->type);
-}
-
-// The basic IR has no psABI, so only internal functions can agree on how to pass these.
-static const char *psabi_obstacle(const Function *function) {
-    if (type_is_aggregate(function->return_type))
-        return "aggregate result of an external function";
-    for (size_t i = 0; i < function->param_count; i++) {
-        if (type_is_aggregate(function->params[i].value.type))
-            return "aggregate parameter of an external function";
-        if (param_has(&function->params[i], ATTR_BYVAL))
-            return "byval parameter of an external function";
-    }
-    return NULL;
 }
 
 // The convention of an internal function is ours to choose.
@@ -73,8 +60,6 @@ static const char *signature_obstacle(const Search *search, const Function *func
     const char *obstacle = convention_obstacle(search, function->convention, function->internal);
     if (!obstacle)
         obstacle = result_obstacle(search, function->return_type);
-    if (!obstacle && !search->abi && !function->internal)
-        obstacle = psabi_obstacle(function);
     for (size_t i = 0; !obstacle && i < function->param_count; i++) {
         obstacle = byval_obstacle(search, &function->params[i].attributes);
         if (!obstacle)
@@ -89,8 +74,6 @@ static const char *address_obstacle(const Search *search, const Value *value) {
     for (size_t i = 0; compound && !obstacle && i < compound->count; i++)
         obstacle = address_obstacle(search, compound->members[i]);
     const Function *function = as_function(value);
-    if (function && !search->abi)
-        return arena_printf(search->arena, "address of function @%s", value->name);
     if (function && function->linkage == LINKAGE_EXTERN_WEAK)
         return "weak declaration";
     const Global *global = as_global(value);
@@ -101,10 +84,6 @@ static const char *address_obstacle(const Search *search, const Value *value) {
 
 static const char *indirect_call_obstacle(const Search *search, const Inst *call) {
     const Function *named = as_function(call_target(call));
-    if (!search->abi)
-        return named ? arena_printf(search->arena,
-                                    "call of @%s with another signature than its own", named->name)
-                     : "indirect call";
     const char *obstacle =
         convention_obstacle(search, call_convention(call), !named || named->internal);
     if (!obstacle)
@@ -118,13 +97,8 @@ static const char *call_obstacle(const Search *search, const Inst *call) {
     const Function *callee = call_callee(call);
     const char *obstacle =
         callee ? signature_obstacle(search, callee) : indirect_call_obstacle(search, call);
-    for (size_t i = 0; !obstacle && i < inst_argument_count(call); i++) {
-        if (!search->abi && callee && i >= callee->param_count &&
-            (type_is_aggregate(inst_operand(call, i)->type) ||
-             call_argument_has(call, i, ATTR_BYVAL)))
-            return "aggregate as a variadic argument";
+    for (size_t i = 0; !obstacle && i < inst_argument_count(call); i++)
         obstacle = byval_obstacle(search, call_argument_attributes(call, i));
-    }
     return obstacle;
 }
 
@@ -133,7 +107,7 @@ static const char *opcode_obstacle(const Search *search, const Inst *inst) {
     if (opcode_is_basic(op) || opcode_is_dropped(op) || expander_find(op) ||
         op == OP_EXTRACTVALUE || op == OP_INSERTVALUE)
         return NULL;
-    if (search->abi && (op == OP_ATOMICRMW || op == OP_CMPXCHG))
+    if (op == OP_ATOMICRMW || op == OP_CMPXCHG)
         return inst->align < access_type(inst)->size ? "misaligned atomic access" : NULL;
     if (op == OP_DYNAMIC_ALLOCA)
         return "dynamic alloca";
@@ -181,7 +155,7 @@ static const char *global_obstacle(const Search *search, const Global *global) {
         return NULL;
     if (global->per_thread)
         return "thread-local variable";
-    const char *obstacle = search->abi ? NULL : type_obstacle(search, global->memory_type);
+    const char *obstacle = NULL;
     for (size_t i = 0; !obstacle && i < global->pointers.count; i++)
         obstacle = address_obstacle(search, global->pointers.items[i].target);
     return obstacle;
@@ -213,4 +187,54 @@ UnsupportedVec find_obstacles(Arena *arena, const Module *module, const Aggregat
     for (size_t i = 0; i < module->functions.count; i++)
         add_obstacle(arena, &found, functions[i]->name, function_obstacle(&search, functions[i]));
     return found;
+}
+
+// The refusal of the value, or of one of a constant's members. NULL if there is none.
+static const Unsupported *refusal_in(const Map *by_name, const Value *value) {
+    const Compound *compound = as_compound(value);
+    const Unsupported *found =
+        as_global(value) || as_function(value) ? map_get_string(by_name, value->name) : NULL;
+    for (size_t i = 0; compound && !found && i < compound->count; i++)
+        found = refusal_in(by_name, compound->members[i]);
+    return found;
+}
+
+static const Unsupported *refusal_mentioned_by(const Map *by_name, const Value *symbol) {
+    const Global *global = as_global(symbol);
+    const Unsupported *found = NULL;
+    for (size_t i = 0; global && !found && i < global->pointers.count; i++)
+        found = refusal_in(by_name, global->pointers.items[i].target);
+    for (const Block *block = global ? NULL : as_function(symbol)->first; block;
+         block = block->next)
+        FOR_EACH_INST (inst, block)
+            for (size_t i = 0; !found && i < inst->operand_count; i++)
+                found = refusal_in(by_name, inst_operand(inst, i));
+    return found;
+}
+
+static void refuse_if_dependent(Arena *arena, Map *by_name, const Value *symbol,
+                                UnsupportedVec *refused) {
+    const Unsupported *cause =
+        map_get_string(by_name, symbol->name) ? NULL : refusal_mentioned_by(by_name, symbol);
+    if (!cause)
+        return;
+    Unsupported *own = arena_copy(arena, cause, sizeof *cause);
+    own->symbol = symbol->name;
+    own->message = arena_printf(arena, "%s, in @%s", cause->message, cause->symbol);
+    map_set_string(by_name, symbol->name, cause);
+    VEC_PUSH(arena, refused, own);
+}
+
+// An object's functions share a section, so one undefined symbol in it would keep all from linking.
+void refuse_dependents(Arena *arena, const Module *module, UnsupportedVec *refused) {
+    Map by_name = {.arena = arena}; // to the refusal that it all began with
+    for (size_t i = 0; i < refused->count; i++)
+        map_set_string(&by_name, refused->items[i]->symbol, refused->items[i]);
+    for (size_t before = 0; before < refused->count;) {
+        before = refused->count;
+        for (size_t i = 0; i < module->globals.count; i++)
+            refuse_if_dependent(arena, &by_name, &module->globals.items[i]->value, refused);
+        for (size_t i = 0; i < module->functions.count; i++)
+            refuse_if_dependent(arena, &by_name, &module->functions.items[i]->value, refused);
+    }
 }

@@ -124,7 +124,8 @@ TEST(what_is_refused_costs_no_other_function_its_code) {
                                                "define void @caller(ptr %p) {\n"
                                                "  call void @lanes(ptr %p)\n"
                                                "  ret void\n"
-                                               "}\n");
+                                               "}\n"
+                                               "define void @other() { ret void }\n");
     BuiltinOptions options = builtin_default_options();
     for (Arch arch = 0; arch < ARCH_COUNT; arch++) {
         Arena scratch = {0};
@@ -138,10 +139,13 @@ TEST(what_is_refused_costs_no_other_function_its_code) {
         assert_true(codegen_module(arena, &context, module, target,
                                    &(CodegenOutputs){.object = &object, .refused = &refused},
                                    &error));
-        assert_int_equal(refused.count, 2);
+        assert_int_equal(refused.count, 4);
         assert_string_equal(refused.items[1]->symbol, "lanes");
         assert_string_equal(refused.items[1]->message, "unsupported: vector type <4 x i32>");
-        assert_true(defines(&object, "caller") && defines(&object, "slot"));
+        assert_string_equal(refused.items[3]->message,
+                            "unsupported: vector type <4 x i32>, in @lanes");
+        assert_true(defines(&object, "other"));
+        assert_false(defines(&object, "caller") || defines(&object, "slot"));
         assert_false(defines(&object, "lanes") || defines(&object, "mine"));
         arena_free(&scratch);
     }

@@ -29,7 +29,8 @@ static void add_call(Calls *calls, const char *type, const char *call, int field
 }
 
 static const Module *expanded_module(Arena *arena, const char *text) {
-    const Module *module = legalized(arena, parse_module(arena, text), &(Error){0});
+    const Module *module =
+        legalized(arena, parse_module(arena, text), &(AggregateAbi){0}, NULL, &(Error){0});
     assert_non_null(module);
     return module;
 }

@@ -8,21 +8,24 @@
 
 #include <string.h>
 
+// Without registers for aggregates, the lowered module is one that the interpreter can run.
+static const AggregateAbi in_memory = {0};
+
 static void assert_refused(Arena *arena, const char *text, ErrorKind kind, const char *message) {
     Error error;
     Module *module = import_module(arena, "f.ll", text, strlen(text), &error);
-    if (module && module_check_layout(module, &error) && legalize_module(module, &error))
+    if (module && module_check_layout(module, &error) &&
+        legalized(arena, module, &in_memory, NULL, &error))
         fail_msg("imported: %.200s", text);
     assert_contains(error.message, message);
     assert_int_equal(error.kind, kind);
 }
 
 static const char *lowered(Arena *arena, const char *text) {
-    Module *module = parse_module(arena, text);
     Error error;
-    if (!legalize_module(module, &error) || !verify_module(arena, module, &error))
+    const Module *module = legalized(arena, parse_module(arena, text), &in_memory, NULL, &error);
+    if (!module || !verify_module(arena, module, &error))
         fail_msg("%s", error.message);
-    assert_true(module_is_basic(module));
     return module_text(arena, module);
 }
 
@@ -44,18 +47,13 @@ TEST(unsupported_instructions_are_named) {
         {"%w = load i72, ptr %p\nicmp eq i72 %w, 0", "integer type i72"},
         {"%w = load i72, ptr %p\nshl i72 %w, 72", "integer type i72"},
         {"load x86_fp80, ptr %p", "type x86_fp80"},
-        {"call void %p()", "indirect call"},
-        {"store ptr @f, ptr %p", "address of function @f"},
         {"call void asm \"nop\", \"\"()", "inline assembly"},
         {"alloca i8, i32 %n", "dynamic alloca"},
         {"br label %next\nnext: alloca i8", "dynamic alloca"},
         {"load i8, ptr addrspace(1) null", "address space 1"},
-        {"%old = atomicrmw add ptr %p, i32 1 seq_cst", "instruction atomicrmw"},
         {"frem float 1.0, 2.0", "instruction frem"},
         {"call float @llvm.sqrt.f32(float 2.0)", "intrinsic llvm.sqrt"},
         {"call i32 @llvm.vector.reduce.add.v2i32(<2 x i32> poison)", "vector type <2 x i32>"},
-        {"call void @f(ptr %p)", "call of @f with another signature"},
-        {"call void @f(ptr byval(i64) %p, i32 0)", "byval argument"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++)
         assert_refused(arena, in_function(arena, cases[i][0]), ERROR_UNSUPPORTED, cases[i][1]);
@@ -70,9 +68,6 @@ TEST(unsupported_symbols_are_named) {
         {"module asm \"nop\"", "inline assembly"},
         {"define void @f(...) { ret void }", "definition of a variadic function"},
         {"define fastcc void @f() { ret void }", "calling convention 8"},
-        {"define {i64, i64} @f() { ret {i64, i64} poison }", "aggregate result"},
-        {"define void @f([2 x i64] %a) { ret void }", "aggregate parameter"},
-        {"define void @f(ptr byval(i64) %a) { ret void }", "byval parameter"},
         {"@w = extern_weak global i8\n@g = global ptr @w", "weak declaration"},
         {"@g = global i32 ptrtoint (ptr @g to i32)", "constant i32 ptrtoint"},
     };
@@ -147,10 +142,10 @@ TEST(bitcode_is_read_or_refused) {
     }
 }
 
-TEST(other_attributes_and_unused_declarations_are_dropped) {
+TEST(other_attributes_are_dropped) {
     const char *text = lowered(
         arena,
-        "declare <2 x i8> @unused(i128)\n@also = external thread_local global i8\n"
+        "@also = external thread_local global i8\n"
         "declare void @g(i8)\n"
         "define internal fastcc noundef float @f(ptr readonly captures(none) %p, float %x) "
         "mustprogress {\n"
@@ -161,7 +156,7 @@ TEST(other_attributes_and_unused_declarations_are_dropped) {
         "memory(none)\n"
         "%y = fadd fast float %x, %x\nret float %y\n}\n!0 = !{i8 0, i8 2}\n");
     assert_string_equal(
-        text, "@also = external global i8, align 1\n\ndeclare void @g(i8 signext) memory(none)\n\n"
+        text, "@also = external global i8, align 1\n\ndeclare void @g(i8 signext)\n\n"
               "define internal float @f(ptr %p, float %x) {\nentry:\n"
               "  %q = getelementptr i8, ptr %p, i64 1\n  %v = load i8, ptr %q, align 1\n"
               "  call void @g(i8 signext %v)\n  %y = fadd float %x, %x\n  ret float %y\n}\n");
@@ -204,9 +199,11 @@ TEST(c_with_structs_runs_on_both_targets) {
     for (size_t i = 0; i < COUNT_OF(targets); i++) {
         StrBuf ir = OUTPUT_OF(arena, source, clang_tool, targets[i], "-g", "-O1", "-Xclang",
                               "-disable-llvm-passes", "-S", "-emit-llvm", "-xc", "-", "-o", "-");
-        Module *module = parse_module(arena, lowered(arena, reprint(arena, ir.data)));
+        Module *module = parse_module(arena, reprint(arena, ir.data));
         assert_int_equal(result_of(call_with(arena, module, "main", NULL, 0)), 78);
-        assert_ptr_equal(module_find_function(module, "visible")->return_type, type_ptr());
+        const Module *low = legalized(arena, module, &in_memory, NULL, &(Error){0});
+        assert_non_null(low);
+        assert_ptr_equal(module_find_function(low, "visible")->return_type, type_ptr());
     }
 }
 
@@ -218,7 +215,7 @@ int main(void) {
         cmocka_unit_test(limits_are_stated),
         cmocka_unit_test(line_ends_and_a_byte_order_mark_change_nothing),
         cmocka_unit_test(bitcode_is_read_or_refused),
-        cmocka_unit_test(other_attributes_and_unused_declarations_are_dropped),
+        cmocka_unit_test(other_attributes_are_dropped),
         cmocka_unit_test(a_missing_layout_is_the_targets),
         cmocka_unit_test(constant_expressions_become_instructions),
         cmocka_unit_test(aggregates_are_split_even_above_their_definition),

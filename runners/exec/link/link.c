@@ -74,6 +74,13 @@ static bool need_definition(Linker *linker, Member *member, const UnitSymbol *sy
     return true;
 }
 
+static const Unsupported *refusal_of(const Unit *unit, const char *name) {
+    for (size_t i = 0; unit && i < unit->refused.count; i++)
+        if (strcmp(unit->refused.items[i]->symbol, name) == 0)
+            return unit->refused.items[i];
+    return NULL;
+}
+
 static bool need_name(Linker *linker, const char *name, Referent *target) {
     const char *prefix = linker->inputs->prefix;
     Member *members[] = {&linker->program, &linker->models, &linker->runtime};
@@ -84,6 +91,9 @@ static bool need_name(Linker *linker, const char *name, Referent *target) {
             members[i]->unit ? map_get_string(&members[i]->unit->exports, key) : NULL;
         if (symbol)
             return need_definition(linker, members[i], symbol, target);
+        const Unsupported *refusal = refusal_of(members[i]->unit, key);
+        if (refusal)
+            return unsupported_error(refusal, linker->error);
     }
     return error_set(linker->error, ERROR_UNSUPPORTED, "undefined symbol '%s'", name);
 }

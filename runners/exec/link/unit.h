@@ -3,6 +3,7 @@
 #define RUNNERS_EXEC_LINK_UNIT_H
 
 #include "ir/compiler/object/object.h"
+#include "ir/core/unsupported.h"
 #include "runners/platform/platform.h"
 #include "support/map.h"
 
@@ -40,8 +41,9 @@ struct Unit {
     Map exports; // from a name to the UnitSymbol that defines it
     // Why loopfuzz cannot link or run this well-formed object, as in "it has ..."; or NULL.
     const char *unsupported;
-    unsigned vector_bits; // the least length of a vector that its code counts on; or 0
-    bool is_portable;     // every CPU has its instructions, so an illegal one is a bug
+    UnsupportedVec refused; // symbols that the back end has left out, which nothing else may supply
+    unsigned vector_bits;   // the least length of a vector that its code counts on; or 0
+    bool is_portable;       // every CPU has its instructions, so an illegal one is a bug
 };
 
 // The unit shares the object's bytes and names.

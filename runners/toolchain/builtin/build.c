@@ -16,32 +16,59 @@ static void fail(Arena *arena, BuildFailure *failure, Pass pass, const Error *er
                              message, .pass = pass_table[pass].name};
 }
 
-// Only the object is kept. The machine IR's memory is used again while it is still in the cache.
-static const Object *generate(BuildContext *context, Arena *arena, PassContext *passes,
-                              const Platform *platform, const Module *module,
-                              BuildFailure *failure) {
-    Object object = {0};
-    Error error;
-    arena_reset(&context->machine_ir);
-    if (codegen_module(&context->machine_ir, passes, module, platform->backend,
-                       &(CodegenOutputs){.object = &object}, &error))
-        return object_clone(arena, &object);
-    fail(arena, failure, passes->pass, &error);
-    return NULL;
+// One run of the back end.
+typedef struct Generation {
+    BuildContext *context;
+    Arena *arena;
+    const Platform *platform;
+    bool is_file; // for the system's linker, which might find a refused function in the C library
+    BuildFailure *failure;
+} Generation;
+
+static UnsupportedVec clone_refusals(Arena *arena, const UnsupportedVec *refused) {
+    UnsupportedVec copies = {0};
+    for (size_t i = 0; i < refused->count; i++) {
+        Unsupported *copy = arena_copy(arena, refused->items[i], sizeof *copy);
+        copy->symbol = arena_strdup(arena, copy->symbol);
+        copy->message = arena_strdup(arena, copy->message);
+        copy->topic = arena_strdup(arena, copy->topic);
+        VEC_PUSH(arena, &copies, copy);
+    }
+    return copies;
 }
 
-static const Object *generate_plainly(BuildContext *context, Arena *arena, const Platform *platform,
-                                      const Module *module, BuildFailure *failure) {
+// Only the object is kept. The machine IR's memory is used again while it is still in the cache.
+static BuiltCode generate(const Generation *how, PassContext *passes, const Module *module) {
+    BuiltCode code = {.elf.arena = how->arena};
+    Object object = {0};
+    UnsupportedVec refused = {0};
+    CodegenOutputs outputs = {.object = &object, .refused = how->is_file ? NULL : &refused};
+    Error error;
+    arena_reset(&how->context->machine_ir);
+    if (!codegen_module(&how->context->machine_ir, passes, module, how->platform->backend, &outputs,
+                        &error)) {
+        fail(how->arena, how->failure, passes->pass, &error);
+        return code;
+    }
+    Unit *unit = unit_from_object(how->arena, how->platform, object_clone(how->arena, &object));
+    unit->refused = clone_refusals(how->arena, &refused);
+    code.unit = unit;
+    if (how->is_file)
+        object_write_elf(&code.elf, &object);
+    return code;
+}
+
+static BuiltCode generate_plainly(const Generation *how, const Module *module) {
     BuiltinOptions options = builtin_default_options();
     options.optimize = false;
-    PassContext passes = {.options = &options, .scratch = &context->scratch};
-    return generate(context, arena, &passes, platform, module, failure);
+    PassContext passes = {.options = &options, .scratch = &how->context->scratch};
+    return generate(how, &passes, module);
 }
 
 const Unit *builtin_compile_plainly(BuildContext *context, Arena *arena, const Platform *platform,
                                     const Module *module, BuildFailure *failure) {
-    const Object *object = generate_plainly(context, arena, platform, module, failure);
-    return object ? unit_from_object(arena, platform, object) : NULL;
+    return generate_plainly(&(Generation){context, arena, platform, .failure = failure}, module)
+        .unit;
 }
 
 // The IR half of a compilation, which the platforms of one case share.
@@ -76,15 +103,6 @@ static const Optimized *optimize(const BuiltinJob *job, PassContext *passes) {
     return cached;
 }
 
-static BuiltCode as_code(const BuiltinJob *job, const Object *object) {
-    BuiltCode code = {.elf.arena = job->arena};
-    if (object)
-        code.unit = unit_from_object(job->arena, job->request->platform, object);
-    if (object && job->request->source)
-        object_write_elf(&code.elf, object);
-    return code;
-}
-
 static void note_progress(const BuiltinJob *job, const PassContext *passes) {
     Build *build = job->build;
     build->rule_counts = arena_copy(job->arena, passes->rule_counts, sizeof passes->rule_counts);
@@ -107,16 +125,16 @@ static void compile(void *argument, void *progress) {
     passes->options = builtin_options_of(request->toolchain);
     passes->scratch = &job->context->scratch;
     passes->pass = PASS_SELECT;
+    const Generation how = {job->context, job->arena, request->platform, request->source != NULL,
+                            &build->failure};
     if (request->baseline)
-        build->baseline = as_code(job, generate_plainly(job->context, job->arena, request->platform,
-                                                        request->test->module, &build->failure));
+        build->baseline = generate_plainly(&how, request->test->module);
     const Optimized *optimized = optimize(job, passes);
     build->ir = optimized->module;
     if (!build->ir)
         fail(job->arena, &build->failure, passes->pass, &optimized->objection);
     else if (request->code)
-        build->optimized = as_code(job, generate(job->context, job->arena, passes,
-                                                 request->platform, build->ir, &build->failure));
+        build->optimized = generate(&how, passes, build->ir);
     note_progress(job, passes);
 }
 
