@@ -23,6 +23,14 @@ size_t goal_batch_size(const Goal *goal, size_t instructions) {
     return goal->jobs * (each < EXTERNAL_BATCH ? each : EXTERNAL_BATCH);
 }
 
+// A failure of a run that ends, or that machine code can repeat, is worth more to the reader of a
+// report than a smaller one of a run that does not.
+static bool is_as_plain(const Reference *candidate, const Reference *start) {
+    return (candidate->is_executable.items[0] || !start->is_executable.items[0]) &&
+           (candidate->expected.items[0]->ending != ENDED_NEVER ||
+            start->expected.items[0]->ending == ENDED_NEVER);
+}
+
 // False if the candidate is not a valid case with a defined run.
 static bool prepare(const Goal *goal, Arena *arena, const Case *candidate, Query *query) {
     Error objection;
@@ -30,7 +38,8 @@ static bool prepare(const Goal *goal, Arena *arena, const Case *candidate, Query
         return false;
     *query = goal->query;
     query->request.reference = reference_new(arena, candidate, goal->fuel);
-    return query->request.reference->inputs.count > 0;
+    return query->request.reference->inputs.count > 0 &&
+           is_as_plain(query->request.reference, goal->query.request.reference);
 }
 
 static bool fails_alike(const Goal *goal, const Failure *failure) {
