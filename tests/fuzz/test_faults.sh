@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# A campaign finds every seeded fault within a fixed number of programs.
+# A campaign finds every seeded fault within a fixed number of programs. Those that need what the
+# generator does not write have a file in cases/faults instead, which oracle/builtin checks.
 # shellcheck source=tests/common/lib.sh
 source common/lib.sh
 
@@ -22,6 +23,6 @@ is_found() {
 
 survivors=()
 while read -r fault targets; do
-    is_found "$fault" "$targets" || survivors+=("$fault")
+    [[ -f $TESTS/cases/faults/$fault.ll ]] || is_found "$fault" "$targets" || survivors+=("$fault")
 done < <(jq -r '.[] | "\(.name) \(.targets | join(","))"' faults.json)
 same "${survivors[*]}" ""

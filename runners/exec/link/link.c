@@ -5,6 +5,7 @@
 #include "support/file.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 enum { DATA_LIMIT = 64 << 20 };
 

@@ -88,6 +88,8 @@ static void drop_promises(const Licm *licm, Inst *inst) {
     if (!inst->attributes && !inst->site)
         return;
     uint64_t dropped = attributes_with_trait(DROP_TO_SPECULATE);
+    if (fault_on(licm->context, FAULT_HOIST_KEEPS_NOUNDEF))
+        dropped &= ~ATTR_NOUNDEF;
     inst_remove_attributes(licm->function->module, inst, dropped);
 }
 
@@ -109,6 +111,11 @@ static bool hoist(Licm *licm, Inst *inst) {
     return true;
 }
 
+static bool is_overlooked(const PassContext *context, const Inst *inst) {
+    return fault_on(context, FAULT_HOIST_PAST_ENDLESS_CALL) && inst->op == OP_CALL &&
+           !inst_may_unwind(inst) && !(inst_memory_access(inst) & ACCESS_WRITE);
+}
+
 void hoist_invariants(Licm *licm) {
     must_execute_begin(&licm->walk, licm->loop);
     for (uint32_t i = 0; i < licm->loop->nodes.count; i++) {
@@ -116,7 +123,7 @@ void hoist_invariants(Licm *licm) {
         bool movable = moves_code_of(licm, block);
         must_execute_enter(&licm->walk, block);
         FOR_EACH_INST_SAFE (inst, block)
-            if (!movable || !hoist(licm, inst))
+            if ((!movable || !hoist(licm, inst)) && !is_overlooked(licm->context, inst))
                 must_execute_pass(&licm->walk, inst);
     }
 }

@@ -10,6 +10,8 @@ Footprint licm_footprint(const Licm *licm, const Inst *inst) {
     Footprint footprint = footprint_of(licm->alias, inst);
     if (fault_on(context, FAULT_ALIAS_ARGUMENTS_ONLY))
         footprint.escaped = ACCESS_NONE;
+    if (fault_on(context, FAULT_HOIST_OVER_ROUNDING_CHANGE) && inst_uses_float_environment(inst))
+        footprint.inaccessible &= ~ACCESS_READ;
     for (size_t i = 0; i < footprint.location_count; i++) {
         Location *location = &footprint.locations[i];
         if (fault_on(context, FAULT_ALIAS_IGNORES_SIZE) && location->size != UNKNOWN_SIZE)
@@ -50,7 +52,7 @@ bool is_guaranteed_to_execute(const Licm *licm) {
         return false;
     if (walk->may_have_exited && !fault_on(licm->context, FAULT_CERTAIN_PAST_EXIT))
         return false;
-    if (walk->may_have_unwound)
+    if (walk->may_have_unwound && !fault_on(licm->context, FAULT_HOIST_PAST_UNWIND))
         return false;
     if (walk->may_have_stopped && !fault_on(licm->context, FAULT_CERTAIN_PAST_CALL))
         return false;
