@@ -1,5 +1,6 @@
 #include "gen/load.h"
 
+#include "gen/files/paths.h"
 #include "gen/inputs/synthesize.h"
 #include "gen/models/models.h"
 #include "ir/case/library.h"
@@ -8,7 +9,6 @@
 #include "support/file.h"
 
 #include <string.h>
-#include <strings.h>
 
 enum { INPUTS_PER_FUNCTION = 96, SYNTHESIS_SEED = 1 };
 
@@ -66,26 +66,17 @@ const Program *program_read(Arena *arena, const ProgramFile *file, const Toolcha
     return program && program_complete(arena, program, NULL, error) ? program : NULL;
 }
 
-static bool has_extension(const char *path, const char *const *extensions) {
-    const char *dot = strrchr(path, '.');
-    while (dot && *extensions && strcasecmp(dot + 1, *extensions) != 0)
-        extensions++;
-    return dot && *extensions;
-}
-
-Language language_of_path(const char *path) {
-    static const char *const c[] = {"c", "h", "i", NULL};
-    return has_extension(path, c) ? LANGUAGE_C : LANGUAGE_IR;
-}
-
 bool program_file_open(Arena *arena, const char *path, ProgramFile *file, Error *error) {
-    static const char *const cpp[] = {"cc", "cpp", "cxx", "ii", NULL};
+    Language language = language_of_path(path);
+    if (language == LANGUAGE_CXX || language == LANGUAGE_PROJECT)
+        return program_paths_open(arena, &(ProgramPaths){.sources = {&path, .count = 1}}, file,
+                                  error);
     StrBuf text = {.arena = arena};
     bool ok = file_read(strcmp(path, "-") ? path : "/dev/stdin", FILE_SIZE_LIMIT, &text, error);
-    *file = (ProgramFile){path, strbuf_text(&text), text.length, language_of_path(path), path};
-    return ok && (!has_extension(path, cpp) ||
-                  error_set(error, ERROR_INPUT,
-                            "%s: unsupported: C++; give the IR from clang++ -emit-llvm", path));
+    // `show --source` gives a project like any other reproducer, whatever the file is then called.
+    language = has_prefix(strbuf_text(&text), PROJECT_HEADER) ? LANGUAGE_PROJECT : language;
+    *file = (ProgramFile){path, strbuf_text(&text), text.length, language, .path = path};
+    return ok;
 }
 
 const Program *program_load(Arena *arena, const char *path, const Toolchain *reader, ArchSet arches,
@@ -113,6 +104,13 @@ Module *program_load_module(Arena *arena, const char *path, const Platform *plat
     ProgramFile file;
     if (!program_file_open(arena, path, &file, error))
         return NULL;
+    if (file.language == LANGUAGE_PROJECT) {
+        error_set(
+            error, ERROR_INPUT,
+            "%s: unsupported: C++ or a project; give one C file, or the IR from clang++ -emit-llvm",
+            path);
+        return NULL;
+    }
     Module *module = file.language == LANGUAGE_C
                          ? frontend_import_file(arena, path, platform, error)
                          : import_module(arena, path, file.text, file.size, error);

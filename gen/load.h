@@ -4,11 +4,8 @@
 
 #include "runners/toolchain/program.h"
 
-// By its extension.
-Language language_of_path(const char *path);
-
-// The file, or standard input if `path` is "-". It is C if its name ends in .c, .h or .i, in either
-// case. Fails with ERROR_INPUT.
+// The file, or standard input if `path` is "-". See language_of_path; one C++ file
+// becomes a project. Fails with ERROR_INPUT.
 bool program_file_open(Arena *arena, const char *path, ProgramFile *file, Error *error);
 
 // Adds models for what an imported program only declares. Unless it has a `main` or inputs of its

@@ -25,7 +25,7 @@ Hit hit_of_finding(Arena *arena, const Finding *finding, const CompilerArg *arg)
                     .difference = finding->summary,
                     .expected = finding->expected,
                     .actual = finding->actual,
-                    .language = finding->language == LANGUAGE_C ? "c" : "ll",
+                    .language = language_suffix(finding->language),
                     .source = finding->reproducer},
     };
 }

@@ -1,6 +1,7 @@
 // Turns a program into a query for each platform, and the answers into a verdict.
 #include "oracle/oracle.h"
 
+#include "oracle/check/run.h"
 #include "oracle/confirm/confirm.h"
 #include "oracle/finding.h"
 
@@ -26,6 +27,13 @@ static Skip why_no_input(Arena *arena, const Program *program, const Reading *re
                                              last->function->name, last->skip_reason)};
     Skip skip = {.reason = dropped ? by_ending[dropped->ending] : SKIP_NO_INPUT};
     const char *why = dropped ? dropped->detail : last ? last->skip_reason : NULL;
+    // What a model does in the symbol's place says nothing about the program.
+    if (program->missing_symbol) {
+        skip = skip_for_missing_symbol(arena, program->missing_symbol);
+        skip.detail =
+            arena_printf(arena, "%s: %s: %s", program->name, skip_text(&skip), skip.detail);
+        return skip;
+    }
     skip.detail = arena_printf(arena, "%s: no defined run: %s%s%s", program->name, skip_text(&skip),
                                why ? ": " : "", why ? why : "");
     return skip;
@@ -48,7 +56,7 @@ static bool runs_whole(const JudgeRequest *request) {
     const Program *program = request->program;
     if (request->toolchain->reads_c || base_of(request)->reads_c)
         return program->is_whole;
-    return program->is_whole && program->uses_library && program->language == LANGUAGE_C;
+    return program->is_whole && program->uses_library && program->language != LANGUAGE_IR;
 }
 
 // A `main` that names functions which nobody defines can run as it is, if it calls none of them.
@@ -90,7 +98,7 @@ static Skip choose_run(Arena *arena, const JudgeRequest *judged, const Reference
         return (Skip){SKIP_NOT_IMPORTED, program->refusal->message, program->refusal->topic};
     request->source = whole ? program : NULL;
     request->mode = whole ? RUN_HOSTED : RUN_BARE;
-    bool other_dialect = program->language == LANGUAGE_C && judged->toolchain->dialect;
+    bool other_dialect = program->language != LANGUAGE_IR && judged->toolchain->dialect;
     if (whole && (!reading->test || program->is_beyond_interpreter || other_dialect))
         return (Skip){0};
     // What runs out of fuel on one platform would only burn the same fuel on the next.
@@ -189,6 +197,8 @@ static void take_original(Arena *arena, const Task *task, const CheckResult *res
                                                        : NULL;
     if (original)
         verdict->output = arena_strndup(arena, original->output, original->output_size);
+    if (result->baseline_run)
+        verdict->ending = process_ending(arena, original);
     verdict->inputs = reference ? reference->inputs.count : original != NULL;
     verdict->as_written = task->query.request.source;
     if (!reference)

@@ -21,3 +21,11 @@ void skip_set(Skip *skip, SkipReason reason, const char *detail) {
     if (!skip->reason)
         *skip = (Skip){reason, .detail = detail};
 }
+
+Skip skip_for_missing_symbol(Arena *arena, const char *symbol) {
+    return (Skip){SKIP_MISSING_SYMBOL,
+                  .detail = arena_printf(arena,
+                                         "nothing defines %s; name its source file too, or add its "
+                                         "library to --compiler with -l",
+                                         symbol)};
+}

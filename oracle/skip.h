@@ -2,6 +2,8 @@
 #ifndef ORACLE_SKIP_H
 #define ORACLE_SKIP_H
 
+#include "support/arena.h"
+
 typedef enum SkipReason {
     SKIP_NONE,
 #define SKIP(id, text, cause) SKIP_##id,
@@ -23,5 +25,8 @@ const char *skip_text(const Skip *skip);
 SkipCause skip_cause(SkipReason reason);
 // Records a reason, unless there is one already.
 void skip_set(Skip *skip, SkipReason reason, const char *detail);
+
+// For a program that uses a function or a global which nothing defines.
+Skip skip_for_missing_symbol(Arena *arena, const char *symbol);
 
 #endif

@@ -106,6 +106,7 @@ typedef struct Verdict {
     size_t inputs;                  // those with a defined run
     size_t executions;              // of machine code
     const char *output; // what the original prints on its first input; NULL without a verdict
+    const char *ending; // of a whole program's unoptimized build, unless it is status 0; or NULL
     uint64_t code_hash; // of the optimized code on all platforms, if it is asked for
 } Verdict;
 

@@ -26,7 +26,7 @@ install_product_packages() {
         "clang-$llvm" "lld-$llvm" "llvm-$llvm" "llvm-$llvm-dev" "libclang-rt-$llvm-dev" \
         libc6-dev libjansson-dev libpopt-dev libsqlite3-dev libxxhash-dev \
         qemu-user csmith libcsmith-dev cvise \
-        gcc gcc-riscv64-linux-gnu libc6-dev-riscv64-cross
+        gcc g++ gcc-riscv64-linux-gnu g++-riscv64-linux-gnu libc6-dev-riscv64-cross
 }
 
 install_test_packages() {

@@ -1,14 +1,17 @@
 #include "harness/cli/destination.h"
 
-#include "gen/load.h"
 #include "harness/cli/database.h"
 #include "ir/llvm/import.h"
 #include "runners/toolchain/includes.h"
+#include "runners/toolchain/project.h"
 #include "support/file.h"
 #include "support/replace.h"
 
 #include <fcntl.h>
+#include <fnmatch.h>
 #include <libgen.h>
+#include <limits.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -85,17 +88,45 @@ static bool may_be_header_of(Arena *arena, const char *path, const char *source)
     for (size_t i = 0; i < headers.count; i++)
         if (is_same_regular_file(path, headers.items[i]))
             return true;
-    return has_suffix(file_destination(arena, path), ".h");
+    return fnmatch("*.h?(h|pp|xx)", file_destination(arena, path), FNM_EXTMATCH) == 0;
 }
 
 static bool spares_input(Invocation *call, const char *path, const char *input) {
-    bool is_c = language_of_path(input) == LANGUAGE_C;
+    bool is_c = language_of_path(input) == LANGUAGE_C || language_of_path(input) == LANGUAGE_CXX;
     if (is_same_regular_file(path, input) && (is_c || !call->works_in_place))
         return error_set(&call->error, ERROR_INPUT,
                          "%s: writing there would overwrite the input; name another file", path);
     if (is_c && may_be_header_of(call->arena, path, input))
         return error_set(&call->error, ERROR_INPUT,
                          "%s: writing there would overwrite a header; name another file", path);
+    return true;
+}
+
+// Also a file in a folder of data, and one that an argument names.
+static bool spares_data(Invocation *call, const char *path) {
+    Arena *arena = call->arena;
+    const Option *options = call->options;
+    StringVec inputs = {0};
+    words_append(arena, &inputs, options[OPTION_DATA].texts.items,
+                 options[OPTION_DATA].texts.count);
+    words_append(arena, &inputs, options[OPTION_STDIN].texts.items,
+                 options[OPTION_STDIN].texts.count);
+    for (size_t i = 0; i < options[OPTION_ARGS].texts.count; i++) {
+        StringVec words = words_split(arena, options[OPTION_ARGS].texts.items[i]);
+        for (size_t k = 0; k < words.count; k++) {
+            const char *equals = strchr(words.items[k], '=');
+            WORDS_ADD(arena, &inputs, words.items[k], equals ? equals + 1 : "");
+        }
+    }
+    for (size_t i = 0; is_regular_file(path) && i < inputs.count; i++) {
+        char real[PATH_MAX];
+        if (is_same_regular_file(path, inputs.items[i]) ||
+            (realpath(inputs.items[i], real) &&
+             has_prefix(file_destination(arena, path), arena_printf(arena, "%s/", real))))
+            return error_set(
+                &call->error, ERROR_INPUT,
+                "%s: writing there would overwrite the program's data; name another file", path);
+    }
     return true;
 }
 
@@ -108,7 +139,8 @@ bool destination_check(Invocation *call, const char *path) {
     for (size_t i = 0; i < call->operands.count; i++)
         if (!spares_input(call, path, call->operands.items[i]))
             return false;
-    return names_standard_output(path) || file_can_be_replaced(path, &call->error);
+    return spares_data(call, path) &&
+           (names_standard_output(path) || file_can_be_replaced(path, &call->error));
 }
 
 bool destinations_check(Invocation *call) {

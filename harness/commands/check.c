@@ -1,9 +1,11 @@
-// `check`: one file through the oracle.
+// `check`: one program, or each of a folder, through the oracle.
 #include "gen/load.h"
 #include "harness/cli/database.h"
 #include "harness/cli/heartbeat.h"
 #include "harness/cli/output.h"
+#include "harness/cli/program.h"
 #include "harness/record.h"
+#include "harness/suite.h"
 #include "oracle/functions.h"
 #include "results/report/escape.h"
 #include "runners/toolchain/pair/pair.h"
@@ -23,6 +25,7 @@ typedef struct Check {
     Checked *all;        // one for each compiler
     size_t tested_count; // all but the base
     const Checked *base; // NULL without --against
+    Campaign campaign;   // with --db, once it is there; a folder's tests share it
 } Check;
 
 static AttributedVec findings_of(const Check *check, const Checked *one) {
@@ -190,6 +193,8 @@ static json_t *checked_to_json(const Check *check, const Checked *one) {
                         json_unless_empty(reached ? NULL : skip_text(&verdict->skip)));
     json_object_set_new(object, "detail", json_unless_empty(reached ? NULL : verdict->skip.detail));
     json_object_set_new(object, "findings", findings);
+    json_object_set_new(object, "ending", json_of_text(verdict->ending));
+    json_object_set_new(object, "missing_symbol", json_of_text(one->program->missing_symbol));
     json_object_set_new(object, "as_written", json_boolean(verdict->as_written));
     json_object_set_new(object, "only_as_ir", json_of_text(verdict->why_no_code));
     json_object_set_new(object, "replaced_layout", json_of_text(replaced_layout(one)));
@@ -197,7 +202,7 @@ static json_t *checked_to_json(const Check *check, const Checked *one) {
     return object;
 }
 
-static void print_as_json(const Check *check) {
+static json_t *check_to_json(const Check *check) {
     json_t *object = checked_to_json(check, &check->all[gravest(check)]);
     json_t *all = json_array();
     for (size_t i = 0; i < check->tested_count; i++)
@@ -207,7 +212,7 @@ static void print_as_json(const Check *check) {
     if (check->tested_count > 1)
         json_object_set(object, "compilers", all);
     json_decref(all);
-    print_json(object);
+    return object;
 }
 
 static void print_base(const Check *check) {
@@ -221,10 +226,15 @@ static void print_base(const Check *check) {
         print_field(arena, "base's reason", base->skip.detail);
 }
 
-static void print_headline(const Check *check, const Verdict *verdict) {
-    size_t count = verdict->functions.count, tested = 0;
-    for (size_t i = 0; i < count; i++)
+static size_t functions_tested(const Verdict *verdict) {
+    size_t tested = 0;
+    for (size_t i = 0; i < verdict->functions.count; i++)
         tested += !verdict->functions.items[i].reason;
+    return tested;
+}
+
+static void print_headline(const Check *check, const Verdict *verdict) {
+    size_t count = verdict->functions.count, tested = functions_tested(verdict);
     printf("%s: %s", escape_line(check->call->arena, check->file.name), name_of(verdict));
     if (count > 1)
         printf(" (%zu of %zu functions tested)", tested, count);
@@ -254,6 +264,11 @@ static void print_caveats(Arena *arena, const Checked *one) {
         print_field(
             arena, "ran",
             "the functions as loopfuzz prints them again; the file itself was only compiled");
+    if (one->program->missing_symbol)
+        print_field(arena, "missing symbol",
+                    arena_printf(arena, "nothing defines %s, so a model stands for it",
+                                 one->program->missing_symbol));
+    print_field(arena, "ends with", verdict->ending);
     if (verdict->why_no_code)
         print_field(arena, "only as IR", verdict->why_no_code);
     if (replaced_layout(one))
@@ -321,26 +336,40 @@ static void record_findings(const Check *check, Store *store, int64_t campaign, 
     }
 }
 
-static bool record(Check *check) {
+static Store *begin_recording(Check *check) {
     Invocation *call = check->call;
+    if (check->campaign.id)
+        return database_begin(call, STORE_CREATE);
     Versions versions;
     if (!versions_find(call->arena, &versions, &check->compilers, &check->oracle, &call->error))
-        return false;
+        return NULL;
     Store *store = database_begin(call, STORE_CREATE);
     if (!store)
+        return NULL;
+    check->campaign =
+        (Campaign){.command = "check", .options = "{}", .shards = 1, .state = "finished"};
+    store_add_campaign(store, &check->campaign);
+    versions_record(store, &versions, check->campaign.id, &check->compilers);
+    return store;
+}
+
+static bool record(Check *check) {
+    Invocation *call = check->call;
+    Store *store = begin_recording(check);
+    if (!store)
         return false;
-    Campaign campaign = {.command = "check", .options = "{}", .shards = 1, .state = "finished"};
-    store_add_campaign(store, &campaign);
-    versions_record(store, &versions, campaign.id, &check->compilers);
+    Campaign *campaign = &check->campaign;
+    bool is_judged = false;
     StrBuf notices = {.arena = call->arena};
-    record_findings(check, store, campaign.id, &notices);
+    record_findings(check, store, campaign->id, &notices);
     for (size_t i = 0; i < check->compilers.count; i++) {
         const Verdict *verdict = &check->all[i].verdict;
-        campaign.totals.programs |= is_reached(verdict->kind);
-        campaign.totals.executions += (int64_t)verdict->executions;
+        is_judged |= is_reached(verdict->kind);
+        campaign->totals.executions += (int64_t)verdict->executions;
     }
-    campaign.totals.discarded = !campaign.totals.programs;
-    store_update_campaign(store, &campaign);
+    campaign->totals.programs += is_judged;
+    campaign->totals.discarded += !is_judged;
+    store_update_campaign(store, campaign);
     if (!database_end(call, store))
         return false;
     fputs(strbuf_text(&notices), stderr);
@@ -364,8 +393,12 @@ static bool is_usable(const Check *check, const Checked *one) {
     Error *error = &check->call->error;
     if (verdict->kind == VERDICT_UNSUPPORTED)
         return error_set(error, ERROR_UNSUPPORTED, "%s", verdict->skip.detail);
-    if (verdict->kind == VERDICT_INCONCLUSIVE && program->is_whole && program->refusal &&
-        !verdict->executions)
+    SkipReason reason = verdict->skip.reason;
+    if (verdict->kind == VERDICT_INCONCLUSIVE && program->project && !verdict->executions &&
+        (reason == SKIP_REJECTED || reason == SKIP_NOT_LINKED || reason == SKIP_MISSING_SYMBOL))
+        return error_set(error, ERROR_INPUT, "%s: on %s", program->name, verdict->skip.detail);
+    if (verdict->kind == VERDICT_INCONCLUSIVE && program->is_whole && !program->project &&
+        program->refusal && !verdict->executions)
         return error_set(error, ERROR_INPUT, "%s\nand as a whole program, on %s",
                          program->refusal->message, verdict->skip.detail);
     return true;
@@ -378,8 +411,75 @@ static bool suits_pair(const Check *check) {
            !options[OPTION_BUILTIN].given && !options[OPTION_DB].given;
 }
 
+static bool judge_usable(Check *check) {
+    heartbeat_start();
+    bool judged = judge(check);
+    heartbeat_stop();
+    return judged && is_usable(check, &check->all[gravest(check)]);
+}
+
+// What a test's line says after its verdict; NULL if there is no more to say.
+static const char *detail_of(const Check *check, const Checked *one) {
+    Arena *arena = check->call->arena;
+    const Verdict *verdict = &one->verdict;
+    if (verdict->kind == VERDICT_FINDING) {
+        Attributed found = findings_of(check, one).items[0];
+        const char *pass = found.finding->pass;
+        return arena_printf(arena, "%s%s%s%s%son %s: %s",
+                            found.attribution ? attribution_name(found.attribution) : "",
+                            found.attribution ? ", " : "", *pass ? "in " : "", pass,
+                            *pass ? " " : "", arches_text(arena, found.finding->targets),
+                            found.finding->summary);
+    }
+    size_t count = verdict->functions.count, tested = functions_tested(verdict);
+    if (verdict->kind != VERDICT_OK)
+        return verdict->skip.detail;
+    if (tested < count)
+        return arena_printf(arena, "%zu of %zu functions tested", tested, count);
+    if (one->program->missing_symbol)
+        return arena_printf(arena, "with a model for %s", one->program->missing_symbol);
+    return verdict->ending ? arena_printf(arena, "ends with %s", verdict->ending) : NULL;
+}
+
+static bool check_test(void *context, Invocation *call, const ProgramPaths *paths,
+                       TestOutcome *outcome) {
+    Check *check = context;
+    check->call = call;
+    if (!program_paths_open(call->arena, paths, &check->file, &call->error) ||
+        !judge_usable(check) || (call->options[OPTION_DB].given && !record(check)))
+        return false;
+    const Checked *one = &check->all[gravest(check)];
+    *outcome = (TestOutcome){status_of(check), name_of(&one->verdict), detail_of(check, one),
+                             check_to_json(check)};
+    return true;
+}
+
+static Status check_program(Check *check) {
+    Invocation *call = check->call;
+    if (!given_program_file(call, &check->file) || !judge_usable(check))
+        return command_failed(call);
+    const Checked *one = &check->all[gravest(check)];
+    const Program *program = one->program;
+    if (program->refusal && program->is_whole && !program->project && is_reached(one->verdict.kind))
+        fprintf(stderr, "loopfuzz: warning: the interpreter is left out: %s\n",
+                escape_lines(call->arena, program->refusal->message));
+    if (call->options[OPTION_JSON].given)
+        print_json(check_to_json(check));
+    else
+        print_as_text(check);
+    if (call->options[OPTION_DB].given && !record(check))
+        return command_failed(call);
+    return status_of(check);
+}
+
 static Status run_check(Invocation *call) {
     const Option *options = call->options;
+    bool is_folder = path_is_folder(call->operands.items[0]);
+    if (is_folder &&
+        (call->operands.count > 1 || gives_run_setup(call) || options[OPTION_AFTER].given))
+        return command_misused(call,
+                               "a folder of tests is checked alone, without --after; NAME.args, "
+                               "NAME.stdin and NAME.data in it go with the test NAME");
     Check check = {.call = call, .oracle = oracle_options(call)};
     check.oracle.on_stage = heartbeat_set_stage;
     if (!open_compilers(call, &check.compilers))
@@ -388,40 +488,27 @@ static Status run_check(Invocation *call) {
         return command_misused(call, "with --after no compiler is tested, so --against and --db do "
                                      "not apply, and --compiler only names a newer LLVM than "
                                      "loopfuzz's to read the files with");
-    heartbeat_start();
-    bool judged =
-        open_base(call, &check.compilers) &&
-        program_file_open(call->arena, call->operands.items[0], &check.file, &call->error) &&
-        judge(&check);
-    heartbeat_stop();
-    const Checked *one = judged ? &check.all[gravest(&check)] : NULL;
-    if (!one || !is_usable(&check, one))
+    if (!open_base(call, &check.compilers))
         return command_failed(call);
-    if (one->program->refusal && one->program->is_whole && is_reached(one->verdict.kind))
-        fprintf(stderr, "loopfuzz: warning: the interpreter is left out: %s\n",
-                escape_lines(call->arena, one->program->refusal->message));
-    if (options[OPTION_JSON].given)
-        print_as_json(&check);
-    else
-        print_as_text(&check);
-    if (options[OPTION_DB].given && !record(&check))
-        return command_failed(call);
-    return status_of(&check);
+    return is_folder ? check_suite(call, check.compilers.items->toolchain, check_test, &check)
+                     : check_program(&check);
 }
 
-static void explain_database(StrBuf *out) {
-    strbuf_puts(out, "\nFindings are stored only if --db is given.\n");
+static void explain(StrBuf *out) {
+    explain_programs(out);
+    strbuf_puts(out, "\nWith a folder, each test in it gets one line. Findings are stored only if "
+                     "--db is given.\n");
 }
 
 const Subcommand check_command = {
     .name = "check",
-    .operands = "FILE",
+    .operands = "FILE...|DIR",
     .least_operands = 1,
-    .most_operands = 1,
-    .summary = "put one .ll, .bc or .c file through the oracle",
+    .most_operands = ANY_NUMBER,
+    .summary = "put a program in IR, C or C++, or a folder of tests, through the oracle",
     .example = "check loop.ll --after loop.optimized.ll",
-    .options = {OPTION_AFTER, OPTION_JSON, ORACLE_OPTIONS, OPTION_AGAINST, OPTION_DB, OPTION_LABEL,
-                OPTION_REVISION},
-    .more_help = explain_database,
+    .options = {OPTION_AFTER, OPTION_JSON, PROGRAM_OPTIONS, ORACLE_OPTIONS, OPTION_AGAINST,
+                OPTION_DB, OPTION_LABEL, OPTION_REVISION},
+    .more_help = explain,
     .run = run_check,
 };

@@ -1,7 +1,7 @@
 // `cost`: what one file's code executes under a compiler and under its baselines.
-#include "gen/load.h"
 #include "harness/cli/compilers.h"
 #include "harness/cli/output.h"
+#include "harness/cli/program.h"
 #include "results/report/escape.h"
 #include "runners/process/process.h"
 
@@ -24,9 +24,8 @@ static bool judge(Costing *costing) {
         return false;
     const Toolchain *compiler = compilers.items[0].toolchain;
     costing->question.against = base_of(&compilers) ? base_of(&compilers)->toolchain : NULL;
-    costing->request = (JudgeRequest){program_load(call->arena, call->operands.items[0], compiler,
-                                                   given_arches(call), &call->error),
-                                      compiler, .cost = &costing->question};
+    costing->request = (JudgeRequest){given_program(call, compiler, given_arches(call)), compiler,
+                                      .cost = &costing->question};
     OracleOptions all = oracle_options(call);
     FOR_EACH_PLATFORM (platform, &all.platforms) {
         OracleOptions options = oracle_options_on(call->arena, &all, platform_bit(platform));
@@ -205,16 +204,17 @@ static Status run_cost(Invocation *call) {
 static void explain_baseline(StrBuf *out) {
     strbuf_puts(out, "\nWithout --against, the baselines are the compiler itself with one "
                      "code-motion pass off.\nThe counts are exact, but they are not time.\n");
+    explain_programs(out);
 }
 
 const Subcommand cost_command = {
     .name = "cost",
-    .operands = "FILE",
+    .operands = "FILE...",
     .least_operands = 1,
-    .most_operands = 1,
-    .summary = "count what a file's code executes, against a baseline",
+    .most_operands = ANY_NUMBER,
+    .summary = "count what a program's code executes, against a baseline",
     .example = "cost kernel.c --compiler 'clang-22 -O2'",
-    .options = {OPTION_AGAINST, OPTION_JSON, ORACLE_OPTIONS},
+    .options = {OPTION_AGAINST, OPTION_JSON, PROGRAM_OPTIONS, ORACLE_OPTIONS},
     .more_help = explain_baseline,
     .run = run_cost,
 };

@@ -44,7 +44,7 @@ static bool see_again(ExportBundle *bundle, Error *error) {
 
 static bool add_translation(ExportBundle *bundle, Error *error) {
     const char *name = bundle->finding.language == LANGUAGE_C ? "reproducer.ll" : "reproducer.c";
-    if (bundle->doubt || bundle_find(bundle, name))
+    if (bundle->doubt || bundle_find(bundle, name) || bundle->finding.language == LANGUAGE_PROJECT)
         return true;
     const char *text = translate_reproducer(bundle->arena, &bundle->oracle, &bundle->finding,
                                             bundle->compiler, error);
@@ -75,7 +75,8 @@ static bool describe_target(ExportBundle *bundle, Error *error) {
 static bool gather(ExportBundle *bundle, Error *error) {
     if (!see_again(bundle, error))
         return false;
-    bundle->shown = bundle->finding.language == LANGUAGE_C ? "reproducer.c" : "reproducer.ll";
+    bundle->shown =
+        arena_printf(bundle->arena, "reproducer.%s", language_suffix(bundle->finding.language));
     bundle_add(bundle, bundle->shown,
                finding_is_cost(bundle->finding.kind) ? "the program, for `loopfuzz cost`"
                                                      : "the program, for `loopfuzz check`",

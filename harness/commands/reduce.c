@@ -2,6 +2,7 @@
 #include "harness/cli/database.h"
 #include "harness/cli/destination.h"
 #include "harness/cli/output.h"
+#include "harness/cli/program.h"
 #include "harness/replay/cvise.h"
 #include "harness/replay/replay.h"
 #include "harness/replay/watchdog.h"
@@ -41,11 +42,16 @@ static bool reduce(ReduceJob *reduction) {
     bool ok =
         reduce_reproducer(&oracle, call->arena, start, &options, &reduction->result, &call->error);
     oracle_close(&oracle);
-    if (!ok && call->error.kind == ERROR_UNSUPPORTED && start->language == LANGUAGE_C &&
+    if (!ok && call->error.kind == ERROR_UNSUPPORTED && start->language != LANGUAGE_IR &&
         !finding_is_cost(start->kind)) {
-        watchdog_say(reduction->watchdog, "it fails only as C, so cvise reduces it");
+        watchdog_say(reduction->watchdog, "it fails only as %s, so cvise reduces it",
+                     start->language == LANGUAGE_C ? "C" : "it is written");
         ok = reduce_with_cvise(call->arena, &reduction->oracle, start, &options, &reduction->result,
                                &call->error);
+    } else if (!ok && call->error.kind == ERROR_UNSUPPORTED && start->language != LANGUAGE_IR) {
+        error_set(&call->error, ERROR_UNSUPPORTED,
+                  "%s; give cvise a test that runs `loopfuzz cost`",
+                  arena_strdup(call->arena, call->error.message));
     } else if (!ok && call->error.kind == ERROR_UNSUPPORTED) {
         error_set(&call->error, ERROR_UNSUPPORTED,
                   "%s; give llvm-reduce a test that runs `loopfuzz check`",
@@ -71,13 +77,13 @@ static void announce(ReduceJob *reduction) {
                  size_text(arena, counted ? result->instructions : 0, strlen(result->reproducer)));
 }
 
-// A file's name tells its language, so a text in the other language goes to another file.
+// A file's name tells its language, so a text in another language goes to another file.
 static const char *path_for(const Invocation *call, Language language) {
     const char *path = call->options[OPTION_OUTPUT].text;
-    bool is_c = language == LANGUAGE_C;
-    return path && has_suffix(path, is_c ? ".ll" : ".c")
-               ? arena_printf(call->arena, "%s%s", path, is_c ? ".c" : ".ll")
-               : path;
+    if (!path || language_of_path(path) == language ||
+        (language_of_path(path) == LANGUAGE_IR && !has_suffix(path, ".ll")))
+        return path;
+    return arena_printf(call->arena, "%s.%s", path, language_suffix(language));
 }
 
 static bool needs_translation(const Invocation *call, Language language) {
@@ -88,7 +94,9 @@ static bool needs_translation(const Invocation *call, Language language) {
 static void translate_result(ReduceJob *reduction) {
     Invocation *call = reduction->call;
     Finding *result = &reduction->result;
-    if (!needs_translation(call, result->language))
+    const char *path = call->options[OPTION_OUTPUT].text;
+    if (!needs_translation(call, result->language) || result->language == LANGUAGE_PROJECT ||
+        language_of_path(path) > LANGUAGE_C)
         return;
     const Toolchain *compiler =
         toolchain_open(call->arena, result->compiler, result->targets, &call->error);
@@ -103,7 +111,20 @@ static void translate_result(ReduceJob *reduction) {
     }
 }
 
+// A project that is only one source is written as that, unless -o asks for a project.
+static void unwrap_lone_source(const Invocation *call, const char **text, Language *language) {
+    const char *path = call->options[OPTION_OUTPUT].text;
+    Project project = {0};
+    if (*language != LANGUAGE_PROJECT || (path && language_of_path(path) == LANGUAGE_PROJECT) ||
+        !project_parse(call->arena, "", *text, &project, &(Error){0}) ||
+        project.sources.count != 1 || !run_setup_is_empty(&project.setup))
+        return;
+    *text = project.sources.items->text;
+    *language = language_of_path(project.sources.items->name);
+}
+
 static Status write_result(Invocation *call, const char *text, Language language) {
+    unwrap_lone_source(call, &text, &language);
     const char *path = path_for(call, language);
     if (needs_translation(call, language))
         fprintf(stderr, "writing %s instead\n", escape_line(call->arena, path));
@@ -143,6 +164,8 @@ static Status reduce_stored(ReduceJob *reduction) {
         options[OPTION_TARGET].given || options[OPTION_AGAINST].given)
         return command_misused(call, "a stored finding is reduced with its own compiler and "
                                      "targets; `show ID --source` gives it as a file");
+    if (gives_run_setup(call))
+        return command_misused(call, "a stored finding has its own arguments, input and data");
     StoredFinding stored;
     if (!stored_from_operand(call, &stored))
         return command_failed(call);
@@ -167,9 +190,8 @@ static Status reduce_file(ReduceJob *reduction) {
         return command_failed(call);
     const Toolchain *compiler = compilers.items[0].toolchain;
     CostQuestion question = {.against = compilers.count > 1 ? compilers.items[1].toolchain : NULL};
-    JudgeRequest request = {
-        program_load(call->arena, path, compiler, given_arches(call), &call->error), compiler,
-        .cost = wants_cost(call) ? &question : NULL};
+    JudgeRequest request = {given_program(call, compiler, given_arches(call)), compiler,
+                            .cost = wants_cost(call) ? &question : NULL};
     Verdict verdict;
     if (!request.program ||
         !oracle_judge_once(&reduction->oracle, call->arena, request, &verdict, &call->error))
@@ -191,7 +213,7 @@ static Status reduce_file(ReduceJob *reduction) {
 
 static bool names_finding(const Invocation *call) {
     const char *operand = call->operands.items[0];
-    return *operand && !operand[strspn(operand, "0123456789")];
+    return call->operands.count == 1 && *operand && !operand[strspn(operand, "0123456789")];
 }
 
 static Status work(Invocation *call, Watchdog *watchdog) {
@@ -214,7 +236,7 @@ static Status salvage(Invocation *call, Watchdog *watchdog) {
 }
 
 static Status run_reduce(Invocation *call) {
-    const Language languages[] = {LANGUAGE_IR, LANGUAGE_C};
+    const Language languages[] = {LANGUAGE_IR, LANGUAGE_C, LANGUAGE_CXX, LANGUAGE_PROJECT};
     for (size_t i = 0; i < COUNT_OF(languages); i++)
         if (needs_translation(call, languages[i]) &&
             !destination_check(call, path_for(call, languages[i])))
@@ -226,18 +248,20 @@ static Status run_reduce(Invocation *call) {
 static void explain(StrBuf *out) {
     strbuf_puts(out, "\nThe result goes to -o or to standard output, and for an ID into the "
                      "database too.\nAfter --time or an interrupt, it is the best so far. With -o "
-                     "FILE.c it is C,\nif it fails as C.\n");
+                     "FILE.c it is C,\nif it fails as C. Several files, or one with its data, "
+                     "become one .project file.\n");
+    explain_programs(out);
 }
 
 const Subcommand reduce_command = {
     .name = "reduce",
-    .operands = "ID|FILE",
+    .operands = "ID|FILE...",
     .least_operands = 1,
-    .most_operands = 1,
+    .most_operands = ANY_NUMBER,
     .summary = "make a reproducer small",
     .example = "reduce big.c --compiler 'clang-22 -O2' -o small.ll",
     .options = {OPTION_OUTPUT, OPTION_TIME, OPTION_JOBS, OPTION_EXAMPLE, OPTION_DB, OPTION_ORACLE,
-                OPTION_AGAINST, ORACLE_OPTIONS},
+                OPTION_AGAINST, PROGRAM_OPTIONS, ORACLE_OPTIONS},
     .more_help = explain,
     .run = run_reduce,
 };

@@ -114,7 +114,10 @@ static void print_versions(StrBuf *out, const ExportBundle *bundle) {
 void bundle_add_report(ExportBundle *bundle) {
     StrBuf out = {.arena = bundle->arena};
     print_facts(&out, bundle);
-    print_block(&out, bundle->shown, has_suffix(bundle->shown, ".c") ? "c" : "llvm",
+    print_block(&out, bundle->shown,
+                has_suffix(bundle->shown, ".ll")  ? "llvm"
+                : has_suffix(bundle->shown, ".c") ? "c"
+                                                  : "cpp",
                 bundle_find(bundle, bundle->shown)->text);
     print_input(&out, bundle);
     print_block(&out, "Commands", "sh", bundle->commands);

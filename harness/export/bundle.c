@@ -13,11 +13,16 @@ const BundleFile *bundle_find(const ExportBundle *bundle, const char *name) {
     return NULL;
 }
 
-void bundle_add(ExportBundle *bundle, const char *name, const char *purpose, const char *text) {
-    const BundleFile *old = bundle_find(bundle, name);
+void bundle_add_bytes(ExportBundle *bundle, const char *purpose, NamedFile file) {
+    const BundleFile *old = bundle_find(bundle, file.name);
     if (old)
         VEC_REMOVE(&bundle->files, (size_t)(old - bundle->files.items));
-    VEC_PUSH(bundle->arena, &bundle->files, (BundleFile){name, purpose, text});
+    VEC_PUSH(bundle->arena, &bundle->files,
+             (BundleFile){file.name, purpose, file.bytes, file.size});
+}
+
+void bundle_add(ExportBundle *bundle, const char *name, const char *purpose, const char *text) {
+    bundle_add_bytes(bundle, purpose, (NamedFile){name, text, strlen(text)});
 }
 
 bool bundle_write(const ExportBundle *bundle, const char *folder, Error *error) {
@@ -25,7 +30,7 @@ bool bundle_write(const ExportBundle *bundle, const char *folder, Error *error) 
         const BundleFile *file = &bundle->files.items[i];
         const char *path = arena_printf(bundle->arena, "%s/%s", folder, file->name);
         if (has_suffix(path, ".sh") ? !script_write(path, file->text, error)
-                                    : !file_write(path, file->text, strlen(file->text), error))
+                                    : !file_write(path, file->text, file->size, error))
             return false;
     }
     return true;

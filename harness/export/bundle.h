@@ -14,6 +14,7 @@ typedef struct BundleFile {
     const char *name;
     const char *purpose;
     const char *text;
+    size_t size;
 } BundleFile;
 
 typedef struct ExportBundle {
@@ -40,6 +41,7 @@ typedef struct ExportBundle {
 
 // Replaces a file of the same name.
 void bundle_add(ExportBundle *bundle, const char *name, const char *purpose, const char *text);
+void bundle_add_bytes(ExportBundle *bundle, const char *purpose, NamedFile file);
 // NULL if there is none.
 const BundleFile *bundle_find(const ExportBundle *bundle, const char *name);
 // Into a scratch folder. Fails with ERROR_ENVIRONMENT.

@@ -45,9 +45,8 @@ bool export_folder_open(Arena *arena, const char *folder, Error *error) {
 static bool prepare(const Manifest *manifest, const BundleFile *file, Replacement *replacement,
                     Error *error) {
     const char *path = arena_printf(manifest->arena, "%s/%s", manifest->folder, file->name);
-    size_t size = strlen(file->text);
     return may_write(manifest, file->name, error) &&
-           replacement_prepare(replacement, manifest->arena, path, file->text, size,
+           replacement_prepare(replacement, manifest->arena, path, file->text, file->size,
                                has_suffix(path, ".sh") ? 0777 : 0666, error);
 }
 
@@ -60,8 +59,7 @@ static bool replace_files(const ExportBundle *bundle, const Manifest *manifest, 
     for (size_t i = 0; ok && i < count; i++)
         ok = prepare(manifest, &files[i], &replacements[i], error);
     for (size_t i = 0; ok && i < count; i++)
-        ok = manifest_add(manifest->folder, files[i].name, files[i].text, strlen(files[i].text),
-                          error);
+        ok = manifest_add(manifest->folder, files[i].name, files[i].text, files[i].size, error);
     for (size_t i = 0; i < count; i++) {
         ok = ok && replacement_commit(&replacements[i], error);
         replacement_discard(&replacements[i]);

@@ -2,6 +2,7 @@
 // and has a driver in C in place of the executor; otherwise it calls `loopfuzz replay`.
 #include "harness/export/bundle.h"
 
+#include "harness/export/setup.h"
 #include "harness/export/shell.h"
 #include "harness/replay/replay.h"
 #include "ir/c/print.h"
@@ -27,8 +28,9 @@ typedef struct Script {
     Arena *arena;
     BuildRequest request;
     bool minimal;             // without the flags that serve only the oracle
-    Recipe recipe;            // of the last compilation that was added
+    StringVec inputs;         // the files that the compiler gets
     VEC(RecipeCommand) tools; // the first command of each that it runs
+    ScriptSetup setup;
     StrBuf body, commands;
 } Script;
 
@@ -43,27 +45,50 @@ static bool runs_tool(const Script *script, const char *variable) {
     return false;
 }
 
-static bool find_recipe(Script *script, bool baseline, const char *stem) {
-    script->request.baseline = baseline;
-    return script->request.toolchain->ops->recipe(script->arena, &script->request, stem,
-                                                  script->minimal, &script->recipe, &(Error){0});
+// A project has a recipe for each of its sources.
+static size_t recipe_count(const Script *script) {
+    const Program *source = script->request.source;
+    return source && source->project ? source->parts.count : 1;
 }
 
-// Each command is run through the shell function `guard`. Returns the file that they make.
+static bool find_recipe(const Script *script, size_t index, bool baseline, const char *stem,
+                        Recipe *recipe) {
+    BuildRequest request = script->request;
+    request.baseline = baseline;
+    if (request.source && request.source->project)
+        request.source = request.source->parts.items[index];
+    if (recipe_count(script) > 1)
+        stem = arena_printf(script->arena, "%s-%zu", stem, index + 1);
+    return request.toolchain->ops->recipe(script->arena, &request, stem, script->minimal, recipe,
+                                          &(Error){0});
+}
+
+static void add_command(Script *script, const RecipeCommand *command, const char *guard) {
+    const char *arguments =
+        shell_arguments(script->arena, command->words.items + 1, command->words.count - 1);
+    if (!runs_tool(script, command->variable))
+        VEC_PUSH(script->arena, &script->tools, *command);
+    strbuf_printf(&script->body, "%s \"$%s\"%s\n", guard, command->variable, arguments);
+    strbuf_printf(&script->commands, "%s%s\n", shell_word(script->arena, command->words.items[0]),
+                  arguments);
+}
+
+// Each command is run through the shell function `guard`. Returns the files that they make, and the
+// libraries that those need.
 static const char *add_compilation(Script *script, bool baseline, const char *stem,
                                    const char *guard) {
-    find_recipe(script, baseline, stem);
-    for (size_t i = 0; i < script->recipe.commands.count; i++) {
-        const RecipeCommand *command = &script->recipe.commands.items[i];
-        const char *arguments =
-            shell_arguments(script->arena, command->words.items + 1, command->words.count - 1);
-        if (!runs_tool(script, command->variable))
-            VEC_PUSH(script->arena, &script->tools, *command);
-        strbuf_printf(&script->body, "%s \"$%s\"%s\n", guard, command->variable, arguments);
-        strbuf_printf(&script->commands, "%s%s\n",
-                      shell_word(script->arena, command->words.items[0]), arguments);
+    StringVec words = {0};
+    for (size_t i = 0; i < recipe_count(script); i++) {
+        Recipe recipe;
+        find_recipe(script, i, baseline, stem, &recipe);
+        for (size_t k = 0; k < recipe.commands.count; k++)
+            add_command(script, &recipe.commands.items[k], guard);
+        WORDS_ADD(script->arena, &words, VEC_LAST(&recipe.commands).output);
     }
-    return VEC_LAST(&script->recipe.commands).output;
+    const Program *source = script->request.source;
+    if (source)
+        words_append(script->arena, &words, source->libraries.items, source->libraries.count);
+    return shell_arguments(script->arena, words.items, words.count) + strlen(" ");
 }
 
 static void add_crash(Script *script, bool baseline) {
@@ -93,12 +118,13 @@ static void add_crash(Script *script, bool baseline) {
 static void add_run(Script *script, bool baseline, const char *stem, const char *driver) {
     const Platform *platform = script->request.platform;
     const char *object = add_compilation(script, baseline, stem, "must");
-    strbuf_printf(&script->body, "must link %s%s -o %s\nrun ./%s >%s.txt\n", driver, object, stem,
-                  stem, stem);
+    strbuf_printf(&script->body, "must link %s%s -o %s\nmust run ./%s >%s.txt\n", driver, object,
+                  stem, stem, stem);
     strbuf_printf(&script->commands,
                   LLVM_TOOL("clang") " --target=%s -fuse-ld=lld -static -w %s%s -lm -o %s\n"
-                                     "qemu-%s ./%s\n",
-                  platform->triple, driver, object, stem, platform->name, stem);
+                                     "qemu-%s ./%s%s\n",
+                  platform->triple, driver, object, stem, platform->name, stem,
+                  script->setup.words);
 }
 
 // A GNU cross linker may not know a newer clang's attributes, so clang and lld link for qemu.
@@ -122,16 +148,20 @@ static void add_runner(Script *script) {
         "must() { \"$@\" || exit 125; }\n"
         "must command -v \"$QEMU\" >/dev/null\n"
         "link() { $LINKER -static -w -fno-strict-aliasing -ffp-contract=off \"$@\" -lm; }\n"
-        "run() {\n"
-        "    cp \"$1\" program\n"
+        "run() (\n"
+        "    must rm -rf folder && must mkdir folder && must cp \"$1\" program && must cd folder\n"
+        "%s"
         "    # shellcheck disable=SC3045\n"
-        "    (ulimit -t %d && exec \"$QEMU\" ./program) </dev/null\n"
+        "    (ulimit -t %d && exec \"$QEMU\" ../program%s) <%s\n"
         "    echo \"ended with status $?\"\n"
-        "}\n\n",
-        RUN_SECONDS);
+        "    find . -type f -exec cksum {} + | sort -k 3\n"
+        ")\n\n",
+        script->setup.copies, RUN_SECONDS, script->setup.arguments, script->setup.input);
 }
 
 static bool add_wrong_result(Script *script, bool baseline) {
+    const Program *source = script->request.source;
+    script->setup = export_setup(&script->bundle, source ? &source->setup : &(RunSetup){0});
     add_runner(script);
     if (script->request.source) {
         add_run(script, true, "expected", "");
@@ -158,6 +188,9 @@ static bool add_wrong_result(Script *script, bool baseline) {
 }
 
 static const char *assemble(const Script *script) {
+    StrBuf inputs = {.arena = script->arena};
+    for (size_t i = 0; i < script->inputs.count; i++)
+        strbuf_printf(&inputs, " \"$here/%s\"", script->inputs.items[i]);
     StrBuf text = {.arena = script->arena};
     strbuf_puts(&text, OPENING "\n# Set these to test another build. A path may be relative.\n");
     if (runs_tool(script, "OPT"))
@@ -178,25 +211,30 @@ static const char *assemble(const Script *script) {
                   "work=$(mktemp -d) || exit 125\n"
                   "trap 'rm -rf \"$work\"' EXIT\n"
                   "export TMPDIR=\"$work\"\n"
-                  "cd \"$work\" && cp \"$here/%s\" . || exit 125\n"
+                  "cd \"$work\" && cp%s . || exit 125\n"
                   "# shellcheck disable=SC3045\n"
                   "ulimit -c 0\n\n%s",
-                  script->recipe.input, script->body.data);
+                  inputs.data, script->body.data);
     return text.data;
 }
 
 // False if the program cannot be written for the compiler, or a driver for it.
 static bool draft_script(Script *script, bool baseline) {
     ExportBundle *bundle = &script->bundle;
-    if (!find_recipe(script, baseline, "tested"))
-        return false;
-    bundle_add(bundle, script->recipe.input, "what the compiler gets", script->recipe.text);
+    for (size_t i = 0; i < recipe_count(script); i++) {
+        Recipe recipe;
+        if (!find_recipe(script, i, baseline, "tested", &recipe))
+            return false;
+        bundle_add(bundle, recipe.input, "what the compiler gets", recipe.text);
+        VEC_PUSH(script->arena, &script->inputs, recipe.input);
+    }
     if (!is_wrong_result(bundle->finding.kind))
         add_crash(script, baseline);
     else if (!add_wrong_result(script, baseline))
         return false;
     bundle_add(bundle, SCRIPT_NAME, "reproduces the failure, without loopfuzz", assemble(script));
-    bundle->shown = script->recipe.input;
+    if (script->inputs.count == 1)
+        bundle->shown = script->inputs.items[0];
     bundle->commands = script->commands.data;
     bundle->target = platform_bit(script->request.platform);
     return true;

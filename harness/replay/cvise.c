@@ -13,14 +13,57 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#define PROGRAM "program.c"
+#define SETUP "setup.project"
 enum { POLL_MICROSECONDS = 100000 };
 
-static const char *test_script(Arena *arena, const OracleOptions *oracle, const Finding *finding) {
+// The sources lie in a scratch folder under their plain names. One C file is a project of one.
+typedef struct Workspace {
+    Scratch scratch;
+    Language language;
+    Project project;
+    StringVec names;
+} Workspace;
+
+// The reproducer as it now is, without the sources that cvise has emptied. NULL if one is
+// unreadable.
+static const char *read_reproducer(Arena *arena, const Workspace *space, Error *error) {
+    Project now = {.setup = space->project.setup};
+    for (size_t i = 0; i < space->names.count; i++) {
+        StrBuf file = {.arena = arena};
+        if (!file_read(scratch_path(arena, &space->scratch, space->names.items[i]), FILE_SIZE_LIMIT,
+                       &file, error))
+            return NULL;
+        const char *text = strbuf_text(&file);
+        if (space->language == LANGUAGE_C)
+            return text;
+        if (text[strspn(text, " \t\n")])
+            VEC_PUSH(arena, &now.sources,
+                     (ProjectSource){space->project.sources.items[i].name, text, NULL});
+    }
+    return project_print(arena, &now);
+}
+
+static size_t size_of_sources(const Workspace *space) {
+    Arena arena = {0};
+    size_t size = 0;
+    struct stat status;
+    for (size_t i = 0; i < space->names.count; i++)
+        if (stat(scratch_path(&arena, &space->scratch, space->names.items[i]), &status) == 0)
+            size += (size_t)status.st_size;
+    arena_free(&arena);
+    return size;
+}
+
+static const char *test_script(Arena *arena, const OracleOptions *oracle, const Finding *finding,
+                               const Workspace *space) {
     const Emulator *emulator = &oracle->platforms.items[0]->emulator;
     StringVec words = {0};
-    WORDS_ADD(arena, &words, own_path(arena), "check", PROGRAM, "--json", "--compiler",
-              finding->compiler, "--target", first_platform(finding->targets)->name);
+    WORDS_ADD(arena, &words, own_path(arena), "check");
+    if (space->language == LANGUAGE_PROJECT)
+        WORDS_ADD(arena, &words, scratch_path(arena, &space->scratch, SETUP));
+    words_append(arena, &words, space->names.items, space->names.count);
+    WORDS_ADD(arena, &words, "--json", "--compiler", finding->compiler, "--target",
+              first_platform(finding->targets)->name);
     if (oracle->compile_seconds)
         WORDS_ADD(arena, &words,
                   arena_printf(arena, "--compile-timeout=%us", oracle->compile_seconds));
@@ -51,41 +94,40 @@ static bool has_ended(const Process *process) {
            info.si_pid != 0;
 }
 
-// A file that has not changed between two looks is not being written.
-static void report_if_settled(const char *path, const struct stat *before, const struct stat *now,
-                              size_t *best_size, const ReduceOptions *options) {
-    size_t size = (size_t)now->st_size;
-    if (!options->improved || !size || size >= *best_size || now->st_size != before->st_size)
-        return;
+static void report_progress(const Workspace *space, const ReduceOptions *options) {
     Arena arena = {0};
-    StrBuf text = {.arena = &arena};
-    if (file_read(path, size, &text, &(Error){0}) && text.length == size) {
-        options->improved(options->context, text.data, LANGUAGE_C);
-        *best_size = size;
-    }
+    const char *text = read_reproducer(&arena, space, &(Error){0});
+    if (text)
+        options->improved(options->context, text, space->language);
     arena_free(&arena);
 }
 
 // Returns whether it was stopped early.
-static bool watch(const Process *process, const char *path, const ReduceOptions *options) {
-    struct stat now = {0};
-    stat(path, &now);
-    for (size_t best_size = (size_t)now.st_size; !has_ended(process); usleep(POLL_MICROSECONDS)) {
-        struct stat before = now;
-        if (stat(path, &now) == 0)
-            report_if_settled(path, &before, &now, &best_size, options);
-        ReduceProgress progress = {.stage = "cvise", .bytes = (size_t)now.st_size};
+static bool watch(const Process *process, const Workspace *space, const ReduceOptions *options) {
+    size_t size = size_of_sources(space);
+    for (size_t best_size = size; !has_ended(process); usleep(POLL_MICROSECONDS)) {
+        size_t before = size;
+        size = size_of_sources(space);
+        // Files that have not changed between two looks are not being written.
+        if (options->improved && size && size == before && size < best_size) {
+            report_progress(space, options);
+            best_size = size;
+        }
+        ReduceProgress progress = {.stage = "cvise", .bytes = size};
         if (options->keep_going && !options->keep_going(options->context, &progress))
             return true;
     }
     return false;
 }
 
-static bool run_cvise(Arena *arena, const Scratch *scratch, const ReduceOptions *options,
+static bool run_cvise(Arena *arena, const Workspace *space, const ReduceOptions *options,
                       Error *error) {
-    const char *jobs = arena_printf(arena, "%u", options->jobs ? options->jobs : 1);
-    Command command = {.argv = (const char *[]){"cvise", "--tidy", "--skip-key-off", "--n", jobs,
-                                                "./test.sh", PROGRAM, NULL},
+    const Scratch *scratch = &space->scratch;
+    StringVec words = {0};
+    WORDS_ADD(arena, &words, "cvise", "--tidy", "--skip-key-off", "--n",
+              arena_printf(arena, "%u", options->jobs ? options->jobs : 1), "./test.sh");
+    words_append(arena, &words, space->names.items, space->names.count);
+    Command command = {.argv = words.items,
                        .folder = scratch->path,
                        .environment =
                            (const char *[]){arena_printf(arena, "TMPDIR=%s", scratch->path), NULL}};
@@ -97,7 +139,7 @@ static bool run_cvise(Arena *arena, const Scratch *scratch, const ReduceOptions 
     bool ok = process_start(&process, &command, (int[]){nothing, log.fd, log.fd}, error);
     close(nothing);
     if (ok) {
-        bool stopped = watch(&process, scratch_path(arena, scratch, PROGRAM), options);
+        bool stopped = watch(&process, space, options);
         ProcessResult result = {0};
         process_stop(&process, &result);
         StrBuf said = {.arena = arena};
@@ -110,27 +152,42 @@ static bool run_cvise(Arena *arena, const Scratch *scratch, const ReduceOptions 
     return ok;
 }
 
+static bool fill_workspace(Arena *arena, const Finding *finding, Workspace *space, Error *error) {
+    Project *project = &space->project;
+    if (finding->language == LANGUAGE_C)
+        VEC_PUSH(arena, &project->sources, (ProjectSource){"program.c", finding->reproducer, NULL});
+    else if (!project_parse(arena, "the reproducer", finding->reproducer, project, error))
+        return false;
+    NamedFileVec files = {0};
+    const char *setup = project_print(arena, &(Project){.setup = project->setup});
+    VEC_PUSH(arena, &files, (NamedFile){SETUP, setup, strlen(setup)});
+    for (size_t i = 0; i < project->sources.count; i++) {
+        const char *text = project->sources.items[i].text;
+        VEC_PUSH(arena, &space->names, project_plain_name(arena, project, i));
+        VEC_PUSH(arena, &files, (NamedFile){VEC_LAST(&space->names), text, strlen(text)});
+    }
+    return tree_write(arena, space->scratch.path, &files, error);
+}
+
 bool reduce_with_cvise(Arena *arena, const OracleOptions *oracle, const Finding *finding,
                        const ReduceOptions *options, Finding *reduced, Error *error) {
-    Scratch scratch;
-    if (!scratch_create(arena, &scratch, error))
+    Workspace space = {.language = finding->language};
+    if (!scratch_create(arena, &space.scratch, error))
         return false;
-    const char *path = scratch_path(arena, &scratch, PROGRAM);
-    StrBuf smaller = {.arena = arena};
-    bool ok = file_write(path, finding->reproducer, strlen(finding->reproducer), error) &&
-              script_write(scratch_path(arena, &scratch, "test.sh"),
-                           test_script(arena, oracle, finding), error) &&
-              run_cvise(arena, &scratch, options, error) &&
-              file_read(path, FILE_SIZE_LIMIT, &smaller, error);
-    scratch_remove(&scratch);
+    bool ran = fill_workspace(arena, finding, &space, error) &&
+               script_write(scratch_path(arena, &space.scratch, "test.sh"),
+                            test_script(arena, oracle, finding, &space), error) &&
+               run_cvise(arena, &space, options, error);
+    const char *smaller = ran ? read_reproducer(arena, &space, error) : NULL;
+    scratch_remove(&space.scratch);
 
     // Its first steps only break lines, which makes the file longer.
     *reduced = *finding;
-    if (!ok || smaller.length >= strlen(finding->reproducer))
-        return ok;
+    if (!smaller || strlen(smaller) >= strlen(finding->reproducer))
+        return smaller;
     // It may have been stopped in the middle of writing the file.
     Finding candidate = *finding;
-    candidate.reproducer = strbuf_text(&smaller);
+    candidate.reproducer = smaller;
     const Toolchain *compiler = toolchain_open(arena, finding->compiler, finding->targets, error);
     ReplayResult replayed;
     if (!compiler || !replay_reproducer(arena, oracle, &candidate, compiler, &replayed, error))

@@ -1,4 +1,4 @@
-// Reducing a C program that fails only as C, with cvise.
+// Reducing a C program or a project that fails only as it is written, with cvise.
 #ifndef HARNESS_REPLAY_CVISE_H
 #define HARNESS_REPLAY_CVISE_H
 

@@ -48,7 +48,9 @@ Finding finding_of_example(const Signature *signature, const Example *example) {
         .expected = or_empty(example->expected),
         .actual = or_empty(example->actual),
         .reproducer = or_empty(source),
-        .language = is_c ? LANGUAGE_C : LANGUAGE_IR,
+        .language = has_prefix(or_empty(source), PROJECT_HEADER) ? LANGUAGE_PROJECT
+                    : is_c                                       ? LANGUAGE_C
+                                                                 : LANGUAGE_IR,
         .instructions = (size_t)(example->reduced_source ? example->reduced_instructions
                                                          : example->instructions),
     };

@@ -2,11 +2,12 @@
 
 #include "ir/llvm/import/importer.h"
 
+#include <fnmatch.h>
 #include <llvm-c/Transforms/PassBuilder.h>
 #include <string.h>
 
-// How many phis and returns a value is followed through.
-enum { FOLLOW_DEPTH = 4 };
+// How many phis, calls and returns a value is followed through.
+enum { FOLLOW_DEPTH = 8 };
 
 #define FOR_EACH_LLVM_USER(user, value)                                           \
     for (LLVMUseRef use = LLVMGetFirstUse(value); use; use = LLVMGetNextUse(use)) \
@@ -15,6 +16,31 @@ enum { FOLLOW_DEPTH = 4 };
 static const char *name_of(LLVMValueRef value) {
     size_t length;
     return LLVMGetValueName2(value, &length);
+}
+
+static bool is_named_like(LLVMValueRef symbol, const char *pattern) {
+    return fnmatch(pattern, name_of(symbol), FNM_EXTMATCH) == 0;
+}
+
+static LLVMValueRef function_of(LLVMValueRef inst) {
+    return LLVMGetBasicBlockParent(LLVMGetInstructionParent(inst));
+}
+
+// In namespace std or __gnu_cxx, by the mangled name.
+static bool is_in_cxx_library(LLVMValueRef value) {
+    return LLVMIsAInstruction(value) &&
+           is_named_like(function_of(value), "_Z?(Z)?(N)?(K)@(S[tabsiod]|9__gnu_cxx)*");
+}
+
+// The library's results do not depend on addresses, unless it is asked to order or hash pointers.
+// It compares those to char on its own account, to see whether two strings overlap.
+static bool hides_addresses(LLVMValueRef inst) {
+    LLVMValueRef function = function_of(inst);
+    return is_in_cxx_library(inst) &&
+           (is_named_like(function, "_ZNKSt4lessIPKcE*") ||
+            !is_named_like(
+                function,
+                "_ZNKSt@(4hash|4less|7greater|10less_equal|13greater_equal|17compare_three_way)*"));
 }
 
 static LLVMOpcode opcode_of(LLVMValueRef value) {
@@ -30,7 +56,8 @@ static void simplify(LLVMModuleRef module) {
     unsigned optnone = LLVMGetEnumAttributeKindForName("optnone", strlen("optnone"));
     for (LLVMValueRef at = LLVMGetFirstFunction(module); at; at = LLVMGetNextFunction(at)) {
         LLVMRemoveEnumAttributeAtIndex(at, LLVMAttributeFunctionIndex, optnone);
-        if (!LLVMIsDeclaration(at) && strcmp(name_of(at), "main") != 0)
+        // The library calls a replaced operator new too.
+        if (!LLVMIsDeclaration(at) && !is_named_like(at, "@(main|_Z@(n[wa]|d[la])*)"))
             LLVMSetLinkage(at, LLVMInternalLinkage);
     }
     LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();
@@ -40,6 +67,19 @@ static void simplify(LLVMModuleRef module) {
 
 static bool only_sign_of_results_used(LLVMValueRef function, unsigned depth);
 
+static bool only_sign_used(LLVMValueRef value, unsigned depth);
+
+static bool only_sign_used_by_callee(LLVMValueRef call, LLVMValueRef value, unsigned depth) {
+    LLVMValueRef callee = LLVMGetCalledValue(call);
+    unsigned count = LLVMGetNumArgOperands(call);
+    if (!LLVMIsAFunction(callee) || LLVMIsDeclaration(callee) || LLVMCountParams(callee) != count)
+        return false;
+    for (unsigned i = 0; i < count; i++)
+        if (LLVMGetOperand(call, i) == value && !only_sign_used(LLVMGetParam(callee, i), depth))
+            return false;
+    return true;
+}
+
 static bool only_sign_used(LLVMValueRef value, unsigned depth) {
     FOR_EACH_LLVM_USER (user, value) {
         LLVMOpcode opcode = opcode_of(user);
@@ -47,8 +87,10 @@ static bool only_sign_used(LLVMValueRef value, unsigned depth) {
                     (LLVMIsNull(LLVMGetOperand(user, 0)) || LLVMIsNull(LLVMGetOperand(user, 1)));
         if (depth && (opcode == LLVMPHI || opcode == LLVMSelect || opcode == LLVMSExt))
             fine = only_sign_used(user, depth - 1);
+        if (depth && is_call(user))
+            fine = only_sign_used_by_callee(user, value, depth - 1);
         if (depth && opcode == LLVMRet) {
-            LLVMValueRef function = LLVMGetBasicBlockParent(LLVMGetInstructionParent(user));
+            LLVMValueRef function = function_of(user);
             fine = strcmp(name_of(function), "main") != 0 &&
                    only_sign_of_results_used(function, depth - 1);
         }
@@ -115,7 +157,7 @@ static bool holds_undef(LLVMValueRef constant) {
 static void survey_instruction(Arena *arena, LLVMValueRef inst, Survey *survey) {
     for (unsigned i = 0; LLVMIsAShuffleVectorInst(inst) && i < LLVMGetNumMaskElements(inst); i++)
         survey->has_undef |= LLVMGetMaskValue(inst, i) == LLVMGetUndefMaskElem();
-    survey->uses_address |= is_address(inst) && address_is_used(inst);
+    survey->uses_address |= is_address(inst) && !hides_addresses(inst) && address_is_used(inst);
     LLVMValueRef callee =
         is_call(inst) || LLVMIsACallBrInst(inst) ? LLVMGetCalledValue(inst) : NULL;
     size_t length = 0;
@@ -127,7 +169,12 @@ static void survey_instruction(Arena *arena, LLVMValueRef inst, Survey *survey) 
 }
 
 static void survey_symbol(Arena *arena, LLVMValueRef symbol, Survey *survey) {
-    survey->uses_address |= address_is_used(symbol);
+    // A pointer to a member function is held as a number.
+    bool is_method = LLVMIsAFunction(symbol) && is_named_like(symbol, "_ZN*");
+    survey->uses_address |= !is_method && address_is_used(symbol);
+    survey->replaces_new |= !LLVMIsDeclaration(symbol) &&
+                            is_named_like(symbol, "_Z@(n[wa]|d[la])*") &&
+                            !is_named_like(symbol, "_Z@(n[wa]mPv|d[la]PvS_)");
     if (LLVMIsAGlobalVariable(symbol) && !LLVMIsDeclaration(symbol))
         survey->has_undef |= holds_undef(LLVMGetInitializer(symbol));
     if (!LLVMIsDeclaration(symbol) || !LLVMGetFirstUse(symbol))
@@ -140,6 +187,8 @@ static void survey_symbol(Arena *arena, LLVMValueRef symbol, Survey *survey) {
             LLVMGetReturnType(type) == LLVMInt32TypeInContext(LLVMGetTypeContext(type));
         external.only_sign_used = only_sign_of_results_used(symbol, FOLLOW_DEPTH);
     }
+    FOR_EACH_LLVM_USER (user, symbol)
+        external.used_by_library |= is_in_cxx_library(user);
     VEC_PUSH(arena, &survey->externals, external);
 }
 

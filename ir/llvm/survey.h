@@ -8,8 +8,9 @@
 // A function, intrinsic or global that the program uses and does not define.
 typedef struct ExternalSymbol {
     const char *name;
-    bool is_implicit;    // declared as C declares an unknown function: it returns int
-    bool only_sign_used; // its results are only compared with zero
+    bool is_implicit;     // declared as C declares an unknown function: it returns int
+    bool only_sign_used;  // its results are only compared with zero
+    bool used_by_library; // by a template or an inline function of the C++ library
 } ExternalSymbol;
 
 // Of the code that `main` can reach.
@@ -18,6 +19,7 @@ typedef struct Survey {
     bool has_assembly;     // inline, with an instruction in it
     bool has_undef;        // or poison, in a global's initializer or a shuffle's mask
     bool uses_address;     // it computes with an address, other than to subtract another
+    bool replaces_new;     // it defines an operator new or delete, whose calls may be left out
     const char *miscalled; // a function that is called with another type than it has, or NULL
 } Survey;
 

@@ -33,6 +33,7 @@ void take_build_failure(Arena *arena, CheckResult *result, const BuildFailure *f
         [COMPILE_GARBAGE] = {.kind = FINDING_COMPILER_CRASH},
         [COMPILE_REJECTED] = {.skip = SKIP_REJECTED},
         [COMPILE_OUT_OF_REGISTERS] = {.skip = SKIP_OUT_OF_REGISTERS},
+        [COMPILE_NOT_LINKED] = {.skip = SKIP_NOT_LINKED},
         [COMPILE_OUT_OF_MEMORY] = {.skip = SKIP_OUT_OF_MEMORY},
         [COMPILE_FLOODED] = {.skip = SKIP_FLOODED},
         [COMPILE_STALLED] = {.skip = SKIP_STALLED},

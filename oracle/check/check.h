@@ -17,7 +17,8 @@ typedef enum RunMode {
 // What a process showed.
 typedef struct HostedRun {
     Observation seen;
-    StrBuf errors; // its standard error
+    StrBuf errors;      // its standard error
+    NamedFileVec files; // in its folder at the end
     double cpu_seconds;
 } HostedRun;
 

@@ -4,6 +4,9 @@
 #include "runners/exec/hosted/count.h"
 
 #include <signal.h>
+#include <string.h>
+
+#define LINKER_MISSES "undefined symbol: "
 
 enum { COUNTING_SLOWDOWN = 4 };
 // Far fewer of the interpreter's steps than unoptimized code takes in a second under qemu.
@@ -31,21 +34,34 @@ static bool give_up(Arena *arena, CheckResult *result, SkipReason reason, const 
     return error->kind != ERROR_ENVIRONMENT;
 }
 
+static bool link_program(Arena *arena, const CheckRequest *request, const BuiltCode *code,
+                         StrBuf *executable, Error *error) {
+    const Program *program = request->source;
+    StringVec flags = {0};
+    words_append(arena, &flags, program->libraries.items, program->libraries.count);
+    if (request->counting)
+        return hosted_link_counted(arena, request->platform, &code->elf, &flags, executable, error);
+    WORDS_ADD(arena, &flags, "-Wl,--strip-all");
+    // The interpreter has seen that it calls none of the functions that nobody defines.
+    if (!program->is_whole)
+        WORDS_ADD(arena, &flags, "-Wl,--unresolved-symbols=ignore-all");
+    return hosted_link(arena, request->platform, &code->elf, &flags, executable, error);
+}
+
 // Leaves `*run` NULL if the result gets a reason to skip it.
 static bool link_and_run(Arena *arena, const CheckRequest *request, CheckResult *result,
                          const BuiltCode *code, unsigned seconds, HostedRun **run, Error *error) {
     const Platform *platform = request->platform;
-    StrBuf executable = {.arena = arena};
-    if (!(request->counting ? hosted_link_counted(arena, platform, &code->elf, &executable, error)
-                            : hosted_link(arena, platform, &code->elf, !request->source->is_whole,
-                                          &executable, error)))
+    HostedProgram program = {{.arena = arena}, request->source->setup};
+    if (!link_program(arena, request, code, &program.executable, error))
         return give_up(arena, result, SKIP_NOT_LINKED, error);
-    ProcessResult process;
+    HostedResult ended;
     ExecutionCounts *counts = request->counting ? NEW(arena, ExecutionCounts) : NULL;
-    if (counts ? !hosted_run_counted(arena, platform, &executable, COUNTING_SLOWDOWN * seconds,
-                                     &process, counts, error)
-               : !hosted_run(arena, platform, &executable, seconds, &process, error))
+    if (counts ? !hosted_run_counted(arena, platform, &program, COUNTING_SLOWDOWN * seconds, &ended,
+                                     counts, error)
+               : !hosted_run(arena, platform, &program, seconds, &ended, error))
         return give_up(arena, result, SKIP_NOT_COUNTED, error);
+    const ProcessResult process = ended.process;
     result->counts = counts;
     result->executions++;
     // SIGILL under qemu may be an instruction that it lacks.
@@ -57,7 +73,7 @@ static bool link_and_run(Arena *arena, const CheckRequest *request, CheckResult 
         skip_set(&result->skip, SKIP_NOT_COUNTED, process_describe_ending(arena, &process));
     } else {
         *run = NEW(arena, HostedRun);
-        **run = hosted_run_of(arena, &process);
+        **run = hosted_run_of(arena, &ended);
     }
     return true;
 }
@@ -69,7 +85,8 @@ static void compare(Arena *arena, const CheckRequest *request, CheckResult *resu
     Failure failure = {.witness = witness, .actual = &run->seen};
     result->witnesses |= 1U << witness;
     failure.expected = baseline ? &baseline->seen : request->reference->expected.items[0];
-    failure.summary = process_difference(arena, failure.expected, failure.actual);
+    failure.summary = baseline ? run_difference(arena, baseline, run)
+                               : process_difference(arena, failure.expected, failure.actual);
     failure.only_in_errors = !failure.summary && baseline && !request->counting;
     if (failure.only_in_errors)
         failure.summary = errors_difference(arena, baseline, run);
@@ -83,6 +100,10 @@ static bool run_baseline(Arena *arena, const CheckRequest *request, CheckResult 
     unsigned seconds = baseline_limit(request);
     if (!link_and_run(arena, request, result, &result->build.baseline, seconds, &run, error))
         return false;
+    const char *missing =
+        run || !result->skip.detail ? NULL : strstr(result->skip.detail, LINKER_MISSES);
+    if (missing)
+        result->skip = skip_for_missing_symbol(arena, missing + strlen(LINKER_MISSES));
     if (!run)
         return true;
     result->baseline_run = run;

@@ -7,7 +7,8 @@
 
 enum { NAN_PADDING_LIMIT = 64 };
 
-HostedRun hosted_run_of(Arena *arena, const ProcessResult *process) {
+HostedRun hosted_run_of(Arena *arena, const HostedResult *result) {
+    const ProcessResult *process = &result->process;
     Observation seen = {.ending = ENDED_OUT_OF_FUEL,
                         .output = strbuf_text(&process->out),
                         .output_size = process->out.length};
@@ -20,7 +21,7 @@ HostedRun hosted_run_of(Arena *arena, const ProcessResult *process) {
         seen.ending = process->code == SIGABRT ? ENDED_ABORT : ENDED_TRAP;
         seen.detail = signal_name(process->code);
     }
-    return (HostedRun){seen, process->err, process->cpu_seconds};
+    return (HostedRun){seen, process->err, result->files, process->cpu_seconds};
 }
 
 static const char *describe_ending(Arena *arena, const Observation *seen) {
@@ -29,6 +30,11 @@ static const char *describe_ending(Arena *arena, const Observation *seen) {
     return seen->ending == ENDED_ABORT  ? "SIGABRT"
            : seen->ending == ENDED_TRAP ? seen->detail
                                         : "no end";
+}
+
+const char *process_ending(Arena *arena, const Observation *seen) {
+    bool is_plain = seen->ending == ENDED_EXIT && (!seen->result.size || !seen->result.bytes[0]);
+    return is_plain ? NULL : describe_ending(arena, seen);
 }
 
 // The length of a printed NaN with its sign and padding, or 0. Correct builds differ in that sign.
@@ -79,6 +85,33 @@ const char *process_difference(Arena *arena, const Observation *expected,
         return NULL;
     return text_difference(arena, "the output", expected->output, expected->output_size,
                            actual->output, actual->output_size);
+}
+
+static const char *files_difference(Arena *arena, const NamedFileVec *expected,
+                                    const NamedFileVec *actual) {
+    for (size_t i = 0; i < expected->count; i++) {
+        const NamedFile *want = &expected->items[i];
+        bool is_in_place = i < actual->count && strcmp(actual->items[i].name, want->name) == 0;
+        const NamedFile *got =
+            is_in_place ? &actual->items[i] : named_file_find(actual, want->name);
+        const char *name = arena_printf(arena, "the file %s", want->name);
+        const char *difference =
+            got ? text_difference(arena, name, want->bytes, want->size, got->bytes, got->size)
+                : arena_printf(arena, "%s is missing", name);
+        if (difference)
+            return difference;
+    }
+    for (size_t i = 0; actual->count > expected->count && i < actual->count; i++)
+        if (!named_file_find(expected, actual->items[i].name))
+            return arena_printf(arena, "the file %s should not be there", actual->items[i].name);
+    return NULL;
+}
+
+const char *run_difference(Arena *arena, const HostedRun *expected, const HostedRun *actual) {
+    const char *difference = process_difference(arena, &expected->seen, &actual->seen);
+    return difference || expected->seen.ending == ENDED_ABORT
+               ? difference
+               : files_difference(arena, &expected->files, &actual->files);
 }
 
 const char *errors_difference(Arena *arena, const HostedRun *expected, const HostedRun *actual) {

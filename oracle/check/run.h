@@ -3,7 +3,7 @@
 #define ORACLE_CHECK_RUN_H
 
 #include "oracle/check/check.h"
-#include "runners/process/process.h"
+#include "runners/exec/hosted/hosted.h"
 
 // Each runs the builds of the requests that have its mode, and compares the runs.
 bool run_bare(Oracle *oracle, Arena *arena, const CheckRequest *requests, CheckResult *results,
@@ -26,10 +26,14 @@ void excuse_code(const CheckRequest *request, CheckResult *result, size_t first,
 // After all runs: a function that nothing has judged is no pass.
 void find_unjudged(Arena *arena, const CheckRequest *request, CheckResult *result);
 
-HostedRun hosted_run_of(Arena *arena, const ProcessResult *process);
+HostedRun hosted_run_of(Arena *arena, const HostedResult *result);
+// "exit status 1", "SIGABRT"; NULL for status 0.
+const char *process_ending(Arena *arena, const Observation *seen);
 // NULL if a process that shows `actual` agrees with `expected`, which may be the interpreter's.
 const char *process_difference(Arena *arena, const Observation *expected,
                                const Observation *actual);
+// The same between two processes, with the files that they leave.
+const char *run_difference(Arena *arena, const HostedRun *expected, const HostedRun *actual);
 // The same for standard error.
 const char *errors_difference(Arena *arena, const HostedRun *expected, const HostedRun *actual);
 

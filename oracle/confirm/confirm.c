@@ -58,7 +58,7 @@ bool settle_reading(Oracle *oracle, Arena *arena, Query *query, CheckResult *res
     CheckRequest *request = &query->request;
     const Toolchain *tested = request->toolchain;
     if (!result->failure || result->failure->kind != FINDING_BASELINE_MISMATCH ||
-        !request->source || request->source->language != LANGUAGE_C || !tested->ops->relative)
+        !request->source || request->source->language == LANGUAGE_IR || !tested->ops->relative)
         return true;
     Query second = query_narrowed(arena, query, result);
     second.request.toolchain =

@@ -1,5 +1,5 @@
-// What the C library and LLVM's intrinsics promise about their results. A program's output is
-// evidence only if it rests on nothing else.
+// What the C and C++ libraries and LLVM's intrinsics promise about their results. A program's
+// output is evidence only if it rests on nothing else.
 #ifndef ORACLE_CONFIRM_LIBRARY_H
 #define ORACLE_CONFIRM_LIBRARY_H
 

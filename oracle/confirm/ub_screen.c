@@ -11,8 +11,8 @@ typedef struct Screen {
     Arena *arena;
     const CheckRequest *request;
     CheckResult *result;
-    const char *text; // the source
-    StrBuf ir;        // the same as IR for the host
+    CSourceVec sources;   // none for IR
+    LinkedBitcode linked; // the program as IR for the host
     Error *error;
 } Screen;
 
@@ -28,39 +28,38 @@ static bool tool_failed(const Screen *screen, const char *message) {
     return screen->error->kind != ERROR_ENVIRONMENT;
 }
 
-static const CSource *c_source(const Screen *screen) {
-    const Program *program = screen->request->source;
-    return program->language == LANGUAGE_C ? &program_on(program, screen->request->platform)->c
-                                           : NULL;
-}
-
 static bool is_needed(const Screen *screen, Sanitizer sanitizer) {
     if (sanitizer == SANITIZER_POISON)
-        return screen->ir.length > 0;
+        return screen->linked.bitcode.length > 0;
     if (screen->request->reference)
-        return sanitizer == SANITIZER_ADDRESS_UNDEFINED && c_source(screen);
-    return sanitizer != SANITIZER_TYPE || c_source(screen);
+        return sanitizer == SANITIZER_ADDRESS_UNDEFINED && screen->sources.count;
+    return sanitizer != SANITIZER_TYPE || screen->sources.count;
 }
 
-static bool differs_from_original(const Screen *screen, const ProcessResult *process) {
+static bool differs_from_original(const Screen *screen, const HostedResult *process) {
     HostedRun run = hosted_run_of(screen->arena, process);
     const Reference *reference = screen->request->reference;
     const HostedRun *baseline = screen->result->baseline_run;
     if (reference)
         return process_difference(screen->arena, reference->expected.items[0], &run.seen);
-    return process_difference(screen->arena, &baseline->seen, &run.seen) ||
+    return run_difference(screen->arena, baseline, &run) ||
            (screen->result->failure->only_in_errors &&
             errors_difference(screen->arena, baseline, &run));
 }
 
 static bool ask_sanitizers(const Screen *screen) {
     CheckResult *result = screen->result;
+    const Program *program = screen->request->source;
     bool interpreted = screen->request->reference, any_clean = false;
     double seconds = result->baseline_run ? result->baseline_run->cpu_seconds : 0;
     for (Sanitizer sanitizer = 0; sanitizer <= SANITIZER_POISON && !result->skip.reason;
          sanitizer++) {
         bool is_ours = sanitizer == SANITIZER_POISON;
-        SanitizeRequest request = {sanitizer, is_ours ? NULL : c_source(screen), &screen->ir,
+        SanitizeRequest request = {sanitizer,
+                                   is_ours ? (CSourceVec){0} : screen->sources,
+                                   &screen->linked.bitcode,
+                                   program->libraries,
+                                   program->setup,
                                    10 + (unsigned)(SANITIZER_SLOWDOWN * seconds)};
         SanitizeResult seen;
         if (!is_needed(screen, sanitizer))
@@ -83,11 +82,12 @@ static bool ask_sanitizers(const Screen *screen) {
 }
 
 // Repeats the check on the program without what leaves a compiler a choice.
-static bool try_strictly(const Screen *screen, const Unspecified *unspecified) {
+static bool try_strictly(const Screen *screen, const Unspecified *unspecified,
+                         const Project *project) {
     const Program *original = screen->request->source;
     const Platform *platform = screen->request->platform;
     ProgramFile file = {original->name, strbuf_text(&unspecified->strict),
-                        unspecified->strict.length, original->language, .path = NULL};
+                        unspecified->strict.length, original->language, .project = project};
     Program *program = program_import(screen->arena, &file, unspecified->toolchain,
                                       platform_bit(platform), original->fuel, screen->error);
     if (!program && screen->error->kind == ERROR_ENVIRONMENT)
@@ -110,35 +110,86 @@ static bool try_strictly(const Screen *screen, const Unspecified *unspecified) {
     return true;
 }
 
-static bool rule_out_unspecified(const Screen *screen) {
+// Of all its sources, which `strict` gets in their strict forms. The survey is of them all, and
+// may come from any.
+static Unspecified find_unspecified_in_project(const Screen *screen, const Survey *survey,
+                                               Project *strict) {
+    const Project *project = screen->request->source->project;
+    Unspecified all = {.toolchain = screen->request->toolchain};
+    strict->setup = project->setup;
+    for (size_t i = 0; i < project->sources.count; i++) {
+        ProjectSource source = project->sources.items[i];
+        Unspecified one =
+            find_unspecified(screen->arena, source.text, LANGUAGE_C, all.toolchain, survey);
+        all.toolchain = one.toolchain;
+        all.inherent = all.inherent ? all.inherent : one.inherent;
+        all.removed = all.removed ? all.removed : one.removed;
+        source.text = strbuf_text(&one.strict);
+        VEC_PUSH(screen->arena, &strict->sources, source);
+    }
+    return all;
+}
+
+static bool rule_out_unspecified(const Screen *screen, const char *text, const Survey *survey) {
     const CheckRequest *request = screen->request;
-    Survey survey;
-    if (!request->reference && !survey_program(screen->arena, "the program", screen->ir.data,
-                                               screen->ir.length, &survey, screen->error))
-        return tool_failed(screen, screen->error->message);
+    const Program *program = request->source;
+    Project strict = {0};
     Unspecified unspecified =
-        find_unspecified(screen->arena, screen->text, request->source->language, request->toolchain,
-                         request->reference ? NULL : &survey);
-    if (unspecified.removed && !try_strictly(screen, &unspecified))
+        program->project
+            ? find_unspecified_in_project(screen, survey, &strict)
+            : find_unspecified(screen->arena, text, program->language, request->toolchain, survey);
+    if (unspecified.removed &&
+        !try_strictly(screen, &unspecified, program->project ? &strict : NULL))
         return false;
     if (unspecified.inherent)
         doubt(screen, SKIP_MAY_BE_ALLOWED, unspecified.inherent);
     return true;
 }
 
+// The sanitizers see nothing of the first, and cannot be linked with the second.
+static void rule_out_other_definitions(const Screen *screen, const Survey *survey) {
+    const char *twice = screen->linked.defined_twice;
+    if (twice)
+        skip_set(&screen->result->skip, SKIP_UNDEFINED,
+                 arena_printf(screen->arena, "two files define %s differently", twice));
+    if (survey->replaces_new)
+        doubt(screen, SKIP_MAY_BE_ALLOWED,
+              "it replaces operator new or delete, whose calls a compiler may leave out");
+}
+
 bool screen_program(Oracle *oracle, Arena *arena, const CheckRequest *request,
                     const CheckResult *first, CheckResult *again, Error *error) {
     oracle_announce(oracle, "looking for undefined and unspecified behaviour in the program");
-    Screen screen = {oracle, arena, request, again, .ir.arena = arena, .error = error};
-    if (!request->reference &&
-        process_difference(arena, &first->baseline_run->seen, &again->baseline_run->seen))
+    const Program *program = request->source;
+    Screen screen = {oracle,
+                     arena,
+                     request,
+                     again,
+                     program_sources(arena, program, request->platform),
+                     .linked.bitcode.arena = arena,
+                     .error = error};
+    if (!request->reference && run_difference(arena, first->baseline_run, again->baseline_run))
         skip_set(&again->skip, SKIP_INDETERMINATE, "two runs of the unoptimized build differ");
-    if (!(screen.text = program_as_text(arena, request->source, request->toolchain, error)))
+    const char *text = program_as_text(arena, program, request->toolchain, error);
+    if (!text)
         return false;
-    if (!c_source(&screen))
-        strbuf_puts(&screen.ir, screen.text);
-    else if (!frontend_translate_for_host(arena, c_source(&screen), &screen.ir, error) &&
+    if (!screen.sources.count)
+        strbuf_puts(&screen.linked.bitcode, text);
+    else if (!frontend_link(arena, &screen.sources, NULL, &screen.linked, error) &&
              !tool_failed(&screen, error->message))
         return false;
-    return ask_sanitizers(&screen) && (again->skip.reason || rule_out_unspecified(&screen));
+    const StrBuf *ir = &screen.linked.bitcode;
+    Survey survey = {0};
+    Error unread = {0};
+    if (!request->reference)
+        survey_program(arena, "the program", ir->data, ir->length, &survey, &unread);
+    rule_out_other_definitions(&screen, &survey);
+    if (!ask_sanitizers(&screen))
+        return false;
+    if (again->skip.reason)
+        return true;
+    if (!unread.kind)
+        return rule_out_unspecified(&screen, text, request->reference ? NULL : &survey);
+    *error = unread;
+    return tool_failed(&screen, error->message);
 }

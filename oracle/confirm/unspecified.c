@@ -61,7 +61,8 @@ static void note_external(TextScan *scan, const ExternalSymbol *external, Langua
     const char *name = external->name;
     Guarantee guarantee = library_guarantee(external);
     // No switch takes a compiler's knowledge of such a call away.
-    bool is_builtin = strstr(text, arena_printf(arena, "__builtin_%s", name));
+    bool is_builtin =
+        external->used_by_library || strstr(text, arena_printf(arena, "__builtin_%s", name));
     if (guarantee == GUARANTEE_INEXACT && !is_builtin)
         note_inexact(scan, name);
     else if (guarantee == GUARANTEE_SIGN && !external->only_sign_used)
@@ -88,8 +89,14 @@ static void note_survey(TextScan *scan, const Survey *survey, Language language,
         note_inherent(scan, "it computes with an address, which differs from build to build");
 }
 
+static bool has_suffix_in(const StrBuf *text, const char *suffix) {
+    size_t length = strlen(suffix);
+    return text->length >= length && strcmp(text->data + text->length - length, suffix) == 0;
+}
+
 // What stands for the word in the strict text; NULL if it stays.
 static const char *strict_c_word(TextScan *scan, const char *word, size_t length) {
+    bool is_gnu_attribute = has_suffix_in(&scan->found.strict, "gnu::"); // as in [[gnu::pure]]
     if (word_is_listed(" __attribute__ __attribute ", word, length)) {
         scan->in_attribute = true;
         scan->attribute_depth = scan->depth;
@@ -100,12 +107,12 @@ static const char *strict_c_word(TextScan *scan, const char *word, size_t length
     // The interpreter checks restrict on parameters, but not on variables and members.
     if (word_is_listed(RESTRICT, word, length) && !(scan->interpreted && scan->depth))
         note_removed(scan, "restrict, which no sanitizer checks");
-    else if (!scan->interpreted && scan->in_attribute &&
+    else if (!scan->interpreted && (scan->in_attribute || is_gnu_attribute) &&
              word_is_listed(PROMISING_ATTRIBUTES, word, length))
         note_removed(scan, "the attributes const, pure and malloc, which no sanitizer checks");
     else
         return NULL;
-    return "";
+    return is_gnu_attribute ? "unchecked" : "";
 }
 
 // The length of an attribute with its arguments, if an optimizer may rely on it; otherwise 0.

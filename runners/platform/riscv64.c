@@ -151,7 +151,7 @@ const Platform riscv64_platform = {
     .name = "riscv64",
     .triple = "riscv64-linux-gnu",
     .default_cpu = "rv64",
-    .packages = "gcc-riscv64-linux-gnu libc6-dev-riscv64-cross",
+    .packages = "gcc-riscv64-linux-gnu g++-riscv64-linux-gnu libc6-dev-riscv64-cross",
     .convention = {.integer_registers = 8,
                    .floats_spill_to_integers = true,
                    .boxes_floats = true,

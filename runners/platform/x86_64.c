@@ -105,7 +105,7 @@ const Platform x86_64_platform = {
     .name = "x86_64",
     .triple = "x86_64-linux-gnu",
     .default_cpu = "max",
-    .packages = "libc6-dev",
+    .packages = "g++ libc6-dev",
     .convention = {.integer_registers = 6,
                    .extends_to = 32,
                    .kept = {"rbx", "rbp", "r12", "r13", "r14", "r15"}},

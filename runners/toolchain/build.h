@@ -46,6 +46,7 @@ typedef enum CompileStatus {
     // No grounds.
     COMPILE_REJECTED, // an ordinary error message about the input or the flags
     COMPILE_OUT_OF_REGISTERS,
+    COMPILE_NOT_LINKED, // the objects of a project's sources do not go together
     COMPILE_OUT_OF_MEMORY,
     COMPILE_FLOODED,
     COMPILE_STALLED,       // starved of CPU, or killed from outside

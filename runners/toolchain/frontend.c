@@ -14,7 +14,8 @@ static bool explain_failure(Arena *arena, const char *name, const ProcessResult 
                             Error *error) {
     if (result->ending == PROCESS_EXITED && result->code == 1) {
         const char *message = diagnostic_first_error(arena, strbuf_text(&result->err));
-        if (has_prefix(message, "<stdin>:") || has_prefix(message, "input.c:"))
+        if (has_prefix(message, "<stdin>:") || has_prefix(message, "input.c:") ||
+            has_prefix(message, "input.cpp:"))
             return error_set(error, ERROR_INPUT, "%s%s", name, strchr(message, ':'));
         if (has_prefix(message, name))
             return error_set(error, ERROR_INPUT, "%s", message);
@@ -42,13 +43,14 @@ static bool translate(Arena *arena, const CSource *source, const char *path, con
               triple ? arena_printf(arena, "--target=%s", triple) : "-fstrict-aliasing");
     WORDS_ADD(arena, &words, "-O1", "-Xclang", "-disable-llvm-passes", "-fno-discard-value-names",
               "-fno-pic", C_MEANING_FLAGS, CSMITH_HEADER_FLAGS, "-w", C_LENIENT_FLAGS,
-              "-fno-crash-diagnostics", "-emit-llvm", "-c", "-o", "-", "-x", "c", path);
+              "-fno-crash-diagnostics", "-emit-llvm", "-c", "-o", "-", "-x",
+              source->is_cxx ? "c++" : "c", path);
     // Otherwise glibc's headers bring their own inline bodies for putchar and the like.
     WORDS_ADD(arena, &words, "-D__NO_INLINE__");
     // __FILE__ is what it is for the compiler under test.
-    WORDS_ADD(
-        arena, &words,
-        arena_printf(arena, "-fmacro-prefix-map=%s=input.c", strcmp(path, "-") ? path : "<stdin>"));
+    WORDS_ADD(arena, &words,
+              arena_printf(arena, "-fmacro-prefix-map=%s=input.%s",
+                           strcmp(path, "-") ? path : "<stdin>", source->is_cxx ? "cpp" : "c"));
     Command command = {.argv = words.items,
                        .input = source->text,
                        .input_size = source->size,
@@ -82,7 +84,15 @@ Module *frontend_import_file(Arena *arena, const char *path, const Platform *pla
     return import(arena, &(CSource){.name = path}, path_as_argument(arena, path), platform, error);
 }
 
-bool frontend_translate_for_host(Arena *arena, const CSource *source, StrBuf *bitcode,
-                                 Error *error) {
-    return translate(arena, source, "-", NULL, bitcode, error);
+bool frontend_link(Arena *arena, const CSourceVec *sources, const Platform *platform,
+                   LinkedBitcode *linked, Error *error) {
+    NamedFileVec modules = {0};
+    for (size_t i = 0; i < sources->count; i++) {
+        const CSource *source = &sources->items[i];
+        StrBuf bitcode;
+        if (!translate(arena, source, "-", platform ? platform->triple : NULL, &bitcode, error))
+            return false;
+        VEC_PUSH(arena, &modules, (NamedFile){source->name, bitcode.data, bitcode.length});
+    }
+    return link_bitcode(arena, &modules, linked, error);
 }

@@ -1,9 +1,11 @@
-// C to our IR, through the clang that loopfuzz is built with. No optimization runs, but the module
-// has the TBAA tags and lifetime markers of an optimizing build, and keeps the source's names.
+// C and C++ to our IR, through the clang that loopfuzz is built with. No optimization runs, but the
+// module has the TBAA tags and lifetime markers of an optimizing build, and keeps the source's
+// names.
 #ifndef RUNNERS_TOOLCHAIN_FRONTEND_H
 #define RUNNERS_TOOLCHAIN_FRONTEND_H
 
 #include "ir/core/ir.h"
+#include "ir/llvm/link.h"
 #include "runners/platform/platform.h"
 #include "support/error.h"
 #include "support/strbuf.h"
@@ -20,14 +22,17 @@
         "-Wno-declaration-missing-parameter-type", "-Wno-invalid-gnu-asm-cast",        \
         "-Wno-atomic-access"
 
-// A C file, and the flags with which our clang must read it.
+// A C or C++ file, and the flags with which our clang must read it.
 typedef struct CSource {
     const char *name; // for messages
     const char *text;
     size_t size;
     StringVec flags;
     bool is_preprocessed;
+    bool is_cxx;
 } CSource;
+
+typedef VEC(CSource) CSourceVec;
 
 // All fail with ERROR_INPUT, quoting clang's first error, or with ERROR_ENVIRONMENT. Those that
 // give a module also fail with ERROR_UNSUPPORTED, as import_module does.
@@ -35,8 +40,9 @@ Module *frontend_import(Arena *arena, const CSource *source, const Platform *pla
                         Error *error);
 Module *frontend_import_file(Arena *arena, const char *path, const Platform *platform,
                              Error *error);
-// Bitcode for the machine that loopfuzz runs on.
-bool frontend_translate_for_host(Arena *arena, const CSource *source, StrBuf *bitcode,
-                                 Error *error);
+// The sources, linked, as bitcode for the platform; or, if that is NULL, for the machine that
+// loopfuzz runs on. Also fails with ERROR_INPUT if two of them define one symbol.
+bool frontend_link(Arena *arena, const CSourceVec *sources, const Platform *platform,
+                   LinkedBitcode *linked, Error *error);
 
 #endif

@@ -5,6 +5,7 @@
 
 #include <libgen.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <xxhash.h>
 
 enum { DEPTH_LIMIT = 64 };
@@ -17,7 +18,9 @@ typedef struct Header {
 
 typedef struct Copy {
     StrBuf *out;
-    StringVec headers; // the paths of those that were read
+    IncludePath path;
+    bool is_incomplete; // a header cannot be copied, and may include others that are
+    StringVec headers;  // the paths of those that were read
 } Copy;
 
 // What follows "#WORD" and its blanks; NULL if the line is something else.
@@ -69,14 +72,41 @@ static bool is_too_deep(const Header *header) {
 
 static void copy_text(Copy *copy, const char *text, const char *folder, const Header *header);
 
+static bool is_regular_file(const char *path) {
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISREG(status.st_mode);
+}
+
+// `name` begins with its quote or bracket. NULL if it is not found.
+static char *find_header(const Copy *copy, const char *name, const char *folder) {
+    Arena *arena = copy->out->arena;
+    StringVec folders = {0};
+    if (*name == '"')
+        VEC_PUSH(arena, &folders, name[1] == '/' ? "" : folder);
+    for (size_t i = 0; *name == '"' && i < copy->path.quoted.count; i++)
+        VEC_PUSH(arena, &folders, copy->path.quoted.items[i]);
+    for (size_t i = 0; i < copy->path.any.count; i++)
+        VEC_PUSH(arena, &folders, copy->path.any.items[i]);
+    for (size_t i = 0; i < folders.count; i++) {
+        char *path = arena_printf(arena, "%s/%s", folders.items[i], name + 1);
+        if (is_regular_file(path))
+            return path;
+    }
+    return NULL;
+}
+
 static bool copy_header(Copy *copy, const char *name, const char *folder, const Header *outer) {
     StrBuf *out = copy->out;
     Arena *arena = out->arena;
-    char *path = arena_printf(arena, "%s/%s", *name == '/' ? "" : folder, name);
+    char *path = find_header(copy, name, folder);
     StrBuf file = {.arena = arena};
-    if (out->length >= FILE_SIZE_LIMIT ||
-        !file_read(path, FILE_SIZE_LIMIT - out->length, &file, &(Error){0}))
+    if (!path)
         return false;
+    if (out->length >= FILE_SIZE_LIMIT ||
+        !file_read(path, FILE_SIZE_LIMIT - out->length, &file, &(Error){0})) {
+        copy->is_incomplete = true;
+        return false;
+    }
     VEC_PUSH(arena, &copy->headers, arena_strdup(arena, path));
     const char *text = strbuf_text(&file);
     text += has_prefix(text, BYTE_ORDER_MARK) ? strlen(BYTE_ORDER_MARK) : 0;
@@ -101,9 +131,12 @@ static void copy_text(Copy *copy, const char *text, const char *folder, const He
         const char *next = strchrnul(text, '\n');
         next += *next == '\n';
         const char *name = in_comment ? NULL : directive(text, "include");
-        size_t length = name && *name == '"' ? strcspn(++name, "\"\n") : 0;
+        bool is_named = name && (*name == '"' || *name == '<');
+        size_t length = is_named ? 1 + strcspn(name + 1, *name == '"' ? "\"\n" : ">\n") : 0;
+        // #include_next, or a macro.
+        copy->is_incomplete |= name && !is_named;
         in_comment = ends_in_comment(text, in_comment);
-        if (length && name[length] == '"' &&
+        if (length > 1 && name[length] && name[length] != '\n' &&
             copy_header(copy, arena_strndup(out->arena, name, length), folder, header))
             strbuf_printf(out, "#line %u\n%s", number + 1, in_comment ? "/*" : "");
         else
@@ -112,8 +145,15 @@ static void copy_text(Copy *copy, const char *text, const char *folder, const He
     }
 }
 
-void includes_inline(StrBuf *out, const char *source, const char *folder) {
-    copy_text(&(Copy){.out = out}, source, folder, NULL);
+// A header with #pragma once would come twice if it were both copied and included. So the path is
+// followed only if that leaves nothing to include from it.
+void includes_inline(StrBuf *out, const char *source, const char *folder, const IncludePath *path) {
+    Copy copy = {.out = &(StrBuf){.arena = out->arena}, .path = *path};
+    copy_text(&copy, source, folder, NULL);
+    if (copy.is_incomplete && path->quoted.count + path->any.count)
+        copy_text(&(Copy){.out = out}, source, folder, NULL);
+    else
+        strbuf_append(out, copy.out->data, copy.out->length);
 }
 
 StringVec includes_list(Arena *arena, const char *source, const char *folder) {

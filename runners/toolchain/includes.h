@@ -5,11 +5,17 @@
 #include "support/strbuf.h"
 #include "support/vec.h"
 
-// Appends `source` with each #include "..." that names a file in or below `folder`, or relative to
-// it, replaced by that file. Nothing else is preprocessed, so the result suits every compiler and
+// The folders that a command adds to the search for headers.
+typedef struct IncludePath {
+    StringVec quoted; // -iquote
+    StringVec any;    // -I
+} IncludePath;
+
+// Appends `source` with each #include that names a file in or relative to `folder`, or on the path,
+// replaced by that file. Nothing else is preprocessed, so the result suits every compiler and
 // target, and keeps its line numbers. Includes that would pass the size limit of a file stay.
-void includes_inline(StrBuf *out, const char *source, const char *folder);
-// The paths of the files that it would copy in.
+void includes_inline(StrBuf *out, const char *source, const char *folder, const IncludePath *path);
+// The paths of the files that it would copy in without a path.
 StringVec includes_list(Arena *arena, const char *source, const char *folder);
 
 #endif

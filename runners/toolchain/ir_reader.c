@@ -165,17 +165,16 @@ static bool imports_alike(Arena *arena, const IrReader *reader, Error *error) {
 bool ir_reader_link(Arena *arena, IrReader *reader, const StringVec *libraries, Error *error) {
     Arena scratch = {0};
     Image image = IMAGE(reader_object);
-    StrBuf object = {.arena = &scratch};
-    strbuf_append(&object, image.start, image_size(image));
+    NamedFile object = {"reader.o", image.start, image_size(image)};
     StringVec words = {0};
     WORDS_ADD(&scratch, &words, LLVM_TOOL("clang"));
     WORDS_ADD(&scratch, &words, "-Wl,--gc-sections,--strip-all,--allow-shlib-undefined",
-              "-l:libxxhash.so.0");
+              "-l:libxxhash.so.0", "-lm");
     if (__has_feature(address_sanitizer))
         WORDS_ADD(&scratch, &words, "-fsanitize=address,undefined");
     words_append(&scratch, &words, libraries->items, libraries->count);
     IrReader linked = {reader->version, .executable.arena = arena};
-    bool works = hosted_build(&scratch, &words, "reader.o", &object, &linked.executable, error);
+    bool works = hosted_build_one(&scratch, &words, object, &linked.executable, error);
     linked.hash = XXH3_64bits(linked.executable.data, linked.executable.length) | 1;
     works = works && imports_alike(&scratch, &linked, error);
     if (works)

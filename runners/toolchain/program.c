@@ -5,11 +5,9 @@
 #include "ir/core/unsupported.h"
 #include "ir/llvm/import.h"
 #include "runners/process/process.h"
-#include "runners/toolchain/includes.h"
-#include "runners/toolchain/toolchain.h"
+#include "runners/toolchain/sources.h"
 #include "support/file.h"
 
-#include <ctype.h>
 #include <dlfcn.h>
 #include <gnu/lib-names.h>
 #include <libgen.h>
@@ -73,27 +71,11 @@ static Input input_for_main(Arena *arena, const Function *entry) {
     return input;
 }
 
-static bool mentions(const Program *program, const char *text) {
-    return memmem(program->source, program->source_size, text, strlen(text));
-}
-
-static bool seems_to_have_main(const Program *program) {
-    if (program_is_bitcode(program))
-        return mentions(program, "main");
-    for (const char *at = program->source; (at = strstr(at, "main")); at++) {
-        const char *after = at + strlen("main");
-        if ((at == program->source || !(isalnum((unsigned char)at[-1]) || at[-1] == '_')) &&
-            after[strspn(after, " \t\r\n")] == '(')
-            return true;
-    }
-    return false;
-}
-
 // What lies outside our IR can still go through an external compiler. So can C that our front end
 // rejects: it may be in that compiler's dialect. Invalid IR cannot, since clang takes it on trust.
 static bool suits_other_compilers(const Program *program, const Error *refusal) {
     return refusal->kind == ERROR_UNSUPPORTED ||
-           (refusal->kind == ERROR_INPUT && program->language == LANGUAGE_C);
+           (refusal->kind == ERROR_INPUT && program->language != LANGUAGE_IR);
 }
 
 static bool is_undefined(const Value *symbol) {
@@ -115,14 +97,16 @@ bool libc_defines(const char *name) {
     bool found = library && dlsym(library, name);
     if (library)
         dlclose(library);
-    return found;
+    // These two are only in the library's static part.
+    return found || strcmp(name, "atexit") == 0 || strcmp(name, "at_quick_exit") == 0;
 }
 
-static bool are_in_libc(const ValueVec *symbols) {
-    bool found = true;
+// One that the C library does not define, or NULL.
+static const char *find_missing_symbol(const ValueVec *symbols) {
     for (size_t i = 0; i < symbols->count; i++)
-        found &= libc_defines(symbols->items[i]->name);
-    return found;
+        if (!libc_defines(symbols->items[i]->name))
+            return symbols->items[i]->name;
+    return NULL;
 }
 
 static bool are_interpreted(const ValueVec *symbols) {
@@ -130,44 +114,6 @@ static bool are_interpreted(const ValueVec *symbols) {
         if (!as_function(symbols->items[i]) || !library_knows(as_function(symbols->items[i])))
             return false;
     return true;
-}
-
-// A front end's IR names a processor, and has the calling convention of its target built in.
-static ArchSet foreign_arches(Arena *arena, const Program *program) {
-    bool bitcode = program_is_bitcode(program);
-    if (program->language != LANGUAGE_IR || !(bitcode || mentions(program, "\"target-cpu\"")))
-        return 0;
-    for (Arch arch = 0; arch < ARCH_COUNT; arch++)
-        if (mentions(program, arena_printf(arena, "%s%s-", bitcode ? "" : "triple = \"",
-                                           platform_of(arch)->name)))
-            return ALL_ARCHES & ~(1U << arch);
-    return 0;
-}
-
-// Makes the source fit to be compiled in another folder, and to be stored.
-static void settle_source(Arena *arena, Program *program) {
-    size_t mark = has_prefix(program->source, BYTE_ORDER_MARK) ? strlen(BYTE_ORDER_MARK) : 0;
-    program->source += mark;
-    program->source_size -= mark;
-    program->main_is_void = mentions(program, "void main(") || mentions(program, "void @main(");
-    program->foreign_arches = foreign_arches(arena, program);
-    if (program->language != LANGUAGE_C || !program->folder ||
-        strlen(program->source) != program->source_size)
-        return;
-    StrBuf text = {.arena = arena};
-    includes_inline(&text, program->source, program->folder);
-    program->source = strbuf_text(&text);
-    program->source_size = text.length;
-}
-
-static bool read_c(Arena *arena, Program *program, const Toolchain *reader,
-                   const Platform *platform, Error *error) {
-    CSource *c = &program->readings[platform->arch].c;
-    *c = (CSource){.name = program->name, .text = program->source, .size = program->source_size};
-    if (program->folder)
-        WORDS_ADD(arena, &c->flags, "-iquote", program->folder);
-    return !reader || !reader->ops->preprocess || !toolchain_targets(reader, platform) ||
-           reader->ops->preprocess(arena, reader, platform, program->folder, c, error);
 }
 
 // Functions are judged one by one, and under our data layout. A `main` stands for the whole file.
@@ -199,6 +145,8 @@ static Case *import_case(Arena *arena, const Program *program, const ProgramFile
     Case *test = NEW(arena, Case);
     if (file->language == LANGUAGE_IR)
         test = import_ir(arena, file, reader, error);
+    else if (program->project)
+        test->module = import_project(arena, program, reader, platform, error);
     else if (file->path && !c->is_preprocessed)
         test->module = frontend_import_file(arena, file->path, platform, error);
     else
@@ -212,8 +160,18 @@ static Case *import_case(Arena *arena, const Program *program, const ProgramFile
     if (module_instruction_count(test->module) || module_unsupported(test->module))
         return test;
     error_set(error, ERROR_UNSUPPORTED, "%s: empty: it defines no function%s", file->name,
-              file->language == LANGUAGE_C ? ", unused static and inline ones aside" : "");
+              file->language != LANGUAGE_IR ? ", unused static and inline ones aside" : "");
     return NULL;
+}
+
+// One that may define what the C library does not.
+static bool names_library(const Program *program) {
+    for (size_t i = 0; i < program->libraries.count; i++) {
+        const char *word = program->libraries.items[i];
+        if (has_suffix(word, ".a") || (has_prefix(word, "-l") && strcmp(word, "-lm") != 0))
+            return true;
+    }
+    return false;
 }
 
 static void take_case(Arena *arena, Program *program, Case *test) {
@@ -224,29 +182,40 @@ static void take_case(Arena *arena, Program *program, Case *test) {
     if (!program->has_main)
         return;
     VEC_PUSH(arena, &test->inputs, input_for_main(arena, entry));
-    program->uses_library |= module_foreign_symbol(test->module) != NULL;
+    program->uses_library |=
+        module_foreign_symbol(test->module) || !run_setup_is_empty(&program->setup);
     ValueVec undefined = undefined_symbols(arena, test->module);
-    program->is_beyond_interpreter |= !are_interpreted(&undefined);
-    // What could not be linked is judged with models, like a file without `main`.
-    program->is_whole = !program->uses_library || are_in_libc(&undefined);
+    program->is_beyond_interpreter |=
+        !are_interpreted(&undefined) || !run_setup_is_empty(&program->setup);
+    // One file that could not be linked is judged with models, like a file without `main`.
+    if (program->uses_library && !program->project && !names_library(program))
+        program->missing_symbol = find_missing_symbol(&undefined);
+    program->is_whole = !program->missing_symbol;
 }
 
 Program *program_import(Arena *arena, const ProgramFile *file, const Toolchain *reader,
                         ArchSet arches, uint64_t main_fuel, Error *error) {
+    SourceFlags flags = reader && reader->ops->source_flags
+                            ? reader->ops->source_flags(arena, reader)
+                            : (SourceFlags){0};
     Program *program = NEW(arena, Program);
     *program = (Program){.name = file->name,
                          .fuel = main_fuel,
                          .source = file->text,
                          .source_size = file->size,
                          .language = file->language,
-                         .folder = file->path ? dirname(arena_strdup(arena, file->path)) : NULL};
-    settle_source(arena, program);
+                         .folder = file->path ? dirname(arena_strdup(arena, file->path)) : NULL,
+                         .libraries = flags.libraries};
     PlatformVec platforms = platforms_for(arena, arches, (Emulator){0});
+    if (file->language != LANGUAGE_PROJECT)
+        settle_source(arena, program, &flags);
+    else if (!read_project(arena, program, file, &flags, reader, &platforms, error))
+        return NULL;
     Case *test = NULL;
     FOR_EACH_PLATFORM (platform, &platforms) {
         if (file->language == LANGUAGE_C && !read_c(arena, program, reader, platform, error))
             return NULL;
-        if (!test || file->language == LANGUAGE_C) {
+        if (!test || file->language != LANGUAGE_IR) {
             test = import_case(arena, program, file, reader, platform, error);
             if (test)
                 take_case(arena, program, test);

@@ -4,12 +4,11 @@
 
 #include "ir/case/case.h"
 #include "runners/toolchain/frontend.h"
+#include "runners/toolchain/project.h"
 
 typedef struct Toolchain Toolchain;
 
-typedef enum Language { LANGUAGE_IR, LANGUAGE_C } Language;
-
-// What a program is on one architecture. Only C differs from one to the next.
+// What a program is on one architecture. IR is the same on all.
 typedef struct Reading {
     const Case *test; // NULL if it is outside our IR, or was not asked for
     CSource c;        // the text as the toolchain reads it
@@ -34,6 +33,16 @@ typedef struct Program {
     bool is_whole;          // it has a main, and links with libc and libm
     bool uses_library;      // it needs more of them than the guest runtime has
     bool is_beyond_interpreter; // and more than the interpreter knows
+    const char *missing_symbol; // one that its main needs and nothing defines; or NULL
+    StringVec preprocessing;    // the user's flags that `source` depends on
+    StringVec libraries;        // words for its link
+    RunSetup setup;
+
+    // For LANGUAGE_PROJECT, whose `source` is the project's text. Each source is a part, which has
+    // no case and is only there to be compiled.
+    const Project *project;
+    VEC(const struct Program *) parts;
+    const char *plain_name; // of a part: see project_plain_name
 } Program;
 
 static inline const Reading *program_on(const Program *program, const Platform *platform) {
@@ -42,6 +51,10 @@ static inline const Reading *program_on(const Program *program, const Platform *
 
 // The case of any architecture; NULL if none has one.
 const Case *program_any_case(const Program *program);
+// What loopfuzz's own clang must compile to get the same program; nothing for IR.
+CSourceVec program_sources(Arena *arena, const Program *program, const Platform *platform);
+// Whether the C or C++ has `main` before a bracket.
+bool source_seems_to_have_main(const char *text);
 bool program_is_bitcode(const Program *program);
 // Its source, with bitcode turned into text. Fails with ERROR_ENVIRONMENT.
 const char *program_as_text(Arena *arena, const Program *program, const Toolchain *toolchain,
@@ -52,13 +65,14 @@ enum { FUEL_FOR_MAIN = 1000000000, FUEL_FOR_CSMITH = 30000000, FUEL_FOR_FUNCTION
 
 const Program *program_from_case(Arena *arena, const Case *test, uint64_t fuel);
 
-// A file's contents: C, LLVM IR, bitcode or a stored case.
+// A file's contents: C, LLVM IR, bitcode, a stored case or a project.
 typedef struct ProgramFile {
     const char *name;
     const char *text;
     size_t size;
     Language language;
-    const char *path; // NULL if the text does not come from a file
+    const char *path;       // NULL if the text does not come from a file
+    const Project *project; // stands for the text, if it is set
 } ProgramFile;
 
 // Imports the file, and gives a `main` its input and `main_fuel`. gen/load.h adds models and other

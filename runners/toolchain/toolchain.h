@@ -5,6 +5,7 @@
 #define RUNNERS_TOOLCHAIN_TOOLCHAIN_H
 
 #include "runners/toolchain/build.h"
+#include "runners/toolchain/includes.h"
 #include "support/rng.h"
 
 typedef struct ToolchainOps ToolchainOps;
@@ -88,6 +89,13 @@ typedef struct Snapshots {
     bool is_machine;    // MIR, not IR
 } Snapshots;
 
+// What the user's flags say about the files around a program.
+typedef struct SourceFlags {
+    IncludePath include_path;
+    StringVec preprocessing; // -D, -I and the like, for our own clang
+    StringVec libraries;     // -l, -L and the like, for a link
+} SourceFlags;
+
 // One process of a build, for a script or a bug report.
 typedef struct RecipeCommand {
     const char *variable; // by which a script lets its user name another tool, such as "OPT"
@@ -123,6 +131,7 @@ struct ToolchainOps {
     // with ERROR_INPUT, quoting the compiler, or with ERROR_ENVIRONMENT.
     bool (*preprocess)(Arena *arena, const Toolchain *toolchain, const Platform *platform,
                        const char *folder, CSource *source, Error *error);
+    SourceFlags (*source_flags)(Arena *arena, const Toolchain *toolchain);
     // Bitcode as text in its own dialect. Fails with ERROR_ENVIRONMENT.
     const char *(*print_bitcode)(Arena *arena, const Toolchain *toolchain, const char *bitcode,
                                  size_t size, Error *error);
@@ -179,7 +188,7 @@ static inline bool toolchain_targets(const Toolchain *toolchain, const Platform 
 }
 
 static inline bool toolchain_reads(const Toolchain *toolchain, Language language) {
-    return language == LANGUAGE_C ? toolchain->reads_c : toolchain->reads_ir;
+    return language == LANGUAGE_IR ? toolchain->reads_ir : toolchain->reads_c;
 }
 
 // Fails with ERROR_INPUT, saying why, if it `misreads_printed_c`.

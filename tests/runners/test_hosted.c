@@ -50,7 +50,7 @@ static bool build(Arena *arena, const Toolchain *compiler, Arch arch, const char
         .platform = platform_of(arch), .source = source, .source_size = strlen(source)};
     StrBuf object = compile_well(arena, compiler, &request).output;
     *executable = (StrBuf){.arena = arena};
-    return hosted_link(arena, platform_of(arch), &object, false, executable, error);
+    return hosted_link(arena, platform_of(arch), &object, &(StringVec){0}, executable, error);
 }
 
 TEST(whole_programs_run_with_libc_and_libm) {
@@ -60,30 +60,30 @@ TEST(whole_programs_run_with_libc_and_libm) {
                                  "  return 42;\n"
                                  "}\n";
     const Toolchain *gcc = open_compiler(arena, "gcc -O2", ALL_ARCHES);
-    StrBuf executable;
-    ProcessResult result;
+    HostedProgram program = {0};
+    HostedResult result;
     Error error;
     for (Arch arch = 0; arch < ARCH_COUNT; arch++) {
-        require(build(arena, gcc, arch, source, &executable, &error), &error);
+        require(build(arena, gcc, arch, source, &program.executable, &error), &error);
         for (int native = 0; native <= platform_is_host(platform_of(arch)); native++) {
-            require(hosted_run(arena, emulated(arena, arch, (Emulator){.native = native}),
-                               &executable, 10, &result, &error),
+            require(hosted_run(arena, emulated(arena, arch, (Emulator){.native = native}), &program,
+                               10, &result, &error),
                     &error);
-            assert_int_equal(result.code, 42);
-            assert_string_equal(result.out.data, "program input.c 0.841");
+            assert_int_equal(result.process.code, 42);
+            assert_string_equal(result.process.out.data, "program input.c 0.841");
         }
     }
-    require(
-        build(arena, gcc, ARCH_riscv64, "int *p; int main() { return *p; }", &executable, &error),
-        &error);
-    require(hosted_run(arena, emulated(arena, ARCH_riscv64, (Emulator){0}), &executable, 10,
-                       &result, &error),
+    require(build(arena, gcc, ARCH_riscv64, "int *p; int main() { return *p; }",
+                  &program.executable, &error),
             &error);
-    assert_int_equal(result.ending, PROCESS_SIGNALED);
-    assert_int_equal(result.code, SIGSEGV);
+    require(hosted_run(arena, emulated(arena, ARCH_riscv64, (Emulator){0}), &program, 10, &result,
+                       &error),
+            &error);
+    assert_int_equal(result.process.ending, PROCESS_SIGNALED);
+    assert_int_equal(result.process.code, SIGSEGV);
 
-    assert_false(
-        build(arena, gcc, ARCH_x86_64, "int f(); int main() { return f(); }", &executable, &error));
+    assert_false(build(arena, gcc, ARCH_x86_64, "int f(); int main() { return f(); }",
+                       &program.executable, &error));
     assert_int_equal(error.kind, ERROR_INPUT);
     assert_contains(error.message, "undefined symbol: f");
 }
@@ -104,9 +104,10 @@ TEST(sanitizers_find_undefined_behaviour) {
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         const char *source = arena_printf(arena, "int main(int n, char **v) { %s }", cases[i].body);
-        SanitizeRequest request = {.sanitizer = cases[i].sanitizer,
-                                   .c = &(CSource){.text = source, .size = strlen(source)},
-                                   .cpu_seconds = 20};
+        SanitizeRequest request = {
+            .sanitizer = cases[i].sanitizer,
+            .sources = {&(CSource){.text = source, .size = strlen(source)}, .count = 1},
+            .cpu_seconds = 20};
         SanitizeResult result;
         Error error;
         require(hosted_sanitize(arena, &request, &result, &error), &error);

@@ -19,7 +19,7 @@ static const char *linker_script(Arena *arena) {
 }
 
 bool hosted_link_counted(Arena *arena, const Platform *platform, const StrBuf *object,
-                         StrBuf *executable, Error *error) {
+                         const StringVec *libraries, StrBuf *executable, Error *error) {
     Scratch scratch;
     if (!scratch_create(arena, &scratch, error))
         return false;
@@ -31,9 +31,10 @@ bool hosted_link_counted(Arena *arena, const Platform *platform, const StrBuf *o
     // The executor's linker does not relax either, so both count the compiler's own instructions.
     WORDS_ADD(arena, &flags, "-Wl,--wrap=main,--no-relax,-z,norelro", "-T", script_path,
               start_path);
+    words_append(arena, &flags, libraries->items, libraries->count);
     bool ok = file_write(script_path, script, strlen(script), error) &&
               file_write(start_path, start.start, image_size(start), error) &&
-              hosted_link_with(arena, platform, flags.items, object, executable, error);
+              hosted_link(arena, platform, object, &flags, executable, error);
     scratch_remove(&scratch);
     return ok;
 }
@@ -70,9 +71,10 @@ static bool is_refused(const ProcessResult *result) {
            strstr(strbuf_text(&result->err), "Could not load plugin");
 }
 
-bool hosted_run_counted(Arena *arena, const Platform *platform, const StrBuf *executable,
-                        unsigned cpu_seconds, ProcessResult *result, ExecutionCounts *counts,
+bool hosted_run_counted(Arena *arena, const Platform *platform, const HostedProgram *program,
+                        unsigned cpu_seconds, HostedResult *result, ExecutionCounts *counts,
                         Error *error) {
+    const StrBuf *executable = &program->executable;
     const Unit *unit = unit_from_elf(arena, platform, executable->data, executable->length, error);
     StringVec launcher = {0};
     if (!unit || !runs_alone(unit, error) || !platform_launcher(arena, platform, &launcher, error))
@@ -86,8 +88,8 @@ bool hosted_run_counted(Arena *arena, const Platform *platform, const StrBuf *ex
                        .limits = {.cpu_seconds = cpu_seconds}};
     bool ran;
     do
-        ran = hosted_run_with(arena, launcher.items, command, executable, result, error);
-    while (ran && is_refused(result) && counter_try_newer(plugin));
+        ran = hosted_run_with(arena, launcher.items, command, program, result, error);
+    while (ran && is_refused(&result->process) && counter_try_newer(plugin));
     *counts = (ExecutionCounts){.functions = list_functions(arena, unit)};
     if (!counter_take(plugin, arena, counts))
         counts->records.count = 0;

@@ -4,6 +4,7 @@
 
 #include "runners/process/diagnostic.h"
 #include "runners/process/scratch.h"
+#include "runners/toolchain/fingerprint.h"
 #include "support/file.h"
 
 #include <string.h>
@@ -11,6 +12,7 @@
 enum {
     EXECUTABLE_LIMIT = 256 << 20,
     OUTPUT_LIMIT = 16 << 20,
+    FILES_LIMIT = 128 << 20,
     BUILD_SECONDS = 60,
     SLEEP_SECONDS = 15
 };
@@ -25,12 +27,27 @@ static bool refuse_for_packages(Arena *arena, const char *message, Error *error)
                      packages.data);
 }
 
-// Runs clang on one file in a scratch folder. A complaint about that file is ERROR_INPUT.
-static bool build_in(Arena *arena, const Scratch *scratch, StringVec *words, const char *name,
-                     const StrBuf *contents, StrBuf *executable, Error *error) {
-    const char *input = scratch_path(arena, scratch, name);
+// A library that the user asks for is no part of loopfuzz's installation.
+static bool lacks_own_package(const char *message) {
+    static const char *const signs[] = {"cannot open", "invalid linker name"};
+    static const char *const libraries[] = {" -lc",      " -lm",     " -lgcc",
+                                            " -lgcc_eh", " -lgcc_s", " -lstdc++"};
+    for (size_t i = 0; i < COUNT_OF(signs); i++)
+        if (strstr(message, signs[i]))
+            return true;
+    for (size_t i = 0; i < COUNT_OF(libraries); i++)
+        if (strstr(message, "unable to find library") && has_suffix(message, libraries[i]))
+            return true;
+    return false;
+}
+
+// A complaint about the inputs is ERROR_INPUT.
+static bool build_in(Arena *arena, const Scratch *scratch, StringVec *words,
+                     const NamedFileVec *inputs, StrBuf *made, Error *error) {
     const char *output = scratch_path(arena, scratch, "program");
-    WORDS_ADD(arena, words, "-fuse-ld=lld", "-fno-crash-diagnostics", input, "-lm", "-o", output);
+    for (size_t i = 0; i < inputs->count; i++)
+        WORDS_ADD(arena, words, scratch_path(arena, scratch, inputs->items[i].name));
+    WORDS_ADD(arena, words, "-fuse-ld=lld", "-fno-crash-diagnostics", "-o", output);
     WORDS_ADD(arena, words, arena_printf(arena, "-ffile-prefix-map=%s/=", scratch->path));
     Command command = {.argv = words->items,
                        .environment =
@@ -38,95 +55,138 @@ static bool build_in(Arena *arena, const Scratch *scratch, StringVec *words, con
                                             "SOURCE_DATE_EPOCH=0", NULL},
                        .limits = {.cpu_seconds = BUILD_SECONDS}};
     ProcessResult result;
-    if (!file_write(input, contents->data, contents->length, error) ||
+    if (!tree_write(arena, scratch->path, inputs, error) ||
         !process_run(arena, &command, &result, error))
         return false;
     if (process_succeeded(&result))
-        return file_read(output, EXECUTABLE_LIMIT, executable, error);
+        return file_read(output, EXECUTABLE_LIMIT, made, error);
 
     const char *message =
         diagnostic_without(arena, diagnostic_first_error(arena, strbuf_text(&result.err)),
                            scratch_path(arena, scratch, ""));
-    if (strstr(message, "cannot open") || strstr(message, "unable to find library") ||
-        strstr(message, "invalid linker name"))
+    if (lacks_own_package(message))
         return refuse_for_packages(arena, message, error);
     bool is_input = result.ending == PROCESS_EXITED && !diagnostic_disk_is_full(&result);
     return error_set(error, is_input ? ERROR_INPUT : ERROR_ENVIRONMENT, "%s",
                      *message ? message : process_describe_ending(arena, &result));
 }
 
-bool hosted_build(Arena *arena, StringVec *words, const char *name, const StrBuf *contents,
-                  StrBuf *executable, Error *error) {
+bool hosted_build(Arena *arena, StringVec *words, const NamedFileVec *inputs, StrBuf *output,
+                  Error *error) {
     Scratch scratch;
     bool ok = scratch_create(arena, &scratch, error) &&
-              build_in(arena, &scratch, words, name, contents, executable, error);
+              build_in(arena, &scratch, words, inputs, output, error);
     scratch_remove(&scratch);
     return ok;
 }
 
-bool hosted_link_with(Arena *arena, const Platform *platform, const char *const *flags,
-                      const StrBuf *object, StrBuf *executable, Error *error) {
+bool hosted_build_one(Arena *arena, StringVec *words, NamedFile input, StrBuf *output,
+                      Error *error) {
+    return hosted_build(arena, words, &(NamedFileVec){&input, .count = 1}, output, error);
+}
+
+static StringVec linker_for(Arena *arena, const Platform *platform) {
     StringVec words = {0};
     WORDS_ADD(arena, &words, LLVM_TOOL("clang"));
     WORDS_ADD(arena, &words, "-target", platform->triple, "-static", "-Wl,--threads=1");
-    for (; *flags; flags++)
-        WORDS_ADD(arena, &words, *flags);
-    return hosted_build(arena, &words, "program.o", object, executable, error);
+    return words;
 }
 
-bool hosted_link(Arena *arena, const Platform *platform, const StrBuf *object, bool lenient,
-                 StrBuf *executable, Error *error) {
-    const char *flags[] = {"-Wl,--strip-all",
-                           lenient ? "-Wl,--unresolved-symbols=ignore-all" : NULL, NULL};
-    return hosted_link_with(arena, platform, flags, object, executable, error);
+bool hosted_link(Arena *arena, const Platform *platform, const StrBuf *object,
+                 const StringVec *flags, StrBuf *executable, Error *error) {
+    StringVec words = linker_for(arena, platform);
+    words_append(arena, &words, flags->items, flags->count);
+    WORDS_ADD(arena, &words, "-lm");
+    return hosted_build_one(arena, &words, (NamedFile){"program.o", object->data, object->length},
+                            executable, error);
+}
+
+bool hosted_merge(Arena *arena, const Platform *platform, const NamedFileVec *objects,
+                  StrBuf *merged, Error *error) {
+    StringVec words = linker_for(arena, platform);
+    WORDS_ADD(arena, &words, "-r", "-nostdlib");
+    return hosted_build(arena, &words, objects, merged, error);
+}
+
+// A file that the program has made unreadable counts as empty.
+static NamedFileVec files_left_in(Arena *arena, const Scratch *scratch) {
+    StringVec names = {0};
+    tree_list(arena, scratch->path, TREE_SKIPS_LINKS, &names, &(Error){0});
+    NamedFileVec files = {0};
+    size_t room = FILES_LIMIT;
+    for (size_t i = 0; i < names.count; i++) {
+        const char *name = names.items[i], *path = scratch_path(arena, scratch, name);
+        StrBuf bytes = {.arena = arena};
+        struct stat status;
+        if (stat(path, &status) != 0 || S_ISDIR(status.st_mode))
+            continue;
+        if ((size_t)status.st_size <= room) {
+            room -= (size_t)status.st_size;
+            file_read(path, (size_t)status.st_size, &bytes, &(Error){0});
+        } else {
+            const char *hash = file_hash(arena, path, &(Error){0});
+            strbuf_puts(&bytes, hash ? hash : "");
+        }
+        VEC_PUSH(arena, &files, (NamedFile){name, strbuf_text(&bytes), bytes.length});
+    }
+    return files;
+}
+
+static bool run_in(Arena *arena, const Scratch *scratch, Command command, const RunSetup *setup,
+                   HostedResult *result, Error *error) {
+    command.folder = scratch->path;
+    command.input = setup->input.bytes;
+    command.input_size = setup->input.size;
+    command.limits.output_bytes = OUTPUT_LIMIT;
+    command.limits.sleep_seconds = SLEEP_SECONDS;
+    command.limits.wall_seconds = 10 + 8 * command.limits.cpu_seconds;
+    if (!tree_write(arena, scratch->path, &setup->files, error) ||
+        !process_run(arena, &command, &result->process, error))
+        return false;
+    result->files = files_left_in(arena, scratch);
+    return true;
 }
 
 // From a memory file, since TMPDIR may be mounted noexec.
-bool hosted_start(Arena *arena, StringVec *words, Command command, const StrBuf *executable,
-                  ProcessResult *result, Error *error) {
+bool hosted_start(Arena *arena, StringVec *words, Command command, const HostedProgram *program,
+                  HostedResult *result, Error *error) {
     MemoryFile file;
-    if (!memory_file_create(&file, executable->data, executable->length, error))
+    if (!memory_file_create(&file, program->executable.data, program->executable.length, error))
         return false;
+    // argv[0] must not differ between two builds.
+    command.name = words->count ? NULL : "program";
+    if (words->count)
+        WORDS_ADD(arena, words, "-0", "program");
+    WORDS_ADD(arena, words, file.path);
+    words_append(arena, words, program->setup.arguments.items, program->setup.arguments.count);
+    command.argv = words->items;
+    VEC(int) inherited = {0};
+    VEC_PUSH(arena, &inherited, file.fd);
+    for (size_t i = 0; i < command.descriptor_count; i++)
+        VEC_PUSH(arena, &inherited, command.descriptors[i]);
+    command.descriptors = inherited.items;
+    command.descriptor_count = inherited.count;
     Scratch scratch;
-    bool ok = scratch_create(arena, &scratch, error);
-    if (ok) {
-        // argv[0] must not differ between two builds.
-        if (words->count)
-            WORDS_ADD(arena, words, "-0", "program", file.path);
-        else
-            WORDS_ADD(arena, words, file.path);
-        command.name = words->count == 1 ? "program" : NULL;
-        command.argv = words->items;
-        command.folder = scratch.path;
-        VEC(int) inherited = {0};
-        VEC_PUSH(arena, &inherited, file.fd);
-        for (size_t i = 0; i < command.descriptor_count; i++)
-            VEC_PUSH(arena, &inherited, command.descriptors[i]);
-        command.descriptors = inherited.items;
-        command.descriptor_count = inherited.count;
-        command.limits.output_bytes = OUTPUT_LIMIT;
-        command.limits.sleep_seconds = SLEEP_SECONDS;
-        command.limits.wall_seconds = 10 + 8 * command.limits.cpu_seconds;
-        ok = process_run(arena, &command, result, error);
-    }
+    bool ok = scratch_create(arena, &scratch, error) &&
+              run_in(arena, &scratch, command, &program->setup, result, error);
     scratch_remove(&scratch);
     memory_file_close(&file);
     return ok;
 }
 
 bool hosted_run_with(Arena *arena, const char *const *launcher, Command command,
-                     const StrBuf *executable, ProcessResult *result, Error *error) {
+                     const HostedProgram *program, HostedResult *result, Error *error) {
     StringVec words = {0};
     for (; *launcher; launcher++)
         WORDS_ADD(arena, &words, *launcher);
     command.limits.memory_bytes = MEMORY_LIMIT;
-    return hosted_start(arena, &words, command, executable, result, error);
+    return hosted_start(arena, &words, command, program, result, error);
 }
 
-bool hosted_run(Arena *arena, const Platform *platform, const StrBuf *executable,
-                unsigned cpu_seconds, ProcessResult *result, Error *error) {
+bool hosted_run(Arena *arena, const Platform *platform, const HostedProgram *program,
+                unsigned cpu_seconds, HostedResult *result, Error *error) {
     StringVec words = {0};
     Command command = {.limits = {.cpu_seconds = cpu_seconds, .memory_bytes = MEMORY_LIMIT}};
     return platform_launcher(arena, platform, &words, error) &&
-           hosted_start(arena, &words, command, executable, result, error);
+           hosted_start(arena, &words, command, program, result, error);
 }

@@ -2,20 +2,23 @@
 #ifndef RUNNERS_EXEC_HOSTED_SANITIZE_H
 #define RUNNERS_EXEC_HOSTED_SANITIZE_H
 
-#include "runners/process/process.h"
+#include "runners/exec/hosted/hosted.h"
 #include "runners/toolchain/frontend.h"
 
 typedef enum Sanitizer {
     SANITIZER_ADDRESS_UNDEFINED, // and clang's warning about unsequenced side effects
     SANITIZER_MEMORY,            // uninitialized values
-    SANITIZER_TYPE,   // strict aliasing, for C only; it also objects to some valid uses of unions
+    SANITIZER_TYPE,   // strict aliasing, for source only; it also objects to some valid uses of
+                      // unions
     SANITIZER_POISON, // our own checks, for IR only: see ir/llvm/instrument.h
 } Sanitizer;
 
 typedef struct SanitizeRequest {
     Sanitizer sanitizer;
-    const CSource *c;     // or else:
-    const StrBuf *ir;     // text or bitcode
+    CSourceVec sources;  // or, if there are none:
+    const StrBuf *ir;    // text or bitcode
+    StringVec libraries; // words for the link
+    RunSetup setup;
     unsigned cpu_seconds; // for the run
 } SanitizeRequest;
 
@@ -28,7 +31,7 @@ typedef enum SanitizeVerdict {
 typedef struct SanitizeResult {
     SanitizeVerdict verdict;
     const char *message; // one line, unless it is clean
-    ProcessResult run;
+    HostedResult run;
 } SanitizeResult;
 
 // Builds the program with loopfuzz's own clang at -O0, and runs it natively. Fails with

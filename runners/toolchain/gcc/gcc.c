@@ -70,7 +70,8 @@ static const char *find_version(const char *text) {
 static const char *find_cross(Arena *arena, const char *name, const Platform *platform,
                               Error *error) {
     static const char *const vendors[] = {"-unknown", "-pc", ""};
-    const char *base = path_base_name(name), *gcc = strstr(base, "gcc");
+    const char *base = path_base_name(name),
+               *gcc = strstr(base, strstr(base, "g++") ? "g++" : "gcc");
     for (size_t i = 0; i < COUNT_OF(vendors); i++) {
         const char *cross =
             arena_printf(arena, "%.*s%s%s%s-%s", (int)(base - name), name, platform->name,

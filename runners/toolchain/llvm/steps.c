@@ -45,7 +45,9 @@ ToolRole llvm_stage_tool(const Toolchain *toolchain, unsigned stage) {
 
 const Toolchain *llvm_stop_after(Arena *arena, const Toolchain *toolchain, unsigned stage,
                                  int limit) {
-    return external_with(arena, toolchain, llvm_stage_tool(toolchain, stage),
+    External limited = *as_external(toolchain);
+    limited.limit = (StepLimit){toolchain, stage, limit};
+    return external_with(arena, &limited.toolchain, llvm_stage_tool(toolchain, stage),
                          arena_printf(arena, "-opt-bisect-limit=%d", limit));
 }
 

@@ -80,7 +80,7 @@ const Toolchain *pair_open(Arena *arena, const Program *before, const char *path
                            const IrReader *reader, Error *error) {
     static const ToolchainOps ops = {.build = build};
     StrBuf text = {.arena = arena};
-    if (before->language == LANGUAGE_C) {
+    if (before->language != LANGUAGE_IR) {
         error_set(error, ERROR_INPUT, "%s: --after compares two .ll or .bc files", before->name);
         return NULL;
     }

@@ -1,0 +1,23 @@
+// The half of program_import that deals with a program's text: its headers, its preprocessing, and
+// the parts of a project. Those with an Error fail as program_import does.
+#ifndef RUNNERS_TOOLCHAIN_SOURCES_H
+#define RUNNERS_TOOLCHAIN_SOURCES_H
+
+#include "runners/toolchain/toolchain.h"
+
+// Makes one file's source fit to be compiled in another folder, and to be stored.
+void settle_source(Arena *arena, Program *program, const SourceFlags *flags);
+// Sets what a C or C++ file is to `reader`, which may be NULL, on the platform.
+bool read_c(Arena *arena, Program *program, const Toolchain *reader, const Platform *platform,
+            Error *error);
+// Both of the above for each source of a project. Sets the program's parts, setup and source.
+bool read_project(Arena *arena, Program *program, const ProgramFile *file, const SourceFlags *flags,
+                  const Toolchain *reader, const PlatformVec *platforms, Error *error);
+// Its sources, linked.
+Module *import_project(Arena *arena, const Program *program, const Toolchain *reader,
+                       const Platform *platform, Error *error);
+
+// By its text alone, for a program that cannot be imported.
+bool seems_to_have_main(const Program *program);
+
+#endif
