@@ -123,7 +123,9 @@ void observation_describe(StrBuf *out, const Observation *seen) {
     }
     if (seen->events.count > SHOWN_ITEMS)
         strbuf_printf(out, "... (%zu events)\n", seen->events.count);
-    for (size_t i = 0, shown = 0; i < seen->objects.count; i++) {
+    bool shows_memory =
+        seen->ending != ENDED_NEVER && (seen->ending != ENDED_HALT || seen->failed_guard);
+    for (size_t i = 0, shown = 0; shows_memory && i < seen->objects.count; i++) {
         if (!seen->objects.items[i].contents.size)
             continue;
         if (shown++ == SHOWN_ITEMS) {

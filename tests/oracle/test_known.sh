@@ -14,6 +14,9 @@ known promote-cond-tbaa.c licm 'clang-22 -O1' 'clang-22 -O1 -fno-strict-aliasing
 known gcc-sm-string-literal.c lim 'gcc-12 -O2 -fallow-store-data-races' 'gcc-12 -O2'
 known lnicm-inloop-phi.ll lnicm 'opt-22 -passes=loop-mssa(lnicm)' 'opt-22 -passes=loop-mssa(licm)'
 known loopsink-writeonly-call.ll loop-sink 'opt-22 -passes=loop-sink' 'opt-22 -passes=sink'
+expect 1 loopfuzz check "$TESTS/../docs/reproducers/licm-past-endless-loop.ll" --target x86_64 \
+    --compiler 'opt-22 -passes=loop-mssa(licm)'
+has out 'should have run for ever'
 
 # Two bugs of one pass stay apart, and a second hit of either adds no finding.
 licm() {

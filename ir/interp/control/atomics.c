@@ -115,11 +115,18 @@ static bool read_and_write(InterpRun *run, const Scalar *address, bool shared) {
     return memory_store_lane(run, address, type, inst->align, stored);
 }
 
+// An optimizer may take any other atomic access, and a fence, out of a loop that must progress.
+static bool is_visible_variable(const InterpRun *run, const Scalar *address) {
+    const MemoryObject *object = object_of(run, address);
+    return object && object->exposure == EXPOSURE_VISIBLE &&
+           (object->given || object->protection == MEMORY_WRITABLE);
+}
+
 bool execute_atomic(InterpRun *run) {
     const Inst *inst = run->step->inst;
     const Scalar *address = inst->op == OP_FENCE ? NULL : step_operand(run, inst->op == OP_STORE);
     bool shared = false;
-    run->control.progressed = true;
+    run->control.progressed |= run->optimized || (address && is_visible_variable(run, address));
     if (!may_synchronize(run) || !threads_meet(run, address, &shared))
         return false;
     if (inst->op == OP_ATOMICRMW || inst->op == OP_CMPXCHG)
