@@ -13,7 +13,8 @@ enum {
 enum { CALLS_PER_TICK = 128, MOST_EXCUSED_CALLS = 8 * GUEST_MATHS_CALLS };
 
 static double ask_host(GuestMaths call) {
-    if (++STATE->maths_calls % CALLS_PER_TICK == 0 && STATE->maths_calls <= MOST_EXCUSED_CALLS)
+    uint64_t count = ++STATE->maths_calls;
+    if (count % CALLS_PER_TICK == 0 && count <= MOST_EXCUSED_CALLS)
         STATE->tick_limit++;
     begin_message();
     REPLY->maths = call;
