@@ -113,7 +113,10 @@ jmp_buf back;
 int main(void) { int n = 0; if (setjmp(back)) return n; n = 5; longjmp(back, 1); }
 END
 allowed fused.ll 'opt-22 -O2' fmuladd <<'END'
+@zero = constant [2 x i8] c"0\00"
+declare i32 @atoi(ptr)
 define i32 @main() {
+  call i32 @atoi(ptr @zero)
   %sum = call double @llvm.fmuladd.f64(double 0.1, double 10.0, double -1.0)
   %exact = fcmp oeq double %sum, 0.0
   %status = zext i1 %exact to i32
