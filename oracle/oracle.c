@@ -79,7 +79,7 @@ static bool is_left_to_processes(const Program *program, const Reference *refere
     if (ending == ENDED_INDETERMINATE)
         return program->uses_library;
     return ending == ENDED_OUT_OF_FUEL || ending == ENDED_UNSUPPORTED || ending == ENDED_UNWIND ||
-           ending == ENDED_HALT || ending == ENDED_NEVER;
+           ending == ENDED_HALT;
 }
 
 // Gives the request its reference and its mode, or says why there is no run. `*known` is the
@@ -109,6 +109,12 @@ static Skip choose_run(Arena *arena, const JudgeRequest *judged, const Reference
     const Reference *reference = *known;
     if (whole && is_left_to_processes(program, reference))
         return (Skip){0};
+    // A process would only spin, but the optimized IR can be held to what comes before.
+    if (whole && reference->inputs.count && reference->expected.items[0]->ending == ENDED_NEVER) {
+        request->source = NULL;
+        request->mode = RUN_BARE;
+        whole = false;
+    }
     if (!reference->inputs.count)
         return why_no_input(arena, program, reading, reference->dropped);
     if (judged->cost)

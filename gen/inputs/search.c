@@ -78,6 +78,7 @@ static CandidateRun try_spec(InputSearch *search, const InputSpec *spec, uint64_
     // A comparison with the rival needs the whole observation.
     InterpOptions options = {.fuel = fuel < SYNTHESIS_FUEL ? fuel : SYNTHESIS_FUEL,
                              .explores = true,
+                             .from_c = search->interpreters.has_c_heap,
                              .demands = run.demands,
                              .only_globals = search->interpreters.rival ? NULL : &summary->reached};
     run.seen = run_traced(search, search->interpreters.original, &run, options);

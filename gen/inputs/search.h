@@ -43,6 +43,7 @@ typedef struct Interpreters {
     Arena *arena;
     Interpreter *original, *rival; // the second may be NULL
     StringVec builtins;            // as in SynthesisRequest
+    bool has_c_heap;               // as in Case
 } Interpreters;
 
 // The result lives in the sampler's arena.

@@ -92,7 +92,7 @@ SkippedFunctionVec case_synthesize(Case *test, const SynthesisRequest *request) 
         .interpreters = {&runs, interpreter_new(&runs, test->module, test->models),
                          request->rival ? interpreter_new(&runs, request->rival, test->models)
                                         : NULL,
-                         request->builtins},
+                         request->builtins, test->has_c_heap},
         .per_function = affordable_inputs(test->module, request->per_function)};
     SkippedFunctionVec all = {0};
     for (size_t i = 0; i < test->module->functions.count; i++) {

@@ -122,6 +122,7 @@ Case *case_clone(Arena *arena, const Case *test) {
     Case *copy = NEW(arena, Case);
     copy->module = module_clone(arena, test->module);
     copy->models = test->models ? module_clone(arena, test->models) : NULL;
+    copy->has_c_heap = test->has_c_heap;
     for (size_t i = 0; i < test->inputs.count; i++)
         VEC_PUSH(arena, &copy->inputs, input_clone(arena, &test->inputs.items[i]));
     return copy;

@@ -71,6 +71,7 @@ typedef struct Case {
     // visible globals. NULL if there is nothing to define.
     Module *models;
     InputVec inputs;
+    bool has_c_heap; // it is C that may allocate, so a store gives heap memory a new type
 } Case;
 
 // Whether an input may call the function: it has a body, perhaps one that is unsupported, and no

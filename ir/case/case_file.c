@@ -131,13 +131,15 @@ static bool fits_first_format(const Module *module, const Input *input) {
 }
 
 void case_print(StrBuf *out, const Case *test) {
-    int version = 1;
+    int version = test->has_c_heap ? 2 : 1;
     for (size_t i = 0; i < test->inputs.count; i++)
         version = fits_first_format(test->module, &test->inputs.items[i]) ? version : 2;
     strbuf_printf(out, CASE_HEADER "%d\n\n", version);
     print_module(out, test->module, &(PrintOptions){0});
     if (!test->module->functions.count && !test->module->globals.count)
         strbuf_puts(out, "source_filename = \"empty\"\n"); // an empty file would be refused
+    if (test->has_c_heap)
+        strbuf_puts(out, "\n" CASE_INPUT_MARK " c-heap\n");
     for (size_t i = 0; i < test->inputs.count; i++)
         print_input(out, test->module, &test->inputs.items[i]);
     if (test->models)

@@ -272,6 +272,11 @@ static bool read_pointer(Reader *reader) {
     return true;
 }
 
+static bool read_c_heap(Reader *reader) {
+    reader->test->has_c_heap = true;
+    return true;
+}
+
 static bool read_directive(Reader *reader) {
     // A line belongs to the latest line of the level above it.
     static const char *const parents[] = {NULL, "input", "object"};
@@ -283,6 +288,7 @@ static bool read_directive(Reader *reader) {
         {"input", read_input, 0},     {"argument", read_argument, 1}, {"object", read_object, 1},
         {"bytes", read_bytes, 2},     {"pointer", read_pointer, 2},   {"vscale", read_vscale, 1},
         {"choices", read_choices, 1}, {"poison", read_poison, 2},     {"undef", read_undef, 2},
+        {"c-heap", read_c_heap, 0},
     };
     const char *word = next_word(reader);
     unsigned open_levels = !reader->function ? 0 : current_input(reader)->objects.count ? 2 : 1;

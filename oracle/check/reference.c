@@ -52,7 +52,8 @@ const Reference *reference_new(Arena *arena, const Case *test, uint64_t fuel) {
     for (size_t i = 0; i < test->inputs.count; i++) {
         const Input *input = &test->inputs.items[i];
         const Observation *seen =
-            interpret(interpreter, input, &(InterpOptions){.fuel = fuel, .explores = true});
+            interpret(interpreter, input,
+                      &(InterpOptions){.fuel = fuel, .explores = true, .from_c = test->has_c_heap});
         if (!observation_is_defined(seen)) {
             reference->dropped = reference->dropped ? reference->dropped : seen;
             continue;

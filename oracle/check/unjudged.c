@@ -6,7 +6,10 @@
 
 void excuse_code(const CheckRequest *request, CheckResult *result, size_t first, size_t end,
                  Skip why) {
-    if (request->counting || module_is_basic(request->reference->test->module))
+    // A compiler that cannot build plain code has not been tested.
+    bool needs_code =
+        !request->toolchain->only_ir && module_is_basic(request->reference->test->module);
+    if (request->counting || needs_code)
         skip_set(&result->skip, why.reason, why.detail);
     result->why_no_code = result->why_no_code ? result->why_no_code : why.detail;
     for (size_t i = first; i < end; i++)

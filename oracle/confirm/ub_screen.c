@@ -100,7 +100,6 @@ static bool try_strictly(const Screen *screen, const Unspecified *unspecified,
         strict.source = program;
         strict.toolchain = unspecified->toolchain;
         strict.witnesses |= 1U << WITNESS_BASELINE;
-        strict.reference = unspecified->changes_meaning ? NULL : strict.reference;
         if (!check_all(screen->oracle, screen->arena, &strict, &result, 1, screen->error))
             return false;
     }

@@ -148,7 +148,7 @@ static const char *without_ir_attribute(TextScan *scan, const char *word, size_t
 
 static const char *strict_ir_word(TextScan *scan, const char *word, size_t *replaced) {
     size_t length = *replaced;
-    const char *strict = scan->interpreted ? NULL : without_ir_attribute(scan, word, replaced);
+    const char *strict = without_ir_attribute(scan, word, replaced);
     if (strict)
         return strict;
     if (word[-1] == ' ' && word[length] == ' ' && word_is_listed(FAST_MATH, word, length)) {
@@ -162,7 +162,6 @@ static const char *strict_ir_word(TextScan *scan, const char *word, size_t *repl
     if (word[-1] != '.' || !word_is_listed(" fmuladd ", word, length))
         return NULL;
     note_removed(scan, "llvm.fmuladd, which may be fused or not");
-    scan->found.changes_meaning = true;
     return "fma";
 }
 
@@ -193,6 +192,9 @@ Unspecified find_unspecified(Arena *arena, const char *text, Language language,
                      .found = {.strict.arena = arena, .toolchain = toolchain},
                      .interpreted = !survey,
                      .removed.arena = arena};
+    // The interpreter knows every choice that IR leaves open.
+    if (language == LANGUAGE_IR && scan.interpreted)
+        return scan.found;
     if (language == LANGUAGE_IR && strstr(text, "\"denormal-fp-math"))
         note_inherent(&scan, "denormal-fp-math lets builds flush subnormal numbers, or not");
     if (survey)

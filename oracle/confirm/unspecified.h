@@ -13,7 +13,6 @@ typedef struct Unspecified {
     // The text and the toolchain without those.
     StrBuf strict;
     const Toolchain *toolchain;
-    bool changes_meaning; // the interpreter's run does not hold for `strict`
 } Unspecified;
 
 // `survey` is NULL if the interpreter has found the program's run defined, which settles most of

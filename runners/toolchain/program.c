@@ -50,7 +50,7 @@ static const Function *find_main(const Module *module) {
     const Function *entry = module_find_function(module, "main");
     if (!entry || !entry->first || entry->internal)
         return NULL;
-    bool takes_argv = entry->param_count == 2 && entry->params[0].value.type->kind == TYPE_INT &&
+    bool takes_argv = entry->param_count == 2 && entry->params[0].value.type == type_int(32) &&
                       entry->params[1].value.type == type_ptr();
     return entry->param_count == 0 || takes_argv ? entry : NULL;
 }
@@ -153,6 +153,7 @@ static Case *import_case(Arena *arena, const Program *program, const ProgramFile
         test->module = frontend_import(arena, c, platform, error);
     if (!test || !test->module)
         return NULL;
+    test->has_c_heap |= file->language == LANGUAGE_C && module_foreign_symbol(test->module);
     if (!can_be_judged(test, error)) {
         error_prefix(error, "%s", file->name);
         return NULL;

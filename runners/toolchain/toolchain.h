@@ -19,6 +19,7 @@ struct Toolchain {
     ArchSet arches;      // those that it was opened for
 
     bool in_process;    // it builds our IR, and a build costs no more than a run
+    bool only_ir;       // what is tested is its IR; the code is our own, and a second witness
     bool reads_c;       // a user's file as it is written; then with the C library
     bool reads_ir;      // the same for LLVM IR
     bool has_flags;     // the user gave some

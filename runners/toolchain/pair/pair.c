@@ -106,7 +106,8 @@ const Toolchain *pair_open(Arena *arena, const Program *before, const char *path
         return NULL;
     }
     Pair *pair = NEW(arena, Pair);
-    *pair = (Pair){{&ops, path, path, .arches = ALL_ARCHES, .in_process = true}, after};
+    *pair = (Pair){{&ops, path, path, .arches = ALL_ARCHES, .in_process = true, .only_ir = true},
+                   after};
     return &pair->toolchain;
 }
 
