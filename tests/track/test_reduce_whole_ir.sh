@@ -76,7 +76,7 @@ exit:
 END
 reduced big.ll hoist-division 10
 has small.txt 'udiv <4 x i32>'
-has small.txt 'ret i32' # it has not become an endless loop
+lacks out 'run for ever'
 for word in invoke personality atomic cmpxchg noundef nonnull 'range(' mustprogress nsw '!'; do
     lacks small.txt "$word"
 done
@@ -84,7 +84,7 @@ done
 reduced "$TESTS/cases/faults/hoist-keeps-noundef.ll" hoist-keeps-noundef 10
 same "$(grep -o noundef small.txt | wc -l)" 1
 
-reduced "$TESTS/cases/faults/hoist-past-unwind.ll" hoist-past-unwind 6
+reduced "$TESTS/cases/faults/hoist-past-unwind.ll" hoist-past-unwind 8
 has small.txt willreturn
 
 reduced "$TESTS/cases/faults/hoist-over-rounding-change.ll" hoist-over-rounding-change 10
