@@ -12,7 +12,12 @@ typedef struct RelocationRule {
     unsigned size;          // bytes
     bool relative;          // to the place
     bool through_got; // the address of a word that holds the symbol's, in place of the symbol's
-    bool paired;      // the value of the relocation at the symbol, which is one that `leads`
+    bool from_base;   // less the base address, which stands for the start of the GOT
+    // The symbol's distance from the thread pointer stands for its address.
+    bool is_tls;
+    bool whole_module; // the start of its module's thread-local data stands for the symbol
+    bool got_pair;     // the GOT's word is the second of two, as __tls_get_addr takes them
+    bool paired;       // the value of the relocation at the symbol, which is one that `leads`
     bool leads;
 } RelocationRule;
 

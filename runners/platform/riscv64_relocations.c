@@ -1,4 +1,4 @@
-// The relocations that code without thread-local data or a large model needs.
+// The relocations of every code model, and of thread-local data without descriptors.
 #include "runners/platform/relocation.h"
 #include "support/arena.h"
 
@@ -107,6 +107,14 @@ static const RelocationRule RULES[] = {
     [R_RISCV_GOT_HI20] = {field_upper, 4, .relative = true, .through_got = true, .leads = true},
     [R_RISCV_PCREL_LO12_I] = {.field = field_lower_i, .size = 4, .paired = true},
     [R_RISCV_PCREL_LO12_S] = {.field = field_lower_s, .size = 4, .paired = true},
+    [R_RISCV_TPREL_ADD] = {.field = field_bytes},
+    [R_RISCV_TPREL_HI20] = {.field = field_upper, .size = 4, .is_tls = true},
+    [R_RISCV_TPREL_LO12_I] = {.field = field_lower_i, .size = 4, .is_tls = true},
+    [R_RISCV_TPREL_LO12_S] = {.field = field_lower_s, .size = 4, .is_tls = true},
+    [R_RISCV_TLS_GOT_HI20] = {field_upper, 4, .relative = true, .through_got = true, .is_tls = true,
+                              .leads = true},
+    [R_RISCV_TLS_GD_HI20] = {field_upper, 4, .relative = true, .through_got = true, .is_tls = true,
+                             .got_pair = true, .leads = true},
 };
 
 const RelocationTable riscv64_relocations = {RULES, COUNT_OF(RULES)};

@@ -20,6 +20,7 @@ typedef struct Guest {
     const Platform *platform;
     StringVec command;
     const Unit *runtime; // its symbols
+    Helpers helpers;
     MemoryFile image, shared;
     uint8_t *mapping;
     Window text, request;

@@ -222,9 +222,11 @@ static bool load(Exchange *exchange, Loaded *loaded, Error *error) {
                          .prefix = job->prefix ? job->prefix : "",
                          .models = job->models,
                          .runtime = exchange->guest->runtime,
+                         .helpers = &exchange->guest->helpers,
                          .text = &exchange->guest->text,
                          .constants = &exchange->guest->request,
                          .data_address = GUEST_DATA,
+                         .base = GUEST_THREAD,
                          .listing = exchange->guest->plugin ? exchange->results : NULL};
     if (!link_program(arena, &inputs, &wanted, &loaded->linked, error))
         return false;

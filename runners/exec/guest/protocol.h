@@ -10,6 +10,7 @@
 #define GUEST_TEXT_SIZE 0x2000000
 #define GUEST_REQUEST 0x20000000
 #define GUEST_REQUEST_SIZE 0x6000000
+#define GUEST_THREAD 0x2c000000 // the thread pointer, in the middle of two read-only pages
 #define GUEST_DATA 0x30000000
 #define GUEST_OBJECTS 0x1080000000
 #define GUEST_OBJECT_STRIDE 0x8000000
@@ -83,7 +84,7 @@ typedef struct GuestCall {
 
 typedef struct GuestRegisters {
     uint64_t integer, floating, stack_pointer;
-    uint64_t kept[26];
+    uint64_t kept[25];
 } GuestRegisters;
 
 _Static_assert(offsetof(GuestCall, floats) == CALL_FLOATS, "the assembly's offsets");

@@ -1,7 +1,7 @@
 // Entering and leaving the code under test on riscv64; guest.h declares these functions.
 #include "runners/exec/guest/protocol.h"
 
-#define SAVED_INTEGERS s0, s1, s2, s3, s4, s5, s6, s7, s8, s9, s10, s11, gp, tp
+#define SAVED_INTEGERS s0, s1, s2, s3, s4, s5, s6, s7, s8, s9, s10, s11, gp
 #define SAVED_FLOATS fs0, fs1, fs2, fs3, fs4, fs5, fs6, fs7, fs8, fs9, fs10, fs11
 #define FRAME_SIZE 224
 #define RETURNED 8 // the offset of the report in the state
@@ -50,6 +50,7 @@ function guest_enter
     fmv.d.x \register, t1
     addi t1, t1, 1
     .endr
+    li tp, GUEST_THREAD
     fscsr zero
     mv t0, a0
     jal spoil_temporaries

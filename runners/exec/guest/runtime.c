@@ -23,6 +23,7 @@ enum {
     SYS_SIGACTION = 13,
     SYS_SETITIMER = 38,
     SYS_SIGALTSTACK = 131,
+    SYS_ARCH_PRCTL = 158,
     SYS_EXIT = 231,
 #endif
 };
@@ -30,7 +31,7 @@ enum { SIGILL = 4, SIGTRAP = 5, SIGBUS = 7, SIGFPE = 8, SIGSEGV = 11, SIGPROF = 
 enum { SA_SIGINFO = 4, SA_RESTORER = 1 << 26, SA_ONSTACK = 1 << 27, SA_NODEFER = 1 << 30 };
 enum { PROT_READ = 1, PROT_WRITE = 2, PROT_EXEC = 4 };
 enum { MAP_SHARED = 1, MAP_PRIVATE = 2, MAP_FIXED = 0x10, MAP_ANONYMOUS = 0x20 };
-enum { EINTR = 4, ITIMER_PROF = 2 };
+enum { EINTR = 4, ITIMER_PROF = 2, ARCH_SET_FS = 0x1002, PAGE_SIZE = 4096 };
 
 typedef struct SignalInfo {
     int number, error, code;
@@ -130,6 +131,17 @@ static void install_handlers(void) {
     syscall3(SYS_SETITIMER, ITIMER_PROF, (long)period, 0);
 }
 
+// The first word of a thread's control block points to itself. Any other may be the stack guard.
+static void set_up_thread(void) {
+    map_private(GUEST_THREAD - PAGE_SIZE, 2 * PAGE_SIZE);
+    memset(pointer_to(GUEST_THREAD - PAGE_SIZE), JUNK & 0xff, 2 * PAGE_SIZE);
+    *(uint64_t *)pointer_to(GUEST_THREAD) = GUEST_THREAD;
+    syscall3(SYS_MPROTECT, GUEST_THREAD - PAGE_SIZE, 2 * PAGE_SIZE, PROT_READ);
+#ifndef __riscv
+    syscall3(SYS_ARCH_PRCTL, ARCH_SET_FS, GUEST_THREAD, 0);
+#endif
+}
+
 static void make_call(const GuestCall *call) {
     GuestReport *report = &STATE->report;
     report->event_count = report->output_size = 0;
@@ -186,6 +198,7 @@ void guest_main(void) {
     map_private(GUEST_STATE, sizeof(State));
     map_private(GUEST_STACK, GUEST_STACK_SIZE);
     map_private(GUEST_HEAP, GUEST_HEAP_SIZE);
+    set_up_thread();
     install_handlers();
     for (const RequestHeader *request = pointer_to(GUEST_REQUEST);;) {
         wake_host(WAKE_IDLE);

@@ -35,6 +35,7 @@ typedef struct Linker {
     const LinkInputs *inputs;
     Member program, models, runtime;
     VEC(Placement *) needed;
+    Map helpers;    // from a Unit to its Member
     Map got;        // from an address to the bytes of the word that holds it
     Map upper_bits; // from the address of an auipc to its relocation's value
     Error *error;
@@ -82,6 +83,26 @@ static const Unsupported *refusal_of(const Unit *unit, const char *name) {
     return NULL;
 }
 
+static bool need_helper(Linker *linker, const char *name, Referent *target) {
+    const LinkInputs *inputs = linker->inputs;
+    if (strcmp(name, "_GLOBAL_OFFSET_TABLE_") == 0) {
+        *target = (Referent){.offset = inputs->base};
+        return true;
+    }
+    const Unit *unit = inputs->helpers && has_prefix(name, "__")
+                           ? helpers_find(inputs->helpers, inputs->program->helpers, name)
+                           : NULL;
+    if (!unit)
+        return error_set(linker->error, ERROR_UNSUPPORTED, "undefined symbol '%s'", name);
+    Member *member = map_get_pointer(&linker->helpers, unit);
+    if (!member) {
+        member = NEW(linker->arena, Member);
+        *member = member_new(linker->arena, unit);
+        map_set_pointer(&linker->helpers, unit, member);
+    }
+    return need_definition(linker, member, map_get_string(&unit->exports, name), target);
+}
+
 static bool need_name(Linker *linker, const char *name, Referent *target) {
     const char *prefix = linker->inputs->prefix;
     Member *members[] = {&linker->program, &linker->models, &linker->runtime};
@@ -96,7 +117,7 @@ static bool need_name(Linker *linker, const char *name, Referent *target) {
         if (refusal)
             return unsupported_error(refusal, linker->error);
     }
-    return error_set(linker->error, ERROR_UNSUPPORTED, "undefined symbol '%s'", name);
+    return need_helper(linker, name, target);
 }
 
 static bool need_symbol(Linker *linker, Member *member, const UnitSymbol *symbol,
@@ -187,8 +208,10 @@ static bool relocate(Linker *linker, const Placement *placement, size_t index,
     const Relocation *relocation = &placement->piece->relocations[index];
     uint64_t place = placement->address + relocation->offset;
     uint64_t value = address_of(placement->targets[index]);
+    value = rule.whole_module ? 0 : value - (rule.is_tls ? linker->inputs->base : 0);
     if (rule.through_got && !(value = got_entry(linker, value)))
         return out_of_room(linker);
+    value -= (rule.got_pair ? sizeof value : 0) + (rule.from_base ? linker->inputs->base : 0);
     if (rule.paired) {
         const uint64_t *upper = map_get(&linker->upper_bits, value);
         if (!upper)
@@ -252,6 +275,7 @@ bool link_program(Arena *arena, const LinkInputs *inputs, const StringVec *wante
                      .program = member_new(arena, inputs->program),
                      .models = member_new(arena, inputs->models),
                      .runtime = member_new(arena, inputs->runtime),
+                     .helpers = {.arena = arena},
                      .got = {.arena = arena},
                      .upper_bits = {.arena = arena},
                      .error = error};

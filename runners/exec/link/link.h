@@ -4,7 +4,7 @@
 #define RUNNERS_EXEC_LINK_LINK_H
 
 #include "runners/exec/counts.h"
-#include "runners/exec/link/unit.h"
+#include "runners/exec/link/helpers.h"
 
 // Memory that is written here and seen by the guest at `address`.
 typedef struct Window {
@@ -21,15 +21,19 @@ static inline uint8_t *window_at(const Window *window, uint64_t address) {
     return window->bytes + (address - window->address);
 }
 
-// A name is looked for in the program, the models and the runtime, in this order.
+// A name is looked for in the program, the models, the runtime and the helpers, in this order.
 typedef struct LinkInputs {
     const Unit *program;
     const char *prefix; // comes before each name in `program`, but not in the others
     const Unit *models; // may be NULL
     const Unit *runtime;
+    Helpers *helpers; // may be NULL
     Window *text;
     Window *constants; // also gets the initial image of the data
     uint64_t data_address;
+    // The thread pointer, which also serves as the start of the GOT. Only distances from these two
+    // matter, so thread-local data lies among the other data, and GOT entries among the constants.
+    uint64_t base;
     Arena *listing; // if set, the program's functions are copied into it
 } LinkInputs;
 

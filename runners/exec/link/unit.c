@@ -112,7 +112,7 @@ static bool read_headers(ElfReader *elf) {
 }
 
 static UnitSectionKind kind_of(const Elf64_Shdr *section, const char *name) {
-    if (!(section->sh_flags & SHF_ALLOC) || section->sh_flags & SHF_TLS)
+    if (!(section->sh_flags & SHF_ALLOC))
         return PIECE_IGNORED;
     if (section->sh_type == SHT_NOBITS)
         return PIECE_ZERO;

@@ -71,13 +71,13 @@ void chatter(long events, long letters) {
 long __udivti3(long, long, long, long), __umodti3(long, long, long, long);
 long __divti3(long, long, long, long), __modti3(long, long, long, long);
 long __lshrti3(long, long, int), __bswapdi2(long);
-int __clzdi2(long), __ctzsi2(int), __clrsbdi2(long), __paritydi2(long);
+int __clzdi2(long), __ctzdi2(long), __clrsbdi2(long), __paritydi2(long);
 
 void call_helpers(long x) {
     printf("%ld %ld ", __udivti3(x, 1, 1L << 62, 0), __umodti3(x, 1, 1L << 62, 0));
     printf("%ld %ld ", __divti3(-x, -1, 7, 0), __modti3(-x, -1, 7, 0));
     printf("%ld %lx ", __lshrti3(x, 1, 60), __bswapdi2(x));
-    printf("%d %d %d %d", __clzdi2(x), __ctzsi2(x), __clrsbdi2(-x), __paritydi2(x));
+    printf("%d %d %d %d", __clzdi2(x), __ctzdi2(x), __clrsbdi2(-x), __paritydi2(x));
 }
 
 void shift(char *p, long to, long from, long size) {
