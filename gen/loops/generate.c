@@ -3,6 +3,7 @@
 // an input or a fresh start.
 #include "gen/loops/generate.h"
 
+#include "gen/loops/exact.h"
 #include "gen/loops/kernel.h"
 #include "gen/loops/poison_flags.h"
 #include "gen/loops/tidy.h"
@@ -45,11 +46,24 @@ static bool add_inputs(FunctionGen *g, Case *test, const Kernel *kernel, Interpr
     return true;
 }
 
+// Flags must hold on the runs as they are after all repairs.
+static void add_flags(Arena *arena, Case *test, Rng *rng, uint64_t fuel) {
+    BrokenFlags *broken_flags = broken_flags_new(arena, test->module);
+    InterpOptions options = {.fuel = fuel, .on_execute = broken_flags_record, .context = broken_flags};
+    Interpreter *interpreter = interpreter_new(arena, test->module, test->models);
+    for (size_t i = 0; i < test->inputs.count; i++)
+        interpret(interpreter, &test->inputs.items[i], &options);
+    add_unbroken_flags(test->module, broken_flags, rng, rng_percent(rng, 60) ? 100 : 50);
+}
+
 // `scale` is 0 for an ordinary case.
-static Case *attempt_case(Arena *arena, Rng *rng, const Profile *profile, unsigned scale) {
+static Case *attempt_case(Arena *arena, Rng *rng, const Profile *profile, unsigned scale, FloatLicence licence) {
     static const char *const names[MAX_KERNELS] = {"kernel", "second"};
     ModuleGen program = {.module = module_new(arena), .profile = profile};
     program.features = profile_draw_features(profile, rng) & ~(scale ? fragile_features : 0);
+    licence = program.features & WITH(FLOATS) ? licence : LICENCE_NONE;
+    // Contraction leaves most rounding alone, and that should be tested too.
+    program.has_short_floats = licence == LICENCE_FAST_MATH || (licence && rng_percent(rng, 50));
     FunctionGen base = begin_program(arena, rng, &program);
     size_t size = scale ? (size_t)scale * USUAL_SIZE : pick_size(rng);
     size_t kernel_count = !scale && size > 140 && rng_percent(rng, 15) ? MAX_KERNELS : 1;
@@ -66,7 +80,7 @@ static Case *attempt_case(Arena *arena, Rng *rng, const Profile *profile, unsign
     if (!case_add_models(test, &error))
         return NULL;
     BrokenFlags *broken_flags =
-        has(&base, WITH(FLAGS)) ? broken_flags_new(arena, test->module) : NULL;
+        has(&base, WITH(FLAGS)) && !licence ? broken_flags_new(arena, test->module) : NULL;
     InterpOptions options = {.fuel = (uint64_t)STEP_LIMIT * (scale ? scale : 1),
                              .on_execute = broken_flags ? broken_flags_record : NULL,
                              .context = broken_flags};
@@ -74,17 +88,21 @@ static Case *attempt_case(Arena *arena, Rng *rng, const Profile *profile, unsign
     for (size_t i = 0; i < kernel_count; i++)
         if (!add_inputs(&base, test, kernels[i], interpreter, &options))
             return NULL;
-    if (broken_flags)
+    if (licence && !make_exact(test, rng, licence, options.fuel))
+        return NULL;
+    if (licence && has(&base, WITH(FLAGS)))
+        add_flags(arena, test, rng, options.fuel);
+    else if (broken_flags)
         add_unbroken_flags(test->module, broken_flags, rng, rng_percent(rng, 60) ? 100 : 50);
     return test;
 }
 
-static Case *generate(Arena *arena, Rng *rng, const Profile *profile, unsigned scale) {
+static Case *generate(Arena *arena, Rng *rng, const Profile *profile, unsigned scale, FloatLicence licence) {
     if (!profile)
         profile = profile_draw(rng);
     for (;;) {
         ArenaMark mark = arena_mark(arena);
-        Case *test = attempt_case(arena, rng, profile, scale);
+        Case *test = attempt_case(arena, rng, profile, scale, licence);
         if (test)
             return test;
         arena_rewind(arena, mark);
@@ -92,9 +110,13 @@ static Case *generate(Arena *arena, Rng *rng, const Profile *profile, unsigned s
 }
 
 Case *generate_case(Arena *arena, Rng *rng, const Profile *profile) {
-    return generate(arena, rng, profile, 0);
+    return generate(arena, rng, profile, 0, LICENCE_NONE);
+}
+
+Case *generate_licensed_case(Arena *arena, Rng *rng, const Profile *profile, FloatLicence licence) {
+    return generate(arena, rng, profile, 0, licence);
 }
 
 Case *generate_scaled_case(Arena *arena, Rng *rng, const Profile *profile, unsigned scale) {
-    return generate(arena, rng, profile, scale ? scale : 1);
+    return generate(arena, rng, profile, scale ? scale : 1, LICENCE_NONE);
 }

@@ -98,6 +98,7 @@ typedef struct ModuleGen {
     Module *module;
     const Profile *profile;
     Features features;
+    bool has_short_floats; // its data and constants have few digits, so most arithmetic is exact
     unsigned max_trips;
     const Type *types[MAX_PALETTE]; // of values; the first is an integer
     size_t type_count;

@@ -100,6 +100,8 @@ static InputValue gen_pointer_value(FunctionGen *g, InputDraft *draft, const Par
 
 static uint64_t gen_data(FunctionGen *g, const Type *type) {
     static const double specials[] = {-0.0, 1e-40, 3e38, INFINITY, NAN};
+    if (type->kind == TYPE_FLOAT && g->program->has_short_floats)
+        return random_short_float(g->rng, type);
     if (type->kind != TYPE_FLOAT || !chance(g, 4))
         return random_bits(g->rng, type);
     double special = RNG_PICK(g->rng, specials);

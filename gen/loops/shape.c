@@ -13,6 +13,10 @@ static const Shape *scalar_shape(Arena *arena, const Type *type, const TbaaType 
     return arena_copy(arena, &(Shape){.type = type, .tag = tag}, sizeof(Shape));
 }
 
+static const Shape *float_shape(Arena *arena, const Type *type, const TbaaType *tag, bool is_short) {
+    return arena_copy(arena, &(Shape){.type = type, .tag = tag, .is_short_float = is_short}, sizeof(Shape));
+}
+
 static const Shape *struct_shape(TypeTable *table, const char *type_name,
                                  const Shape *const *fields, size_t count) {
     Arena *arena = table->by_hash.arena;
@@ -38,7 +42,7 @@ static const Shape *shape_of_size(const Shapes *shapes, Rng *rng, uint64_t size,
     return shape_of_type(shapes, type_int((unsigned)size * 8));
 }
 
-Shapes shapes_new(TypeTable *table, Rng *rng, const Type *usual, bool floats) {
+Shapes shapes_new(TypeTable *table, Rng *rng, const Type *usual, bool floats, bool short_floats) {
     Arena *arena = table->by_hash.arena;
     const TbaaType *root = scalar_tag(arena, "Simple C/C++ TBAA", NULL);
     const TbaaType *any = scalar_tag(arena, "omnipotent char", root);
@@ -47,8 +51,8 @@ Shapes shapes_new(TypeTable *table, Rng *rng, const Type *usual, bool floats) {
                     scalar_shape(arena, type_int(16), scalar_tag(arena, "short", any)),
                     scalar_shape(arena, type_int(32), scalar_tag(arena, "int", any)),
                     scalar_shape(arena, type_int(64), scalar_tag(arena, "long", any)),
-                    scalar_shape(arena, type_float(), scalar_tag(arena, "float", any)),
-                    scalar_shape(arena, type_double(), scalar_tag(arena, "double", any))},
+                    float_shape(arena, type_float(), scalar_tag(arena, "float", any), short_floats),
+                    float_shape(arena, type_double(), scalar_tag(arena, "double", any), short_floats)},
         .pointer = scalar_shape(arena, type_ptr(), scalar_tag(arena, "any pointer", any)),
     };
     shapes.usual = shape_of_type(&shapes, usual);
@@ -84,11 +88,16 @@ uint64_t random_bits(Rng *rng, const Type *type) {
     return by_kind[kind] & bits_mask(type->bits);
 }
 
+uint64_t random_short_float(Rng *rng, const Type *type) {
+    double real = (double)rng_between(rng, -24, 63) / 2;
+    return type->bits == 32 ? bits_of_float((float)real) : bits_of_double(real);
+}
+
 static void fill(Rng *rng, const Shape *shape, uint8_t *bytes) {
     for (size_t i = 0; i < shape->field_count; i++)
         fill(rng, shape->fields[i], bytes + shape->type->offsets[i]);
     if (shape->field_count == 0) {
-        uint64_t bits = random_bits(rng, shape->type);
+        uint64_t bits = (shape->is_short_float ? random_short_float : random_bits)(rng, shape->type);
         memcpy(bytes, &bits, shape->type->size);
     }
 }

@@ -15,6 +15,7 @@ struct Shape {
     const TbaaType *tag;
     const Shape *fields[MAX_FIELDS];
     size_t field_count; // 0 for a scalar
+    bool is_short_float; // its numbers have few digits
 };
 
 // The shapes of one program.
@@ -26,13 +27,15 @@ typedef struct Shapes {
 } Shapes;
 
 // `usual` is the type of one of the scalars. Fields are floating-point only if `floats` is set.
-Shapes shapes_new(TypeTable *table, Rng *rng, const Type *usual, bool floats);
+Shapes shapes_new(TypeTable *table, Rng *rng, const Type *usual, bool floats, bool short_floats);
 // NULL if no scalar has that type.
 const Shape *shape_of_type(const Shapes *shapes, const Type *type);
 
 // A number of an integer or floating-point type: small, at a limit, or arbitrary. Never a NaN.
 uint64_t random_bits(Rng *rng, const Type *type);
 // The bytes of `count` elements.
+// A small multiple of a half, of a floating-point type.
+uint64_t random_short_float(Rng *rng, const Type *type);
 uint8_t *random_contents(Arena *arena, Rng *rng, const Shape *shape, size_t count);
 
 #endif

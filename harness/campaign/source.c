@@ -48,6 +48,7 @@ bool source_open(ProgramSource *source, Invocation *call) {
     *source = (ProgramSource){
         .generator = (Generator)options[OPTION_GEN].number,
         .seed = options[OPTION_SEED].given ? options[OPTION_SEED].number : fresh_seed(),
+        .licence = (FloatLicence)options[OPTION_FLOAT_MODEL].number,
         .corpus_folder = options[OPTION_CORPUS].text,
     };
     const char *profile = options[OPTION_PROFILE].text;
@@ -79,6 +80,8 @@ const char *source_origin(const ProgramSource *source, Arena *arena, int64_t num
     const Profile *profile = profile_of(source, number);
     if (profile)
         strbuf_printf(&name, " --profile %s", profile_name(profile));
+    if (source->licence && source->generator == GENERATOR_LOOPS)
+        strbuf_printf(&name, " --float-model %s", source->licence == LICENCE_CONTRACT ? "contract" : "fast");
     return name.data;
 }
 
@@ -112,7 +115,7 @@ bool source_generate(const ProgramSource *source, Arena *arena, int64_t number,
     if (source_is_csmith(source))
         return generate_csmith(source, arena, &rng, generated, error);
     if (source->generator == GENERATOR_LOOPS)
-        generated->test = generate_case(arena, &rng, profile_of(source, number));
+        generated->test = generate_licensed_case(arena, &rng, profile_of(source, number), source->licence);
     else if (!generate_mutant(source, arena, &rng, generated, error))
         return false;
     case_print(&generated->text, generated->test);

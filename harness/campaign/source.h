@@ -21,6 +21,7 @@ typedef struct ProgramSource {
     const Profile *profile; // may be NULL
     unsigned *weights;      // from --focus, for each profile; NULL for the default mix
     size_t weight_count;
+    FloatLicence licence; // the widest that any compiler of the campaign has
     const char *corpus_folder;
     Corpus corpus;
 } ProgramSource;
@@ -29,7 +30,7 @@ static inline bool source_is_csmith(const ProgramSource *source) {
     return source->generator == GENERATOR_CSMITH || source->generator == GENERATOR_CSMITH_FULL;
 }
 
-// Reads --gen, --profile, --corpus and --seed; without a seed it picks a fresh one. Says on
+// Reads --gen, --profile, --corpus, --float-model and --seed; without a seed it picks a fresh one. Says on
 // standard error which files of the corpus are skipped. Fails with ERROR_INPUT.
 bool source_open(ProgramSource *source, Invocation *call);
 // For --help.
