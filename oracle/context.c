@@ -1,9 +1,16 @@
 #include "oracle/context.h"
 
-OracleOptions oracle_options_on(Arena *arena, const OracleOptions *options, ArchSet arches) {
+OracleOptions oracle_options_as_found(Arena *arena, const OracleOptions *options, ArchSet arches,
+                                      const char *cpu) {
     OracleOptions moved = *options;
-    moved.platforms = platforms_for(arena, arches, options->platforms.items[0]->emulator);
+    Emulator emulator = options->platforms.items[0]->emulator;
+    emulator.cpu = emulator.cpu ? emulator.cpu : cpu;
+    moved.platforms = platforms_for(arena, arches, emulator);
     return moved;
+}
+
+OracleOptions oracle_options_on(Arena *arena, const OracleOptions *options, ArchSet arches) {
+    return oracle_options_as_found(arena, options, arches, NULL);
 }
 
 Oracle oracle_new(const OracleOptions *options) {

@@ -14,6 +14,11 @@ typedef struct OracleOptions {
 // The same on other architectures, with the same qemu.
 OracleOptions oracle_options_on(Arena *arena, const OracleOptions *options, ArchSet arches);
 
+// The same for a finding's targets. Its `cpu`, which may be NULL, counts unless the options have
+// one.
+OracleOptions oracle_options_as_found(Arena *arena, const OracleOptions *options, ArchSet arches,
+                                      const char *cpu);
+
 // It is not to be shared across fork.
 typedef struct Oracle {
     OracleOptions options;

@@ -224,7 +224,8 @@ static bool conclude(Reporter *reporter, Task *task, Answer *answer, Error *erro
     PlatformVerdict *on = &verdict->platforms.items[task->place];
     const CheckResult *result = &answer->result;
     const Build *build = &result->build;
-    if (!settle_reading(reporter->oracle, arena, &task->query, &answer->result, error))
+    if (!settle_licence(reporter->oracle, arena, &task->query, &answer->result, error) ||
+        !settle_reading(reporter->oracle, arena, &task->query, &answer->result, error))
         return false;
     take_original(arena, task, result);
     verdict->witnesses |= result->witnesses;

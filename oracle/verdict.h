@@ -40,6 +40,7 @@ typedef struct Finding {
     FindingKind kind;
     ArchSet targets;
     const char *compiler;       // with all its flags, as toolchain_open takes it
+    const char *qemu_cpu;       // the --qemu-cpu of a stored finding's campaign; may be NULL
     const char *against;        // the baseline that the user named for a finding of cost
     const char *pass;           // the blamed one
     const char *transformation; // the single step of that pass that brings the failure

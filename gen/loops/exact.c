@@ -32,8 +32,8 @@ static Value *power_of_two(Inst *user, Value *divisor, Rng *rng) {
     Builder at = builder_before(user);
     if (as_constant(divisor))
         return constant_real(user->block->function->module, divisor->type, 2 << rng_below(rng, 3));
-    Value *power = build_binary(&at, OP_SHL, build_constant(&at, type_int(64), 1),
-                                low_bits(&at, divisor, 3));
+    Value *power =
+        build_binary(&at, OP_SHL, build_constant(&at, type_int(64), 1), low_bits(&at, divisor, 3));
     return build_cast(&at, OP_SITOFP, power, divisor->type);
 }
 
@@ -44,10 +44,10 @@ static Value *not_zero(Inst *user, Value *operand, Rng *rng) {
 }
 
 static bool repair(LicenceDependence dependence, Rng *rng) {
-    static Value *(*const replacements[])(Inst *, Value *, Rng *) = {
-        [DEPENDS_ON_ROUNDING] = smaller,
-        [DEPENDS_ON_INVERSE] = power_of_two,
-        [DEPENDS_ON_ZERO_SIGN] = not_zero};
+    static Value *(*const replacements[])(Inst *, Value *,
+                                          Rng *) = {[DEPENDS_ON_ROUNDING] = smaller,
+                                                    [DEPENDS_ON_INVERSE] = power_of_two,
+                                                    [DEPENDS_ON_ZERO_SIGN] = not_zero};
     Inst *inst = (Inst *)dependence.inst;
     if (dependence.kind == DEPENDS_OTHERWISE)
         return false;

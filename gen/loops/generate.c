@@ -49,7 +49,8 @@ static bool add_inputs(FunctionGen *g, Case *test, const Kernel *kernel, Interpr
 // Flags must hold on the runs as they are after all repairs.
 static void add_flags(Arena *arena, Case *test, Rng *rng, uint64_t fuel) {
     BrokenFlags *broken_flags = broken_flags_new(arena, test->module);
-    InterpOptions options = {.fuel = fuel, .on_execute = broken_flags_record, .context = broken_flags};
+    InterpOptions options = {
+        .fuel = fuel, .on_execute = broken_flags_record, .context = broken_flags};
     Interpreter *interpreter = interpreter_new(arena, test->module, test->models);
     for (size_t i = 0; i < test->inputs.count; i++)
         interpret(interpreter, &test->inputs.items[i], &options);
@@ -57,7 +58,8 @@ static void add_flags(Arena *arena, Case *test, Rng *rng, uint64_t fuel) {
 }
 
 // `scale` is 0 for an ordinary case.
-static Case *attempt_case(Arena *arena, Rng *rng, const Profile *profile, unsigned scale, FloatLicence licence) {
+static Case *attempt_case(Arena *arena, Rng *rng, const Profile *profile, unsigned scale,
+                          FloatLicence licence) {
     static const char *const names[MAX_KERNELS] = {"kernel", "second"};
     ModuleGen program = {.module = module_new(arena), .profile = profile};
     program.features = profile_draw_features(profile, rng) & ~(scale ? fragile_features : 0);
@@ -97,7 +99,8 @@ static Case *attempt_case(Arena *arena, Rng *rng, const Profile *profile, unsign
     return test;
 }
 
-static Case *generate(Arena *arena, Rng *rng, const Profile *profile, unsigned scale, FloatLicence licence) {
+static Case *generate(Arena *arena, Rng *rng, const Profile *profile, unsigned scale,
+                      FloatLicence licence) {
     if (!profile)
         profile = profile_draw(rng);
     for (;;) {

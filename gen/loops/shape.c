@@ -13,8 +13,10 @@ static const Shape *scalar_shape(Arena *arena, const Type *type, const TbaaType 
     return arena_copy(arena, &(Shape){.type = type, .tag = tag}, sizeof(Shape));
 }
 
-static const Shape *float_shape(Arena *arena, const Type *type, const TbaaType *tag, bool is_short) {
-    return arena_copy(arena, &(Shape){.type = type, .tag = tag, .is_short_float = is_short}, sizeof(Shape));
+static const Shape *float_shape(Arena *arena, const Type *type, const TbaaType *tag,
+                                bool is_short) {
+    return arena_copy(arena, &(Shape){.type = type, .tag = tag, .is_short_float = is_short},
+                      sizeof(Shape));
 }
 
 static const Shape *struct_shape(TypeTable *table, const char *type_name,
@@ -52,7 +54,8 @@ Shapes shapes_new(TypeTable *table, Rng *rng, const Type *usual, bool floats, bo
                     scalar_shape(arena, type_int(32), scalar_tag(arena, "int", any)),
                     scalar_shape(arena, type_int(64), scalar_tag(arena, "long", any)),
                     float_shape(arena, type_float(), scalar_tag(arena, "float", any), short_floats),
-                    float_shape(arena, type_double(), scalar_tag(arena, "double", any), short_floats)},
+                    float_shape(arena, type_double(), scalar_tag(arena, "double", any),
+                                short_floats)},
         .pointer = scalar_shape(arena, type_ptr(), scalar_tag(arena, "any pointer", any)),
     };
     shapes.usual = shape_of_type(&shapes, usual);
@@ -97,7 +100,8 @@ static void fill(Rng *rng, const Shape *shape, uint8_t *bytes) {
     for (size_t i = 0; i < shape->field_count; i++)
         fill(rng, shape->fields[i], bytes + shape->type->offsets[i]);
     if (shape->field_count == 0) {
-        uint64_t bits = (shape->is_short_float ? random_short_float : random_bits)(rng, shape->type);
+        uint64_t bits =
+            (shape->is_short_float ? random_short_float : random_bits)(rng, shape->type);
         memcpy(bytes, &bits, shape->type->size);
     }
 }

@@ -14,7 +14,7 @@ struct Shape {
     const Type *type;
     const TbaaType *tag;
     const Shape *fields[MAX_FIELDS];
-    size_t field_count; // 0 for a scalar
+    size_t field_count;  // 0 for a scalar
     bool is_short_float; // its numbers have few digits
 };
 

@@ -31,7 +31,8 @@ static bool plan_variation(Plan *plan, Invocation *call) {
     for (size_t i = 0; i < compilers->count; i++) {
         const Toolchain *toolchain = compilers->items[i].toolchain;
         if (toolchain->ops->find_variation)
-            all[i] = toolchain->ops->find_variation(toolchain);
+            all[i] = toolchain->ops->find_variation(toolchain,
+                                                    plan->oracle.platforms.items[0]->emulator);
     }
     if (base_of(compilers)) {
         all[0] = variation_shared(all[0], all[1]);
@@ -64,7 +65,6 @@ static void plan_costs(Plan *plan, Arena *arena) {
 bool plan_from_options(Plan *plan, Invocation *call) {
     Option *options = call->options;
     *plan = (Plan){
-        .oracle = oracle_options(call),
         .shard = options[OPTION_SHARD].number,
         .shards = options[OPTION_SHARD].given ? options[OPTION_SHARD].divisor : 1,
         .stripe = options[OPTION_VARY_FLAGS].given ? BLOCK_SIZE : 1,
@@ -84,9 +84,14 @@ bool plan_from_options(Plan *plan, Invocation *call) {
     if (!source_open(&plan->source, call) || !open_compilers(call, &plan->compilers) ||
         !open_base(call, &plan->compilers))
         return false;
-    for (size_t i = 0; i < plan->compilers.count; i++)
-        if (!toolchain_takes_cases(plan->compilers.items[i].toolchain, &call->error))
+    plan->oracle = oracle_options(call);
+    for (size_t i = 0; i < plan->compilers.count; i++) {
+        const Toolchain *toolchain = plan->compilers.items[i].toolchain;
+        if (!toolchain_takes_cases(toolchain, &call->error))
             return false;
+        if (toolchain->licence > plan->source.licence)
+            plan->source.licence = toolchain->licence;
+    }
     if ((options[OPTION_VARY_FLAGS].given && !plan_variation(plan, call)) ||
         (options[OPTION_FOCUS].given && !plan_focus(plan, call)))
         return false;
@@ -110,7 +115,12 @@ const Toolchain *plan_compiler(const Plan *plan, Arena *arena, size_t index, int
     const Toolchain *toolchain = plan->compilers.items[index].toolchain;
     if (plan->variations && toolchain->ops->find_variation) {
         Rng rng = rng_new(~plan->source.seed, ~(number / BLOCK_SIZE));
-        return toolchain->ops->vary(arena, toolchain, &plan->variations[index], &rng);
+        Variation variation = plan->variations[index];
+        // A CPU leaves the other targets out, so a shard's first block and every other one have
+        // none.
+        if (number / BLOCK_SIZE / plan->shards % 2 == 0)
+            variation.cpu_choices = 0;
+        return toolchain->ops->vary(arena, toolchain, &variation, &rng);
     }
     Rng rng = rng_new(~plan->source.seed, number);
     return plan->compilers.items[index].draws_options

@@ -81,7 +81,8 @@ const char *source_origin(const ProgramSource *source, Arena *arena, int64_t num
     if (profile)
         strbuf_printf(&name, " --profile %s", profile_name(profile));
     if (source->licence && source->generator == GENERATOR_LOOPS)
-        strbuf_printf(&name, " --float-model %s", source->licence == LICENCE_CONTRACT ? "contract" : "fast");
+        strbuf_printf(&name, " --float-model %s",
+                      source->licence == LICENCE_CONTRACT ? "contract" : "fast");
     return name.data;
 }
 
@@ -115,7 +116,8 @@ bool source_generate(const ProgramSource *source, Arena *arena, int64_t number,
     if (source_is_csmith(source))
         return generate_csmith(source, arena, &rng, generated, error);
     if (source->generator == GENERATOR_LOOPS)
-        generated->test = generate_licensed_case(arena, &rng, profile_of(source, number), source->licence);
+        generated->test =
+            generate_licensed_case(arena, &rng, profile_of(source, number), source->licence);
     else if (!generate_mutant(source, arena, &rng, generated, error))
         return false;
     case_print(&generated->text, generated->test);

@@ -30,8 +30,8 @@ static inline bool source_is_csmith(const ProgramSource *source) {
     return source->generator == GENERATOR_CSMITH || source->generator == GENERATOR_CSMITH_FULL;
 }
 
-// Reads --gen, --profile, --corpus, --float-model and --seed; without a seed it picks a fresh one. Says on
-// standard error which files of the corpus are skipped. Fails with ERROR_INPUT.
+// Reads --gen, --profile, --corpus, --float-model and --seed; without a seed it picks a fresh one.
+// Says on standard error which files of the corpus are skipped. Fails with ERROR_INPUT.
 bool source_open(ProgramSource *source, Invocation *call);
 // For --help.
 void source_list_profiles(StrBuf *out);

@@ -1,5 +1,6 @@
 #include "harness/cli/compilers.h"
 
+#include "results/report/escape.h"
 #include "runners/toolchain/builtin/builtin.h"
 
 #include <math.h>
@@ -7,7 +8,7 @@
 
 ArchSet given_arches(const Invocation *call) {
     const Option *target = &call->options[OPTION_TARGET];
-    return target->given ? (ArchSet)target->number : ALL_ARCHES;
+    return target->number ? (ArchSet)target->number : ALL_ARCHES;
 }
 
 OracleOptions oracle_options(const Invocation *call) {
@@ -38,16 +39,39 @@ static const char *nth_command(const Invocation *call, size_t index, bool *takes
     return with_options ? with_options : text;
 }
 
-static bool open_one(Invocation *call, const char *option, const char *text, CompilerArg *arg) {
-    const Toolchain *toolchain =
-        toolchain_open(call->arena, text, given_arches(call), &call->error);
+// Says where the command has decided which targets are tested, or on what CPU.
+static void announce(Invocation *call, const Toolchain *toolchain) {
+    Arena *arena = call->arena;
+    const char *label = escape_line(arena, toolchain->label);
+    for (Arch arch = 0; arch < ARCH_COUNT; arch++)
+        if (toolchain->why_absent[arch])
+            fprintf(stderr, "loopfuzz: '%s' is tested on %s only: %s\n", label,
+                    arches_text(arena, toolchain->arches),
+                    escape_line(arena, toolchain->why_absent[arch]));
     OracleOptions options = oracle_options(call);
-    FOR_EACH_PLATFORM (platform, &options.platforms)
-        if (toolchain && toolchain->ops->conforms &&
-            !toolchain->ops->conforms(toolchain, platform, &call->error))
-            toolchain = NULL;
+    options = oracle_options_on(arena, &options, toolchain->arches);
+    FOR_EACH_PLATFORM (platform, &options.platforms) {
+        const Platform *fitted = toolchain_platform(arena, toolchain, platform);
+        const char *cpu = fitted == platform ? NULL : platform_qemu_cpu(arena, fitted, &(Error){0});
+        if (cpu)
+            fprintf(stderr, "loopfuzz: the code of '%s' runs under qemu-%s -cpu %s\n", label,
+                    platform->name, cpu);
+    }
+}
+
+// Without --target, the command's targets are from now on those of its compilers.
+static void narrow_targets(Invocation *call, ArchSet arches) {
+    if (!call->options[OPTION_TARGET].given)
+        call->options[OPTION_TARGET].number = arches;
+}
+
+static bool open_one(Invocation *call, const char *option, const char *text, CompilerArg *arg) {
+    const Toolchain *toolchain = toolchain_open_checked(
+        call->arena, text, call->options[OPTION_TARGET].given ? given_arches(call) : OWN_ARCHES,
+        oracle_options(call).platforms.items[0]->emulator, &call->error);
     if (!toolchain)
         return error_set(&call->error, call->error.kind, "%s %s", option, call->error.message);
+    announce(call, toolchain);
     *arg = (CompilerArg){toolchain, toolchain->label, .draws_options = toolchain->draws_options};
     return true;
 }
@@ -59,6 +83,7 @@ bool open_compilers(Invocation *call, CompilerArgVec *compilers) {
         return error_set(&call->error, ERROR_INPUT,
                          "give at most one --label and one --revision for each --compiler");
     bool takes_options = false;
+    ArchSet arches = 0;
     for (size_t i = 0; i < count; i++) {
         CompilerArg arg = {0};
         if (!open_one(call, "--compiler", nth_command(call, i, &takes_options), &arg))
@@ -67,7 +92,9 @@ bool open_compilers(Invocation *call, CompilerArgVec *compilers) {
         arg.label = label ? label : arg.label;
         arg.revision = nth_text(call, OPTION_REVISION, i);
         VEC_PUSH(call->arena, compilers, arg);
+        arches |= arg.toolchain->arches;
     }
+    narrow_targets(call, arches);
     if (options[OPTION_BUILTIN].given && !takes_options)
         return error_set(&call->error, ERROR_INPUT, "%s is only for the built-in compiler",
                          options[OPTION_BUILTIN].text);
@@ -83,6 +110,11 @@ bool open_base(Invocation *call, CompilerArgVec *compilers) {
     CompilerArg *tested = &compilers->items[0], base = {0};
     if (!open_one(call, "--against", text, &base))
         return false;
+    ArchSet shared = tested->toolchain->arches & base.toolchain->arches;
+    if (!shared)
+        return error_set(&call->error, ERROR_INPUT,
+                         "--against '%s' has none of the targets of --compiler", text);
+    narrow_targets(call, shared);
     base.label = text;
     base.is_base = true;
     // Otherwise the options, and not the compilers, would make the difference.

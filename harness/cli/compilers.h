@@ -17,7 +17,7 @@ typedef struct CompilerArg {
 
 typedef VEC(CompilerArg) CompilerArgVec;
 
-// Those of --target, or all.
+// Those of --target; otherwise those of the compilers once they are open, and all before.
 ArchSet given_arches(const Invocation *call);
 OracleOptions oracle_options(const Invocation *call);
 // Whether the options say --oracle cost.

@@ -1,5 +1,6 @@
 // `check`: one program, or each of a folder, through the oracle.
 #include "gen/load.h"
+#include "harness/campaign/resume.h"
 #include "harness/cli/database.h"
 #include "harness/cli/heartbeat.h"
 #include "harness/cli/output.h"
@@ -277,6 +278,14 @@ static void print_caveats(Arena *arena, const Checked *one) {
             arena_printf(arena, "the target's, and not the file's \"%s\"", replaced_layout(one)));
 }
 
+static const char *first_line(Arena *arena, const char *text) {
+    enum { MOST_BYTES = 80 };
+    size_t length = strnlen(text, MOST_BYTES), line = strcspn(text, "\n");
+    length = line < length ? line : length;
+    bool is_all = !text[length] || strcmp(text + length, "\n") == 0;
+    return arena_printf(arena, "%.*s%s", (int)length, text, is_all ? "" : " ...");
+}
+
 static void print_checked(const Check *check, const Checked *one) {
     Arena *arena = check->call->arena;
     const Verdict *verdict = &one->verdict;
@@ -287,6 +296,8 @@ static void print_checked(const Check *check, const Checked *one) {
     print_caveats(arena, one);
     if (verdict->inputs)
         print_field(arena, "inputs", arena_printf(arena, "%zu", verdict->inputs));
+    if (verdict->kind == VERDICT_OK && verdict->output)
+        print_field(arena, "output", first_line(arena, verdict->output));
     if (verdict->kind == VERDICT_OK)
         print_field(arena, "targets", arches_text(arena, verdict_arches(verdict)));
     else if (verdict->kind != VERDICT_FINDING)
@@ -346,8 +357,8 @@ static Store *begin_recording(Check *check) {
     Store *store = database_begin(call, STORE_CREATE);
     if (!store)
         return NULL;
-    check->campaign =
-        (Campaign){.command = "check", .options = "{}", .shards = 1, .state = "finished"};
+    check->campaign = (Campaign){
+        .command = "check", .options = options_to_store(call), .shards = 1, .state = "finished"};
     store_add_campaign(store, &check->campaign);
     versions_record(store, &versions, check->campaign.id, &check->compilers);
     return store;
@@ -480,8 +491,7 @@ static Status run_check(Invocation *call) {
         return command_misused(call,
                                "a folder of tests is checked alone, without --after; NAME.args, "
                                "NAME.stdin and NAME.data in it go with the test NAME");
-    Check check = {.call = call, .oracle = oracle_options(call)};
-    check.oracle.on_stage = heartbeat_set_stage;
+    Check check = {.call = call};
     if (!open_compilers(call, &check.compilers))
         return command_failed(call);
     if (options[OPTION_AFTER].given && !suits_pair(&check))
@@ -490,6 +500,8 @@ static Status run_check(Invocation *call) {
                                      "loopfuzz's to read the files with");
     if (!open_base(call, &check.compilers))
         return command_failed(call);
+    check.oracle = oracle_options(call);
+    check.oracle.on_stage = heartbeat_set_stage;
     return is_folder ? check_suite(call, check.compilers.items->toolchain, check_test, &check)
                      : check_program(&check);
 }

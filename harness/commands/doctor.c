@@ -102,7 +102,9 @@ static void check_target(Doctor *doctor, const Platform *platform) {
 
 static void check_compiler(Doctor *doctor, const char *text) {
     Invocation *call = doctor->call;
-    const Toolchain *compiler = toolchain_open(call->arena, text, given_arches(call), &call->error);
+    const Toolchain *compiler =
+        toolchain_open_checked(call->arena, text, (ArchSet)call->options[OPTION_TARGET].number,
+                               oracle_options(call).platforms.items[0]->emulator, &call->error);
     const char *version = !compiler           ? NULL
                           : compiler->version ? compiler->version
                                               : loopfuzz_version();

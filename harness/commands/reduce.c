@@ -37,7 +37,8 @@ static bool reduce(ReduceJob *reduction) {
     const Finding *start = &reduction->start;
     ReduceOptions options = watchdog_options(reduction->watchdog, job_count(call));
     watchdog_offer(reduction->watchdog, start->reproducer, start->language);
-    reduction->oracle = oracle_options_on(call->arena, &reduction->oracle, start->targets);
+    reduction->oracle =
+        oracle_options_as_found(call->arena, &reduction->oracle, start->targets, start->qemu_cpu);
     Oracle oracle = oracle_new(&reduction->oracle);
     bool ok =
         reduce_reproducer(&oracle, call->arena, start, &options, &reduction->result, &call->error);

@@ -68,7 +68,9 @@ static void add_command(Script *script, const RecipeCommand *command, const char
         shell_arguments(script->arena, command->words.items + 1, command->words.count - 1);
     if (!runs_tool(script, command->variable))
         VEC_PUSH(script->arena, &script->tools, *command);
-    strbuf_printf(&script->body, "%s \"$%s\"%s\n", guard, command->variable, arguments);
+    strbuf_printf(&script->body, "%s%s \"$%s\"%s\n", guard,
+                  shell_arguments(script->arena, command->launcher.items, command->launcher.count),
+                  command->variable, arguments);
     strbuf_printf(&script->commands, "%s%s\n", shell_word(script->arena, command->words.items[0]),
                   arguments);
 }
@@ -114,23 +116,32 @@ static void add_crash(Script *script, bool baseline) {
     strbuf_puts(&script->body, "echo 'The compiler passes.'\n");
 }
 
+// NULL if qemu's default will do.
+static const char *special_cpu(const Script *script) {
+    const Platform *platform = script->request.platform;
+    const Platform *fitted = toolchain_platform(script->arena, script->request.toolchain, platform);
+    return fitted == platform ? platform->emulator.cpu
+                              : platform_qemu_cpu(script->arena, fitted, &(Error){0});
+}
+
 // Links and runs a build, and leaves what it shows in STEM.txt.
 static void add_run(Script *script, bool baseline, const char *stem, const char *driver) {
     const Platform *platform = script->request.platform;
+    const char *cpu = special_cpu(script);
     const char *object = add_compilation(script, baseline, stem, "must");
     strbuf_printf(&script->body, "must link %s%s -o %s\nmust run ./%s >%s.txt\n", driver, object,
                   stem, stem, stem);
     strbuf_printf(&script->commands,
                   LLVM_TOOL("clang") " --target=%s -fuse-ld=lld -static -w %s%s -lm -o %s\n"
-                                     "qemu-%s ./%s%s\n",
-                  platform->triple, driver, object, stem, platform->name, stem,
-                  script->setup.words);
+                                     "qemu-%s%s%s ./%s%s\n",
+                  platform->triple, driver, object, stem, platform->name, cpu ? " -cpu " : "",
+                  cpu ? shell_word(script->arena, cpu) : "", stem, script->setup.words);
 }
 
 // A GNU cross linker may not know a newer clang's attributes, so clang and lld link for qemu.
 static void add_runner(Script *script) {
     const Platform *platform = script->request.platform;
-    const char *cpu = platform->emulator.cpu;
+    const char *cpu = special_cpu(script);
     strbuf_printf(&script->body,
                   "# LINKER and QEMU name the tools that link and run the program.\n"
                   "if [ \"$(uname -m)\" = %s ]; then\n"
@@ -314,7 +325,8 @@ static bool try_scripts(ExportBundle *bundle, Error *error) {
     int first = finding->kind == FINDING_BASELINE_MISMATCH;
     int last = finding->kind != FINDING_MISCOMPILE;
     PlatformVec platforms =
-        oracle_options_on(bundle->arena, &bundle->oracle, finding->targets).platforms;
+        oracle_options_as_found(bundle->arena, &bundle->oracle, finding->targets, finding->qemu_cpu)
+            .platforms;
     for (int baseline = first; baseline <= last; baseline++)
         for (int native = 1; native >= 0; native--)
             FOR_EACH_PLATFORM (platform, &platforms)

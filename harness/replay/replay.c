@@ -128,7 +128,8 @@ bool replay_reproducer(Arena *arena, const OracleOptions *options, const Finding
                                    .detail = arena_strdup(arena, error->message)};
         return error->kind != ERROR_ENVIRONMENT;
     }
-    OracleOptions narrowed = oracle_options_on(arena, options, finding->targets);
+    OracleOptions narrowed =
+        oracle_options_as_found(arena, options, finding->targets, finding->qemu_cpu);
     Verdict verdict;
     if (!oracle_judge_once(&narrowed, arena, request, &verdict, error))
         return false;

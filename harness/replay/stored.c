@@ -23,13 +23,6 @@ static ArchSet targets_from_text(const char *text) {
     return targets;
 }
 
-static bool campaign_varied_flags(Store *store, Arena *arena, int64_t campaign) {
-    json_t *options = json_loads(store_campaign_options(store, arena, campaign), 0, NULL);
-    bool varied = json_object_get(options, "vary-flags");
-    json_decref(options);
-    return varied;
-}
-
 Finding finding_of_example(const Signature *signature, const Example *example) {
     const char *source = example->reduced_source ? example->reduced_source : example->source;
     // Reduction turns C into a case, unless it fails only as C.
@@ -75,8 +68,13 @@ bool example_take_reduced(Arena *arena, Example *example, const Finding *reduced
 
 static StoredExample read_example(Store *store, Arena *arena, const Example *example) {
     Signature signature = store_example_signature(store, arena, example->id);
-    return (StoredExample){*example, finding_of_example(&signature, example),
-                           campaign_varied_flags(store, arena, example->campaign)};
+    json_t *options = json_loads(store_campaign_options(store, arena, example->campaign), 0, NULL);
+    StoredExample kept = {*example, finding_of_example(&signature, example),
+                          json_object_get(options, "vary-flags")};
+    kept.finding.qemu_cpu = arena_strdup(
+        arena, json_string_value(json_array_get(json_object_get(options, "qemu-cpu"), 0)));
+    json_decref(options);
+    return kept;
 }
 
 StoredExample example_as_found(const StoredExample *kept) {
@@ -86,6 +84,7 @@ StoredExample example_as_found(const StoredExample *kept) {
                            .pass = kept->finding.pass,
                            .key = kept->finding.signature};
     found.finding = finding_of_example(&signature, &found.example);
+    found.finding.qemu_cpu = kept->finding.qemu_cpu;
     return found;
 }
 

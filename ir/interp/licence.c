@@ -1,7 +1,7 @@
 // Contraction changes nothing unless a rounded product is added. Such products are remembered by
 // their value, which follows them through memory and calls.
 //
-// For fast math, each number has a Span, which holds for every partial result of every way to
+// For fast math, each number has a FloatSpan, which holds for every partial result of every way to
 // compute it from the same terms. If that fits the type's precision, none of those ways rounds.
 #include "ir/interp/licence.h"
 
@@ -16,11 +16,11 @@
 // Far from overflow and underflow, even in a float and after a product is regrouped.
 static const double LARGEST = 0x1p40;
 
-typedef struct Span {
+typedef struct FloatSpan {
     double value;
     double bound; // no partial result is larger in magnitude
     double unit;  // each is a multiple of this power of two
-} Span;
+} FloatSpan;
 
 typedef struct Watcher {
     Arena *arena;
@@ -29,7 +29,7 @@ typedef struct Watcher {
     Map exact_products;   // the same
     Map spans;            // by Value
     Map memory;           // from an object to a map from offsets to spans
-    Span returned;
+    FloatSpan returned;
 } Watcher;
 
 static bool is_float(const Value *value) {
@@ -93,7 +93,8 @@ static void note_multiplication(Watcher *watcher, const Inst *inst, double left,
         note_addend(watcher, fabs(left) == 2 ? right : left);
     if (isfinite(left) && isfinite(right))
         note_product(watcher, inst, result,
-                     !left || !right || (fabs(result) > 0x1p-900 && !fma(left, right, -result)));
+                     left == 0 || right == 0 ||
+                         (fabs(result) > 0x1p-900 && fma(left, right, -result) == 0));
 }
 
 static void watch_contraction(void *context, const Execution *execution) {
@@ -131,22 +132,23 @@ static void watch_contraction(void *context, const Execution *execution) {
 // Fast math.
 
 // A number that is given. Zero counts as one, since the other factors of a product may meet first.
-static Span span_of_term(double value) {
-    if (!value || !isfinite(value))
-        return (Span){value, 1, 1};
+static FloatSpan span_of_term(double value) {
+    if (value == 0 || !isfinite(value))
+        return (FloatSpan){value, 1, 1};
     int exponent;
     uint64_t digits = (uint64_t)ldexp(frexp(fabs(value), &exponent), DBL_MANT_DIG);
-    return (Span){value, fabs(value), ldexp(1, exponent - DBL_MANT_DIG + __builtin_ctzll(digits))};
+    return (FloatSpan){value, fabs(value),
+                       ldexp(1, exponent - DBL_MANT_DIG + __builtin_ctzll(digits))};
 }
 
-static Span span_of(const Watcher *watcher, const Value *value) {
-    const Span *known = map_get_pointer(&watcher->spans, value);
+static FloatSpan span_of(const Watcher *watcher, const Value *value) {
+    const FloatSpan *known = map_get_pointer(&watcher->spans, value);
     const Constant *constant = as_constant(value);
     return known ? *known : span_of_term(constant ? real_of(value->type, constant->bits) : 1);
 }
 
-static void set_span(Watcher *watcher, const Value *value, Span span) {
-    Span *known = map_get_pointer(&watcher->spans, value);
+static void set_span(Watcher *watcher, const Value *value, FloatSpan span) {
+    FloatSpan *known = map_get_pointer(&watcher->spans, value);
     if (known)
         *known = span;
     else
@@ -156,54 +158,55 @@ static void set_span(Watcher *watcher, const Value *value, Span span) {
 }
 
 // A recursive call overwrites its caller's spans.
-static Span operand_span(Watcher *watcher, const Execution *execution, size_t index) {
-    Span span = span_of(watcher, inst_operand(execution->inst, index));
+static FloatSpan operand_span(Watcher *watcher, const Execution *execution, size_t index) {
+    FloatSpan span = span_of(watcher, inst_operand(execution->inst, index));
     if (span.value != operand_of(execution, index) || !isfinite(span.value))
         depend(watcher, DEPENDS_OTHERWISE, execution->inst, index);
     return span;
 }
 
-static bool fits(Span span, const Type *type) {
+static bool fits(FloatSpan span, const Type *type) {
     return span.bound <= LARGEST && span.unit >= 1 / LARGEST &&
            span.bound < ldexp(span.unit, type->bits == 32 ? FLT_MANT_DIG : DBL_MANT_DIG);
 }
 
-static double breadth(Span span) {
+static double breadth(FloatSpan span) {
     return fmax(span.bound, 1) / fmin(span.unit, 1);
 }
 
-static Span compute(Watcher *watcher, const Execution *execution) {
+static FloatSpan compute(Watcher *watcher, const Execution *execution) {
     const Inst *inst = execution->inst;
-    Span left = operand_span(watcher, execution, 0);
-    Span right = inst->operand_count > 1 ? operand_span(watcher, execution, 1) : left, span = left;
+    FloatSpan left = operand_span(watcher, execution, 0);
+    FloatSpan right = inst->operand_count > 1 ? operand_span(watcher, execution, 1) : left,
+              span = left;
     if (inst->op == OP_FDIV && !is_power_of_2(right.value))
         depend(watcher, DEPENDS_ON_INVERSE, inst, 1);
     if (inst->op == OP_FADD || inst->op == OP_FSUB)
-        span = (Span){0, left.bound + right.bound, fmin(left.unit, right.unit)};
+        span = (FloatSpan){0, left.bound + right.bound, fmin(left.unit, right.unit)};
     else if (inst->op == OP_FMUL)
-        span = (Span){0, left.bound * right.bound, left.unit * right.unit};
+        span = (FloatSpan){0, left.bound * right.bound, left.unit * right.unit};
     else if (inst->op == OP_FDIV)
-        span = (Span){0, left.bound / fabs(right.value), left.unit / fabs(right.value)};
+        span = (FloatSpan){0, left.bound / fabs(right.value), left.unit / fabs(right.value)};
     if (!fits(span, inst->value.type) || !fits(right, inst_operand(inst, 0)->type))
         depend(watcher, DEPENDS_ON_ROUNDING, inst, breadth(right) > breadth(left));
     return span;
 }
 
-static Span convert_integer(Watcher *watcher, const Execution *execution, double result) {
+static FloatSpan convert_integer(Watcher *watcher, const Execution *execution, double result) {
     const Inst *inst = execution->inst;
     const Type *from = inst_operand(inst, 0)->type;
     double whole = inst->op == OP_SITOFP ? (double)bits_signed(execution->operands[0], from->bits)
                                          : (double)execution->operands[0];
     // Integers that are added before they are converted are multiples of no more than one.
-    Span span = {result, fmax(fabs(whole), 1), 1};
+    FloatSpan span = {result, fmax(fabs(whole), 1), 1};
     if (!fits(span, inst->value.type))
         depend(watcher, DEPENDS_ON_ROUNDING, inst, 0);
     return span;
 }
 
 static Map *memory_of(Watcher *watcher, const Execution *execution) {
-    const void *object = execution->object ? (const void *)execution->object
-                                           : (const void *)execution->input_object;
+    const void *object =
+        execution->object ? (const void *)execution->object : (const void *)execution->input_object;
     Map *cells = map_get_pointer(&watcher->memory, object);
     if (!cells) {
         cells = arena_copy(watcher->arena, &(Map){.arena = watcher->arena}, sizeof *cells);
@@ -212,9 +215,9 @@ static Map *memory_of(Watcher *watcher, const Execution *execution) {
     return cells;
 }
 
-static Span result_span(Watcher *watcher, const Execution *execution, double result) {
+static FloatSpan result_span(Watcher *watcher, const Execution *execution, double result) {
     const Inst *inst = execution->inst;
-    const Span *known = NULL;
+    const FloatSpan *known = NULL;
     switch (inst->op) {
     case OP_FADD:
     case OP_FSUB:
@@ -249,9 +252,9 @@ static Span result_span(Watcher *watcher, const Execution *execution, double res
 }
 
 // Even a constant zero may lose its sign, where it meets a computed one in a select.
-static Span reveal(Watcher *watcher, const Inst *inst, size_t operand) {
-    Span span = span_of(watcher, inst_operand(inst, operand));
-    if (!span.value)
+static FloatSpan reveal(Watcher *watcher, const Inst *inst, size_t operand) {
+    FloatSpan span = span_of(watcher, inst_operand(inst, operand));
+    if (span.value == 0)
         depend(watcher, DEPENDS_ON_ZERO_SIGN, inst, operand);
     return span;
 }
@@ -275,7 +278,7 @@ static void look_ahead(Watcher *watcher, const Inst *inst) {
 }
 
 static void follow_branch(Watcher *watcher, const Block *from, const Block *to) {
-    VEC(Span) incoming = {0};
+    VEC(FloatSpan) incoming = {0};
     FOR_EACH_PHI (phi, to)
         if (is_float(&phi->value))
             VEC_PUSH(watcher->arena, &incoming, span_of(watcher, phi_value_from(phi, from)));
@@ -289,19 +292,20 @@ static void take_floats(Watcher *watcher, const Execution *execution) {
     const Inst *inst = execution->inst;
     if (is_float(&inst->value)) {
         double result = real_of(inst->value.type, execution->bits);
-        Span span = result_span(watcher, execution, result);
+        FloatSpan span = result_span(watcher, execution, result);
         span.value = result;
         set_span(watcher, &inst->value, span);
     } else if (inst->op == OP_STORE) {
-        Span span = reveal(watcher, inst, 0);
+        FloatSpan span = reveal(watcher, inst, 0);
         map_set(memory_of(watcher, execution), execution->operands[1],
                 arena_copy(watcher->arena, &span, sizeof span));
     } else if (inst->op == OP_BITCAST) {
         reveal(watcher, inst, 0);
     } else if (inst->op == OP_FCMP) {
         // Terms may move from one side to the other.
-        Span left = operand_span(watcher, execution, 0), right = operand_span(watcher, execution, 1);
-        if (!fits((Span){0, left.bound + right.bound, fmin(left.unit, right.unit)},
+        FloatSpan left = operand_span(watcher, execution, 0),
+                  right = operand_span(watcher, execution, 1);
+        if (!fits((FloatSpan){0, left.bound + right.bound, fmin(left.unit, right.unit)},
                   inst_operand(inst, 0)->type))
             depend(watcher, DEPENDS_ON_ROUNDING, inst, breadth(right) > breadth(left));
     } else if (inst->op != OP_FPTOSI && inst->op != OP_FPTOUI && inst->op != OP_CALL &&

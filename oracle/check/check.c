@@ -74,6 +74,13 @@ bool compare_run(Arena *arena, const CheckRequest *request, CheckResult *result,
     StrBuf difference = {.arena = arena};
     if (observation_refines(expected, actual, &difference))
         return true;
+    Skip why = {0};
+    if (excuse_by_licence(arena, request, result, input, difference.data, &why)) {
+        // Such a run can still be counted.
+        if (witness != WITNESS_BASELINE && !request->counting)
+            result->fates[input] = (InputFate){.why_not = why};
+        return true;
+    }
     take_wrong_run(arena, result,
                    (Failure){.witness = witness,
                              .summary = difference.data,
@@ -105,6 +112,23 @@ static InputFate fate_of_unfinished(Arena *arena, const Observation *expected,
                     .detail = arena_printf(arena, "in the optimized IR: %s", seen->detail)}};
 }
 
+// With the vector length of the request's CPU, unless the original's result depends on that.
+static Input input_on_platform(Arena *arena, const CheckRequest *request, size_t place) {
+    const Reference *reference = request->reference;
+    Input input = reference->inputs.items[place];
+    if (input.vscale || !platform_vscale(request->platform))
+        return input;
+    input.vscale = platform_vscale(request->platform);
+    if (reference->is_executable.items[place])
+        return input;
+    const Case *test = reference->test;
+    const Observation *seen = interpret(interpreter_new(arena, test->module, test->models), &input,
+                                        &(InterpOptions){.fuel = reference->most_steps + 1000});
+    return observation_refines(reference->expected.items[place], seen, &(StrBuf){.arena = arena})
+               ? input
+               : reference->inputs.items[place];
+}
+
 static CheckResult interpret_ir(Arena *arena, const CheckRequest *request, const Build *build) {
     const Reference *reference = request->reference;
     Interpreter *interpreter = interpreter_new(arena, build->ir, reference->test->models);
@@ -114,8 +138,9 @@ static CheckResult interpret_ir(Arena *arena, const CheckRequest *request, const
         // C has no poison arguments, exceptions or endless loops, so it promises nothing for them.
         if (build->as_c && !reference->is_executable.items[i])
             continue;
+        Input input = input_on_platform(arena, request, i);
         options.expected = reference->expected.items[i];
-        const Observation *seen = interpret(interpreter, &reference->inputs.items[i], &options);
+        const Observation *seen = interpret(interpreter, &input, &options);
         result.fates[i] = fate_of_unfinished(arena, reference->expected.items[i], seen);
         if (!result.fates[i].why_not.reason)
             compare_run(arena, request, &result, WITNESS_OPTIMIZED_IR, i, seen);
@@ -147,6 +172,7 @@ static void run_optimized_ir(Arena *arena, const CheckRequest *requests, CheckRe
         memcpy(results[i].fates, run->result.fates,
                request->reference->inputs.count * sizeof(InputFate));
         results[i].witnesses |= run->result.witnesses;
+        results[i].differs_by_licence = run->result.differs_by_licence;
         results[i].failure = results[i].failure ? results[i].failure : run->result.failure;
     }
 }
@@ -155,10 +181,12 @@ static bool is_left_to_ir(const CheckRequest *request, const Build *build) {
     return request->mode == RUN_BARE && build->failure.status == COMPILE_PAST_LIMIT;
 }
 
-bool check_all(Oracle *oracle, Arena *arena, const CheckRequest *requests, CheckResult *results,
+bool check_all(Oracle *oracle, Arena *arena, const CheckRequest *asked, CheckResult *results,
                size_t count, Error *error) {
     BuildJob *jobs = NEW_ARRAY(arena, BuildJob, count);
+    CheckRequest *requests = arena_copy(arena, asked, count * sizeof *asked);
     for (size_t i = 0; i < count; i++) {
+        requests[i].platform = toolchain_platform(arena, asked[i].toolchain, asked[i].platform);
         results[i] = (CheckResult){.baseline_run = requests[i].baseline_run,
                                    .fates = fates_new(arena, requests[i].reference)};
         jobs[i] = (BuildJob){check_build_request(&requests[i]), &results[i].build};

@@ -69,6 +69,7 @@ typedef struct CheckResult {
     InputFate *fates;             // one for each of the reference's inputs
     UnjudgedFunctionVec unjudged; // if other functions were judged
     const char *why_no_code;      // why some inputs are left to the optimized IR; may be NULL
+    bool differs_by_licence;      // some run differs, as the toolchain's `licence` may let it
     Build build;
     const HostedRun *baseline_run;
     const ExecutionCounts *counts; // of the optimized build, if it is counting: one for each input

@@ -90,8 +90,21 @@ static void compare(Arena *arena, const CheckRequest *request, CheckResult *resu
     failure.only_in_errors = !failure.summary && baseline && !request->counting;
     if (failure.only_in_errors)
         failure.summary = errors_difference(arena, baseline, run);
-    if (failure.summary)
+    if (!failure.summary)
+        return;
+    Skip why = {0};
+    if (!excuse_by_licence(arena, request, result, 0, failure.summary, &why)) {
         take_wrong_run(arena, result, failure);
+        return;
+    }
+    // Two builds that make the same use of their licence still vouch for each other.
+    const HostedRun *plain = result->baseline_run;
+    bool is_like_baseline =
+        plain && (request->counting ? plain->seen.ending == run->seen.ending
+                                    : !failure.only_in_errors &&
+                                          !process_difference(arena, &plain->seen, &run->seen));
+    if (!is_like_baseline)
+        skip_set(&result->skip, why.reason, why.detail);
 }
 
 static bool run_baseline(Arena *arena, const CheckRequest *request, CheckResult *result,

@@ -37,4 +37,9 @@ const char *run_difference(Arena *arena, const HostedRun *expected, const Hosted
 // The same for standard error.
 const char *errors_difference(Arena *arena, const HostedRun *expected, const HostedRun *actual);
 
+// Whether the toolchain's licence may explain that `difference` on this input. If so, it notes that
+// in the result, and in `why`.
+bool excuse_by_licence(Arena *arena, const CheckRequest *request, CheckResult *result, size_t input,
+                       const char *difference, Skip *why);
+
 #endif

@@ -23,7 +23,8 @@ static bool rule_out_qemu(const Oracle *oracle, Arena *arena, const Query *query
     CheckResult result;
     if (!query_afresh(oracle, arena, &native, &result, error))
         return false;
-    if (!result.failure)
+    // The host may lack an instruction that qemu has.
+    if (!result.failure && result.skip.reason != SKIP_NOT_RUN)
         skip_set(&again->skip, SKIP_ONLY_UNDER_QEMU, again->failure->summary);
     return true;
 }
@@ -51,6 +52,25 @@ bool confirm_failure(Oracle *oracle, Arena *arena, const Query *narrow, const Ch
     if (failure->only_in_errors && again->skip.reason != SKIP_UNDEFINED)
         again->skip = (Skip){0};
     again->failure = NULL;
+    return true;
+}
+
+bool settle_licence(Oracle *oracle, Arena *arena, Query *query, CheckResult *result, Error *error) {
+    const Toolchain *tested = query->request.toolchain;
+    if (!result->differs_by_licence || result->failure || query->cost)
+        return true;
+    Query strict = *query;
+    strict.request.toolchain =
+        tested->ops->without_licence(arena, tested, query->request.platform, error);
+    if (!strict.request.toolchain)
+        return error->kind != ERROR_ENVIRONMENT;
+    CheckResult again;
+    if (!query_one(oracle, arena, &strict, &again, error))
+        return false;
+    if (again.failure) {
+        *query = strict;
+        *result = again;
+    }
     return true;
 }
 

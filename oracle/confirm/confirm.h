@@ -21,4 +21,8 @@ bool query_afresh(const Oracle *oracle, Arena *arena, const Query *query, CheckR
 // query loses its reference and is repeated.
 bool settle_reading(Oracle *oracle, Arena *arena, Query *query, CheckResult *result, Error *error);
 
+// A difference that the toolchain's licence may explain can hide a bug. If the check fails without
+// that licence too, this replaces the query and the result by those.
+bool settle_licence(Oracle *oracle, Arena *arena, Query *query, CheckResult *result, Error *error);
+
 #endif

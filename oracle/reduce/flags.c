@@ -15,10 +15,10 @@ static const char *join_without(Arena *arena, const StringVec *words, size_t fro
 
 bool reduce_flags(Goal *goal, Arena *arena, const Case *test, Error *error) {
     StringVec words = words_split(arena, goal->query.request.toolchain->text);
-    for (size_t end = words.count; end > 1; end--) {
+    for (size_t end = words.count; end > 0; end--) {
         // The level is kept even where the default would do, since it tells a reader much.
-        const char *word = words.items[end - 1], *before = words.items[end - 2];
-        if (word[0] != '-' || word[1] == 'O')
+        const char *word = words.items[end - 1], *before = end > 1 ? words.items[end - 2] : "";
+        if (end > 1 ? word[0] != '-' || word[1] == 'O' : !strchr(word, '='))
             continue;
         size_t start = end - 1 - (strcmp(before, "-mllvm") == 0 || strcmp(before, "-Xclang") == 0);
         Goal fewer = *goal;

@@ -54,6 +54,7 @@ static bool same_text(const char *a, const char *b) {
 
 bool platform_equals(const Platform *a, const Platform *b) {
     return a->arch == b->arch && a->emulator.native == b->emulator.native &&
+           a->cpu.extensions == b->cpu.extensions && a->cpu.vector_bits == b->cpu.vector_bits &&
            same_text(a->emulator.cpu, b->emulator.cpu) &&
            same_text(a->emulator.folder, b->emulator.folder);
 }
@@ -69,18 +70,21 @@ bool platform_is_host(const Platform *platform) {
     return uname(&host) == 0 && strcmp(host.machine, platform->name) == 0;
 }
 
+const char *platform_qemu(Arena *arena, const Platform *platform, Error *error) {
+    const char *name = arena_printf(arena, "qemu-%s", platform->name);
+    if (platform->emulator.folder)
+        name = arena_printf(arena, "%s/%s", platform->emulator.folder, name);
+    return tool_find(arena, name, error);
+}
+
 bool platform_launcher(Arena *arena, const Platform *platform, StringVec *words, Error *error) {
-    const Emulator *emulator = &platform->emulator;
-    if (emulator->native)
+    if (platform->emulator.native)
         return platform_is_host(platform) ||
                error_set(error, ERROR_ENVIRONMENT, "this machine cannot run %s code natively",
                          platform->name);
-    const char *name = arena_printf(arena, "qemu-%s", platform->name);
-    if (emulator->folder)
-        name = arena_printf(arena, "%s/%s", emulator->folder, name);
-    const char *qemu = tool_find(arena, name, error);
-    if (qemu)
-        WORDS_ADD(arena, words, qemu, "-cpu",
-                  emulator->cpu ? arena_strdup(arena, emulator->cpu) : platform->default_cpu);
-    return qemu;
+    const char *qemu = platform_qemu(arena, platform, error);
+    const char *cpu = qemu ? platform_qemu_cpu(arena, platform, error) : NULL;
+    if (cpu)
+        WORDS_ADD(arena, words, qemu, "-cpu", cpu);
+    return cpu;
 }

@@ -7,13 +7,14 @@
 #include "ir/compiler/codegen.h"
 #include "ir/llvm/print.h"
 #include "runners/platform/arch.h"
+#include "runners/platform/cpu.h"
 #include "runners/platform/image.h"
 #include "runners/platform/instruction.h"
 #include "runners/platform/relocation.h"
 
 typedef struct Unit Unit; // see exec/link/unit.h
 
-// What runs the code. Zeroed, it is the qemu on PATH with the platform's own CPU.
+// What runs the code. Zeroed, it is the qemu on PATH with the CPU that the code needs.
 typedef struct Emulator {
     const char *folder; // where qemu is
     const char *cpu;    // its -cpu
@@ -27,23 +28,33 @@ typedef struct ScalarAbi {
     bool boxes_floats;         // the bits of a register above a float are ones
     bool sign_extends_32_bits; // in C, whatever their signedness
     unsigned extends_to;       // signext and zeroext fill this many bits
-    const char *kept[27];      // callee-saved, in the order of the guest's assembly; ends with NULL
+    const char *kept[26];      // callee-saved, in the order of the guest's assembly; ends with NULL
 } ScalarAbi;
 
-typedef struct Platform {
+struct Platform {
     Arch arch;
     const char *name; // as --target, qemu and uname write it
     const char *triple;
     const char *default_cpu;
     Emulator emulator;
+    Cpu cpu;              // what the code needs of it
     const char *packages; // Debian's, to link a whole program
 
     ScalarAbi convention;
     unsigned long_double_digits;
+    bool char_is_unsigned;
     // What opt and llc must be told, where clang knows it from the triple. Each may be NULL.
     const char *llvm_features, *llvm_abi;
     const char *data_layout;
     const char *data_layout_before_18; // if LLVM 17 and older have another
+
+    const CpuExtension *extensions;
+    const char *cpu_flag;        // by which clang takes the name of a CPU
+    const CpuFlags *varied_cpus; // ends with a zeroed row
+    // These three are NULL without scalable vectors.
+    const char *vector_properties;    // of qemu's CPU, but for the length
+    const char *vector_length_macro;  // defined if C is compiled for one length only
+    const char *vector_length_option; // tells LLVM the least or the greatest, with -min or -max
     // C statements that return `no` unless the CPU suits code for vectors of `vector` bits; or
     // NULL.
     const char *vector_probe;
@@ -61,7 +72,7 @@ typedef struct Platform {
     Image counting_start;               // the object of exec/plugin/start.c
     const InstructionSet *instructions; // for costs; may be NULL
     const Target *backend;              // the built-in compiler's; may be NULL
-} Platform;
+};
 
 typedef VEC(const Platform *) PlatformVec;
 
@@ -88,8 +99,10 @@ bool platform_equals(const Platform *a, const Platform *b);
 // For a module that is printed for this major version of LLVM; 0 means the newest.
 PrintOptions platform_print_options(const Platform *platform, unsigned llvm_version);
 bool platform_is_host(const Platform *platform);
+// The path of its qemu. Fails with ERROR_ENVIRONMENT.
+const char *platform_qemu(Arena *arena, const Platform *platform, Error *error);
 // Adds the words that go before a program's path to run it: qemu and its options, or none. Fails
-// with ERROR_ENVIRONMENT.
+// as platform_qemu_cpu does.
 bool platform_launcher(Arena *arena, const Platform *platform, StringVec *words, Error *error);
 
 #endif

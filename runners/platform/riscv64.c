@@ -36,6 +36,44 @@ static const char *const SAFE_EXTENSIONS[] = {
     "xventanacondops",
 };
 
+static const CpuExtension EXTENSIONS[] = {
+    {"zba", .since = "7.0"},
+    {"zbb", .since = "7.0"},
+    {"zbc", .since = "7.0"},
+    {"zbs", .since = "7.0"},
+    {"zbkb", .since = "7.1"},
+    {"zfhmin", .since = "7.0"},
+    {"zfh", .since = "7.0"},
+    {"zicond", .since = "8.0"},
+    {"zcb", .since = "8.1"},
+    {"zfa", .since = "8.1"},
+    {"zvbb", .since = "8.2"},
+    {"zvkb", .since = "9.0"},
+    {"zacas", .since = "9.0"},
+    {"zabha", .since = "9.1"},
+    {"xventanacondops", .since = "7.0"},
+    {"xtheadba", .since = "8.0"},
+    {"xtheadbb", .since = "8.0"},
+    {"xtheadbs", .since = "8.0"},
+    {"xtheadcondmov", .since = "8.0"},
+    {"xtheadfmemidx", .since = "8.0"},
+    {"xtheadmac", .since = "8.0"},
+    {"xtheadmemidx", .since = "8.0"},
+    {"xtheadmempair", .since = "8.0"},
+    {"zvfhmin", "8.0", .is_optional = true},
+    {"zvfh", "8.0", .is_optional = true},
+    {"zfbfmin", "8.1", .is_optional = true},
+    {0},
+};
+
+static const CpuFlags VARIED_CPUS[] = {
+    {"-march=rv64gcv", "-mattr=+v"},
+    {"-march=rv64gcv_zba_zbb_zvl256b", "-mattr=+v,+zba,+zbb,+zvl256b"},
+    {"-march=rv64gc_zba_zbb_zbs", "-mattr=+zba,+zbb,+zbs"},
+    {"-march=rv64gc_zba_zbb_zicond", "-mattr=+zba,+zbb,+zicond"},
+    {0},
+};
+
 static void read_elf_flags(Arena *arena, Unit *unit, uint32_t flags) {
     static const char *const abis[] = {[EF_RISCV_FLOAT_ABI_SOFT] = "lp64",
                                        [EF_RISCV_FLOAT_ABI_SINGLE] = "lp64f",
@@ -79,8 +117,15 @@ static void read_attributes(Arena *arena, Unit *unit, const uint8_t *bytes, size
         unsigned bits = has_prefix(extension, "zvl")
                             ? (unsigned)strtoul(extension + strlen("zvl"), NULL, 10)
                             : 0;
-        unit->vector_bits = bits > unit->vector_bits ? bits : unit->vector_bits;
-        if (!is_safe(extension))
+        unit->cpu.vector_bits = bits > unit->cpu.vector_bits ? bits : unit->cpu.vector_bits;
+        unit->cpu.extensions |= extension_bit(unit->platform, extension);
+        if (fnmatch("zcm[pt]", extension, 0) == 0)
+            unit->unsupported = arena_printf(
+                arena,
+                "it uses the extension %s. qemu 8.1 and newer have it, but only in place of "
+                "compressed instructions that loopfuzz's runtime and the C library use",
+                extension);
+        else if (!is_safe(extension))
             unit->unsupported = arena_printf(arena,
                                              "it uses the extension %s, whose instructions a CPU "
                                              "with RV64GC may take for others",
@@ -161,9 +206,17 @@ const Platform riscv64_platform = {
                             "s9",  "s10", "s11", "gp",  "fs0", "fs1",  "fs2", "fs3", "fs4",
                             "fs5", "fs6", "fs7", "fs8", "fs9", "fs10", "fs11"}},
     .long_double_digits = 113,
+    .char_is_unsigned = true,
     .llvm_features = "+m,+a,+f,+d,+c",
     .llvm_abi = "lp64d",
     .data_layout = "e-m:e-p:64:64-i64:64-i128:128-n32:64-S128",
+    .extensions = EXTENSIONS,
+    .cpu_flag = "-mcpu",
+    .varied_cpus = VARIED_CPUS,
+    // Agnostic lanes would otherwise keep their values, and hide code that counts on that.
+    .vector_properties = "v=on,vext_spec=v1.0,rvv_ta_all_1s=on,rvv_ma_all_1s=on",
+    .vector_length_macro = "__riscv_v_fixed_vlen",
+    .vector_length_option = "riscv-v-vector-bits",
     .vector_probe = "__asm__ volatile(\"csrr %0, 0xc22\" : \"=r\"(a));\n" // vlenb
                     "if (a * 8 < vector) return no;\n"
                     "#ifdef __riscv_v_fixed_vlen\n"

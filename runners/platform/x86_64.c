@@ -10,6 +10,30 @@
 
 enum { RAX, RCX, RDX, RBX, RSP, RBP, RSI, RDI };
 
+// Every qemu that loopfuzz runs on has the older ones, such as SSE4.2 and BMI2.
+static const CpuExtension EXTENSIONS[] = {
+    {"avx", "7.2", .macro = "__AVX__"},
+    {"avx2", "7.2", .macro = "__AVX2__"},
+    {"fma", "7.2", .macro = "__FMA__"},
+    {"f16c", "7.2", .macro = "__F16C__"},
+    {"avx512f", .macro = "__AVX512F__"},
+    {"avx-vnni", .macro = "__AVXVNNI__"},
+    {"avx-ifma", .macro = "__AVXIFMA__"},
+    {"gfni", .macro = "__GFNI__"},
+    {"fma4", .macro = "__FMA4__"},
+    {"xop", .macro = "__XOP__"},
+    {"tbm", .macro = "__TBM__"},
+    {"apxf", .macro = "__APX_F__"},
+    {0},
+};
+
+static const CpuFlags VARIED_CPUS[] = {
+    {"-march=x86-64-v2", "-mcpu=x86-64-v2"},
+    {"-march=x86-64-v3", "-mcpu=x86-64-v3"},
+    {"-march=znver2", "-mcpu=znver2"},
+    {0},
+};
+
 static bool read_section(Arena *arena, Unit *unit, uint32_t type, const uint8_t *bytes,
                          size_t size) {
     (void)arena, (void)unit, (void)bytes, (void)size;
@@ -114,6 +138,9 @@ const Platform x86_64_platform = {
         "e-m:e-p270:32:32-p271:32:32-p272:64:64-i64:64-i128:128-f80:128-n8:16:32:64-S128",
     .data_layout_before_18 =
         "e-m:e-p270:32:32-p271:32:32-p272:64:64-i64:64-f80:128-n8:16:32:64-S128",
+    .extensions = EXTENSIONS,
+    .cpu_flag = "-march",
+    .varied_cpus = VARIED_CPUS,
     .elf_machine = EM_X86_64,
     .relocations = &x86_64_relocations,
     .read_section = read_section,

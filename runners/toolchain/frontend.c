@@ -36,7 +36,6 @@ static bool translate(Arena *arena, const CSource *source, const char *path, con
                       StrBuf *bitcode, Error *error) {
     StringVec words = {0};
     WORDS_ADD(arena, &words, LLVM_TOOL("clang"));
-    WORDS_ADD(arena, &words, C_DEFAULT_FLAGS);
     words_append(arena, &words, source->flags.items, source->flags.count);
     // Without strict aliasing, clang does not say where a struct has padding.
     WORDS_ADD(arena, &words,

@@ -10,9 +10,7 @@
 #include "support/error.h"
 #include "support/strbuf.h"
 
-// What every compilation of C gets, so that all builds mean the same by it.
-// The first come before the user's flags, which may overrule them.
-#define C_DEFAULT_FLAGS "-fsigned-char"
+// What our own clang gets, so that the interpreter and the sanitizers see one exact result.
 #define C_MEANING_FLAGS "-ffp-contract=off"
 #define CSMITH_HEADER_FLAGS "-idirafter", "/usr/include/csmith"
 // What gcc 12 only warns of, and newer compilers refuse. Each ignores the names that it lacks.

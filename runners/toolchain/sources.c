@@ -65,6 +65,8 @@ bool read_c(Arena *arena, Program *program, const Toolchain *reader, const Platf
                    .text = program->source,
                    .size = program->source_size,
                    .is_cxx = program->language == LANGUAGE_CXX};
+    // The sanitizers run it on this machine, whose char may differ.
+    WORDS_ADD(arena, &c->flags, platform->char_is_unsigned ? "-funsigned-char" : "-fsigned-char");
     if (program->folder)
         WORDS_ADD(arena, &c->flags, "-iquote", program->folder);
     return !reader || !reader->ops->preprocess || !toolchain_targets(reader, platform) ||

@@ -4,6 +4,7 @@
 #ifndef RUNNERS_TOOLCHAIN_TOOLCHAIN_H
 #define RUNNERS_TOOLCHAIN_TOOLCHAIN_H
 
+#include "ir/interp/licence.h"
 #include "runners/toolchain/build.h"
 #include "runners/toolchain/includes.h"
 #include "support/rng.h"
@@ -17,6 +18,9 @@ struct Toolchain {
     const char *label;   // what its findings are filed under, unless the user names a label
     const char *version; // one line, in the tools' own words; NULL if it is loopfuzz's own
     ArchSet arches;      // those that it was opened for
+    const char *why_absent[ARCH_COUNT]; // of each other one, if it was opened for OWN_ARCHES
+    Cpu cpus[ARCH_COUNT];               // what its code needs
+    FloatLicence licence;               // what its flags let it do to floating point
 
     bool in_process;    // it builds our IR, and a build costs no more than a run
     bool only_ir;       // what is tested is its IR; the code is our own, and a second witness
@@ -36,10 +40,20 @@ struct Toolchain {
     const char *misreads_printed_c;
 };
 
+// As the architectures to open it for: those that the command can make code for.
+enum { OWN_ARCHES = 0 };
+
 // Parses a command as users write it: `builtin OPTIONS`, a clang or gcc command line, or
 // `opt ... | llc ...`. Fails with ERROR_INPUT for a wrong flag, a missing target, or flags under
 // which no code can be judged; and with ERROR_ENVIRONMENT for a missing tool.
 const Toolchain *toolchain_open(Arena *arena, const char *text, ArchSet arches, Error *error);
+// toolchain_open, followed by `conforms` on each of its platforms. A refusal names the flag that
+// brings it about, if there is one.
+const Toolchain *toolchain_open_checked(Arena *arena, const char *text, ArchSet arches,
+                                        Emulator emulator, Error *error);
+// The platform with the CPU that the toolchain's code needs.
+const Platform *toolchain_platform(Arena *arena, const Toolchain *toolchain,
+                                   const Platform *platform);
 // The text with the built-in compiler's options added, if that is the compiler which it names.
 // Otherwise NULL.
 const char *toolchain_text_with_options(Arena *arena, const char *text, const StringVec *options);
@@ -61,12 +75,18 @@ enum {
 
 typedef VEC(PassSwitch) PassSwitchVec;
 
+enum { MOST_VARIED_CPUS = 4 }; // of one architecture
+
 // The switches that --vary-flags may give one toolchain.
 typedef struct Variation {
     const void *table;   // of the toolchain's family
     uint64_t switches;   // a bit for each row
     const char *nesting; // makes opt's -passes part of a module pipeline; NULL if nothing does
     const char *level;   // the user's -O, or ""
+    // A bit for each of the platforms' `varied_cpus` that it takes, and what its code then needs.
+    unsigned cpu_choices;
+    Cpu cpus[ARCH_COUNT * MOST_VARIED_CPUS];
+    bool lengthens_vectors; // its code may run with longer vectors than it needs
 } Variation;
 
 // How a failure shows.
@@ -100,6 +120,7 @@ typedef struct SourceFlags {
 // One process of a build, for a script or a bug report.
 typedef struct RecipeCommand {
     const char *variable; // by which a script lets its user name another tool, such as "OPT"
+    StringVec launcher;   // goes before the words
     StringVec words;      // the first is the tool, by the user's name for it if that finds it
     const char *output;
 } RecipeCommand;
@@ -141,6 +162,10 @@ struct ToolchainOps {
                                  Error *error);
     // The same, but without its knowledge of one function of libm.
     const Toolchain *(*without_builtin)(Arena *arena, const Toolchain *toolchain, const char *name);
+    // The same without its `licence`. Fails with ERROR_INPUT if that cannot be taken from it, or
+    // with ERROR_ENVIRONMENT.
+    const Toolchain *(*without_licence)(Arena *arena, const Toolchain *toolchain,
+                                        const Platform *platform, Error *error);
 
     // Passes and steps.
 
@@ -162,8 +187,8 @@ struct ToolchainOps {
 
     // Varying.
 
-    // Tries its switches. Those that the user has set are left out.
-    Variation (*find_variation)(const Toolchain *toolchain);
+    // Tries its switches. Those that the user has set are left out, as are CPUs that qemu lacks.
+    Variation (*find_variation)(const Toolchain *toolchain, Emulator emulator);
     // The same with some switches, which depend on `rng` alone. `variation` is NULL for a
     // toolchain that `draws_options`.
     const Toolchain *(*vary)(Arena *arena, const Toolchain *toolchain, const Variation *variation,

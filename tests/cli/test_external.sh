@@ -68,7 +68,7 @@ has summary interrupted
 MISDEED=crash TRIGGER=_second
 count=0 crashing=0
 until ((crashing > 0 && crashing < count)); do
-    if [[ $(loopfuzz gen --seed 1 --program $count) == *@second* ]]; then
+    if [[ $(loopfuzz gen --seed 1 --program $count --float-model contract) == *@second* ]]; then
         crashing=$((crashing + 1))
     fi
     count=$((count + 1))

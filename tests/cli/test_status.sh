@@ -25,7 +25,7 @@ ACT=$reject ONLY=riscv64
 expect 4 stand_in --compiler builtin --count 2
 has out './clang -O1 on riscv64: no verdict on 2 of 2 valid programs'
 lacks out 'on x86_64: no'
-has out 'such as program 0, from `loopfuzz gen --seed 1 --program 0`'
+has out 'such as program 0, from `loopfuzz gen --seed 1 --program 0 --float-model contract`'
 has out 'error: not today'
 ONLY=''
 
@@ -36,7 +36,7 @@ expect 4 campaign --resume --count 9 --json
 same "$(jq -c '.verdicts' out)" \
     '[{"compiler":"./clang -O1","base":false,"target":"x86_64","judged":8,"no_verdict":1}]'
 same "$(jq -c '.discard_list[] | [.reason, .count, .program, .origin]' out)" \
-    '["the compiler rejects it",1,0,"gen --seed 1 --program 0"]'
+    '["the compiler rejects it",1,0,"gen --seed 1 --program 0 --float-model contract"]'
 has <(jq -r '.discard_list[0].message' out) 'error: not today'
 expect 0 campaign --resume --count 10 --json
 same "$(jq -c .inconclusive out)" '[]'

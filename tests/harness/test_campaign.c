@@ -116,7 +116,7 @@ TEST(drawn_switches_work_and_leave_the_users_alone) {
     const Toolchain *opt = toolchain_open(
         arena, "opt-22 -passes=licm -disable-licm-promotion=false", 1U << ARCH_riscv64, &error);
     assert_non_null(opt);
-    Variation variation = opt->ops->find_variation(opt);
+    Variation variation = opt->ops->find_variation(opt, (Emulator){0});
     int surrounded = 0, switched = 0;
     for (uint64_t block = 0; block < 40; block++) {
         Rng rng = rng_new(1, block);
@@ -135,7 +135,7 @@ TEST(levels_vary_unless_they_are_what_is_compared) {
     Error error;
     const Toolchain *clang = toolchain_open(arena, "clang-22 -O2", 1U << ARCH_riscv64, &error);
     assert_non_null(clang);
-    Variation own = clang->ops->find_variation(clang), other = own;
+    Variation own = clang->ops->find_variation(clang, (Emulator){0}), other = own;
     other.level = "-O1";
     Variation same = variation_shared(own, own), different = variation_shared(own, other);
     int alone = 0, compared = 0;

@@ -20,7 +20,7 @@ prints 'gcc-12 -O2 -fwrapv' 0 interpreter 'big + 1 > big' 'int big = 0x7fffffff;
 expect 4 check p.c --compiler 'gcc-12 -O2 -fwrapv -fno-wrapv'
 same "$(jq -r .reason out)" 'undefined behaviour'
 expect 0 check p.c --compiler 'gcc-12 -O2 -fno-wrapv -fwrapv'
-prints 'gcc-12 -O2 -funsigned-char' 255 baseline '(char)-1'
+prints 'gcc-12 -O2 -funsigned-char' 255 interpreter '(char)-1'
 # All builds are made at the same moment.
 prints 'gcc-12 -O2' 0 interpreter '__builtin_strcmp(__TIME__ __DATE__, "00:00:00Jan  1 1970")'
 # Undefined behaviour in a branch that the compiler does not take.

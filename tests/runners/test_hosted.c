@@ -20,7 +20,7 @@ TEST(the_front_end_keeps_names_and_quotes_errors) {
     require(module, &error);
     const Param *param = &module_find_function(module, "twice")->params[0];
     assert_string_equal(param->value.name, "count");
-    assert_int_equal(attributes_extension(&param->attributes), EXTEND_SIGN);
+    assert_int_equal(attributes_extension(&param->attributes), EXTEND_ZERO);
 
     assert_null(frontend_import(arena, &(CSource){.name = "b.c", .text = "int x = y;", .size = 10},
                                 platform_of(ARCH_x86_64), &error));

@@ -33,7 +33,9 @@ Value *gen_constant(FunctionGen *g, const Type *type) {
     if (sometimes(g, WITH(BIG_CONSTANTS), 60)) {
         uint64_t big = RNG_PICK(g->rng, g->program->big_constants);
         if (type->kind == TYPE_FLOAT)
-            return real(g, type, g->program->has_short_floats ? (double)(big % 251 + 1) / 4 : (double)(big % 4093 + 1) / 1021);
+            return real(g, type,
+                        g->program->has_short_floats ? (double)(big % 251 + 1) / 4
+                                                     : (double)(big % 4093 + 1) / 1021);
         return number(g, type, chance(g, 70) ? big : random_bits(g->rng, type));
     }
     int64_t small = rng_between(g->rng, -4, 20);

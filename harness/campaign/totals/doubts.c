@@ -84,6 +84,8 @@ TargetCountsVec target_counts(Arena *arena, const Plan *plan, const CounterVec *
     for (size_t i = 0; plan->compiles && i < plan->compilers.count; i++) {
         const CompilerArg *one = &plan->compilers.items[i];
         FOR_EACH_PLATFORM (platform, &plan->oracle.platforms) {
+            if (!toolchain_targets(one->toolchain, platform))
+                continue;
             TargetCounts row = {
                 .compiler = name_of(plan, one),
                 .is_base = one->is_base,

@@ -45,8 +45,8 @@ static bool in_time(void *deadline, const ReduceProgress *progress) {
 }
 
 // The reducer keeps the kind and the pass, but may slide into an older bug of that pass.
-static bool base_still_passes(Oracle *oracle, Arena *arena, const Example *example, Error *error) {
-    ArchSet arches = arches_of(&oracle->options.platforms);
+static bool base_still_passes(Oracle *oracle, Arena *arena, const Example *example, ArchSet arches,
+                              Error *error) {
     const char *commands[] = {example->reduced_command, example->baseline_command};
     const Program *program = program_from_text(arena, "the reduced case", example->reduced_source,
                                                LANGUAGE_IR, NULL, arches, error);
@@ -77,7 +77,7 @@ bool reduction_run(const Reduction *reduction, Oracle *oracle, Tally *tally, Err
         return error_set(error, ERROR_INPUT, "out of time");
     // A cost is measured against the base all along.
     if (is_introduced(example) && !finding_is_cost(finding.kind) &&
-        !base_still_passes(oracle, tally->arena, example, error))
+        !base_still_passes(oracle, tally->arena, example, finding.targets, error))
         return false;
     VEC_PUSH(tally->arena, &tally->reduced, hit);
     return true;

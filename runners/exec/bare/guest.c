@@ -35,7 +35,10 @@ bool guest_open(Arena *arena, Guest *guest, const Platform *platform, bool count
     Platform *own = arena_copy(arena, platform, sizeof *own);
     own->emulator.folder = arena_strdup(arena, own->emulator.folder);
     own->emulator.cpu = arena_strdup(arena, own->emulator.cpu);
-    *guest = (Guest){.platform = own, .helpers = {.arena = arena, .platform = own}, .image.fd = -1, .shared.fd = -1};
+    *guest = (Guest){.platform = own,
+                     .helpers = {.arena = arena, .platform = own},
+                     .image.fd = -1,
+                     .shared.fd = -1};
     Image image = platform->guest;
     if (!platform_launcher(arena, platform, &guest->command, error) ||
         !memory_file_create(&guest->image, image.start, image_size(image), error))

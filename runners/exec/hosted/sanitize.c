@@ -62,7 +62,6 @@ static bool compile_source(Arena *arena, const CSource *source, Sanitizer saniti
                            Error *error) {
     StringVec words = {0};
     WORDS_ADD(arena, &words, LLVM_TOOL("clang"));
-    WORDS_ADD(arena, &words, C_DEFAULT_FLAGS);
     words_append(arena, &words, source->flags.items, source->flags.count);
     WORDS_ADD(arena, &words, "-c", "-O0", SWITCHES[sanitizer], "-fno-sanitize-recover=all",
               "-fsanitize-undefined-strip-path-components=-1", C_MEANING_FLAGS, CSMITH_HEADER_FLAGS,

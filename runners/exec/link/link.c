@@ -120,6 +120,16 @@ static bool need_name(Linker *linker, const char *name, Referent *target) {
     return need_helper(linker, name, target);
 }
 
+// The prefixes of a unit's programs differ only in a number.
+static bool is_of_another_program(const char *name, const char *prefix) {
+    size_t stem = strcspn(prefix, "0123456789");
+    if (!prefix[stem] || strncmp(name, prefix, stem) != 0)
+        return false;
+    size_t digits = strspn(name + stem, "0123456789");
+    return digits &&
+           has_prefix(name + stem + digits, prefix + stem + strspn(prefix + stem, "0123456789"));
+}
+
 static bool need_symbol(Linker *linker, Member *member, const UnitSymbol *symbol,
                         Referent *target) {
     if (symbol->piece != SYMBOL_UNDEFINED)
@@ -129,6 +139,11 @@ static bool need_symbol(Linker *linker, Member *member, const UnitSymbol *symbol
         return need_name(linker, symbol->name, target);
     if (has_prefix(symbol->name, prefix))
         return need_name(linker, symbol->name + strlen(prefix), target);
+    // Programs may share a section, such as the pool of addresses of a large code model.
+    if (is_of_another_program(symbol->name, prefix)) {
+        *target = (Referent){.offset = linker->inputs->base};
+        return true;
+    }
     // A call that the compiler added means the library's function, not a namesake of the program's.
     const UnitSymbol *library = map_get_string(&linker->runtime.unit->exports, symbol->name);
     return library ? need_definition(linker, &linker->runtime, library, target)

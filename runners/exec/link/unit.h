@@ -42,9 +42,9 @@ struct Unit {
     // Why loopfuzz cannot link or run this well-formed object, as in "it has ..."; or NULL.
     const char *unsupported;
     UnsupportedVec refused; // symbols that the back end has left out, which nothing else may supply
-    unsigned vector_bits; // the least length of a vector that its code counts on; or 0
-    const char *helpers;  // the libgcc of the compiler that made it; NULL for the system's
-    bool is_portable;     // every CPU has its instructions, so an illegal one is a bug
+    Cpu cpu;                // what it says that its code needs; the vector length is the least
+    const char *helpers;    // the libgcc of the compiler that made it; NULL for the system's
+    bool is_portable;       // every CPU has its instructions, so an illegal one is a bug
 };
 
 // The unit shares the object's bytes and names.

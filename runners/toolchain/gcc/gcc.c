@@ -67,16 +67,16 @@ static const char *find_version(const char *text) {
 }
 
 // gcc-12 gives TRIPLE-gcc-12. One named by a path is never paired with the system's.
-static const char *find_cross(Arena *arena, const char *name, const Platform *platform,
+static const char *find_cross(Arena *arena, const Tool *tool, const Platform *platform,
                               Error *error) {
     static const char *const vendors[] = {"-unknown", "-pc", ""};
-    const char *base = path_base_name(name),
+    const char *name = tool->name, *base = path_base_name(name),
                *gcc = strstr(base, strstr(base, "g++") ? "g++" : "gcc");
     for (size_t i = 0; i < COUNT_OF(vendors); i++) {
         const char *cross =
             arena_printf(arena, "%.*s%s%s%s-%s", (int)(base - name), name, platform->name,
                          vendors[i], strchr(platform->triple, '-'), gcc ? gcc : "gcc");
-        const char *path = tool_find(arena, cross, error);
+        const char *path = tool_locate(arena, tool, cross, error);
         if (path)
             return path;
     }
@@ -89,17 +89,23 @@ static bool settle(Arena *arena, External *gcc, const NamedTool *named, size_t c
     (void)count;
     const Tool *tool = &named->tool;
     gcc->tools[TOOL_DRIVER] = *tool;
-    const char *machine = tool_ask(arena, tool->path, "-dumpmachine", error);
-    if (!machine)
+    const char *machine = tool_ask(arena, tool, tool->path, "-dumpmachine", error);
+    if (!machine || !external_take_triple(arena, gcc, machine, error))
         return false;
     PlatformVec platforms = platforms_for(arena, gcc->toolchain.arches, (Emulator){0});
     FOR_EACH_PLATFORM (platform, &platforms) {
         const char *path = has_prefix(machine, platform->name)
                                ? tool->path
-                               : find_cross(arena, tool->name, platform, error);
-        const char *cc1 = path ? tool_ask(arena, path, "-print-prog-name=cc1", error) : NULL;
-        if (!cc1)
+                               : find_cross(arena, tool, platform, error);
+        if (!path && external_lacks(arena, gcc, platform->arch, error))
+            continue;
+        const char *cc1 = path ? tool_ask(arena, tool, path, "-print-prog-name=cc1", error) : NULL;
+        const char *libgcc =
+            cc1 ? tool_ask(arena, tool, path, "-print-libgcc-file-name", error) : NULL;
+        if (!libgcc)
             return false;
+        if (*libgcc == '/')
+            gcc->installation->helpers[platform->arch] = diagnostic_line_at(arena, libgcc, libgcc);
         gcc->installation->drivers[platform->arch] = path;
         components_add(arena, &gcc->installation->components, path, false);
         components_add(arena, &gcc->installation->components, diagnostic_line_at(arena, cc1, cc1),
@@ -108,13 +114,26 @@ static bool settle(Arena *arena, External *gcc, const NamedTool *named, size_t c
     return true;
 }
 
-static void plan(Planner *planner) {
-    Emit emit = planner->request->emit;
-    if (emit_is_ir(emit))
-        return;
-    plan_driver(planner, emit == EMIT_OBJECT_AND_IR ? EMIT_OBJECT : emit);
+static void plan_statistics(Planner *planner) {
     if (planner->request->remarks)
         PLAN_FORMAT(planner, "-fdump-statistics=%s" STATISTICS_SUFFIX, planner->step->output);
+}
+
+static void plan(Planner *planner) {
+    Emit emit = planner->request->emit == EMIT_OBJECT_AND_IR ? EMIT_OBJECT : planner->request->emit;
+    if (emit_is_ir(emit))
+        return;
+    plan_driver(planner, emit);
+    plan_statistics(planner);
+    plan_user_flags(planner);
+    plan_output_kind(planner, emit);
+    plan_files(planner);
+    if (!plan_needs_link(planner))
+        return;
+    plan_link(planner);
+    PLAN(planner, "-flinker-output=nolto-rel");
+    plan_statistics(planner);
+    plan_user_flags(planner);
     plan_files(planner);
 }
 

@@ -59,10 +59,12 @@ static StringVec ask_config(Arena *arena, const char *config, const char *questi
 static bool try_config(LibrarySearch *search, const char *name) {
     Arena *arena = search->arena;
     const char *config = tool_find(arena, name, &(Error){0});
-    const char *version = config ? tool_ask(arena, config, "--version", &(Error){0}) : NULL;
+    const char *version =
+        config ? tool_ask(arena, &(Tool){0}, config, "--version", &(Error){0}) : NULL;
     if (!version || strtoul(version, NULL, 10) != search->reader->version)
         return false;
-    char *folder = arena_strdup(arena, tool_ask(arena, config, "--libdir", &(Error){0}));
+    char *folder =
+        arena_strdup(arena, tool_ask(arena, &(Tool){0}, config, "--libdir", &(Error){0}));
     if (!folder)
         return false;
     folder[strcspn(folder, "\n")] = '\0';
@@ -89,7 +91,7 @@ static bool try_installation(LibrarySearch *search, const char *bin) {
 // Where clang says that it is, which holds behind a wrapper too. NULL for another tool.
 static const char *installed_folder(Arena *arena, const NamedTool *named) {
     static const char mark[] = "\nInstalledDir: ";
-    const char *text = tool_ask(arena, named->tool.path, "--version", &(Error){0});
+    const char *text = named->about;
     const char *at = text ? strstr(text, mark) : NULL;
     return at ? arena_strndup(arena, at + strlen(mark), strcspn(at + strlen(mark), "\n")) : NULL;
 }

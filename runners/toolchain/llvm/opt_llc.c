@@ -11,7 +11,6 @@ static const OptionalSwitch OPTIONAL[] = {
     {TOOL_OPT, VERIFY_EACH_PASS, {"-verify-each"}},
     {TOOL_LLC, VERIFY_DEFAULT, {"-verify-coalescing"}},
     {TOOL_LLC, VERIFY_EACH_PASS, {"-verify-machineinstrs"}},
-    {TOOL_LLC, VERIFY_NOTHING, {"-fp-contract=off"}},
     {0},
 };
 
@@ -33,8 +32,8 @@ static const char *find_partner(Arena *arena, const NamedTool *known, const char
                 : tool_find(arena, arena_printf(arena, "%s-%u", wanted, known->major), error);
 }
 
-static bool is_llc(Arena *arena, const char *path) {
-    const char *help = tool_ask(arena, path, "--help", &(Error){0});
+static bool is_llc(Arena *arena, const Tool *tool) {
+    const char *help = tool_ask(arena, tool, tool->path, "--help", &(Error){0});
     return help && strstr(help, "system compiler");
 }
 
@@ -42,7 +41,7 @@ static bool settle(Arena *arena, External *external, const NamedTool *named, siz
                    Error *error) {
     Installation *installation = external->installation;
     for (size_t i = 0; i < count; i++) {
-        ToolRole role = is_llc(arena, named[i].tool.path) ? TOOL_LLC : TOOL_OPT;
+        ToolRole role = is_llc(arena, &named[i].tool) ? TOOL_LLC : TOOL_OPT;
         if (count == 2 && (role == TOOL_LLC) != i)
             return error_set(error, ERROR_INPUT, "the only pipeline is 'opt ... | llc ...'");
         external->tools[role] = named[i].tool;
@@ -54,6 +53,7 @@ static bool settle(Arena *arena, External *external, const NamedTool *named, siz
             return error_prefix(
                 error, "no llc beside it (build one, or name one: '%s ... | LLC -O0')", opt->name);
         components_add(arena, &installation->components, llc->path, true);
+        llc->launcher = opt->launcher;
         WORDS_ADD(arena, &llc->flags, "-O0");
     }
     const char *clang = find_partner(arena, named, "clang", &(Error){0});
@@ -68,23 +68,76 @@ static bool settle(Arena *arena, External *external, const NamedTool *named, siz
     return true;
 }
 
+// The last value that opt or llc, from `first` up to `last`, is given for an option; or NULL.
+static const char *given(const Planner *planner, ToolRole first, ToolRole last, const char *name) {
+    const char *value = NULL;
+    for (ToolRole role = first; role <= last; role++) {
+        const char *own = tool_option(planner->arena, &planner->external->tools[role], name);
+        value = own ? own : value;
+    }
+    return value;
+}
+
+static const char *given_cpu(const Planner *planner, ToolRole last) {
+    const char *cpu = given(planner, TOOL_OPT, last, "mcpu");
+    return cpu && !has_prefix(cpu, "generic") ? cpu : NULL;
+}
+
+// clang writes a CPU and its features on each function, where they outrank -mcpu.
+static void plan_frontend_cpu(Planner *planner) {
+    if (given_cpu(planner, TOOL_LLC))
+        PLAN_FORMAT(planner, "%s=%s", planner->request->platform->cpu_flag,
+                    given_cpu(planner, TOOL_LLC));
+    for (ToolRole role = TOOL_OPT; role <= TOOL_LLC; role++) {
+        StringVec lists = tool_options(planner->arena, &planner->external->tools[role], "mattr");
+        for (size_t i = 0; i < lists.count; i++)
+            for (char *rest = arena_strdup(planner->arena, lists.items[i]), *feature;
+                 (feature = strsep(&rest, ","));)
+                if (*feature)
+                    PLAN(planner, "-Xclang", "-target-feature", "-Xclang",
+                         arena_printf(planner->arena, "%s%s", strchr("+-", *feature) ? "" : "+",
+                                      feature));
+    }
+}
+
 static void plan_frontend(Planner *planner, Emit emit) {
     plan_program(planner, planner->external->installation->frontend, emit,
                  emit == EMIT_IR ? ".front.bc" : NULL);
     PLAN_FORMAT(planner, "--target=%s", planner->request->platform->triple);
-    PLAN(planner, C_DEFAULT_FLAGS, "-O1", "-Xclang", "-disable-llvm-passes");
+    plan_frontend_cpu(planner);
+    PLAN(planner, C_MEANING_FLAGS, "-O1", "-Xclang", "-disable-llvm-passes");
     PLAN_EXTRA(planner, "-fno-crash-diagnostics");
-    plan_c_flags(planner, emit);
+    plan_c_flags(planner);
+    plan_output_kind(planner, emit);
     plan_files(planner);
+}
+
+// What opt is told of the target holds for llc too, and what either is told holds for the baseline.
+static void plan_target(Planner *planner, ToolRole role) {
+    static const char *const options[] = {"mtriple", "march", "mcpu", "target-abi"};
+    const Platform *platform = planner->request->platform;
+    bool has_own = !planner->request->baseline;
+    const char *defaults[] = {platform->triple, NULL, NULL,
+                              role == TOOL_LLC ? platform->llvm_abi : NULL};
+    for (size_t i = 0; i < COUNT_OF(options); i++) {
+        const char *value = given(planner, TOOL_OPT, role, options[i]);
+        value = value ? value : defaults[i];
+        if (value && !(has_own && given(planner, role, role, options[i])))
+            PLAN_FORMAT(planner, "-%s=%s", options[i], value);
+    }
+    if (platform->llvm_features && !given_cpu(planner, role))
+        PLAN_FORMAT(planner, "-mattr=%s", platform->llvm_features);
+    for (ToolRole from = TOOL_OPT; from < role + !has_own; from++) {
+        StringVec lists = tool_options(planner->arena, &planner->external->tools[from], "mattr");
+        for (size_t i = 0; i < lists.count; i++)
+            PLAN_FORMAT(planner, "-mattr=%s", lists.items[i]);
+    }
 }
 
 static void plan_llvm_tool(Planner *planner, ToolRole role, Emit emit) {
     const CompileRequest *request = planner->request;
     plan_tool(planner, role, emit);
-    if (request->platform->llvm_features)
-        PLAN_FORMAT(planner, "-mattr=%s", request->platform->llvm_features);
-    plan_user_flags(planner);
-    PLAN_FORMAT(planner, "-mtriple=%s", request->platform->triple);
+    plan_target(planner, role);
     if (!request->remarks)
         return;
     PLAN_FORMAT(planner, "-pass-remarks-output=%s" REMARKS_SUFFIX, planner->step->output);
@@ -105,6 +158,7 @@ static void plan(Planner *planner) {
         return;
     if (runs_opt) {
         plan_llvm_tool(planner, TOOL_OPT, emit_is_ir(emit) ? emit : EMIT_IR);
+        plan_user_flags(planner);
         if (emit == EMIT_IR_TEXT)
             PLAN(planner, "-S");
         plan_files(planner);
@@ -112,10 +166,14 @@ static void plan(Planner *planner) {
     if (emit_is_ir(emit))
         return;
     plan_llvm_tool(planner, TOOL_LLC, emit);
-    if (request->platform->llvm_abi)
-        PLAN_FORMAT(planner, "-target-abi=%s", request->platform->llvm_abi);
-    PLAN_EXTRA(planner, "-function-sections", "-data-sections");
-    PLAN(planner, emit == EMIT_ASSEMBLY ? "-filetype=asm" : "-filetype=obj");
+    PLAN_EXTRA(planner, "-function-sections");
+    if (!request->lenient)
+        PLAN_EXTRA(planner, "-data-sections");
+    if (emit != EMIT_ASSEMBLY)
+        PLAN(planner, "-filetype=obj");
+    plan_user_flags(planner);
+    if (emit == EMIT_ASSEMBLY)
+        PLAN(planner, "-filetype=asm");
     plan_files(planner);
 }
 
@@ -139,7 +197,6 @@ static const Toolchain *without_builtin(Arena *arena, const Toolchain *toolchain
 static const char *adopt(Arena *arena, const Toolchain *toolchain, const char *stored) {
     const Tool *opt = &as_external(toolchain)->tools[TOOL_OPT],
                *llc = &as_external(toolchain)->tools[TOOL_LLC];
-    const char *llc_name = llc->name ? llc->name : llc->path;
     StringVec words = words_split(arena, stored);
     if (!words.count || toolchain_text_with_options(arena, stored, &(StringVec){0}))
         return toolchain->text;
@@ -147,12 +204,12 @@ static const char *adopt(Arena *arena, const Toolchain *toolchain, const char *s
     while (bar < words.count && strcmp(words.items[bar], "|") != 0)
         bar++;
     if (bar + 1 < words.count) {
-        words.items[0] = opt->name ? opt->name : words.items[0];
-        words.items[bar + 1] = llc_name;
+        words = adopt_tool(arena, &words, bar + 1, llc);
+        words = opt->name ? adopt_tool(arena, &words, 0, opt) : words;
     } else {
         // The stored tool may be gone, so only its name can tell which it is.
-        bool was_opt = !strstr(path_base_name(words.items[0]), "llc");
-        words.items[0] = opt->name && was_opt ? opt->name : llc_name;
+        bool was_opt = !strstr(path_base_name(words.items[stored_tool_place(&words, 0)]), "llc");
+        words = adopt_tool(arena, &words, 0, opt->name && was_opt ? opt : llc);
     }
     return words_join(arena, &words);
 }
@@ -210,9 +267,9 @@ static const char *draw_neighbours(Arena *arena, const Toolchain *toolchain, boo
     return strbuf_text(&text);
 }
 
-static Variation find_variation(const Toolchain *toolchain) {
+static Variation find_variation(const Toolchain *toolchain, Emulator emulator) {
     Arena arena = {0};
-    Variation variation = external_find_variation(toolchain);
+    Variation variation = external_find_variation(toolchain, emulator);
     variation.nesting = find_nesting(&arena, toolchain);
     arena_free(&arena);
     return variation;

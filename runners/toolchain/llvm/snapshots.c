@@ -75,6 +75,8 @@ static bool optimize_until(const Snapshotter *job, int limit, CompileResult *res
 
 static bool machine_snapshots(const Snapshotter *job, const char *pass, Snapshots *snapshots) {
     CompileResult before, after;
+    if (tool_uses_lto(&as_external(job->toolchain)->tools[TOOL_DRIVER]))
+        return true;
     if (!compile_with(job, TOOL_LLC, arena_printf(job->arena, "-stop-before=%s", pass),
                       EMIT_ASSEMBLY, &before) ||
         !compile_with(job, TOOL_LLC, arena_printf(job->arena, "-stop-after=%s", pass),

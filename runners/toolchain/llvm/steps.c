@@ -1,5 +1,5 @@
-// Steps, as -opt-bisect-limit counts them. clang counts all its passes in one row; opt and llc each
-// count their own.
+// Steps, as -opt-bisect-limit counts them. clang counts all its passes in one row; opt, llc and the
+// link-time optimizer each count their own.
 #include "runners/toolchain/llvm/llvm.h"
 
 #include "support/file.h"
