@@ -9,8 +9,11 @@ bool call_integer_function(LibraryCall *call) {
     const Scalar *x = call->arguments;
     unsigned width = function->params[0].value.type->bits;
     if (!scalar_is_number(x)) {
-        call->result = scalar_unknown(function->return_type->bits);
-        call->result.definedness = call->run->optimized ? DEFINED : x->definedness;
+        // It may be the most negative number.
+        bool is_abs = call->id <= LIBRARY_llabs;
+        unsigned bits = function->return_type->bits;
+        call->result =
+            is_abs || x->definedness != DEFINED ? doubtful(call->run, bits) : scalar_unknown(bits);
         return true;
     }
     int64_t number = bits_signed(x->bits, width);
