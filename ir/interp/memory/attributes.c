@@ -59,6 +59,11 @@ bool attributes_pass(InterpRun *run, const Routine *callee) {
     if (symbol_is_absent(run, &callee->function->value))
         return invalid(run, VIOLATION_OPERATION,
                        "the callee is an extern_weak that nothing defines");
+    // An optimizer may remove or merge such calls, whatever else the body does.
+    if (run->step && callee->function->first && !callee->is_model &&
+        (function_has(callee->function, ATTR_ALLOCKIND) ||
+         attributes_have(call_site_attributes(run->step->inst), ATTR_ALLOCKIND)))
+        return unsupported(run, "unsupported: attribute allockind on a definition");
     if (!argument_flags(run->step, callee))
         return true;
     for (ArgumentCursor at = arguments_of(run, run->step, callee); next_argument(run, &at);) {
@@ -218,7 +223,42 @@ void attributes_leave(InterpRun *run, bool unwinding) {
     run->memory.returned.count = frame->state.first_returned;
 }
 
+// The bytes that `allocsize` promises of the current step's result.
+static uint64_t allocation_size(const InterpRun *run, const Attributes *set) {
+    uint64_t size = step_operand(run, (size_t)set->size_param)->bits;
+    if (set->count_param != NO_PARAM &&
+        __builtin_mul_overflow(size, step_operand(run, (size_t)set->count_param)->bits, &size))
+        return UINT64_MAX;
+    return size;
+}
+
+// An optimizer turns allocsize and allocalign into attributes of the result, so an original must
+// keep them. The library does by itself.
+static bool check_allocation(InterpRun *run, const Frame *frame) {
+    const Inst *call = frame->call->inst;
+    const Function *callee = frame->routine->function;
+    Scalar *result = run->transfer;
+    if (is_null(result))
+        return true;
+    for (size_t i = 0; i < callee->param_count; i++) {
+        uint64_t align = step_operand(run, i)->bits;
+        if ((param_has(&callee->params[i], ATTR_ALLOCALIGN) ||
+             attributes_have(call_argument_attributes(call, i), ATTR_ALLOCALIGN)) &&
+            !(is_power_of_two(align) && address_is_aligned(run, result, align) == CERTAINLY))
+            *result = scalar_poison(64);
+    }
+    if (!frame_has(frame, ATTR_ALLOCSIZE))
+        return true;
+    const Attributes *site = call_site_attributes(call);
+    uint64_t size =
+        allocation_size(run, attributes_have(site, ATTR_ALLOCSIZE) ? site : &callee->attributes);
+    return !size || check_dereferenceable(run, result, size, 0);
+}
+
 bool attributes_receive(InterpRun *run, const Frame *frame) {
+    if (frame->routine->function->return_type == type_ptr() && frame->call && !run->optimized &&
+        !frame->routine->library && !check_allocation(run, frame))
+        return false;
     AttributePair pair = result_pair(frame);
     if (run->optimized && frame->call && function_has(frame->routine->function, ATTR_SPECULATABLE))
         pair.callee = &no_attributes;

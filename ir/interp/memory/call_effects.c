@@ -16,6 +16,11 @@ static MemoryEffects frame_memory(const InterpRun *run, const Frame *frame) {
     if (!callee_binds(run, frame->routine))
         return own;
     MemoryEffects declared = function_memory(frame->routine->function);
+    // A call to such a function may be made anywhere, so it must write nothing.
+    if (function_has(frame->routine->function, ATTR_SPECULATABLE))
+        declared =
+            (MemoryEffects){declared.argument & ACCESS_READ, declared.inaccessible & ACCESS_READ,
+                            declared.other & ACCESS_READ, declared.error_number & ACCESS_READ};
     Access bundled = call && call->site && call->site->bundle_count ? ACCESS_READ : ACCESS_NONE;
     return (MemoryEffects){own.argument & (declared.argument | bundled),
                            own.inaccessible & (declared.inaccessible | bundled),
