@@ -1,5 +1,6 @@
 #include "ir/llvm/survey.h"
 
+#include "ir/llvm/cxx_library.h"
 #include "ir/llvm/import/importer.h"
 
 #include <fnmatch.h>
@@ -26,10 +27,8 @@ static LLVMValueRef function_of(LLVMValueRef inst) {
     return LLVMGetBasicBlockParent(LLVMGetInstructionParent(inst));
 }
 
-// In namespace std or __gnu_cxx, by the mangled name.
 static bool is_in_cxx_library(LLVMValueRef value) {
-    return LLVMIsAInstruction(value) &&
-           is_named_like(function_of(value), "_Z?(Z)?(N)?(K)@(S[tabsiod]|9__gnu_cxx)*");
+    return LLVMIsAInstruction(value) && is_cxx_library_name(name_of(function_of(value)));
 }
 
 // The library's results do not depend on addresses, unless it is asked to order or hash pointers.

@@ -24,6 +24,8 @@ static const char PROMISING_METADATA[] =
     " tbaa noalias range nonnull invariant align dereferenceable dereferenceable_or_null nofpclass "
     "fpmath ";
 
+static const char CONSTRUCTOR_CLOBBER[] = "the licence to drop stores from before a constructor";
+
 typedef struct TextScan {
     Arena *arena;
     Unspecified found;
@@ -68,7 +70,7 @@ static void note_external(TextScan *scan, const ExternalSymbol *external, Langua
     else if (guarantee == GUARANTEE_SIGN && !external->only_sign_used)
         note_inherent(scan, arena_printf(arena, "it uses more than the sign of %s's result", name));
     else if (guarantee == GUARANTEE_NONE || guarantee == GUARANTEE_INEXACT ||
-             (guarantee == GUARANTEE_CHOICE && language == LANGUAGE_C))
+             (guarantee == GUARANTEE_CHOICE && language != LANGUAGE_IR))
         note_inherent(scan, arena_printf(arena,
                                          "it uses %s%s, which is not known to do the same in every "
                                          "correct build and run",
@@ -92,6 +94,17 @@ static void note_survey(TextScan *scan, const Survey *survey, Language language,
 static bool has_suffix_in(const StrBuf *text, const char *suffix) {
     size_t length = strlen(suffix);
     return text->length >= length && strcmp(text->data + text->length - length, suffix) == 0;
+}
+
+// With placement new, or an operator new of its own, a program can fill an object's bytes before
+// its constructor runs. No sanitizer sees that they count as uninitialized from then on.
+static void note_placement(TextScan *scan, const char *after_new) {
+    const Toolchain *toolchain = scan->found.toolchain;
+    if (!toolchain->ops->without_lifetimes || !strchr("([", after_new[strspn(after_new, " \t\n")]) ||
+        strstr(strbuf_text(&scan->removed), CONSTRUCTOR_CLOBBER))
+        return;
+    note_removed(scan, CONSTRUCTOR_CLOBBER);
+    scan->found.toolchain = toolchain->ops->without_lifetimes(scan->arena, toolchain);
 }
 
 // What stands for the word in the strict text; NULL if it stays.
@@ -205,7 +218,9 @@ Unspecified find_unspecified(Arena *arena, const char *text, Language language,
         if (!length) {
             length = language == LANGUAGE_IR ? opaque_length(at) : 1;
             note_punctuation(&scan, *at);
-        } else if (language == LANGUAGE_C) {
+        } else if (language != LANGUAGE_IR) {
+            if (language == LANGUAGE_CXX && word_is_listed(" new ", at, length))
+                note_placement(&scan, at + length);
             strict = strict_c_word(&scan, at, length);
         } else if (at > text + 1) {
             strict = strict_ir_word(&scan, at, &length);

@@ -166,6 +166,8 @@ struct ToolchainOps {
     // with ERROR_ENVIRONMENT.
     const Toolchain *(*without_licence)(Arena *arena, const Toolchain *toolchain,
                                         const Platform *platform, Error *error);
+    // The same, but without taking the bytes of a C++ object for dead before its constructor runs.
+    const Toolchain *(*without_lifetimes)(Arena *arena, const Toolchain *toolchain);
 
     // Passes and steps.
 

@@ -38,3 +38,14 @@ excused 'replaces operator new' \
 excused 'with another type' \
     'extern "C" int get(int); int main() { SHOW(get(1)); }' \
     'extern "C" int get(int, int) { return 1; }'
+
+# The real gcc drops this memset, and may.
+cat >lifetime.cpp <<'END'
+#include <cstring>
+#include <new>
+struct S { int x; S() {} };
+alignas(S) char bytes[sizeof(S)];
+int main() { std::memset(bytes, 1, sizeof bytes); return (new (bytes) S)->x != 0x01010101; }
+END
+expect 4 loopfuzz check lifetime.cpp --compiler 'gcc -O2' --target x86_64
+has out 'before a constructor'

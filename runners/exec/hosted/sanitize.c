@@ -1,5 +1,6 @@
 #include "runners/exec/hosted/sanitize.h"
 
+#include "ir/llvm/cxx_library.h"
 #include "ir/llvm/instrument.h"
 #include "runners/process/diagnostic.h"
 #include "runners/process/scratch.h"
@@ -34,46 +35,66 @@ static const char *const SWITCHES[] = {
     [SANITIZER_TYPE] = "-fsanitize=type",
 };
 
-// libstdc++ is not built with the sanitizers, so what it writes would pass for uninitialized or
-// mistyped. Its templates are therefore all instantiated here, and all its code is taken on trust.
-static const char TRUSTED_CODE[] = "src:*/include/c++/*\nsrc:*/include/*/c++/*\n";
-static const char OWN_INSTANCES[] = "#include <bits/c++config.h>\n"
-                                    "#undef _GLIBCXX_EXTERN_TEMPLATE\n"
-                                    "#define _GLIBCXX_EXTERN_TEMPLATE 0\n";
-
-static bool add_cxx_flags(Arena *arena, const Scratch *scratch, const CSource *source,
-                          Sanitizer sanitizer, StringVec *words, Error *error) {
-    // An uninitialized value that goes through trusted code shows as a different result here.
-    if (sanitizer == SANITIZER_ADDRESS_UNDEFINED) {
-        WORDS_ADD(arena, words, "-D_GLIBCXX_ASSERTIONS", "-fsanitize=vptr",
-                  "-ftrivial-auto-var-init=pattern", "-fno-sanitize=pointer-compare");
-        return true;
-    }
-    const char *list = scratch_path(arena, scratch, "trusted.txt");
-    const char *header = scratch_path(arena, scratch, "instances.h");
-    WORDS_ADD(arena, words, arena_printf(arena, "-fsanitize-ignorelist=%s", list));
-    if (!source->is_preprocessed)
-        WORDS_ADD(arena, words, "-include", header);
-    return file_write(list, TRUSTED_CODE, strlen(TRUSTED_CODE), error) &&
-           file_write(header, OWN_INSTANCES, strlen(OWN_INSTANCES), error);
+static bool has_cxx(const SanitizeRequest *request) {
+    bool found = false;
+    for (size_t i = 0; i < request->sources.count; i++)
+        found |= request->sources.items[i].is_cxx;
+    return found;
 }
 
-static bool compile_source(Arena *arena, const CSource *source, Sanitizer sanitizer, StrBuf *object,
-                           Error *error) {
+static bool compile_with(Arena *arena, const CSource *source, Sanitizer sanitizer,
+                         const StringVec *more, StrBuf *output, Error *error) {
     StringVec words = {0};
     WORDS_ADD(arena, &words, LLVM_TOOL("clang"));
     words_append(arena, &words, source->flags.items, source->flags.count);
     WORDS_ADD(arena, &words, "-c", "-O0", SWITCHES[sanitizer], "-fno-sanitize-recover=all",
               "-fsanitize-undefined-strip-path-components=-1", C_MEANING_FLAGS, CSMITH_HEADER_FLAGS,
               "-Wno-everything", "-Werror=unsequenced");
+    words_append(arena, &words, more->items, more->count);
     NamedFile input = {source->is_cxx ? "input.cpp" : "input.c", source->text, source->size};
-    Scratch scratch = {0};
-    bool ok =
-        (!source->is_cxx || (scratch_create(arena, &scratch, error) &&
-                             add_cxx_flags(arena, &scratch, source, sanitizer, &words, error))) &&
-        hosted_build_one(arena, &words, input, object, error);
+    return hosted_build_one(arena, &words, input, output, error);
+}
+
+static bool compile_for_memory(Arena *arena, const CSource *source, StrBuf *object, Error *error) {
+    StringVec first = {0}, second = {0};
+    WORDS_ADD(arena, &first, "-emit-llvm", "-Xclang", "-disable-llvm-passes");
+    WORDS_ADD(arena, &second, LLVM_TOOL("clang"));
+    WORDS_ADD(arena, &second, "-c", "-O0", "-Wno-everything", SWITCHES[SANITIZER_MEMORY]);
+    StrBuf marked = {.arena = arena}, excused = {.arena = arena};
+    return compile_with(arena, source, SANITIZER_MEMORY, &first, &marked, error) &&
+           excuse_cxx_library(&marked, &excused, error) &&
+           hosted_build_one(arena, &second, (NamedFile){"input.bc", excused.data, excused.length},
+                            object, error);
+}
+
+// The library's own code reuses storage in ways that only its compiler need allow.
+static bool compile_for_types(Arena *arena, const CSource *source, StrBuf *object, Error *error) {
+    static const char trusted[] = "src:*/include/c++/*\nsrc:*/include/*/c++/*\n";
+    Scratch scratch;
+    if (!scratch_create(arena, &scratch, error))
+        return false;
+    const char *list = scratch_path(arena, &scratch, "trusted.txt");
+    StringVec more = {0};
+    WORDS_ADD(arena, &more, arena_printf(arena, "-fsanitize-ignorelist=%s", list));
+    bool ok = file_write(list, trusted, strlen(trusted), error) &&
+              compile_with(arena, source, SANITIZER_TYPE, &more, object, error);
     scratch_remove(&scratch);
     return ok;
+}
+
+static bool compile_source(Arena *arena, const SanitizeRequest *request, const CSource *source,
+                           StrBuf *object, Error *error) {
+    Sanitizer sanitizer = request->sanitizer;
+    if (sanitizer == SANITIZER_MEMORY && has_cxx(request))
+        return compile_for_memory(arena, source, object, error);
+    if (sanitizer == SANITIZER_TYPE && source->is_cxx)
+        return compile_for_types(arena, source, object, error);
+    StringVec more = {0};
+    // An uninitialized value that the library was trusted with shows as a different result here.
+    if (source->is_cxx)
+        WORDS_ADD(arena, &more, "-D_GLIBCXX_ASSERTIONS", "-fsanitize=vptr",
+                  "-ftrivial-auto-var-init=pattern");
+    return compile_with(arena, source, sanitizer, &more, object, error);
 }
 
 static StringVec link_command(Arena *arena, const SanitizeRequest *request) {
@@ -91,17 +112,18 @@ static bool build_sources(Arena *arena, const SanitizeRequest *request, StrBuf *
     StringVec words = link_command(arena, request);
     NamedFileVec objects = {0};
     for (size_t i = 0; i < request->sources.count; i++) {
-        const CSource *source = &request->sources.items[i];
         StrBuf object = {.arena = arena};
-        if (!compile_source(arena, source, request->sanitizer, &object, error))
+        if (!compile_source(arena, request, &request->sources.items[i], &object, error))
             return false;
         VEC_PUSH(arena, &objects,
                  (NamedFile){arena_printf(arena, "%zu.o", i), object.data, object.length});
-        if (source->is_cxx)
-            WORDS_ADD(arena, &words, "-fsanitize-link-c++-runtime");
-        if (source->is_cxx && request->sanitizer == SANITIZER_ADDRESS_UNDEFINED)
-            WORDS_ADD(arena, &words, "-fsanitize=vptr");
     }
+    if (has_cxx(request) && request->sanitizer == SANITIZER_MEMORY)
+        VEC_PUSH(arena, &objects, (NamedFile){"hook.c", CLEAN_HEAP_HOOK, strlen(CLEAN_HEAP_HOOK)});
+    if (has_cxx(request))
+        WORDS_ADD(arena, &words, "-fsanitize-link-c++-runtime");
+    if (has_cxx(request) && request->sanitizer == SANITIZER_ADDRESS_UNDEFINED)
+        WORDS_ADD(arena, &words, "-fsanitize=vptr");
     return hosted_build(arena, &words, &objects, executable, error);
 }
 
@@ -133,12 +155,13 @@ bool hosted_sanitize(Arena *arena, const SanitizeRequest *request, SanitizeResul
 
     // Shadow memory rules out a limit on address space.
 #define OPTIONS "_OPTIONS=symbolize=0:hard_rss_limit_mb=4096:allocator_may_return_null=1"
-    Command command = {
-        .environment =
-            (const char *[]){"ASAN" OPTIONS ":detect_leaks=0:detect_invalid_pointer_pairs=1"
-                             ":check_initialization_order=1:strict_init_order=1",
-                             "MSAN" OPTIONS, "TYSAN" OPTIONS, "UBSAN_OPTIONS=symbolize=0", NULL},
-        .limits = {.cpu_seconds = request->cpu_seconds}};
+    Command command = {.environment =
+                           (const char *[]){"ASAN" OPTIONS
+                                            ":detect_leaks=0:detect_invalid_pointer_pairs=1"
+                                            ":check_initialization_order=1:strict_init_order=1",
+                                            "MSAN" OPTIONS,
+                                            "TYSAN" OPTIONS, "UBSAN_OPTIONS=symbolize=0", NULL},
+                       .limits = {.cpu_seconds = request->cpu_seconds}};
     if (!hosted_start(arena, &(StringVec){0}, command, &program, &result->run, error))
         return false;
     judge_sanitized_run(arena, result);

@@ -176,8 +176,12 @@ static PassSwitchVec passes(Arena *arena, const Toolchain *toolchain) {
     return all;
 }
 
+static const Toolchain *without_lifetimes(Arena *arena, const Toolchain *toolchain) {
+    return external_with(arena, toolchain, TOOL_DRIVER, "-fno-lifetime-dse");
+}
+
 const Family gcc_family = {
-    .ops = {EXTERNAL_OPS, .without_builtin = driver_without_builtin, .passes = passes,
+    .ops = {EXTERNAL_OPS, .without_builtin = driver_without_builtin, .without_lifetimes = without_lifetimes, .passes = passes,
             .find_variation = external_find_variation, .vary = external_vary,
             .adopt = driver_adopt},
     .find_version = find_version,

@@ -1,0 +1,25 @@
+#!/usr/bin/env bash
+# C++ with C, exceptions, static constructors and the standard library.
+# shellcheck source=tests/common/lib.sh
+source common/lib.sh
+
+echo 'small large round' >names
+program=("$TESTS"/cases/programs/{areas.cpp,shapes.cpp,square.c} --stdin names)
+expect 0 loopfuzz check "${program[@]}" --compiler 'g++ -O2 -std=c++17' --target riscv64 --json
+same "$(jq -r .output out)" '4 81 no round'
+
+# The wrong build is an unoptimized one, so that no time goes into blame.
+cat >wrong-clang++ <<'END'
+#!/bin/bash
+[[ " $* " == *" -O0 "* || " $* " == *" -E "* ]] || set -- "$@" -DWRONG -O0
+exec clang++ "$@"
+END
+chmod +x wrong-clang++
+expect 1 loopfuzz check "${program[@]}" --compiler './wrong-clang++ -O2' --target x86_64
+has out 'the output differs'
+has out sanitizers
+
+# Functions without a main are called one by one.
+echo 'template <class T> T larger(T a, T b) { return a < b ? b : a; } int clamp(int x) { return larger(x, 0); }' >kernel.cpp
+expect 0 loopfuzz check kernel.cpp --target x86_64
+has out '@_Z5clampi: ok'
