@@ -9,6 +9,8 @@
 
 // The library's frames lie where the program's have been, and show their poison.
 enum { LIBRARY_STACK_BYTES = 8192 };
+// Of a buffer of unknown size that a stream reads into. A longer text costs at most a verdict.
+enum { READ_BUFFER_BYTES = 256 };
 
 typedef struct LibraryCalls {
     LLVMModuleRef module;
@@ -58,6 +60,10 @@ static void excuse_argument(const LibraryCalls *calls, LLVMValueRef inst, unsign
             LLVMABISizeOfType(LLVMGetModuleDataLayout(calls->module), LLVMGetAllocatedType(base)));
     else if (bytes)
         unpoison(calls, argument, LLVMGetEnumAttributeValue(bytes));
+    else if (LLVMTypeOf(argument) == calls->pointer &&
+             fnmatch("_Z@(NSi|St17__istream_extract)*", name_of(LLVMGetCalledValue(inst)),
+                     FNM_EXTMATCH) == 0)
+        unpoison(calls, argument, READ_BUFFER_BYTES);
 }
 
 static void excuse_call(const LibraryCalls *calls, LLVMValueRef inst) {

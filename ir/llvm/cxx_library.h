@@ -9,7 +9,7 @@
 bool is_cxx_library_name(const char *name);
 
 // C for the same link. The library allocates too, so all new memory counts as initialized.
-#define CLEAN_HEAP_HOOK \
+#define CLEAN_HEAP_HOOK                                             \
     "void __msan_unpoison(const volatile void *, unsigned long);\n" \
     "void __sanitizer_malloc_hook(void *p, unsigned long n) { __msan_unpoison(p, n); }\n"
 

@@ -99,10 +99,9 @@ static void compare(Arena *arena, const CheckRequest *request, CheckResult *resu
     }
     // Two builds that make the same use of their licence still vouch for each other.
     const HostedRun *plain = result->baseline_run;
-    bool is_like_baseline =
-        plain && (request->counting ? plain->seen.ending == run->seen.ending
-                                    : !failure.only_in_errors &&
-                                          !process_difference(arena, &plain->seen, &run->seen));
+    bool is_like_baseline = plain && (request->counting ? plain->seen.ending == run->seen.ending
+                                                        : !failure.only_in_errors &&
+                                                              !run_difference(arena, plain, run));
     if (!is_like_baseline)
         skip_set(&result->skip, why.reason, why.detail);
 }

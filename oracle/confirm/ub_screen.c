@@ -118,8 +118,8 @@ static Unspecified find_unspecified_in_project(const Screen *screen, const Surve
     strict->setup = project->setup;
     for (size_t i = 0; i < project->sources.count; i++) {
         ProjectSource source = project->sources.items[i];
-        Unspecified one =
-            find_unspecified(screen->arena, source.text, language_of_path(source.name), all.toolchain, survey);
+        Unspecified one = find_unspecified(screen->arena, source.text,
+                                           language_of_path(source.name), all.toolchain, survey);
         all.toolchain = one.toolchain;
         all.inherent = all.inherent ? all.inherent : one.inherent;
         all.removed = all.removed ? all.removed : one.removed;

@@ -100,7 +100,8 @@ static bool has_suffix_in(const StrBuf *text, const char *suffix) {
 // its constructor runs. No sanitizer sees that they count as uninitialized from then on.
 static void note_placement(TextScan *scan, const char *after_new) {
     const Toolchain *toolchain = scan->found.toolchain;
-    if (!toolchain->ops->without_lifetimes || !strchr("([", after_new[strspn(after_new, " \t\n")]) ||
+    if (!toolchain->ops->without_lifetimes ||
+        !strchr("([", after_new[strspn(after_new, " \t\n")]) ||
         strstr(strbuf_text(&scan->removed), CONSTRUCTOR_CLOBBER))
         return;
     note_removed(scan, CONSTRUCTOR_CLOBBER);

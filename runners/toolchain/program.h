@@ -42,6 +42,7 @@ typedef struct Program {
     // no case and is only there to be compiled.
     const Project *project;
     VEC(const struct Program *) parts;
+    bool has_siblings;      // it is one of several parts
     const char *plain_name; // of a part: see project_plain_name
 } Program;
 

@@ -146,6 +146,7 @@ static bool add_part(Arena *arena, Program *program, Project *project, size_t in
                       .source_size = strlen(source->text),
                       .language = language_of_path(source->name),
                       .folder = source->folder,
+                      .has_siblings = project->sources.count > 1,
                       .plain_name = project_plain_name(arena, project, index)};
     settle_source(arena, part, flags);
     source->text = part->source;

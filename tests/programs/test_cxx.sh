@@ -8,14 +8,11 @@ program=("$TESTS"/cases/programs/{areas.cpp,shapes.cpp,square.c} --stdin names)
 expect 0 loopfuzz check "${program[@]}" --compiler 'g++ -O2 -std=c++17' --target riscv64 --json
 same "$(jq -r .output out)" '4 81 no round'
 
-# The wrong build is an unoptimized one, so that no time goes into blame.
-cat >wrong-clang++ <<'END'
-#!/bin/bash
-[[ " $* " == *" -O0 "* || " $* " == *" -E "* ]] || set -- "$@" -DWRONG -O0
-exec clang++ "$@"
-END
-chmod +x wrong-clang++
-expect 1 loopfuzz check "${program[@]}" --compiler './wrong-clang++ -O2' --target x86_64
+# The sanitizers must not take what the library does for a fault of the program. The compiler is
+# wrong unless a pass is switched off, so that blame ends with the first that it tries.
+faulty wrong-g++ g++
+sed -i '2s/^/[[ $* == *-fno-tree-* ]] || /' wrong-g++
+expect 1 loopfuzz check "${program[@]}" --compiler './wrong-g++ -Og -ffp-contract=off' --target x86_64
 has out 'the output differs'
 has out sanitizers
 

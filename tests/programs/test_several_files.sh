@@ -47,6 +47,13 @@ printf '#include <stdio.h>\nint answer(void);\nint main(int n, char **v) { print
 expect 0 on_host check echo.c answer.c --args x --json
 same "$(jq -r .output out)" x42
 
+# With -flto the call across the two files is inlined, so fewer instructions run.
+echo 'int answer(void); int main(void) { int s = 0; for (int i = 0; i < 99; i++) s ^= answer(); return s; }' >loop.c
+for compiler in clang gcc; do
+    expect 0 on_host cost loop.c answer.c --compiler "$compiler -O2 -flto" --against "$compiler -O2" --json
+    same "$(jq '.[0].ratio < 1' out)" true
+done
+
 # Bad input.
 expect 2 on_host check pure.c answer.c answer.c --compiler 'gcc -O2'
 has err 'duplicate symbol: answer'

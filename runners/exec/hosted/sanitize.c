@@ -155,13 +155,12 @@ bool hosted_sanitize(Arena *arena, const SanitizeRequest *request, SanitizeResul
 
     // Shadow memory rules out a limit on address space.
 #define OPTIONS "_OPTIONS=symbolize=0:hard_rss_limit_mb=4096:allocator_may_return_null=1"
-    Command command = {.environment =
-                           (const char *[]){"ASAN" OPTIONS
-                                            ":detect_leaks=0:detect_invalid_pointer_pairs=1"
-                                            ":check_initialization_order=1:strict_init_order=1",
-                                            "MSAN" OPTIONS,
-                                            "TYSAN" OPTIONS, "UBSAN_OPTIONS=symbolize=0", NULL},
-                       .limits = {.cpu_seconds = request->cpu_seconds}};
+    Command command = {
+        .environment =
+            (const char *[]){"ASAN" OPTIONS ":detect_leaks=0:detect_invalid_pointer_pairs=1"
+                             ":check_initialization_order=1:strict_init_order=1",
+                             "MSAN" OPTIONS, "TYSAN" OPTIONS, "UBSAN_OPTIONS=symbolize=0", NULL},
+        .limits = {.cpu_seconds = request->cpu_seconds}};
     if (!hosted_start(arena, &(StringVec){0}, command, &program, &result->run, error))
         return false;
     judge_sanitized_run(arena, result);

@@ -123,11 +123,13 @@ static void plan(Planner *planner) {
     Emit emit = planner->request->emit == EMIT_OBJECT_AND_IR ? EMIT_OBJECT : planner->request->emit;
     if (emit_is_ir(emit))
         return;
-    plan_driver(planner, emit);
-    plan_statistics(planner);
-    plan_user_flags(planner);
-    plan_output_kind(planner, emit);
-    plan_files(planner);
+    if (!planner->request->objects.count) {
+        plan_driver(planner, emit);
+        plan_statistics(planner);
+        plan_user_flags(planner);
+        plan_output_kind(planner, emit);
+        plan_files(planner);
+    }
     if (!plan_needs_link(planner))
         return;
     plan_link(planner);
@@ -181,7 +183,8 @@ static const Toolchain *without_lifetimes(Arena *arena, const Toolchain *toolcha
 }
 
 const Family gcc_family = {
-    .ops = {EXTERNAL_OPS, .without_builtin = driver_without_builtin, .without_lifetimes = without_lifetimes, .passes = passes,
+    .ops = {EXTERNAL_OPS, .without_builtin = driver_without_builtin,
+            .without_lifetimes = without_lifetimes, .passes = passes,
             .find_variation = external_find_variation, .vary = external_vary,
             .adopt = driver_adopt},
     .find_version = find_version,

@@ -80,7 +80,7 @@ static void plan(Planner *planner) {
     bool both = planner->request->emit == EMIT_OBJECT_AND_IR;
     if (both)
         plan_step(planner, EMIT_IR, false);
-    if (!both || !plan_needs_link(planner))
+    if (!planner->request->objects.count && (!both || !plan_needs_link(planner)))
         plan_step(planner, both ? EMIT_OBJECT : planner->request->emit, both);
     if (!plan_needs_link(planner))
         return;
