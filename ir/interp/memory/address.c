@@ -238,5 +238,7 @@ unsigned address_index(InterpRun *run, const Scalar *base, size_t lane, Scalar *
         *result = low_bits_of_sum(run, base, (uint64_t)walk.offset - base->bits, carries);
     else
         *result = (Scalar){.bits = (uint64_t)walk.offset, .from = base->from};
+    if (unknown && worst == UNDEF && !run->optimized)
+        result->from.scope = base->from.scope;
     return broken | unsure;
 }

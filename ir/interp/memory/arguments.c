@@ -105,8 +105,8 @@ static void limit_captures(const InterpRun *run, Scope *scope, AttributePair pai
 
 bool argument_open(InterpRun *run, AttributePair pair, Scalar *address) {
     MemoryObject *object = object_of(run, address);
-    // In an original even null has a scope, since keeping it captures whether the pointer is null.
-    if (!object && (run->optimized || !is_null(address)))
+    // In an original even null and undef have a scope, since keeping one captures its address.
+    if (!object && (run->optimized || address->definedness == POISON))
         return true;
     Scope scope = scope_based_on(run, address);
     scope.denied = (uint8_t)(scope_denies(run, scope.parent) | attributes_denied(pair.site) |
@@ -197,7 +197,7 @@ bool note_stored_address(InterpRun *run, const MemoryObject *holder, uint64_t of
     return true;
 }
 
-bool is_captured_null(const InterpRun *run, const MemoryObject *holder, const Scalar *word) {
+bool is_captured_number(const InterpRun *run, const MemoryObject *holder, const Scalar *word) {
     const Scope *scope = running_scope(run, word->from.scope);
     return !word->from.slot && scope->uncaptured && !scope->captured && !is_local(holder);
 }

@@ -101,7 +101,7 @@ static uint64_t states_of(const Scalar *value) {
 
 bool bytes_write(InterpRun *run, MemoryObject *object, uint64_t offset, unsigned width,
                  const Scalar *value) {
-    if (value->from.scope && is_captured_null(run, object, value))
+    if (value->from.scope && is_captured_number(run, object, value))
         return bytes_write(run, object, offset, width, (Scalar[]){scalar_poison(width)});
     unsigned size = (width + 7) / 8;
     uint64_t mask = bits_mask(8 * size), states = states_of(value);

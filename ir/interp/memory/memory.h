@@ -150,8 +150,8 @@ const Scope *running_scope(const InterpRun *run, uint32_t scope);
 // What may not be done through a pointer with this scope.
 Access scope_denies(const InterpRun *run, uint32_t scope);
 bool check_claims(InterpRun *run, MemoryAccess *access);
-// Whether storing the word there keeps a null argument that may not be captured.
-bool is_captured_null(const InterpRun *run, const MemoryObject *holder, const Scalar *word);
+// Whether storing the word there keeps an argument without an object, which may not be captured.
+bool is_captured_number(const InterpRun *run, const MemoryObject *holder, const Scalar *word);
 // The address now lies at this place.
 bool note_stored_address(InterpRun *run, const MemoryObject *holder, uint64_t offset,
                          const Scalar *address);
