@@ -17,6 +17,9 @@ known loopsink-writeonly-call.ll loop-sink 'opt-22 -passes=loop-sink' 'opt-22 -p
 expect 1 loopfuzz check "$TESTS/../docs/reproducers/licm-past-endless-loop.ll" --target x86_64 \
     --compiler 'opt-22 -passes=loop-mssa(licm)'
 has out 'should have run for ever'
+expect 1 loopfuzz check "$TESTS/../docs/reproducers/instcombine-leaves-range.ll" --target x86_64 \
+    --compiler 'opt-22 -passes=instcombine'
+has out 'got poison'
 
 # Two bugs of one pass stay apart, and a second hit of either adds no finding.
 licm() {
