@@ -75,7 +75,8 @@ static bool sum_is_stable(ExactSums *sums, const Type *type, double a, double b)
 // A factor may be multiplied out. A zero does not excuse the other factor, which may be taken
 // first.
 static bool product_is_stable(const ExactSums *sums, const Type *type, double a, double b) {
-    if (!isfinite(a) || !isfinite(b))
+    // The range of half is so narrow that two factors which pass may overflow together.
+    if (!isfinite(a) || !isfinite(b) || type == type_half())
         return false;
     double bound = ((a == 0 ? 1 : fabs(a)) + sums->most_cancelled) *
                    ((b == 0 ? 1 : fabs(b)) + sums->most_cancelled);
