@@ -19,6 +19,7 @@ static Interpreter *prepare(Arena *arena, const char *type, const char *body) {
         arena,
         "@a = internal global [8 x i8] c\"\\01\\02\\03\\04\\05\\06\\07\\08\", align 8\n"
         "@b = internal global [8 x i8] zeroinitializer, align 8\n"
+        "declare double @rint(double)\n"
         "define %s @f() {\n%s\nret %s %%r\n}",
         type, body, type);
     return interpreter_new(arena, parse_module(arena, text), NULL);

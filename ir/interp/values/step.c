@@ -234,6 +234,18 @@ static bool gather_operands(InterpRun *run, ValueStep *step) {
     return true;
 }
 
+// So that fuel bounds a run's time. Dividing takes time in the cube of the width. Optimized code is
+// spared: its fuel follows from the original's, which may have done without the idle lanes.
+static void spend_fuel_on_lanes(InterpRun *run, const ValueStep *step) {
+    if (run->optimized || !step->operand_count)
+        return;
+    const Lanes *first = step->operands;
+    size_t words = type_word_count(first->type);
+    spend_fuel_on_bytes(
+        run, (first->count * words * words * words + step->lane_count * step->lane_words) *
+                 sizeof(Scalar));
+}
+
 bool compute_step(InterpRun *run) {
     const Inst *inst = run->step->inst;
     const Type *type = inst->value.type;
@@ -248,6 +260,7 @@ bool compute_step(InterpRun *run) {
     step.lane_words = word_count(step.lane, run->values.vscale);
     if (!gather_operands(run, &step) || !compute_operation(run, &step))
         return false;
+    spend_fuel_on_lanes(run, &step);
     if (inst->op != OP_FREEZE)
         inherit_undef(run);
     return !inst->attributes || attributes_apply(run, inst->attributes, type, step.result);
@@ -296,6 +309,10 @@ void compute_call(InterpRun *run, Opcode op, const Scalar *arguments, Scalar *re
                            .last = inst_operand(call, count - 1)->type};
     const Scalar *x[] = {arguments, arguments + (count > 1), arguments + (count > 2 ? 2 : 0)};
     apply(run, &operation, false, x, result);
+    // It follows the mode or not, as its caller is or is not inlined into a strictfp function.
+    if (operation.rounding != run->values.rounding && !run->optimized &&
+        result->definedness != POISON)
+        *result = scalar_unknown(operation.to->bits);
     for (size_t i = 0; i < count && !run->optimized; i++)
         mark_undef(result, arguments[i].definedness == UNDEF);
 }
