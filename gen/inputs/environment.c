@@ -77,7 +77,7 @@ enum { PART_LIMIT = 9 };
 // Those that the function can tell.
 static size_t list_parts(const FunctionSummary *summary, EnvironmentPart parts[PART_LIMIT]) {
     const EnvironmentPart all[PART_LIMIT] = {
-        {summary->freezes ? draw_choices : NULL, 90},
+        {summary->chooses ? draw_choices : NULL, 90},
         {summary->behaviour ? draw_stop : NULL, 15},
         {summary->behaviour ? draw_results : NULL, 30},
         {summary->behaviour ? draw_manner : NULL, 10},

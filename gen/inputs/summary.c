@@ -109,12 +109,19 @@ static void meet_indirect_call(Summarizer *summarizer, const Inst *call) {
     trace_target(summarizer, call_target(call), call);
 }
 
+static bool depends_on_choices(const Inst *inst) {
+    for (size_t i = 0; i < inst->operand_count; i++)
+        if (inst_operand(inst, i)->kind == VALUE_UNDEF)
+            return true;
+    return inst->op == OP_FREEZE || inst->op == OP_WIDENABLE_CONDITION || inst->op == OP_FMULADD ||
+           opcode_has(inst->op, TRAIT_CONSTRAINED) || inst->flags & (FLAG_WEAK | FAST_MATH_FLAGS);
+}
+
 static void note_operation(FunctionSummary *summary, const Inst *inst) {
     const Type *lane = type_lane(inst->value.type);
     summary->scales |= inst->op == OP_VSCALE || inst->value.type->scalable ||
                        (inst->memory_type && inst->memory_type->scalable);
-    summary->freezes |= inst->op == OP_FREEZE || inst->op == OP_WIDENABLE_CONDITION ||
-                        inst->flags & (FLAG_WEAK | FAST_MATH_FLAGS);
+    summary->chooses |= depends_on_choices(inst);
     summary->synchronizes |= inst->ordering > ORDER_MONOTONIC;
     summary->stores_volatile |= inst->flags & FLAG_VOLATILE && opcode_has(inst->op, TRAIT_WRITES);
     summary->copies_memory |= inst->op == OP_MEMCPY || inst->op == OP_MEMMOVE;

@@ -31,7 +31,7 @@ typedef struct FunctionSummary {
     Map indirect_calls;            // by the parameter or load that their target comes from
     const Type *usual_element;     // of memory that no plain load reads
     // The kinds of operation.
-    bool scales, freezes, synchronizes, stores_volatile, has_weak_symbol, copies_memory, frees;
+    bool scales, chooses, synchronizes, stores_volatile, has_weak_symbol, copies_memory, frees;
 } FunctionSummary;
 
 // `rival`, if not NULL, is another version of the module, whose function of that name counts too.

@@ -197,7 +197,7 @@ TEST(results_are_those_of_the_constant_folder) {
     const Module *folded = fold(arena, &sampler.module);
     Interpreter *ours = interpreter_new(arena, parse_module(arena, sampler.module.data), NULL);
     Interpreter *theirs = interpreter_new(arena, folded, NULL);
-    InterpOptions original = {.fuel = 10}, optimized = {.fuel = 10, .optimized = true};
+    InterpOptions original = {.fuel = 1000}, optimized = {.fuel = 1000, .optimized = true};
     size_t failures = 0, judged = 0;
     for (size_t i = 0; i < sampler.sources.count; i++) {
         Input input = {.function = arena_printf(arena, "f%zu", i), .choices = i};

@@ -21,16 +21,18 @@ ComputeState values_start(const CodePool *code, const Function *entry, const Inp
         values.rounding =
             (RoundingMode)(hash_combine(input->choices, UINT32_MAX) % ROUND_TO_NEAREST_AWAY);
     values.used_rounding = values.rounding != ROUND_TO_NEAREST;
+    values.fuses = input->choices && hash_combine(input->choices, UINT64_MAX) & 1;
+    // A vectorizer brings in get.vector.length where no input was made with it in mind.
+    uint64_t hash = input->choices;
+    for (size_t i = 0; i < input->arguments.count; i++)
+        hash += input->arguments.items[i].bits;
+    values.balances_lengths = (hash_combine(hash, 0) & 1) != path->other_lengths;
     return values;
 }
 
 uint64_t next_choice(InterpRun *run) {
     ComputeState *values = &run->values;
     return values->choices ? hash_combine(values->choices, values->choice_count++) : 0;
-}
-
-bool has_policy(const InterpRun *run, Policy policy) {
-    return run->values.choices && hash_combine(run->values.choices, ~(uint64_t)policy) & 1;
 }
 
 void choose_bits(InterpRun *run, const Type *lane, Scalar *words) {

@@ -114,9 +114,6 @@ void settle_in_layout(const InterpRun *run, Scalar *value);
 void compute_freeze(InterpRun *run, const Type *lane, const Scalar *operand, Scalar *result);
 // Gives the unknown bits of a lane one of the values that they may have.
 void choose_bits(InterpRun *run, const Type *lane, Scalar *words);
-// A choice that holds for a whole run.
-typedef enum Policy { POLICY_FUSE, POLICY_BALANCE_LENGTHS } Policy;
-bool has_policy(const InterpRun *run, Policy policy);
 
 // paths.c
 // Takes one of `count` ways, all of which will be tried. False if they cannot be.

@@ -173,7 +173,7 @@ static Scalar compute_rounded(InterpRun *run, const Operation *operation, const 
     Opcode op = operation->op;
     span.unpredictable = corners->spread && (!opcode_is_monotonic(op) ||
                                              (!run->optimized && operation->flags & REWRITE_FLAGS));
-    if (op == OP_FMULADD && has_policy(run, POLICY_FUSE))
+    if (op == OP_FMULADD && run->values.fuses)
         op = OP_FMA;
     double x[3];
     for (unsigned i = 0; !span.unpredictable && corner_at(corners, i, x); i++) {

@@ -241,9 +241,9 @@ static void spend_fuel_on_lanes(InterpRun *run, const ValueStep *step) {
         return;
     const Lanes *first = step->operands;
     size_t words = type_word_count(first->type);
-    spend_fuel_on_bytes(
-        run, (first->count * words * words * words + step->lane_count * step->lane_words) *
-                 sizeof(Scalar));
+    words *= opcode_has(step->inst->op, TRAIT_DIVIDES) ? words * words : 1;
+    spend_fuel_on_bytes(run, (first->count * words + step->lane_count * step->lane_words) *
+                                 sizeof(Scalar));
 }
 
 bool compute_step(InterpRun *run) {

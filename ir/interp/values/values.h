@@ -30,6 +30,8 @@ typedef struct ComputeState {
     unsigned vscale;
     uint64_t choices;      // the input's
     uint64_t choice_count; // made so far
+    bool fuses;            // fmuladd, in optimized code
+    bool balances_lengths; // get.vector.length spreads the work evenly
     RoundingMode rounding;
     bool used_vscale;   // a result depends on it
     bool used_rounding; // the run has set the mode

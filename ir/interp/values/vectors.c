@@ -242,10 +242,8 @@ static void choose_vector_length(InterpRun *run, const ValueStep *step) {
         return;
     uint64_t longest = left < most ? left : most;
     uint64_t shortest = longest ? (left - 1) / ((left - 1) / most + 1) + 1 : 0;
-    PathChoices *path = run->values.path;
-    path->had_free_length |= shortest != longest;
-    set_count(step,
-              has_policy(run, POLICY_BALANCE_LENGTHS) != path->other_lengths ? shortest : longest);
+    run->values.path->had_free_length |= shortest != longest;
+    set_count(step, run->values.balances_lengths ? shortest : longest);
 }
 
 // Only the sum of the result's lanes is specified, so an original knows it if there is one lane.
