@@ -114,7 +114,7 @@ static bool has_short_run(Arena *arena, const Case *seed, const char *function) 
         if (strcmp(input->function, function) == 0)
             return observation_is_defined(
                 interpret(interpreter_new(arena, seed->module, seed->models), input,
-                          &(InterpOptions){.fuel = GENERATED_FUEL}));
+                          &(InterpOptions){.fuel = GENERATED_FUEL, .explores = true}));
     }
     return false;
 }

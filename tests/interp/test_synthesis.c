@@ -19,7 +19,7 @@ static bool is_exposed(Arena *arena, const char *before, const char *after, uint
     bool exposed = false;
     for (size_t i = 0; i < test->inputs.count; i++) {
         const Input *input = &test->inputs.items[i];
-        InterpOptions options = {.fuel = SYNTHESIS_FUEL};
+        InterpOptions options = {.fuel = SYNTHESIS_FUEL, .explores = true};
         const Observation *expected = interpret(original, input, &options);
         assert_true(observation_is_defined(expected));
         options.optimized = true;

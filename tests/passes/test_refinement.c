@@ -31,8 +31,8 @@ static PassCheck draw_check(Arena *arena, uint64_t number) {
     Interpreter *interpreter = interpreter_new(arena, check.test->module, check.test->models);
     check.expected = NEW_ARRAY(arena, Observation *, inputs->count);
     for (size_t i = 0; i < inputs->count; i++)
-        check.expected[i] =
-            interpret(interpreter, &inputs->items[i], &(InterpOptions){.fuel = GENERATED_FUEL});
+        check.expected[i] = interpret(interpreter, &inputs->items[i],
+                                      &(InterpOptions){.fuel = GENERATED_FUEL, .explores = true});
     return check;
 }
 
