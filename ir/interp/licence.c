@@ -5,6 +5,7 @@
 // compute it from the same terms. If that fits the type's precision, none of those ways rounds.
 #include "ir/interp/licence.h"
 
+#include "ir/case/library.h"
 #include "ir/core/call.h"
 #include "ir/interp/interp.h"
 #include "support/bits.h"
@@ -43,11 +44,27 @@ static bool touches_floats(const Inst *inst) {
     return any;
 }
 
-bool module_has_floats(const Module *module) {
+static bool multiplies_floats(const Inst *inst) {
+    Opcode op = opcode_has(inst->op, TRAIT_CONSTRAINED | TRAIT_PREDICATED | TRAIT_REDUCTION)
+                    ? opcode_table[inst->op].base
+                    : inst->op;
+    // A compiler may write pow(x, 2) as a product.
+    const Function *callee = call_callee(inst);
+    if (callee)
+        op = library_opcode(library_function(callee));
+    return op == OP_FMUL || op == OP_FMULADD || op == OP_POW || op == OP_POWI;
+}
+
+bool licence_may_matter(const Module *module, FloatLicence licence) {
+    if (licence == LICENCE_NONE)
+        return false;
+    for (size_t i = 0; i < module->functions.count; i++)
+        if (module->functions.items[i]->unsupported)
+            return true;
     for (size_t i = 0; i < module->functions.count; i++)
         FOR_EACH_BLOCK (block, module->functions.items[i])
             FOR_EACH_INST (inst, block)
-                if (touches_floats(inst))
+                if (licence == LICENCE_CONTRACT ? multiplies_floats(inst) : touches_floats(inst))
                     return true;
     return false;
 }
@@ -349,7 +366,7 @@ static void enter(Watcher *watcher, const Function *function, const Input *input
 
 LicenceDependence licence_dependence(const Case *test, const Input *input, uint64_t fuel,
                                      FloatLicence licence) {
-    if (licence == LICENCE_NONE || !module_has_floats(test->module))
+    if (!licence_may_matter(test->module, licence))
         return (LicenceDependence){0};
     Arena arena = {0};
     Map empty = {.arena = &arena};

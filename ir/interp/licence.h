@@ -33,7 +33,7 @@ typedef struct LicenceDependence {
 // Interprets one input, and returns the first place at which its run depends on the licence.
 LicenceDependence licence_dependence(const Case *test, const Input *input, uint64_t fuel,
                                      FloatLicence licence);
-// Whether any instruction computes with floating-point numbers.
-bool module_has_floats(const Module *module);
+// Whether the module has anything that the licence lets a compiler change.
+bool licence_may_matter(const Module *module, FloatLicence licence);
 
 #endif

@@ -10,7 +10,7 @@ bool excuse_by_licence(Arena *arena, const CheckRequest *request, CheckResult *r
     bool depends = reference ? licence_dependence(test, &reference->inputs.items[input],
                                                   reference->most_steps + 1000, licence)
                                        .kind != DEPENDS_ON_NOTHING
-                             : licence && (!test || module_has_floats(test->module));
+                             : licence && (!test || licence_may_matter(test->module, licence));
     if (!depends)
         return false;
     result->differs_by_licence = true;
