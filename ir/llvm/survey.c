@@ -153,7 +153,20 @@ static bool holds_undef(LLVMValueRef constant) {
     return LLVMIsUndef(constant);
 }
 
+static bool assumes_rounding(LLVMValueRef inst) {
+    LLVMTypeRef type = LLVMTypeOf(inst);
+    if (LLVMGetTypeKind(type) == LLVMVectorTypeKind)
+        type = LLVMGetElementType(type);
+    LLVMTypeKind kind = LLVMGetTypeKind(type);
+    if ((kind < LLVMHalfTypeKind || kind > LLVMPPC_FP128TypeKind) && kind != LLVMBFloatTypeKind)
+        return false;
+    LLVMValueRef function = LLVMGetBasicBlockParent(LLVMGetInstructionParent(inst));
+    unsigned strict = LLVMGetEnumAttributeKindForName("strictfp", strlen("strictfp"));
+    return !LLVMGetEnumAttributeAtIndex(function, LLVMAttributeFunctionIndex, strict);
+}
+
 static void survey_instruction(Arena *arena, LLVMValueRef inst, Survey *survey) {
+    survey->assumes_rounding |= assumes_rounding(inst);
     for (unsigned i = 0; LLVMIsAShuffleVectorInst(inst) && i < LLVMGetNumMaskElements(inst); i++)
         survey->has_undef |= LLVMGetMaskValue(inst, i) == LLVMGetUndefMaskElem();
     survey->uses_address |= is_address(inst) && !hides_addresses(inst) && address_is_used(inst);

@@ -20,6 +20,7 @@ typedef struct Survey {
     bool has_undef;        // or poison, in a global's initializer or a shuffle's mask
     bool uses_address;     // it computes with an address, other than to subtract another
     bool replaces_new;     // it defines an operator new or delete, whose calls may be left out
+    bool assumes_rounding; // it has floating point outside strictfp functions
     const char *miscalled; // a function that is called with another type than it has, or NULL
 } Survey;
 

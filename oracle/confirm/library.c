@@ -60,6 +60,9 @@ static const char *const EXACT_CXX[] = {
     "_ZN?(K)St8__detail@(15_List_node_base|20_Prime_rehash_policy)*",
 };
 #define PRINTS_POINTER "_ZNSo@(lsEPKv|9_M_insertIPKv*)"
+// After "llvm.experimental.constrained.", beside EXACT_MATH.
+static const char EXACT_CONSTRAINED[] =
+    " fadd fsub fmul fdiv frem fptrunc fpext fptosi fptoui sitofp uitofp fcmp fcmps ";
 static const char CHOOSING_INTRINSICS[] = " fmuladd minnum maxnum ";
 
 bool word_is_listed(const char *list, const char *name, size_t length) {
@@ -76,6 +79,15 @@ static bool listed_with_suffix(const char *list, const char *name) {
 }
 
 static Guarantee intrinsic_guarantee(const char *name) {
+    static const char constrained[] = "experimental.constrained.";
+    if (has_prefix(name, constrained)) {
+        name += strlen(constrained);
+        size_t length = strcspn(name, ".");
+        return word_is_listed(EXACT_CONSTRAINED, name, length) ||
+                       word_is_listed(EXACT_MATH, name, length)
+                   ? GUARANTEE_EXACT
+                   : GUARANTEE_NONE;
+    }
     size_t first = strcspn(name, ".");
     size_t two = name[first] ? first + 1 + strcspn(name + first + 1, ".") : first;
     if (word_is_listed(CHOOSING_INTRINSICS, name, first))
@@ -85,6 +97,11 @@ static Guarantee intrinsic_guarantee(const char *name) {
                    word_is_listed(EXACT_MATH, name, first)
                ? GUARANTEE_EXACT
                : GUARANTEE_NONE;
+}
+
+bool controls_rounding(const ExternalSymbol *external) {
+    return word_is_listed(" fesetround fegetround llvm.set.rounding llvm.get.rounding ",
+                          external->name, strlen(external->name));
 }
 
 static bool is_exact_cxx(const char *name) {

@@ -14,6 +14,8 @@ typedef enum Guarantee {
 } Guarantee;
 
 Guarantee library_guarantee(const ExternalSymbol *external);
+// It sets or reads the rounding mode, which is exact if no code assumes the default one.
+bool controls_rounding(const ExternalSymbol *external);
 
 // Whether the word is in a list that has a space on both sides of each entry.
 bool word_is_listed(const char *list, const char *name, size_t length);

@@ -78,8 +78,11 @@ static void note_external(TextScan *scan, const ExternalSymbol *external, Langua
 }
 
 static void note_survey(TextScan *scan, const Survey *survey, Language language, const char *text) {
+    bool may_round_otherwise = !survey->assumes_rounding ||
+                               (language != LANGUAGE_IR && scan->found.toolchain->heeds_rounding);
     for (size_t i = 0; i < survey->externals.count; i++)
-        note_external(scan, &survey->externals.items[i], language, text);
+        if (!may_round_otherwise || !controls_rounding(&survey->externals.items[i]))
+            note_external(scan, &survey->externals.items[i], language, text);
     if (survey->miscalled)
         note_inherent(scan, arena_printf(scan->arena, "it calls %s with another type than it has",
                                          survey->miscalled));

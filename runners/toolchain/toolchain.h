@@ -22,14 +22,15 @@ struct Toolchain {
     Cpu cpus[ARCH_COUNT];               // what its code needs
     FloatLicence licence;               // what its flags let it do to floating point
 
-    bool in_process;    // it builds our IR, and a build costs no more than a run
-    bool only_ir;       // what is tested is its IR; the code is our own, and a second witness
-    bool reads_c;       // a user's file as it is written; then with the C library
-    bool reads_ir;      // the same for LLVM IR
-    bool has_flags;     // the user gave some
-    bool has_level;     // they ask for more than -O0, so its code should differ from the baseline's
-    bool draws_options; // a campaign should vary them from program to program
-    unsigned stages;    // tools whose steps are counted apart; 0 if it cannot stop after a step
+    bool in_process; // it builds our IR, and a build costs no more than a run
+    bool only_ir;    // what is tested is its IR; the code is our own, and a second witness
+    bool reads_c;    // a user's file as it is written; then with the C library
+    bool reads_ir;   // the same for LLVM IR
+    bool has_flags;  // the user gave some
+    bool has_level;  // they ask for more than -O0, so its code should differ from the baseline's
+    bool heeds_rounding; // they say that the program may change the rounding mode
+    bool draws_options;  // a campaign should vary them from program to program
+    unsigned stages;     // tools whose steps are counted apart; 0 if it cannot stop after a step
     const IrReader *ir_reader; // NULL unless it is a newer LLVM than loopfuzz's own
     const char *motion_passes; // those whose remarks a campaign counts, as a pattern; or NULL
     // How its flags make C mean something else than it does to our front end, as in "enums are

@@ -54,3 +54,21 @@ void work(void);
 int failed(void) { errno = 0; work(); return errno != 0; }
 END
 expect 0 loopfuzz check sets.c --target x86_64
+
+# Rounding modes are exact if the compiler has been told of them. A division cannot be contracted.
+cat >modes.c <<'END'
+#include <fenv.h>
+#include <stdio.h>
+volatile double one = 1, three = 3, third;
+int main(void) {
+#ifndef WRONG
+    fesetround(FE_UPWARD);
+#endif
+    third = one / three;
+    printf("%a\n", third);
+}
+END
+faulty forgets clang-22
+expect 1 loopfuzz check modes.c --target x86_64 --compiler './forgets -O1 -frounding-math'
+expect 4 loopfuzz check modes.c --target x86_64 --compiler './forgets -O1'
+has out 'it uses fesetround'
