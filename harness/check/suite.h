@@ -1,6 +1,6 @@
 // `check` on a folder: a line for each test, and one status for them all.
-#ifndef HARNESS_SUITE_H
-#define HARNESS_SUITE_H
+#ifndef HARNESS_CHECK_SUITE_H
+#define HARNESS_CHECK_SUITE_H
 
 #include "gen/files/suite.h"
 #include "harness/cli/command.h"

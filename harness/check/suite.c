@@ -1,4 +1,4 @@
-#include "harness/suite.h"
+#include "harness/check/suite.h"
 
 #include "harness/cli/output.h"
 #include "results/report/escape.h"
