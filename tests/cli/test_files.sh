@@ -116,7 +116,6 @@ done <<'EOF'
 empty.ll empty
 empty.c no function
 unused.c unused static
-twice.cpp C++
 malformed.ll expected type
 malformed.c error
 huge.ll limit
@@ -132,3 +131,5 @@ for command in opt 'compile --target x86_64'; do
     expect 2 loopfuzz "${words[@]}" unknown.ll
     has err 'unknown.ll: @f: unsupported: type x86_fp80'
 done
+expect 2 loopfuzz opt twice.cpp
+has err 'C++'
