@@ -1,5 +1,6 @@
 #include "gen/files/suite.h"
 
+#include "ir/llvm/import.h"
 #include "support/file.h"
 
 #include <libgen.h>
@@ -116,6 +117,7 @@ static const Error *read_arguments(Arena *arena, const char *path, StringVec *ar
     StrBuf text = {.arena = arena};
     if (file_read(path, FILE_SIZE_LIMIT, &text, &error)) {
         const char *words = strbuf_text(&text);
+        words += has_prefix(words, BYTE_ORDER_MARK) ? strlen(BYTE_ORDER_MARK) : 0;
         *arguments = words_split(arena, words);
         if (arguments->count || !words[strspn(words, " \t\r\n")])
             return NULL;

@@ -88,8 +88,10 @@ static const char *add_compilation(Script *script, bool baseline, const char *st
         WORDS_ADD(script->arena, &words, VEC_LAST(&recipe.commands).output);
     }
     const Program *source = script->request.source;
-    if (source)
-        words_append(script->arena, &words, source->libraries.items, source->libraries.count);
+    StringVec libraries = source
+                              ? program_libraries(script->arena, source, script->request.platform)
+                              : (StringVec){0};
+    words_append(script->arena, &words, libraries.items, libraries.count);
     return shell_arguments(script->arena, words.items, words.count) + strlen(" ");
 }
 

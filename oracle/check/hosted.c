@@ -37,8 +37,7 @@ static bool give_up(Arena *arena, CheckResult *result, SkipReason reason, const 
 static bool link_program(Arena *arena, const CheckRequest *request, const BuiltCode *code,
                          StrBuf *executable, Error *error) {
     const Program *program = request->source;
-    StringVec flags = {0};
-    words_append(arena, &flags, program->libraries.items, program->libraries.count);
+    StringVec flags = program_libraries(arena, program, request->platform);
     if (request->counting)
         return hosted_link_counted(arena, request->platform, &code->elf, &flags, executable, error);
     WORDS_ADD(arena, &flags, "-Wl,--strip-all");

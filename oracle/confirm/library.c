@@ -114,7 +114,8 @@ static bool is_exact_cxx(const char *name) {
 Guarantee library_guarantee(const ExternalSymbol *external) {
     const char *name = external->name;
     // The library asks the optimizer only to choose between two ways to one result.
-    bool asks_optimizer = has_prefix(name, "llvm.is.constant") || has_prefix(name, "llvm.objectsize");
+    bool asks_optimizer =
+        has_prefix(name, "llvm.is.constant") || has_prefix(name, "llvm.objectsize");
     if (is_exact_cxx(name) || (external->used_by_library && asks_optimizer))
         return GUARANTEE_EXACT;
     if (has_prefix(name, "llvm."))

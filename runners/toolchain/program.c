@@ -228,6 +228,9 @@ Program *program_import(Arena *arena, const ProgramFile *file, const Toolchain *
         bool is_wanted = program->is_whole || (reader && toolchain_reads(reader, file->language));
         if (!is_wanted || !suits_other_compilers(program, error))
             return NULL;
+        if (program->project && error->kind == ERROR_UNSUPPORTED && !(reader && reader->reads_c))
+            error_set(error, error->kind, "%s; name clang or gcc with --compiler",
+                      arena_strdup(arena, error->message));
         program->refusal = arena_copy(arena, error, sizeof *error);
     }
     return program;

@@ -13,6 +13,7 @@ typedef struct Reading {
     const Case *test; // NULL if it is outside our IR, or was not asked for
     CSource c;        // the text as the toolchain reads it
     SkippedFunctionVec skipped;
+    const char *cxx_library; // the toolchain's own, for a project with C++; may be NULL
 } Reading;
 
 typedef struct Program {
@@ -35,7 +36,7 @@ typedef struct Program {
     bool is_beyond_interpreter; // and more than the interpreter knows
     const char *missing_symbol; // one that its main needs and nothing defines; or NULL
     StringVec preprocessing;    // the user's flags that `source` depends on
-    StringVec libraries;        // words for its link
+    StringVec libraries;        // words for any link of it
     RunSetup setup;
 
     // For LANGUAGE_PROJECT, whose `source` is the project's text. Each source is a part, which has
@@ -54,6 +55,8 @@ static inline const Reading *program_on(const Program *program, const Platform *
 const Case *program_any_case(const Program *program);
 // What loopfuzz's own clang must compile to get the same program; nothing for IR.
 CSourceVec program_sources(Arena *arena, const Program *program, const Platform *platform);
+// Words for the link of the toolchain's code.
+StringVec program_libraries(Arena *arena, const Program *program, const Platform *platform);
 // Whether the C or C++ has `main` before a bracket.
 bool source_seems_to_have_main(const char *text);
 bool program_is_bitcode(const Program *program);

@@ -167,6 +167,10 @@ static bool read_entry(Arena *arena, const char *line, const char *end, Project 
 
 bool project_parse(Arena *arena, const char *name, const char *text, Project *project,
                    Error *error) {
+    if (has_prefix(text, PROJECT_HEADER "1\r"))
+        return error_set(
+            error, ERROR_INPUT,
+            "%s: its lines end in CR LF, which changes its data; convert it with dos2unix", name);
     if (!has_prefix(text, FIRST_LINE))
         return error_set(error, ERROR_INPUT, "%s: %s", name,
                          has_prefix(text, PROJECT_HEADER)

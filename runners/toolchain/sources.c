@@ -113,6 +113,14 @@ CSourceVec program_sources(Arena *arena, const Program *program, const Platform 
     return sources;
 }
 
+StringVec program_libraries(Arena *arena, const Program *program, const Platform *platform) {
+    StringVec words = {0};
+    if (program_on(program, platform)->cxx_library)
+        WORDS_ADD(arena, &words, program_on(program, platform)->cxx_library);
+    words_append(arena, &words, program->libraries.items, program->libraries.count);
+    return words;
+}
+
 static bool has_cxx(const Program *program) {
     bool found = false;
     for (size_t i = 0; i < program->parts.count; i++)
@@ -182,5 +190,10 @@ bool read_project(Arena *arena, Program *program, const ProgramFile *file, const
         has_own_library |= strcmp(program->libraries.items[i], "-stdlib=libc++") == 0;
     if (has_cxx(program))
         WORDS_ADD(arena, &program->libraries, has_own_library ? "-lc++" : "-lstdc++");
+    FOR_EACH_PLATFORM (platform, platforms)
+        if (has_cxx(program) && reader && reader->ops->cxx_library &&
+            toolchain_targets(reader, platform))
+            program->readings[platform->arch].cxx_library =
+                reader->ops->cxx_library(arena, reader, platform);
     return true;
 }

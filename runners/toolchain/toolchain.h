@@ -155,6 +155,8 @@ struct ToolchainOps {
     bool (*preprocess)(Arena *arena, const Toolchain *toolchain, const Platform *platform,
                        const char *folder, CSource *source, Error *error);
     SourceFlags (*source_flags)(Arena *arena, const Toolchain *toolchain);
+    // The static C++ library that goes with its headers; NULL if it knows of none.
+    const char *(*cxx_library)(Arena *arena, const Toolchain *toolchain, const Platform *platform);
     // Bitcode as text in its own dialect. Fails with ERROR_ENVIRONMENT.
     const char *(*print_bitcode)(Arena *arena, const Toolchain *toolchain, const char *bitcode,
                                  size_t size, Error *error);

@@ -20,3 +20,16 @@ has out sanitizers
 echo 'template <class T> T larger(T a, T b) { return a < b ? b : a; } int clamp(int x) { return larger(x, 0); }' >kernel.cpp
 expect 0 loopfuzz check kernel.cpp --target x86_64
 has out '@_Z5clampi: ok'
+
+# A compiler's own C++ library is linked, since it may be newer than the system's.
+echo 'int only_in_newer_library() { return 7; }' | g++ -c -x c++ - -o newer.o
+ar rc libnewer.a newer.o
+cat >newer-gcc <<END
+#!/bin/bash
+[[ \$* != *-print-file-name=libstdc++.a* ]] || exec echo $PWD/libnewer.a
+exec gcc "\$@"
+END
+chmod +x newer-gcc
+echo 'int only_in_newer_library(); int main() { return only_in_newer_library(); }' >newer.cpp
+expect 0 loopfuzz check newer.cpp --compiler './newer-gcc -O2' --target x86_64
+has out 'exit status 7'

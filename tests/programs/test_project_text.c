@@ -45,6 +45,7 @@ TEST(the_text_holds_everything) {
 
 TEST(malformed_text_is_refused) {
     static const char *const cases[][2] = {
+        {"1\r\n", "CR LF"},
         {"2\n", "newer format"},
         {"1\nint x;\n", "begins with"},
         {"1\n//> header a.h\n", "expected argument"},
