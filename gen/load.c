@@ -2,6 +2,7 @@
 
 #include "gen/files/paths.h"
 #include "gen/inputs/synthesize.h"
+#include "gen/inputs/undef_operands.h"
 #include "gen/models/models.h"
 #include "ir/case/library.h"
 #include "ir/core/unsupported.h"
@@ -26,6 +27,31 @@ static void find_builtins(Arena *arena, const Module *module, StringVec *names) 
     }
 }
 
+// Puts a changed copy in the place of the reading, if that gives more of its functions an input.
+static void retry_without_undef(Arena *arena, Reading *reading, const SynthesisRequest *request) {
+    Case *copy = NULL;
+    StringVec changed = {0};
+    for (size_t i = 0; i < reading->skipped.count; i++) {
+        const SkippedFunction *skipped = &reading->skipped.items[i];
+        if (skipped->unsupported)
+            continue;
+        if (!copy)
+            copy = arena_copy(arena, &(Case){.module = module_clone(arena, reading->test->module)},
+                              sizeof *copy);
+        if (replace_undef_operands(copy->module->functions.items[skipped->function->id]))
+            VEC_PUSH(arena, &changed, skipped->function->name);
+    }
+    Error error;
+    if (!changed.count || !case_add_wide_models(copy, &error))
+        return;
+    SkippedFunctionVec skipped = case_synthesize(copy, request);
+    if (skipped.count >= reading->skipped.count)
+        return;
+    reading->test = copy;
+    reading->skipped = skipped;
+    reading->replaced_undef = changed;
+}
+
 static bool complete_reading(Arena *arena, const Program *program, Reading *reading,
                              const Module *after, Error *error) {
     Case *test = arena_copy(arena, reading->test, sizeof *test);
@@ -40,8 +66,10 @@ static bool complete_reading(Arena *arena, const Program *program, Reading *read
         return error_prefix(error, "%s", program->name);
     if (program->has_main)
         return true;
-    module_keep_linkonce(test->module, after);
+    module_expose_functions(test->module, after);
     reading->skipped = case_synthesize(test, &request);
+    if (!after && program->language == LANGUAGE_IR)
+        retry_without_undef(arena, reading, &request);
     return true;
 }
 

@@ -9,6 +9,8 @@
 enum {
     REPAIR_LIMIT = 48,
     MODEST_ATTEMPTS = 24,
+    LEAST_ATTEMPTS = 256,
+    STAGNANT_WORK = 1000000,
     MODEST_FUEL = 5000,
     SOLVER_FUEL = 100000,
     SOLVER_LIMIT = 66,
@@ -31,6 +33,7 @@ typedef struct InputSearch {
     size_t attempts, refutations;
     bool generous; // the spec at hand is past the modest limits
     uint64_t modest_work, generous_work;
+    uint64_t useful_work; // the modest work up to the latest pioneer
     CandidateVec candidates;
     VEC(size_t) pioneers;  // the candidates that were first to show a valuable feature
     VEC(size_t) explorers; // those that were first to take an edge
@@ -48,6 +51,11 @@ typedef struct CandidateRun {
     Demand *demands;
     const Observation *seen;
 } CandidateRun;
+
+// An endless loop is proved so only after many steps, and more fuel makes them more.
+static bool spins(const CandidateRun *run) {
+    return run->seen->ending == ENDED_NEVER && run->seen->steps >= MODEST_FUEL;
+}
 
 static void spend(InputSearch *search, uint64_t work) {
     *(search->generous ? &search->generous_work : &search->modest_work) += work;
@@ -135,10 +143,16 @@ static void note_skip_reason(InputSearch *search, const Observation *seen) {
     VEC_PUSH(arena, &search->skip_reasons, (ReasonCount){arena_strdup(arena, seen->detail), 1});
 }
 
+static uint64_t generous_work_left(const InputSearch *search) {
+    const SearchLimits *limits = &search->limits;
+    uint64_t most = search->candidates.count ? limits->generous_work : limits->work_for_first;
+    return most > search->generous_work ? most - search->generous_work : 0;
+}
+
 // A spec gets the generous limits only if it reaches code that no candidate does, and only after
 // modest ones have had their chance.
 static bool deserves_more(const InputSearch *search, const Trace *trace) {
-    if (search->generous_work >= search->limits.generous_work)
+    if (!generous_work_left(search))
         return false;
     if (!search->candidates.count)
         return search->attempts > MODEST_ATTEMPTS;
@@ -158,7 +172,7 @@ static bool be_generous(InputSearch *search, InputSpec *spec, const CandidateRun
                         uint64_t *fuel) {
     if (!deserves_more(search, run->trace))
         return false;
-    uint64_t left = search->limits.generous_work - search->generous_work;
+    uint64_t left = generous_work_left(search);
     uint64_t most = left < SYNTHESIS_FUEL ? left : SYNTHESIS_FUEL;
     if (run->seen->ending == ENDED_OUT_OF_FUEL && *fuel < most)
         *fuel = 16 * *fuel < most ? 16 * *fuel : most;
@@ -222,8 +236,10 @@ static CandidateKind kind_of_run(const InputSpec *spec, const CandidateRun *run)
 // Later specs are derived from the next candidate if it is the first to show something.
 static void note_coverage(InputSearch *search, const CandidateRun *run) {
     Arena *arena = search->sampler.arena;
-    if (has_new_feature(search, run->trace, FEATURE_OUTCOME))
+    if (has_new_feature(search, run->trace, FEATURE_OUTCOME)) {
         VEC_PUSH(arena, &search->pioneers, search->candidates.count);
+        search->useful_work = search->modest_work;
+    }
     if (has_new_feature(search, run->trace, FEATURE_EDGE))
         VEC_PUSH(arena, &search->explorers, search->candidates.count);
     for (size_t i = 0; i < run->input->objects.count; i++)
@@ -251,16 +267,16 @@ static void add_candidate(InputSearch *search, const InputSpec *loose, const Inp
     FeatureVec features = run->trace->features;
     features.items = arena_copy(arena, features.items, features.count * sizeof *features.items);
     features.capacity = features.count;
-    VEC_PUSH(
-        arena, &search->candidates,
-        (Candidate){refutes ? CANDIDATE_REFUTES : kind, *loose, *spec, run->seen->steps, features});
+    VEC_PUSH(arena, &search->candidates,
+             (Candidate){refutes ? CANDIDATE_REFUTES : kind, *loose, *spec,
+                         spins(run) ? 0 : run->seen->steps, spins(run), .features = features});
 }
 
 // Adds the tightest form of a defined spec that is still defined.
 static void harden_and_add(InputSearch *search, const InputSpec *loose,
                            const CandidateRun *defined) {
     InputSampler *sampler = &search->sampler;
-    uint64_t fuel = defined->seen->steps + MODEST_FUEL;
+    uint64_t fuel = (spins(defined) ? 0 : defined->seen->steps) + MODEST_FUEL;
     const Demand *demands =
         arena_copy(sampler->arena, defined->demands, loose->regions.count * sizeof(Demand));
     // Moving an object aligns it to what the run touched, so a misaligned pointer would be lost.
@@ -394,11 +410,17 @@ static const char *commonest_skip_reason(const InputSearch *search) {
     return commonest.text;
 }
 
+// Long runs that have shown nothing new for a while.
+static bool is_stagnant(const InputSearch *search) {
+    return search->candidates.count && search->attempts > LEAST_ATTEMPTS &&
+           search->modest_work > 2 * search->useful_work + STAGNANT_WORK;
+}
+
 static bool goes_on(const InputSearch *search) {
     const SearchLimits *limits = &search->limits;
     return search->attempts <= limits->attempts && search->modest_work < limits->modest_work &&
            (search->candidates.count || search->attempts <= limits->fruitless_attempts) &&
-           search->refutations < ENOUGH_REFUTATIONS;
+           search->refutations < ENOUGH_REFUTATIONS && !is_stagnant(search);
 }
 
 SearchResult search_inputs(InputSampler sampler, Interpreters interpreters, SearchLimits limits) {

@@ -13,6 +13,7 @@ typedef struct SearchLimits {
     size_t swept_arguments;    // over all paths together
     uint64_t modest_work;      // on short runs with small objects
     uint64_t generous_work;    // on all others
+    uint64_t work_for_first;   // the same, while there is no candidate
 } SearchLimits;
 
 // From the kind of input that says most, and to most witnesses.
@@ -27,8 +28,10 @@ typedef struct Candidate {
     CandidateKind kind;
     InputSpec loose; // with room to spare, to derive others from
     InputSpec spec;
-    uint64_t steps;
+    uint64_t steps; // that it needs
+    bool spins;     // in an endless loop, which makes each run of it long
     FeatureVec features;
+    uint64_t worth; // when choose_candidates last looked, or 0
 } Candidate;
 
 typedef VEC(Candidate) CandidateVec;

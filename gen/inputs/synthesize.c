@@ -16,20 +16,33 @@ typedef struct Synthesis {
     size_t per_function;
 } Synthesis;
 
-static SearchLimits limits_of(const SynthesisRequest *request) {
+static uint64_t count_entries(const Module *module) {
+    uint64_t count = 0;
+    for (size_t i = 0; i < module->functions.count; i++)
+        count += function_is_entry(module->functions.items[i]);
+    return count;
+}
+
+static SearchLimits limits_of(const Synthesis *synthesis) {
+    const SynthesisRequest *request = synthesis->request;
     if (request->quick)
         return (SearchLimits){.attempts = 32 + 2 * request->per_function,
                               .fruitless_attempts = 32,
                               .swept_arguments = 12,
                               .modest_work = 120000,
-                              .generous_work = 120000};
+                              .generous_work = 120000,
+                              .work_for_first = 120000};
     // Against a rival every candidate is a test, whether or not it is chosen.
     size_t attempts = (256 + 12 * request->per_function) * (request->rival ? 3 : 1);
+    // The functions of a large file share the work, down to an eighth each.
+    uint64_t sharers = 1 + count_entries(synthesis->test->module) / 8;
+    sharers = sharers < 8 ? sharers : 8;
     return (SearchLimits){.attempts = attempts,
                           .fruitless_attempts = attempts,
                           .swept_arguments = 512,
-                          .modest_work = 6000000,
-                          .generous_work = 4 * SYNTHESIS_FUEL};
+                          .modest_work = 6000000 / sharers,
+                          .generous_work = 4 * SYNTHESIS_FUEL / sharers,
+                          .work_for_first = 4 * SYNTHESIS_FUEL};
 }
 
 // Each input costs every witness a copy of the visible globals, reached or not.
@@ -70,7 +83,7 @@ static SkippedFunction synthesize_function(Synthesis *synthesis, const Function 
         if (vscales[i] > INPUT_MAX_VSCALE || !summarize_arguments(scratch, &summary, vscales[i]))
             return (SkippedFunction){function, "unsupported: arguments or a vscale so large", true};
         InputSampler sampler = {scratch, rng_new(request->seed + i, function->id), &summary};
-        SearchResult found = search_inputs(sampler, synthesis->interpreters, limits_of(request));
+        SearchResult found = search_inputs(sampler, synthesis->interpreters, limits_of(synthesis));
         size_t left = synthesis->per_function - (test->inputs.count - first);
         choose_candidates(scratch, &found.candidates, (left + rounds - i - 1) / (rounds - i));
         for (size_t k = 0; k < found.candidates.count; k++)

@@ -15,8 +15,11 @@ enum { PAIRED_ARGUMENT_LIMIT = 8, CLASSIFIED_ARGUMENT_LIMIT = 64 };
 
 enum { ROUNDING_INPUTS = 12, ROUNDING_WEIGHT = 4 };
 
+// A run hashes at every step, so this is just enough to mix the bits.
 static uint64_t hash_pair(uint64_t a, uint64_t b) {
-    return XXH3_64bits_withSeed(&a, sizeof a, b);
+    uint64_t hash = (a ^ a >> 32) * 0x9e3779b97f4a7c15 + b;
+    hash = (hash ^ hash >> 29) * 0xbf58476d1ce4e5b9;
+    return hash ^ hash >> 32;
 }
 
 static uint64_t inst_key(const Trace *trace, const Inst *inst) {

@@ -20,6 +20,9 @@ bool spec_undefine_argument(InputSampler *sampler, InputSpec *spec, const Argume
                                      ATTR_DEREFERENCEABLE_OR_NULL | ATTR_BYVAL | ATTR_SRET) ||
         has_library_name(sampler->summary->function))
         return false;
+    // Undef may stand for a pointer whose capture breaks the attribute, and no run would notice.
+    if (state == INITIAL_UNDEF && param_has(scalar->param, ATTR_CAPTURES))
+        return false;
     for (unsigned i = 0; i < type_word_count(scalar->type); i++)
         spec->arguments[scalar->word + i] =
             (InputValue){.poison = state == INITIAL_POISON, .undef = state == INITIAL_UNDEF};

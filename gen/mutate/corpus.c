@@ -23,7 +23,7 @@ static const Case *read_seed(Arena *arena, const char *path, Error *error) {
         return NULL;
     // A mutant is a program of its own, which need not mean what the file does.
     test->module->foreign_layout = NULL;
-    module_keep_linkonce(test->module, NULL);
+    module_expose_functions(test->module, NULL);
     if (case_is_mutable(test))
         return test;
     const Unsupported *unsupported = module_unsupported(test->module);

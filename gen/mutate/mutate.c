@@ -2,6 +2,7 @@
 #include "gen/mutate/mutate.h"
 
 #include "gen/inputs/synthesize.h"
+#include "gen/inputs/undef_operands.h"
 #include "gen/loops/kernel.h"
 #include "gen/loops/poison_flags.h"
 #include "gen/models/models.h"
@@ -189,6 +190,8 @@ Case *mutate_case(Arena *arena, Rng *rng, const Case *seed, const char **skip_re
         test->models = NULL;
         Function *root = pick_function(arena, rng, test->module);
         keep_only_reached(arena, test, root);
+        if (attempt > 0)
+            replace_undef_operands(root);
         mutate_function(arena, rng, pick_body(rng, root));
         if (add_inputs(arena, rng, test, !has_short_run(arena, seed, root->name), skip_reason))
             return test;

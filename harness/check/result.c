@@ -34,6 +34,17 @@ static const char *witnesses_text(Arena *arena, unsigned witnesses) {
     return strbuf_text(&text);
 }
 
+// The names of the functions, or NULL.
+static const char *replaced_undef(Arena *arena, const Checked *one) {
+    StrBuf names = {.arena = arena};
+    for (Arch arch = 0; arch < ARCH_COUNT && !names.length; arch++) {
+        const StringVec *replaced = &one->program->readings[arch].replaced_undef;
+        for (size_t i = 0; i < replaced->count; i++)
+            strbuf_printf(&names, "%s@%s", i ? ", " : "", replaced->items[i]);
+    }
+    return names.length ? names.data : NULL;
+}
+
 static const char *replaced_layout(const Checked *one) {
     const Case *test = program_any_case(one->program);
     return test ? test->module->foreign_layout : NULL;
@@ -128,6 +139,7 @@ static json_t *checked_to_json(const Check *check, const Checked *one) {
     json_object_set_new(object, "as_written", json_boolean(verdict->as_written));
     json_object_set_new(object, "only_as_ir", json_of_text(verdict->why_no_code));
     json_object_set_new(object, "replaced_layout", json_of_text(replaced_layout(one)));
+    json_object_set_new(object, "replaced_undef", json_of_text(replaced_undef(arena, one)));
     json_object_set_new(object, "functions", functions_to_json(verdict));
     return object;
 }
@@ -205,6 +217,10 @@ static void print_caveats(Arena *arena, const Checked *one) {
         print_field(
             arena, "data layout",
             arena_printf(arena, "the target's, and not the file's \"%s\"", replaced_layout(one)));
+    if (replaced_undef(arena, one))
+        print_field(arena, "undef",
+                    arena_printf(arena, "replaced by inputs in %s, as no run was defined",
+                                 replaced_undef(arena, one)));
 }
 
 static const char *first_line(Arena *arena, const char *text) {

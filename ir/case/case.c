@@ -32,7 +32,7 @@ bool function_is_entry(const Function *function) {
            !function->internal && !linkage_is_discardable(function->linkage);
 }
 
-void module_keep_linkonce(Module *module, const Module *after) {
+void module_expose_functions(Module *module, const Module *after) {
     for (size_t i = 0; i < module->functions.count; i++) {
         Function *function = module->functions.items[i];
         if (function->linkage != LINKAGE_LINKONCE && function->linkage != LINKAGE_LINKONCE_ODR)
@@ -42,6 +42,11 @@ void module_keep_linkonce(Module *module, const Module *after) {
             function->linkage =
                 function->linkage == LINKAGE_LINKONCE ? LINKAGE_WEAK : LINKAGE_WEAK_ODR;
     }
+    for (size_t i = 0; i < module->functions.count; i++)
+        if (function_is_entry(module->functions.items[i]))
+            return;
+    for (size_t i = 0; !after && i < module->functions.count; i++)
+        module->functions.items[i]->internal = false;
 }
 
 bool global_is_settable(const Global *global) {

@@ -78,8 +78,9 @@ typedef struct Case {
 // compiler may drop it.
 bool function_is_entry(const Function *function);
 // Makes entries of the linkonce functions, by giving them the weak linkage of the same meaning. If
-// `after` is not NULL, only of those that it defines too.
-void module_keep_linkonce(Module *module, const Module *after);
+// `after` is not NULL, only of those that it defines too. If it is NULL and there is still no
+// entry, the internal functions become visible.
+void module_expose_functions(Module *module, const Module *after);
 // Whether an input or a model may write to the global: it is visible, writable and shared by all
 // threads, and no compiler may drop it.
 bool global_is_settable(const Global *global);
