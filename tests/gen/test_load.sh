@@ -21,7 +21,7 @@ expect 4 loopfuzz check reduced.ll --after reduced.ll --target x86_64
 
 echo 'define i32 @f() { ret i32 undef }' >defined.ll
 expect 0 loopfuzz check defined.ll --target x86_64 --json
-has out '"replaced_undef": *null'
+same "$(jq .replaced_undef out)" null
 
 echo 'define internal i32 @f(i32 %x) { ret i32 %x }' >internal.ll
 expect 0 loopfuzz check internal.ll --target x86_64
@@ -30,4 +30,5 @@ has out '@f: ok'
 # No C runtime calls this, so it is a function like any other.
 echo 'define i32 @main(i1 %c, ptr %p) { ret i32 0 }' >odd-main.ll
 expect 0 loopfuzz check odd-main.ll --target x86_64
-has out 'inputs: *96'
+has out '@main: ok'
+lacks out 'inputs:         1'

@@ -60,3 +60,10 @@ echo 'target datalayout = "e" define ptr @f(ptr %p) { %q = getelementptr {i8, i6
 echo 'target datalayout = "e" define ptr @f(ptr %p) { %q = getelementptr i8, ptr %p, i64 12 ret ptr %q }' >after.ll
 expect 2 loopfuzz check before.ll --after after.ll --target x86_64
 has err 'data layout'
+
+# Without a layout, an alignment that is left out is the least that LLVM might mean.
+echo 'define void @f(ptr %p) { store i64 0, ptr %p, align 4 ret void }' >before.ll
+echo 'define void @f(ptr %p) { store i64 0, ptr %p ret void }' >after.ll
+expect 0 loopfuzz check before.ll --after after.ll --target x86_64
+echo 'define void @f(ptr %p) { store i64 0, ptr %p, align 8 ret void }' >after.ll
+expect 1 loopfuzz check before.ll --after after.ll --target x86_64

@@ -1,7 +1,10 @@
 #include "runners/toolchain/pair/pair.h"
 
 #include "ir/core/unsupported.h"
+#include "ir/llvm/import.h"
 #include "support/file.h"
+
+#include <string.h>
 
 typedef struct Pair {
     Toolchain toolchain;
@@ -76,6 +79,18 @@ static bool build(BuildContext *context, Arena *arena, const BuildJob *jobs, siz
     return true;
 }
 
+// To LLVM, an access of an i64 has alignment 4 in a file that states neither that nor a target. So
+// the optimizer's output is not held to 8.
+static Module *with_default_alignments(Arena *arena, const char *path, const char *text,
+                                       Module *module) {
+    if (strstr(text, "target datalayout") || strstr(text, "target triple") || !strstr(text, "i64"))
+        return module;
+    Error error;
+    const char *stated = arena_printf(arena, "target datalayout = \"e\" %s", text);
+    Module *other = import_module(arena, path, stated, strlen(stated), &error);
+    return other && !other->foreign_layout ? other : module;
+}
+
 const Toolchain *pair_open(Arena *arena, const Program *before, const char *path,
                            const IrReader *reader, Error *error) {
     static const ToolchainOps ops = {.build = build};
@@ -91,6 +106,7 @@ const Toolchain *pair_open(Arena *arena, const Program *before, const char *path
             : NULL;
     if (!after)
         return NULL;
+    after = with_default_alignments(arena, path, strbuf_text(&text), after);
     if (!module_check_layout(after, error)) {
         error_prefix(error, "%s", path);
         return NULL;
