@@ -43,21 +43,17 @@ static const char *objection(Arena *arena, const char *qemu, const char *cpu, Er
     return at ? diagnostic_line_at(arena, text, at) : "";
 }
 
-static bool refuse(const char *qemu, const CpuExtension *lacking, Error *error) {
-    if (!lacking->since)
-        return error_set(error, ERROR_INPUT,
-                         "its code needs the extension %s, which no version of qemu up to 10.0 "
-                         "emulates; turn that off",
-                         lacking->name);
-    return error_set(error, ERROR_INPUT,
-                     "its code needs the extension %s, which %s lacks; qemu %s and newer have it "
-                     "(see --qemu-dir)",
-                     lacking->name, qemu, lacking->since);
+static void note_lacking(StrBuf *lacking, const CpuExtension *extension) {
+    strbuf_printf(lacking, "\n  the extension %s: ", extension->name);
+    if (extension->since)
+        strbuf_printf(lacking, "qemu %s and newer have it (see --qemu-dir)", extension->since);
+    else
+        strbuf_puts(lacking, "no qemu up to 10.0 has it, so turn it off");
 }
 
 // A property may be experimental at first, and older versions capitalize some.
 static bool add_extension(const Platform *platform, const char *qemu, const CpuExtension *extension,
-                          StrBuf *cpu, Error *error) {
+                          StrBuf *cpu, StrBuf *lacking, Error *error) {
     Arena *arena = cpu->arena;
     const char *name = extension->name;
     const char *spellings[] = {name, arena_printf(arena, "%c%s", toupper(*name), name + 1),
@@ -71,37 +67,48 @@ static bool add_extension(const Platform *platform, const char *qemu, const CpuE
         if (!said || !*said)
             return said;
     }
-    return extension->is_optional || refuse(qemu, extension, error);
+    if (!extension->is_optional)
+        note_lacking(lacking, extension);
+    return true;
 }
 
 static bool has_extension(const Platform *platform, size_t row) {
     return platform->cpu.extensions >> row & 1;
 }
 
+// Adds the extensions to `cpu` one by one, once qemu has objected to them all together.
+static bool add_extensions(const Platform *platform, const char *qemu, StrBuf *cpu, Error *error) {
+    const char *said = objection(cpu->arena, qemu, cpu->data, error);
+    if (!said || *said)
+        return said && error_set(error, ERROR_INPUT, "its code needs vectors of %u bits: %s",
+                                 vector_bits(platform), said);
+    StrBuf lacking = {.arena = cpu->arena};
+    for (size_t i = 0; platform->extensions[i].name; i++)
+        if (has_extension(platform, i) &&
+            !add_extension(platform, qemu, &platform->extensions[i], cpu, &lacking, error))
+            return false;
+    return !lacking.length ||
+           error_set(error, ERROR_INPUT, "its code needs what %s lacks:%s", qemu, lacking.data);
+}
+
 const char *platform_qemu_cpu(Arena *arena, const Platform *platform, Error *error) {
-    StrBuf cpu = {.arena = arena}, all = {.arena = arena};
+    StrBuf cpu = {.arena = arena};
     strbuf_puts(&cpu, platform->default_cpu);
     if (platform->cpu.vector_bits)
         strbuf_printf(&cpu, ",%s,vlen=%u", platform->vector_properties, vector_bits(platform));
+    StrBuf all = {.arena = arena};
     strbuf_puts(&all, cpu.data);
     for (size_t i = 0; platform->extensions[i].name; i++)
         if (has_extension(platform, i))
             strbuf_printf(&all, ",%s=on", platform->extensions[i].name);
-    const char *own = arena_strdup(arena, platform->emulator.cpu);
-    if (strcmp(all.data, platform->default_cpu) == 0)
-        return own ? own : all.data;
-    const char *qemu = platform_qemu(arena, platform, error);
-    const char *said = qemu ? objection(arena, qemu, all.data, error) : NULL;
-    if (!said || !*said)
-        return !said ? NULL : own ? own : all.data;
-    if ((said = objection(arena, qemu, cpu.data, error)) && *said)
-        error_set(error, ERROR_INPUT, "its code needs vectors of %u bits: %s",
-                  vector_bits(platform), said);
-    if (!said || *said)
-        return NULL;
-    for (size_t i = 0; platform->extensions[i].name; i++)
-        if (has_extension(platform, i) &&
-            !add_extension(platform, qemu, &platform->extensions[i], &cpu, error))
+    const char *said = "";
+    if (platform->cpu.extensions || platform->cpu.vector_bits) {
+        const char *qemu = platform_qemu(arena, platform, error);
+        said = qemu ? objection(arena, qemu, all.data, error) : NULL;
+        if (!said || (*said && !add_extensions(platform, qemu, &cpu, error)))
             return NULL;
-    return own ? own : cpu.data;
+    }
+    return platform->emulator.cpu ? arena_strdup(arena, platform->emulator.cpu)
+           : *said                ? cpu.data
+                                  : all.data;
 }

@@ -148,6 +148,27 @@ TEST(levels_vary_unless_they_are_what_is_compared) {
     assert_int_equal(compared, 0);
 }
 
+TEST(drawn_cpus_follow_from_the_stored_command) {
+    Error error;
+    const Toolchain *llc = toolchain_open(arena, "llc-22 -O2", 1U << ARCH_riscv64, &error);
+    assert_non_null(llc);
+    Variation variation = llc->ops->find_variation(llc, (Emulator){0});
+    unsigned lengths = 0;
+    for (uint64_t block = 0; block < 60; block++) {
+        Rng rng = rng_new(1, block);
+        const Toolchain *drawn = llc->ops->vary(arena, llc, &variation, &rng);
+        Cpu cpu = drawn->cpus[ARCH_riscv64];
+        if (!(cpu.vector_bits & ~lengths))
+            continue;
+        lengths |= cpu.vector_bits;
+        const Toolchain *stored = toolchain_open(arena, drawn->text, drawn->arches, &error);
+        assert_non_null(stored);
+        assert_int_equal(stored->cpus[ARCH_riscv64].vector_bits, cpu.vector_bits);
+        assert_int_equal(stored->cpus[ARCH_riscv64].extensions, cpu.extensions);
+    }
+    assert_int_equal(lengths, 128 | 256 | 512 | 1024);
+}
+
 TEST(durations) {
     static const struct {
         const char *text;
@@ -172,6 +193,7 @@ int main(void) {
         cmocka_unit_test(only_a_passing_compiler_makes_a_finding_introduced_or_fixed),
         cmocka_unit_test(drawn_switches_work_and_leave_the_users_alone),
         cmocka_unit_test(levels_vary_unless_they_are_what_is_compared),
+        cmocka_unit_test(drawn_cpus_follow_from_the_stored_command),
         cmocka_unit_test(durations),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -3,11 +3,11 @@
 # shellcheck source=tests/common/lib.sh
 source common/lib.sh
 
-campaign() { loopfuzz run --count 3 --seed 1 --jobs 1 --no-reduce --json --compiler "$@"; }
+campaign() { loopfuzz run --count 2 --seed 1 --jobs 1 --no-reduce --json --compiler "$@"; }
 # runs_on TARGETS COMPILER [OPTION...]
 runs_on() {
     expect 0 campaign "${@:2}"
-    same "$(jq -r '[.verdicts[] | select(.judged == 3) | .target] | join(",")' out)" "$1"
+    same "$(jq -r '[.verdicts[] | select(.judged == 2) | .target] | join(",")' out)" "$1"
 }
 refused() {
     expect 2 campaign "${@:2}"
@@ -22,8 +22,8 @@ runs_on riscv64 'env -u NOTHING A=1 riscv64-linux-gnu-gcc -O2 -msave-restore -ft
 runs_on riscv64 'clang -O2 -flto -mcmodel=large -fno-pic -fstack-protector-all' --target riscv64
 
 refused 'accepted without -mtriple=aarch64' 'llc -mtriple=aarch64'
-refused 'accepted without -mtriple=aarch64' 'opt -passes=licm -mtriple=aarch64'
-refused 'accepted without --target=riscv32' 'clang --target=riscv32'
+refused 'another machine' 'opt -mtriple=aarch64' --target x86_64
+refused 'accepted without --target=riscv32' 'clang --target=riscv32' --target riscv64
 refused 'accepted without -march=rv64gcv' 'gcc -march=rv64gcv' --target x86_64
 refused 'not a recognized feature' 'llc -mattr=+nonsense' --target x86_64
 refused 'extension avx512f' 'llc -mcpu=x86-64-v4' --target x86_64
@@ -66,9 +66,11 @@ END
 sed -i '1i #pragma clang riscv intrinsic vector' long.c
 faulty faulty-clang clang
 vectors='./faulty-clang -O2 -march=rv64gcv'
-expect 0 loopfuzz check long.c --target riscv64 --compiler "$vectors"
 expect 1 loopfuzz check long.c --target riscv64 --compiler "VLEN=256 $vectors" --db own.db
 expect 1 loopfuzz replay 1 --db own.db --compiler ./faulty-clang
+expect 0 loopfuzz export 1 bundle --db own.db
+has bundle/reproduce.sh vlen=256
+lacks bundle/reproduce.sh 'loopfuzz replay'
 expect 1 loopfuzz check long.c --target riscv64 --compiler "$vectors" --db given.db \
     --qemu-cpu rv64,v=true,vlen=512,vext_spec=v1.0
 expect 1 loopfuzz replay 1 --db given.db

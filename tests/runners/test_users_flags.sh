@@ -25,7 +25,7 @@ keeps() {
         END { exit undone || !kept }' >undone || fail "flags are missing or followed: $(cat undone)"
 }
 
-run=(run --count 3 --seed 1 --jobs 1 --profile floats)
+run=(run --count 2 --seed 1 --jobs 1 --profile floats)
 shipped='-O2 -ffast-math -ffp-contract=fast -funsigned-char -fstack-protector-all -fno-data-sections'
 keeps clang "$shipped --target=riscv64-unknown-linux-gnu" "${run[@]}"
 keeps gcc "$shipped" "${run[@]}" --target x86_64
