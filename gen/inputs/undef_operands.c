@@ -1,6 +1,6 @@
 #include "gen/inputs/undef_operands.h"
 
-#include "ir/core/build.h"
+#include "ir/core/edit/build.h"
 
 static const char *unused_name(const Module *module, const char *stem) {
     const char *name = stem;

@@ -2,8 +2,8 @@
 // to regroup, fuse and invert stay where they are.
 #include "gen/loops/exact.h"
 
-#include "ir/core/build.h"
-#include "ir/core/edit.h"
+#include "ir/core/edit/build.h"
+#include "ir/core/edit/edit.h"
 
 enum { MOST_REPAIRS = 150 };
 

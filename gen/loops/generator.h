@@ -11,7 +11,7 @@
 
 #include "gen/loops/profile.h"
 #include "gen/loops/shape.h"
-#include "ir/core/build.h"
+#include "ir/core/edit/build.h"
 
 enum { MAX_LOOP_DEPTH = 4, MAX_VARIABLES = 48, MAX_PALETTE = 8 };
 

@@ -2,7 +2,7 @@
 #include "gen/loops/tidy.h"
 
 #include "ir/analysis/phi.h"
-#include "ir/core/edit.h"
+#include "ir/core/edit/edit.h"
 
 #include <string.h>
 

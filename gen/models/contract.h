@@ -3,7 +3,7 @@
 #define GEN_MODELS_CONTRACT_H
 
 #include "ir/core/call.h"
-#include "ir/core/edit.h"
+#include "ir/core/edit/edit.h"
 
 // What one call allows, or several.
 typedef struct Freedom {

@@ -5,7 +5,7 @@
 #include "gen/models/contract.h"
 #include "gen/models/fields.h"
 #include "gen/models/models.h"
-#include "ir/core/build.h"
+#include "ir/core/edit/build.h"
 
 #define STATE_GLOBAL "loopfuzz_state"
 #define KEPT_GLOBAL "loopfuzz_kept"

@@ -1,7 +1,7 @@
 // Rewriting a module into what C has words for. The result is one of the things that the module may
 // do. What cannot be rewritten stays, for refusals.c to name.
 #include "ir/c/writer.h"
-#include "ir/core/build.h"
+#include "ir/core/edit/build.h"
 #include "ir/legalize/expand.h"
 
 // Their result, if anything needs it, is their pointer or their first operand.

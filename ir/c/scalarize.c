@@ -1,7 +1,7 @@
 // Vector instructions for which GNU C has no operator, rewritten to work lane by lane. What this
 // leaves of vectors is moving them, whole-vector arithmetic, extractelement and insertelement.
 #include "ir/c/writer.h"
-#include "ir/core/build.h"
+#include "ir/core/edit/build.h"
 
 static Module *module_at(const Builder *at) {
     return at->block->function->module;

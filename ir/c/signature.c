@@ -2,7 +2,7 @@
 #include "ir/c/writer.h"
 #include "ir/case/primitives.h"
 #include "ir/core/call.h"
-#include "ir/core/edit.h"
+#include "ir/core/edit/edit.h"
 #include "support/file.h"
 
 #include <inttypes.h>

@@ -1,6 +1,6 @@
 #include "ir/core/call.h"
 
-#include "ir/core/edit.h"
+#include "ir/core/edit/edit.h"
 
 const char *const bundle_names[BUNDLE_COUNT] = {
 #define BUNDLE(id, name) name,

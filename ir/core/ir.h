@@ -6,14 +6,14 @@
 // has is marked as unsupported, and has no contents: see unsupported.h.
 //
 // A module and all that it holds live in the module's arena. Read fields freely. Change operands,
-// successors and list positions only through ir/core/edit.h, which keeps uses and predecessors
-// right; ir/core/build.h makes new instructions.
+// successors and list positions only through ir/core/edit/edit.h, which keeps uses and predecessors
+// right; ir/core/edit/build.h makes new instructions.
 #ifndef IR_CORE_IR_H
 #define IR_CORE_IR_H
 
 #include "ir/core/attributes.h"
 #include "ir/core/metadata.h"
-#include "ir/core/opcode.h"
+#include "ir/core/opcodes/opcode.h"
 
 typedef struct Block Block;
 typedef struct CallSite CallSite; // see call.h

@@ -1,6 +1,6 @@
 // The interpreter's main loop: control flow, and arithmetic on plain numbers. It hands other
 // values to compute.h, and memory and calls to run.h.
-#include "ir/core/eval.h"
+#include "ir/core/opcodes/eval.h"
 #include "ir/interp/values/compute.h"
 
 static Execution execution_of(const Inst *inst, const Scalar *result) {

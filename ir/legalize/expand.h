@@ -3,7 +3,7 @@
 #ifndef IR_LEGALIZE_EXPAND_H
 #define IR_LEGALIZE_EXPAND_H
 
-#include "ir/core/build.h"
+#include "ir/core/edit/build.h"
 
 typedef struct Expansion {
     Builder *at;

@@ -5,7 +5,7 @@
 #ifndef IR_LEGALIZE_LEGALIZER_H
 #define IR_LEGALIZE_LEGALIZER_H
 
-#include "ir/core/build.h"
+#include "ir/core/edit/build.h"
 #include "ir/legalize/legalize.h"
 
 typedef struct Legalizer {

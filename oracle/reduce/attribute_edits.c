@@ -3,7 +3,7 @@
 #include "oracle/reduce/edits.h"
 
 #include "ir/core/call.h"
-#include "ir/core/edit.h"
+#include "ir/core/edit/edit.h"
 
 #include <limits.h>
 

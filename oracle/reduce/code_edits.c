@@ -1,7 +1,7 @@
 // Edits that remove loops, blocks and instructions.
 #include "oracle/reduce/edits.h"
 
-#include "ir/core/build.h"
+#include "ir/core/edit/build.h"
 
 static Value *zero_of(const Draft *draft, const Type *type) {
     return constant_zero(draft->test->module, type);

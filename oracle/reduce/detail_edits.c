@@ -2,7 +2,7 @@
 #include "oracle/reduce/edits.h"
 
 #include "ir/core/call.h"
-#include "ir/core/edit.h"
+#include "ir/core/edit/edit.h"
 
 // Elsewhere a constant may select a field, name a case, or be an immediate with its own rules.
 static bool takes_any_constant(const Inst *inst) {

@@ -2,7 +2,7 @@
 #include "oracle/reduce/edits.h"
 
 #include "ir/core/call.h"
-#include "ir/core/edit.h"
+#include "ir/core/edit/edit.h"
 #include "ir/interp/interp.h"
 #include "oracle/reduce/prune.h"
 #include "support/bits.h"

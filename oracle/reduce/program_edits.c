@@ -2,7 +2,7 @@
 #include "oracle/reduce/edits.h"
 
 #include "ir/compiler/passes/optimize.h"
-#include "ir/core/build.h"
+#include "ir/core/edit/build.h"
 #include "oracle/reduce/prune.h"
 
 // The harness sees what is stored in a visible global, so the code that prints it can go.

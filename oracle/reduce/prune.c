@@ -1,6 +1,6 @@
 #include "oracle/reduce/prune.h"
 
-#include "ir/core/edit.h"
+#include "ir/core/edit/edit.h"
 #include "support/map.h"
 
 // The names that are reachable. A module and its models share one name space.

@@ -1,6 +1,6 @@
 // Each test damages one valid function in one way.
 #include "ir/analysis/verify.h"
-#include "ir/core/edit.h"
+#include "ir/core/edit/edit.h"
 #include "tests/common/test.h"
 
 typedef struct Sample {

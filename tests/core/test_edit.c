@@ -1,5 +1,5 @@
 #include "ir/analysis/verify.h"
-#include "ir/core/build.h"
+#include "ir/core/edit/build.h"
 #include "ir/llvm/print.h"
 #include "tests/common/test.h"
 

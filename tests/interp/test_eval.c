@@ -1,6 +1,6 @@
 // Holds evaluate against the definitions of the opcodes, in wider arithmetic.
-#include "ir/core/build.h"
-#include "ir/core/eval.h"
+#include "ir/core/edit/build.h"
+#include "ir/core/opcodes/eval.h"
 #include "support/bits.h"
 #include "tests/common/test.h"
 

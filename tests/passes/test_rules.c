@@ -2,7 +2,7 @@
 //
 //   +RULE  -RULE              the rule fires, or does not
 //   has "TEXT"  lacks "TEXT"  the function, printed afterwards, contains the text, or does not
-#include "ir/core/edit.h"
+#include "ir/core/edit/edit.h"
 #include "ir/llvm/print.h"
 #include "support/file.h"
 #include "tests/passes/fixture.h"

@@ -3,7 +3,7 @@
 // are also stored extended, which exposes a wrong belief that they already are.
 #include "tests/target/backend.h"
 
-#include "ir/core/build.h"
+#include "ir/core/edit/build.h"
 #include "support/bits.h"
 #include "support/rng.h"
 

@@ -3,7 +3,7 @@
 #include "tests/target/backend.h"
 
 #include "gen/loops/generate.h"
-#include "ir/core/build.h"
+#include "ir/core/edit/build.h"
 #include "support/bits.h"
 
 #include <inttypes.h>

@@ -1,6 +1,6 @@
 // The LLVM printer, and round trips through it.
 #include "gen/loops/generate.h"
-#include "ir/core/build.h"
+#include "ir/core/edit/build.h"
 #include "ir/core/unsupported.h"
 #include "ir/llvm/import.h"
 #include "ir/llvm/print.h"

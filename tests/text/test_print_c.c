@@ -2,7 +2,7 @@
 // with optimization. C_PROGRAMS in the environment sets how many generated programs are tried.
 #include "gen/loops/generate.h"
 #include "ir/c/print.h"
-#include "ir/core/build.h"
+#include "ir/core/edit/build.h"
 #include "runners/process/scratch.h"
 #include "support/bits.h"
 #include "support/file.h"

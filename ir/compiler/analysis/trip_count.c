@@ -1,7 +1,7 @@
 // A counter is a phi in the header that grows by the same constant on every back edge.
 #include "ir/compiler/analysis/trip_count.h"
 
-#include "ir/core/eval.h"
+#include "ir/core/opcodes/eval.h"
 #include "support/bits.h"
 
 static const Inst *as_header_phi(const Loop *loop, const Value *value) {

@@ -3,7 +3,7 @@
 // registers. Loads, and values that need several copies, are left to the machine half.
 #include "ir/compiler/analysis/frequency.h"
 #include "ir/compiler/passes/pass.h"
-#include "ir/core/edit.h"
+#include "ir/core/edit/edit.h"
 
 static bool has_several_results(const Inst *inst) {
     return inst->op == OP_FREEZE || inst->op == OP_FMULADD || (inst->flags & FAST_MATH_FLAGS);

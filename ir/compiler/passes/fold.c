@@ -2,7 +2,7 @@
 #include "ir/compiler/passes/fold.h"
 
 #include "ir/compiler/passes/pass.h"
-#include "ir/core/eval.h"
+#include "ir/core/opcodes/eval.h"
 #include "support/bits.h"
 
 typedef enum Special { NOTHING, ZERO, ONE, ALL_ONES } Special;

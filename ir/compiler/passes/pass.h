@@ -6,7 +6,7 @@
 #include "ir/analysis/cfg.h"
 #include "ir/analysis/phi.h"
 #include "ir/compiler/context.h"
-#include "ir/core/build.h"
+#include "ir/core/edit/build.h"
 
 void run_mem2reg(PassContext *context, Function *function);
 void run_cleanup(PassContext *context, Function *function);

@@ -1,6 +1,6 @@
 // Addresses. Each is an object and an offset; where the object lies is unknown, beyond its
 // alignment and that it is far from both ends of the address space.
-#include "ir/core/eval.h"
+#include "ir/core/opcodes/eval.h"
 #include "ir/interp/memory/memory.h"
 #include "ir/interp/values/compute.h"
 

@@ -4,7 +4,7 @@
 #ifndef IR_INTERP_NUMBERS_IEEE_H
 #define IR_INTERP_NUMBERS_IEEE_H
 
-#include "ir/core/opcode.h"
+#include "ir/core/opcodes/opcode.h"
 #include "ir/interp/numbers/bigint.h"
 #include "support/bits.h"
 

@@ -2,7 +2,7 @@
 #ifndef IR_INTERP_NUMBERS_INTEGER_H
 #define IR_INTERP_NUMBERS_INTEGER_H
 
-#include "ir/core/eval.h"
+#include "ir/core/opcodes/eval.h"
 
 // The bits of one lane, lowest word first.
 typedef struct LaneBits {

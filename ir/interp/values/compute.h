@@ -3,7 +3,7 @@
 #ifndef IR_INTERP_COMPUTE_H
 #define IR_INTERP_COMPUTE_H
 
-#include "ir/core/eval.h"
+#include "ir/core/opcodes/eval.h"
 #include "ir/interp/run.h"
 
 // A step's value, and the poison flags that it is not certain to keep.

@@ -5,7 +5,7 @@
 #ifndef IR_LLVM_IMPORT_IMPORTER_H
 #define IR_LLVM_IMPORT_IMPORTER_H
 
-#include "ir/core/build.h"
+#include "ir/core/edit/build.h"
 #include "ir/core/unsupported.h"
 #include "ir/llvm/import.h"
 #include "support/map.h"

@@ -2,7 +2,7 @@
 #include "ir/llvm/reader/protocol.h"
 
 #include "ir/analysis/verify.h"
-#include "ir/core/edit.h"
+#include "ir/core/edit/edit.h"
 #include "ir/core/unsupported.h"
 #include "ir/llvm/import.h"
 #include "ir/llvm/print.h"

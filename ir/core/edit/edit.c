@@ -1,4 +1,4 @@
-#include "ir/core/edit.h"
+#include "ir/core/edit/edit.h"
 
 #include <assert.h>
 #include <string.h>

@@ -1,15 +1,15 @@
-#include "ir/core/opcode.h"
+#include "ir/core/opcodes/opcode.h"
 
 #include <string.h>
 
 const OpcodeInfo opcode_table[OPCODE_COUNT] = {
 #define OPCODE(id, name, operands, traits, flags) \
     [OP_##id] = {name, operands, traits, flags, OP_NONE, NULL},
-#include "ir/core/opcodes.def"
+#include "ir/core/opcodes/opcodes.def"
 #undef OPCODE
 #define INTRINSIC(id, name, signature, traits, flags, base) \
     [OP_##id] = {"llvm." name, ANY_COUNT, TRAIT_INTRINSIC | (traits), flags, OP_##base, signature},
-#include "ir/core/intrinsics.def"
+#include "ir/core/opcodes/intrinsics.def"
 #undef INTRINSIC
 };
 

@@ -1,7 +1,7 @@
 // Changing the IR. These functions keep use lists and predecessor lists right. Unless one says
 // otherwise, the entries of phis are the caller's to update when an edge comes or goes.
-#ifndef IR_CORE_EDIT_H
-#define IR_CORE_EDIT_H
+#ifndef IR_CORE_EDIT_EDIT_H
+#define IR_CORE_EDIT_EDIT_H
 
 #include "ir/core/ir.h"
 

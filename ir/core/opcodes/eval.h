@@ -1,6 +1,6 @@
 // The meaning of the opcodes that map scalars to a scalar: arithmetic, compares and casts.
-#ifndef IR_CORE_EVAL_H
-#define IR_CORE_EVAL_H
+#ifndef IR_CORE_OPCODES_EVAL_H
+#define IR_CORE_OPCODES_EVAL_H
 
 #include "ir/core/ir.h"
 

@@ -1,6 +1,6 @@
 // Arithmetic, compares and casts on fully known operands. The interpreter and the constant folder
 // share these definitions.
-#include "ir/core/eval.h"
+#include "ir/core/opcodes/eval.h"
 
 #include "support/bits.h"
 

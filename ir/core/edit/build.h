@@ -1,10 +1,10 @@
 // Making instructions. Nothing is folded: every call adds exactly one. Set flags, tags and names
 // on the result. Loads, stores and allocas get their type's natural alignment.
-#ifndef IR_CORE_BUILD_H
-#define IR_CORE_BUILD_H
+#ifndef IR_CORE_EDIT_BUILD_H
+#define IR_CORE_EDIT_BUILD_H
 
 #include "ir/core/call.h"
-#include "ir/core/edit.h"
+#include "ir/core/edit/edit.h"
 
 // Where new instructions go: before `before`, or at the end of `block` if that is NULL.
 typedef struct Builder {

@@ -1,15 +1,15 @@
 // The opcode table and the small enumerations that instructions carry. All have LLVM's meaning.
-#ifndef IR_CORE_OPCODE_H
-#define IR_CORE_OPCODE_H
+#ifndef IR_CORE_OPCODES_OPCODE_H
+#define IR_CORE_OPCODES_OPCODE_H
 
 #include <stdbool.h>
 
 typedef enum Opcode {
 #define OPCODE(id, name, operands, traits, flags) OP_##id,
-#include "ir/core/opcodes.def"
+#include "ir/core/opcodes/opcodes.def"
 #undef OPCODE
 #define INTRINSIC(id, name, signature, traits, flags, base) OP_##id,
-#include "ir/core/intrinsics.def"
+#include "ir/core/opcodes/intrinsics.def"
 #undef INTRINSIC
     OPCODE_COUNT,
     OP_NONE = OPCODE_COUNT

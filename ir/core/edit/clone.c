@@ -1,6 +1,6 @@
 // Deep copies of a module.
 #include "ir/core/call.h"
-#include "ir/core/edit.h"
+#include "ir/core/edit/edit.h"
 #include "ir/core/unsupported.h"
 
 typedef struct Cloner {

@@ -1,5 +1,5 @@
 // The part of edit.h that works on whole blocks, functions and modules.
-#include "ir/core/build.h"
+#include "ir/core/edit/build.h"
 
 void block_forget_pred(Block *block, const Block *pred) {
     FOR_EACH_PHI (phi, block)

@@ -1,4 +1,4 @@
-#include "ir/core/build.h"
+#include "ir/core/edit/build.h"
 
 static Inst *place(Builder *at, Inst *inst) {
     if (at->before)
