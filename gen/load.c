@@ -107,14 +107,6 @@ bool program_file_open(Arena *arena, const char *path, ProgramFile *file, Error 
     return ok;
 }
 
-const Program *program_load(Arena *arena, const char *path, const Toolchain *reader, ArchSet arches,
-                            Error *error) {
-    ProgramFile file;
-    return program_file_open(arena, path, &file, error)
-               ? program_read(arena, &file, reader, arches, FUEL_FOR_MAIN, error)
-               : NULL;
-}
-
 const Program *program_from_text(Arena *arena, const char *name, const char *text,
                                  Language language, const Toolchain *reader, ArchSet arches,
                                  Error *error) {

@@ -15,9 +15,7 @@ bool program_complete(Arena *arena, Program *program, const Module *after, Error
 // program_import, then program_complete.
 const Program *program_read(Arena *arena, const ProgramFile *file, const Toolchain *reader,
                             ArchSet arches, uint64_t main_fuel, Error *error);
-// Short forms of program_file_open and program_read.
-const Program *program_load(Arena *arena, const char *path, const Toolchain *reader, ArchSet arches,
-                            Error *error);
+// A short form of program_read.
 const Program *program_from_text(Arena *arena, const char *name, const char *text,
                                  Language language, const Toolchain *reader, ArchSet arches,
                                  Error *error);

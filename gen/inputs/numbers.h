@@ -10,7 +10,6 @@ typedef enum NumberStyle {
     NUMBERS_TINY,   // 0 to 3
     NUMBERS_VARIED, // rarely equal, and far from overflow
     NUMBERS_MIXED,  // small numbers, boundaries, the function's own constants and noise
-    NUMBER_STYLE_COUNT
 } NumberStyle;
 
 // The bits of an integer or floating-point number, lowest word first.

@@ -18,7 +18,8 @@ const char *c_value_type(CWriter *writer, const Type *type, bool is_unsigned) {
     return TEXT(writer, "struct %s", record->name);
 }
 
-CExpression c_literal(CWriter *writer, const Type *type, const char *initializer) {
+// A vector or an aggregate, from the list of its members in braces.
+static CExpression c_literal(CWriter *writer, const Type *type, const char *initializer) {
     return SIMPLE(writer, is_wrapped(type) ? "(%s){%s}" : "(%s)%s",
                   c_value_type(writer, type, false), initializer);
 }

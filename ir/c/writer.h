@@ -170,8 +170,6 @@ const char *c_enclose(CWriter *writer, CExpression expression);
 
 // members.c
 const char *c_value_type(CWriter *writer, const Type *type, bool is_unsigned);
-// A vector or an aggregate, from the list of its members in braces.
-CExpression c_literal(CWriter *writer, const Type *type, const char *initializer);
 CExpression c_compound_constant(CWriter *writer, const Value *constant);
 CExpression c_scalar_member(CWriter *writer, const Inst *extract);
 // For an insertion, or an extractvalue that gives no scalar.

@@ -48,7 +48,6 @@ static const Target toy_target = {
     .call_clobbers = ARGUMENTS | REG_BIT(TOY_FLAGS),
     .arguments = ARGUMENTS,
     .opcodes = opcodes,
-    .opcode_count = TOY_OPCODE_COUNT,
     .invert_branch = invert_branch,
 };
 

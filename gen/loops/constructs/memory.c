@@ -122,7 +122,7 @@ const Known *element_at(FunctionGen *g, const Known *pointer, Value *index, unsi
     return remember_pointer(g, address, level > base_level ? level : base_level, element);
 }
 
-const Known *field_at(FunctionGen *g, const Known *pointer, size_t index) {
+static const Known *field_at(FunctionGen *g, const Known *pointer, size_t index) {
     Pointee field = *pointer->pointee;
     const Type *type = field.shape->type;
     Value *indices[] = {number(g, type_int(32), 0), number(g, type_int(32), index)};

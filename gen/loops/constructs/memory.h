@@ -32,7 +32,6 @@ const Known *gen_scalar_pointer(FunctionGen *g, const Known *pointer, unsigned l
 Value *pick_other_pointer(FunctionGen *g, const Pointee *wanted, Value *except);
 // Element `index` of what `pointer` points at.
 const Known *element_at(FunctionGen *g, const Known *pointer, Value *index, unsigned level);
-const Known *field_at(FunctionGen *g, const Known *pointer, size_t index);
 
 // The ordinary way to access what a pointer to a scalar points at.
 Place place_of(FunctionGen *g, const Known *pointer);

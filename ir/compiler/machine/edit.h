@@ -99,7 +99,5 @@ MBlock *medge_split(MBlock *from, MBlock *to);
 // needs. This is how a loop gets a preheader. `preds` must not be the block's own list.
 MBlock *mblock_split_preds(MBlock *block, MBlock *const *preds, size_t count);
 void mblock_move_after(MBlock *block, MBlock *position);
-// Takes the block out of the function's list, and changes nothing else.
-void mblock_unlink(MBlock *block);
 
 #endif

@@ -21,7 +21,8 @@ MBlock *mblock_new(MFunction *function, const char *name) {
     return block;
 }
 
-void mblock_unlink(MBlock *block) {
+// Takes the block out of the function's list, and changes nothing else.
+static void mblock_unlink(MBlock *block) {
     MFunction *function = block->function;
     *(block->prev ? &block->prev->next : &function->first) = block->next;
     *(block->next ? &block->next->prev : &function->last) = block->prev;

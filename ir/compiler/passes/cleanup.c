@@ -49,7 +49,7 @@ static void erase_with_users(Arena *scratch, Inst *dead, InstVec *work) {
     }
 }
 
-void delete_dead_code(PassContext *context, Function *function) {
+static void delete_dead_code(PassContext *context, Function *function) {
     BitSet needed = find_needed(context, function);
     InstVec dead = {0}, work = {0};
     FOR_EACH_BLOCK (block, function)

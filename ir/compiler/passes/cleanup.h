@@ -17,7 +17,6 @@ static inline uint64_t hash_value(const Value *value) {
 // Folds instructions, and replaces each by a duplicate that dominates it.
 void simplify_values(PassContext *context, const Cfg *cfg);
 void merge_duplicate_phis(PassContext *context, const Cfg *cfg, const Function *function);
-void delete_dead_code(PassContext *context, Function *function);
 // Folds branches, and merges and bypasses blocks. Says whether a branch was folded, which may give
 // the other steps more to do.
 bool simplify_control(PassContext *context, Function *function);

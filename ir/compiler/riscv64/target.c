@@ -93,7 +93,6 @@ const Target riscv64_target = {
     .arguments = IN_BOTH_FILES(REG_RANGE(RV_A0, RV_A0 + ARGUMENT_REG_COUNT - 1)),
     .aggregates = {.result_scalars = 2, .result_integers = 2, .result_floats = 2},
     .opcodes = opcodes,
-    .opcode_count = RV_OP_COUNT,
     .select = select_riscv,
     .invert_branch = invert_branch,
     .lower_frame = lower_frame,

@@ -42,7 +42,6 @@ struct Target {
     AggregateAbi aggregates;
     // By opcode. Rows below FIRST_TARGET_MOP are not read; use mopcode_info.
     const MOpcodeInfo *opcodes;
-    size_t opcode_count;
 
     // Fills the empty `function` from its source, in SSA form.
     void (*select)(PassContext *context, MFunction *function);

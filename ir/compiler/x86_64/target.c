@@ -90,7 +90,6 @@ const Target x86_64_target = {
                    .x87_results = 2,
                    .byval_on_stack = true},
     .opcodes = opcodes,
-    .opcode_count = X86_OP_COUNT,
     .select = select_x86,
     .invert_branch = invert_branch,
     .unfold_load = x86_unfold_load,
