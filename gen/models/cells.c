@@ -30,8 +30,8 @@ Value *outside_global(Modeller *modeller) {
     uint32_t align = 8;
     for (size_t i = 0; i < modeller->contracts.count; i++) {
         const Attributes *result = &modeller->contracts.items[i].result;
-        uint64_t promised = result->dereferenceable | result->dereferenceable_or_null;
-        uint64_t needed = promised + result->align + 1; // see RESULTS_LEAST
+        uint64_t readable = result->dereferenceable | result->dereferenceable_or_null;
+        uint64_t needed = readable + result->align + 1; // see RESULTS_LEAST
         size = needed > size && needed <= LARGEST_OUTSIDE ? align_up(needed, 8) : size;
         align = result->align > align && result->align <= GUEST_PAGE_SIZE ? result->align : align;
     }
@@ -96,16 +96,16 @@ static void add_other_cells(Modeller *modeller, CellVec *cells, Access access) {
 }
 
 static void add_argument_cells(Modeller *modeller, CellVec *cells, size_t index) {
-    const ParamContract *promised = &modeller->contract->params[index];
+    const ParamContract *contract = &modeller->contract->params[index];
     const Param *declared = &modeller->contract->declaration->params[index];
     Value *param = &modeller->model->params[index].value;
     Access access = modeller->freedom.arguments[index];
-    if (param->type != type_ptr() || attributes_have(&promised->abi, ATTR_SRET))
+    if (param->type != type_ptr() || attributes_have(&contract->abi, ATTR_SRET))
         return;
-    add_cell(modeller, cells, param, promised->size,
+    add_cell(modeller, cells, param, contract->size,
              access & ~fields_denied_access(&modeller->fields, declared));
-    uint64_t end = promised->abi.type                    ? promised->abi.type->size
-                   : is_speculatable(modeller->contract) ? promised->size
+    uint64_t end = contract->abi.type                    ? contract->abi.type->size
+                   : is_speculatable(modeller->contract) ? contract->size
                                                          : UINT64_MAX;
     add_field_cells(modeller, cells, param, fields_of_param(&modeller->fields, declared),
                     MODEL_ACCESS_SIZE, end, access);

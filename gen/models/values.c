@@ -185,8 +185,8 @@ static Value *size_argument(Modeller *modeller, int index) {
 static Value *allocate(Modeller *modeller) {
     const Attributes *allocator = &modeller->contract->allocator,
                      *result = &modeller->contract->result;
-    uint64_t promised = result->dereferenceable | result->dereferenceable_or_null;
-    Value *size = model_number(modeller, type_int(64), (int64_t)(promised + FRESH_SIZE));
+    uint64_t readable = result->dereferenceable | result->dereferenceable_or_null;
+    Value *size = model_number(modeller, type_int(64), (int64_t)(readable + FRESH_SIZE));
     Value *align = model_number(modeller, type_int(64),
                                 result->align > FRESH_ALIGN ? result->align : FRESH_ALIGN);
     if (attributes_have(allocator, ATTR_ALLOCSIZE)) {

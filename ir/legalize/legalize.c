@@ -32,16 +32,16 @@ const Module *legalized(Arena *arena, const Module *module, const AggregateAbi *
                         UnsupportedVec *refused, Error *error) {
     if (module_is_basic(module))
         return module;
-    UnsupportedVec obstacles = find_obstacles(arena, module, abi);
-    if (obstacles.count && (!refused || module->unsupported)) {
-        unsupported_error(obstacles.items[0], error);
+    UnsupportedVec found = find_refusals(arena, module, abi);
+    if (found.count && (!refused || module->unsupported)) {
+        unsupported_error(found.items[0], error);
         return NULL;
     }
-    refuse_dependents(arena, module, &obstacles);
+    refuse_dependents(arena, module, &found);
     Module *copy = module_clone(arena, module);
-    for (size_t i = 0; i < obstacles.count; i++) {
-        leave_undefined(copy, obstacles.items[i]->symbol);
-        VEC_PUSH(arena, refused, obstacles.items[i]);
+    for (size_t i = 0; i < found.count; i++) {
+        leave_undefined(copy, found.items[i]->symbol);
+        VEC_PUSH(arena, refused, found.items[i]);
     }
     lower_module(copy, abi);
     return copy;

@@ -21,9 +21,9 @@ static inline bool has_own_signature(const Inst *inst) {
     return inst->site && inst->site->signature;
 }
 
-// obstacles.c
+// refusals.c
 // What is marked as unsupported, and then the globals and functions that cannot be lowered.
-UnsupportedVec find_obstacles(Arena *arena, const Module *module, const AggregateAbi *abi);
+UnsupportedVec find_refusals(Arena *arena, const Module *module, const AggregateAbi *abi);
 // Adds each symbol that mentions one of `refused`, directly or not.
 void refuse_dependents(Arena *arena, const Module *module, UnsupportedVec *refused);
 

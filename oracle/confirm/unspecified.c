@@ -12,15 +12,15 @@ static const char ABOUT_THE_BUILD[] = " __builtin_constant_p __builtin_object_si
                                       "__builtin_dynamic_object_size __NO_INLINE__ __TIME__ "
                                       "__DATE__ __TIMESTAMP__ gnu_inline __gnu_inline__ ";
 static const char RESTRICT[] = " restrict __restrict __restrict__ ";
-static const char PROMISING_ATTRIBUTES[] = " const __const__ pure __pure__ malloc __malloc__ ";
+static const char UNCHECKED_ATTRIBUTES[] = " const __const__ pure __pure__ malloc __malloc__ ";
 static const char FAST_MATH[] = " fast reassoc contract arcp afn nsz nnan ninf ";
-static const char PROMISING_FLAGS[] =
+static const char UNCHECKED_FLAGS[] =
     " nsw nuw nusw exact disjoint nneg samesign inbounds noalias tail ";
 // Those about values. What a function says of its effects is what code motion lives on.
-static const char PROMISING_IR_ATTRIBUTES[] = " nonnull dereferenceable dereferenceable_or_null "
+static const char UNCHECKED_IR_ATTRIBUTES[] = " nonnull dereferenceable dereferenceable_or_null "
                                               "range nofpclass returned initializes writable "
                                               "dead_on_return dead_on_unwind captures nocapture ";
-static const char PROMISING_METADATA[] =
+static const char UNCHECKED_METADATA[] =
     " tbaa noalias range nonnull invariant align dereferenceable dereferenceable_or_null nofpclass "
     "fpmath ";
 
@@ -125,7 +125,7 @@ static const char *strict_c_word(TextScan *scan, const char *word, size_t length
     if (word_is_listed(RESTRICT, word, length) && !(scan->interpreted && scan->depth))
         note_removed(scan, "restrict, which no sanitizer checks");
     else if (!scan->interpreted && (scan->in_attribute || is_gnu_attribute) &&
-             word_is_listed(PROMISING_ATTRIBUTES, word, length))
+             word_is_listed(UNCHECKED_ATTRIBUTES, word, length))
         note_removed(scan, "the attributes const, pure and malloc, which no sanitizer checks");
     else
         return NULL;
@@ -133,12 +133,12 @@ static const char *strict_c_word(TextScan *scan, const char *word, size_t length
 }
 
 // The length of an attribute with its arguments, if an optimizer may rely on it; otherwise 0.
-static size_t promising_attribute_length(const char *word, size_t length) {
+static size_t unchecked_attribute_length(const char *word, size_t length) {
     // After a comma, it is the alignment of an access or an object.
     if (word_is_listed(" align ", word, length) && word[-2] != ',' &&
         isdigit((unsigned char)word[6]))
         return length + 1 + strspn(word + length + 1, "0123456789");
-    if (!word_is_listed(PROMISING_IR_ATTRIBUTES, word, length))
+    if (!word_is_listed(UNCHECKED_IR_ATTRIBUTES, word, length))
         return 0;
     for (int depth = 0; word[length] && (depth || word[length] == '('); length++)
         depth += (word[length] == '(') - (word[length] == ')');
@@ -148,10 +148,10 @@ static size_t promising_attribute_length(const char *word, size_t length) {
 // LLVM ignores attributes and metadata that it does not know.
 static const char *without_ir_attribute(TextScan *scan, const char *word, size_t *length) {
     const char *strict = NULL;
-    size_t attribute = word[-1] == ' ' ? promising_attribute_length(word, *length) : 0;
-    if (word[-1] == ' ' && word[*length] == ' ' && word_is_listed(PROMISING_FLAGS, word, *length)) {
+    size_t attribute = word[-1] == ' ' ? unchecked_attribute_length(word, *length) : 0;
+    if (word[-1] == ' ' && word[*length] == ' ' && word_is_listed(UNCHECKED_FLAGS, word, *length)) {
         strict = "";
-    } else if (word[-1] == '!' && word_is_listed(PROMISING_METADATA, word, *length)) {
+    } else if (word[-1] == '!' && word_is_listed(UNCHECKED_METADATA, word, *length)) {
         strict = arena_printf(scan->arena, "unchecked.%.*s", (int)*length, word);
     } else if (attribute) {
         strict = "\"unchecked\"";
@@ -159,7 +159,7 @@ static const char *without_ir_attribute(TextScan *scan, const char *word, size_t
     }
     if (strict)
         note_removed(scan,
-                     "promises such as nsw, nonnull and !tbaa, which no sanitizer checks in IR");
+                     "annotations such as nsw, nonnull and !tbaa, which no sanitizer checks in IR");
     return strict;
 }
 

@@ -80,8 +80,8 @@ static Rule hoisting_rule(const Licm *licm, const Inst *inst) {
     }
 }
 
-// What an instruction promises may hold only under the guard that it leaves.
-static void drop_promises(const Licm *licm, Inst *inst) {
+// They, and the attributes of a call or load, may hold only under the guard that it leaves.
+static void drop_flags_and_metadata(const Licm *licm, Inst *inst) {
     inst->flags &= ~(POISON_FLAGS | FLAG_INVARIANT | FLAG_INVARIANT_GROUP);
     inst->tag = NULL;
     inst->metadata = NULL;
@@ -106,7 +106,7 @@ static bool hoist(Licm *licm, Inst *inst) {
         !transforms(licm->context, hoisting_rule(licm, inst), inst))
         return false;
     if (!is_guaranteed_to_execute(licm))
-        drop_promises(licm, inst);
+        drop_flags_and_metadata(licm, inst);
     inst_insert_before(inst, licm->preheader->last);
     return true;
 }
