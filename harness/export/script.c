@@ -19,10 +19,6 @@
 
 enum { RUN_SECONDS = 20, SCRIPT_SECONDS = 120 };
 
-// What compilers print when they break down, as opposed to refusing their input.
-static const char crash_marks[] = "PLEASE submit|Stack dump|LLVM ERROR|error in backend|Assertion|"
-                                  "internal compiler error|[Bb]roken (module|function)|Bad machine";
-
 typedef struct Script {
     ExportBundle bundle; // a copy, to be dropped if the script does not reproduce the failure
     Arena *arena;
@@ -95,15 +91,23 @@ static const char *add_compilation(Script *script, bool baseline, const char *st
     return shell_arguments(script->arena, words.items, words.count) + strlen(" ");
 }
 
-static void add_crash(Script *script, bool baseline) {
+// A shell condition on the compiler's `status` and its `log`.
+static const char *crash_test(const Script *script, bool baseline) {
+    Arena *arena = script->arena;
     const Finding *finding = &script->bundle.finding;
     // The summary leaves out names and numbers, so it is not always there word for word.
-    const char *test =
-        *finding->summary && strstr(finding->actual, finding->summary)
-            ? arena_printf(script->arena, "grep -qF -e %s log",
-                           shell_word(script->arena, finding->summary))
-            : arena_printf(script->arena, "[ \"$status\" -gt 128 ] || grep -qE '%s' log",
-                           crash_marks);
+    if (*finding->summary && strstr(finding->actual, finding->summary))
+        return arena_printf(arena, "grep -qF -e %s log", shell_word(arena, finding->summary));
+    Recipe recipe;
+    find_recipe(script, 0, baseline, "tested", &recipe);
+    StrBuf test = {.arena = arena};
+    strbuf_puts(&test, "[ \"$status\" -gt 128 ] || grep -qF");
+    for (size_t i = 0; i < recipe.crash_marks.count; i++)
+        strbuf_printf(&test, " \\\n        -e %s", shell_word(arena, recipe.crash_marks.items[i]));
+    return arena_printf(arena, "%s log", test.data);
+}
+
+static void add_crash(Script *script, bool baseline) {
     strbuf_printf(&script->body,
                   "watch() {\n"
                   "    status=0\n"
@@ -113,7 +117,7 @@ static void add_crash(Script *script, bool baseline) {
                   "    if %s; then exit 1; fi\n"
                   "    exit 125\n"
                   "}\n\n",
-                  test);
+                  crash_test(script, baseline));
     add_compilation(script, baseline, "tested", "watch");
     strbuf_puts(&script->body, "echo 'The compiler passes.'\n");
 }

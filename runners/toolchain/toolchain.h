@@ -130,6 +130,7 @@ typedef struct Recipe {
     const char *input; // the name of the file that the first command reads
     const char *text;  // its contents
     VEC(RecipeCommand) commands;
+    StringVec crash_marks; // what its tools print when they break down, but not to refuse an input
 } Recipe;
 
 // Exported code has this before its symbols, which keeps them apart from the C library's.
