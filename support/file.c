@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/stat.h>
 
 bool file_read(const char *path, size_t limit, StrBuf *contents, Error *error) {
     FILE *file = fopen(path, "rbe");
@@ -30,6 +31,11 @@ bool file_write(const char *path, const void *bytes, size_t size, Error *error) 
     if ((file && fclose(file) != 0) || !written)
         return error_set(error, ERROR_ENVIRONMENT, "%s: cannot write: %s", path, strerror(errno));
     return true;
+}
+
+bool is_regular_file(const char *path) {
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISREG(status.st_mode);
 }
 
 bool has_prefix(const char *text, const char *prefix) {

@@ -72,11 +72,6 @@ static bool belongs_to_database(const Invocation *call, const char *path) {
     return false;
 }
 
-static bool is_regular_file(const char *path) {
-    struct stat status;
-    return stat(path, &status) == 0 && S_ISREG(status.st_mode);
-}
-
 // A header that is found through -I or a macro is known only by its suffix.
 static bool may_be_header_of(Arena *arena, const char *path, const char *source) {
     StrBuf text = {.arena = arena};

@@ -10,7 +10,6 @@
 #include <fcntl.h>
 #include <string.h>
 #include <sys/stat.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 #define SETUP "setup.project"
@@ -88,12 +87,6 @@ static const char *test_script(Arena *arena, const OracleOptions *oracle, const 
     return script.data;
 }
 
-static bool has_ended(const Process *process) {
-    siginfo_t info = {0};
-    return waitid(P_PID, (id_t)process->pid, &info, WEXITED | WNOHANG | WNOWAIT) != 0 ||
-           info.si_pid != 0;
-}
-
 static void report_progress(const Workspace *space, const ReduceOptions *options) {
     Arena arena = {0};
     const char *text = read_reproducer(&arena, space, &(Error){0});
@@ -105,7 +98,7 @@ static void report_progress(const Workspace *space, const ReduceOptions *options
 // Returns whether it was stopped early.
 static bool watch(const Process *process, const Workspace *space, const ReduceOptions *options) {
     size_t size = size_of_sources(space);
-    for (size_t best_size = size; !has_ended(process); usleep(POLL_MICROSECONDS)) {
+    for (size_t best_size = size; !process_has_ended(process); usleep(POLL_MICROSECONDS)) {
         size_t before = size;
         size = size_of_sources(space);
         // Files that have not changed between two looks are not being written.

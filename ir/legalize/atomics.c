@@ -3,6 +3,7 @@
 //
 //     do  word = load; new = operation(the value in word)
 //     while (cmpxchg(word, word with new in it) != word)
+#include "ir/legalize/expand.h"
 #include "ir/legalize/legalizer.h"
 
 enum { MIN_ATOMIC_SIZE = 4 };
@@ -11,10 +12,6 @@ static bool is_native(const Inst *atomic) {
     const Type *type = access_type(atomic);
     return type->kind != TYPE_FLOAT && type->size >= MIN_ATOMIC_SIZE &&
            (atomic->op == OP_CMPXCHG || atomic->rmw == RMW_XCHG || atomic->rmw == RMW_ADD);
-}
-
-static Value *with_constant(Builder *at, Opcode op, Value *value, uint64_t bits) {
-    return build_binary(at, op, value, build_constant(at, value->type, bits));
 }
 
 static Value *modified(Builder *at, RmwOperation operation, Value *old, Value *operand) {

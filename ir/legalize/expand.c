@@ -14,7 +14,7 @@ struct Expander {
     Rounding rounding;
 };
 
-static Value *with_constant(Builder *at, Opcode op, Value *value, uint64_t bits) {
+Value *with_constant(Builder *at, Opcode op, Value *value, uint64_t bits) {
     return build_binary(at, op, value, build_constant(at, value->type, bits));
 }
 

@@ -18,4 +18,7 @@ typedef struct Expander Expander;
 const Expander *expander_find(Opcode op);
 Value *expand(const Expander *expander, Expansion *expansion);
 
+// `value op bits`.
+Value *with_constant(Builder *at, Opcode op, Value *value, uint64_t bits);
+
 #endif

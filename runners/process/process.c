@@ -180,13 +180,13 @@ void process_stop(Process *process, ProcessResult *result) {
     *process = (Process){0};
 }
 
-static bool has_ended(const Process *process) {
+bool process_has_ended(const Process *process) {
     siginfo_t info = {0};
     return waitid(P_PID, (id_t)process->pid, &info, WEXITED | WNOHANG | WNOWAIT) != 0 ||
            info.si_pid != 0;
 }
 
-static double monotonic_seconds(void) {
+double wall_clock(void) {
     struct timespec now;
     clock_gettime(CLOCK_MONOTONIC, &now);
     return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
@@ -201,7 +201,7 @@ typedef struct SleepMeter {
 // interval however late it comes, since nothing is known of a time in which we did not run.
 static bool has_overslept(const Process *process, const Limits *limits, SleepMeter *meter) {
     static const double interval = 0.1;
-    double now = monotonic_seconds();
+    double now = wall_clock();
     if (!limits->sleep_seconds || now - meter->sampled_at < interval)
         return false;
     meter->sampled_at = now;
@@ -230,12 +230,12 @@ static ProcessEnding watch(const Process *process, const Limits *limits, int out
     double allowed = limits->wall_seconds;
     if (!limits->wall_seconds && limits->cpu_seconds)
         allowed = 60 + 30.0 * limits->cpu_seconds;
-    double start = monotonic_seconds();
+    double start = wall_clock();
     SleepMeter meter = {.sampled_at = start};
     struct pollfd streams[] = {{.fd = out, .events = POLLIN}, {.fd = err, .events = POLLIN}};
     // The end of the streams is only a hint: a process may close them early or pass them on.
     for (long pause = FIRST_PAUSE;;) {
-        bool ended = has_ended(process);
+        bool ended = process_has_ended(process);
         bool open = streams[0].fd >= 0 || streams[1].fd >= 0;
         struct timespec timeout = {.tv_nsec = ended ? 0 : open ? LONGEST_PAUSE : pause};
         int ready = ppoll(streams, 2, &timeout, NULL);
@@ -246,7 +246,7 @@ static ProcessEnding watch(const Process *process, const Limits *limits, int out
             return PROCESS_FLOODED;
         if (!ended && has_overslept(process, limits, &meter))
             return PROCESS_DEADLOCK;
-        if (!ended && allowed > 0 && monotonic_seconds() - start > allowed)
+        if (!ended && allowed > 0 && wall_clock() - start > allowed)
             return PROCESS_WALL_TIMEOUT;
         if (!open && pause < LONGEST_PAUSE)
             pause += pause / 2;

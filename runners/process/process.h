@@ -74,8 +74,12 @@ typedef struct Process {
 // `streams` become standard input, output and error. The command's input and its limits on wall
 // time, sleep and output do not apply. Fails with ERROR_ENVIRONMENT.
 bool process_start(Process *process, const Command *command, const int streams[3], Error *error);
+bool process_has_ended(const Process *process);
 // Kills whatever is left of the group, and sets the result's ending, code and CPU time.
 void process_stop(Process *process, ProcessResult *result);
+
+// Seconds that never go back.
+double wall_clock(void);
 
 // The absolute path of a program, searched on PATH unless `name` has a slash. Links are not
 // resolved. Fails with ERROR_ENVIRONMENT, naming the Debian package if it is a tool that we know.

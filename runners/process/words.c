@@ -7,7 +7,6 @@
 #include <popt.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 // In Debian, a version suffix on the tool is the same suffix on its package.
@@ -36,8 +35,7 @@ static const char *package_of(Arena *arena, const char *name) {
 }
 
 static bool is_program(const char *path) {
-    struct stat status;
-    return stat(path, &status) == 0 && S_ISREG(status.st_mode) && access(path, X_OK) == 0;
+    return is_regular_file(path) && access(path, X_OK) == 0;
 }
 
 static const char *absolute(Arena *arena, const char *path) {

@@ -5,7 +5,6 @@
 
 #include <libgen.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <xxhash.h>
 
 enum { DEPTH_LIMIT = 64 };
@@ -71,11 +70,6 @@ static bool is_too_deep(const Header *header) {
 }
 
 static void copy_text(Copy *copy, const char *text, const char *folder, const Header *header);
-
-static bool is_regular_file(const char *path) {
-    struct stat status;
-    return stat(path, &status) == 0 && S_ISREG(status.st_mode);
-}
 
 // `name` begins with its quote or bracket. NULL if it is not found.
 static char *find_header(const Copy *copy, const char *name, const char *folder) {

@@ -18,12 +18,6 @@ enum { PROC_FILE_LIMIT = 1 << 20 };
 static _Atomic double stop_time;
 static double inherited_seconds; // of a script that did other work and then became this process
 
-double wall_clock(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
-}
-
 static void request_stop(int number) {
     (void)number;
     if (stop_time == 0)

@@ -2,8 +2,7 @@
 #ifndef HARNESS_CAMPAIGN_WORK_PROCESS_TREE_H
 #define HARNESS_CAMPAIGN_WORK_PROCESS_TREE_H
 
-#include <stdbool.h>
-#include <sys/types.h>
+#include "runners/process/process.h"
 
 // From now on SIGINT, SIGTERM and SIGHUP only ask to stop, and orphaned descendants become this
 // process's children, so that their CPU time is counted.
@@ -11,8 +10,6 @@ void process_tree_adopt(void);
 // When the first such signal came, by wall_clock; 0 if none has.
 double stop_requested_at(void);
 
-// Seconds that never go back.
-double wall_clock(void);
 // Of this process and all its descendants, living or waited for.
 double process_tree_cpu_seconds(void);
 
