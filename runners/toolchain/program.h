@@ -58,7 +58,7 @@ const Case *program_any_case(const Program *program);
 CSourceVec program_sources(Arena *arena, const Program *program, const Platform *platform);
 // Words for the link of the toolchain's code.
 StringVec program_libraries(Arena *arena, const Program *program, const Platform *platform);
-// Whether the C or C++ has `main` before a bracket.
+// Whether the C or C++ has `main` before a bracket, outside comments and strings.
 bool source_seems_to_have_main(const char *text);
 bool program_is_bitcode(const Program *program);
 // Its source, with bitcode turned into text. Fails with ERROR_ENVIRONMENT.

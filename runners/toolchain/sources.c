@@ -11,10 +11,28 @@ static bool mentions(const Program *program, const char *text) {
     return memmem(program->source, program->source_size, text, strlen(text));
 }
 
+// The length of the comment, string or word at the start of the text; otherwise 1.
+static size_t token_length(const char *text) {
+    const char *end = has_prefix(text, "/*") ? strstr(text + 2, "*/") : NULL;
+    if (end)
+        return (size_t)(end - text) + strlen("*/");
+    if (has_prefix(text, "//"))
+        return strcspn(text, "\n");
+    size_t length = 0;
+    while (isalnum((unsigned char)text[length]) || text[length] == '_')
+        length++;
+    if (length || *text != '"')
+        return length ? length : 1;
+    for (length = 1; text[length] && !strchr("\"\n", text[length]); length++)
+        length += text[length] == '\\' && text[length + 1];
+    return length + (text[length] == '"');
+}
+
 bool source_seems_to_have_main(const char *text) {
-    for (const char *at = text; (at = strstr(at, "main")); at++) {
-        const char *after = at + strlen("main");
-        if ((at == text || !(isalnum((unsigned char)at[-1]) || at[-1] == '_')) &&
+    for (size_t length; *text; text += length) {
+        length = has_prefix(text, "'\"'") ? strlen("'\"'") : token_length(text);
+        const char *after = text + length;
+        if (length == strlen("main") && has_prefix(text, "main") &&
             after[strspn(after, " \t\r\n")] == '(')
             return true;
     }

@@ -9,7 +9,7 @@ echo 'int kernel(int x) { return x & 3; }' >kernel.c
 echo 'define i8 @f(i8 %x) { ret i8 %x }' >plain.ll
 echo 'int helper(void); int main(void) { return helper(); }' >sub/uses.c
 echo 'int deeper(void); int helper(void) { return deeper(); }' >sub/helper.c
-echo 'int deeper(void) { return 0; }' >sub/lib/deeper.c
+echo '/* For main(). */ char *note = "main()"; int deeper(void) { return 0; } // main()' >sub/lib/deeper.c
 cat >read.c <<'END'
 #include <stdio.h>
 int main(int argc, char **argv) { return printf("%s%c%c", argv[1], getchar(), fgetc(fopen("in.c", "r"))) != 5; }
