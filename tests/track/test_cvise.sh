@@ -8,10 +8,9 @@ mkdir tmp bin candidates
 export TMPDIR=$PWD/tmp
 options=(--compiler 'gcc -O2 -fallow-store-data-races' --target x86_64 --jobs 1)
 
-# A vector keeps it out of our IR.
+# Assembly keeps it out of our IR.
 cp "$TESTS/cases/known/gcc-sm-string-literal.c" candidates/smaller.c
-echo 'int __attribute__((vector_size(16))) left, right; void f(void) { left += right; }' \
-    >>candidates/smaller.c
+echo '__asm__(".text");' >>candidates/smaller.c
 cat candidates/smaller.c - >big.c <<<'int unused(int x) { return x / 7; }'
 echo 'int main(void) { return 0; }' >candidates/passes.c
 # This one still crashes only when it is optimized, but reads past an array first.
