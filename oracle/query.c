@@ -33,7 +33,8 @@ Query query_narrowed(Arena *arena, const Query *query, const CheckResult *result
     request->baseline_run = result->baseline_run;
     request->remarks = NULL;
     if (request->reference)
-        request->reference = reference_narrow(arena, request->reference, failure->input);
+        request->reference =
+            reference_narrow(arena, request->reference, failure->input, failure->partner);
     if (query->cost) {
         CostQuestion question = {query->cost->against, failure->pass, failure->kind};
         narrow.cost = arena_copy(arena, &question, sizeof question);

@@ -179,6 +179,27 @@ static bool memories_match(const ObservationDiff *comparison) {
     return true;
 }
 
+// Even a store of the value that is there already races with another thread.
+static bool no_store_is_introduced(const ObservationDiff *comparison) {
+    for (size_t i = 0; i < comparison->expected->objects.count; i++) {
+        const ObservedObject *object = &comparison->expected->objects.items[i];
+        const ObservedObject *partner = comparison->partners[i];
+        if (!object->is_shared || !partner || !partner->written)
+            continue;
+        for (uint64_t at = 0; at < object->contents.size && at < partner->contents.size; at++) {
+            if (!partner->written[at] || (object->written && object->written[at]))
+                continue;
+            describe_object(comparison->difference, comparison->expected, i);
+            strbuf_printf(comparison->difference,
+                          " at offset %" PRIu64 ": the original does not store there, so this "
+                          "store may race with another thread",
+                          at);
+            return false;
+        }
+    }
+    return true;
+}
+
 static bool error_numbers_match(const ObservationDiff *comparison) {
     const ObservedBytes *expected = &comparison->expected->error_number;
     const ObservedBytes *actual = &comparison->actual->error_number;
@@ -329,7 +350,8 @@ static bool refines_behaviour(const Observation *expected, const Observation *ac
     bool refines = (left_early || endings_match(&comparison)) && outputs_match(&comparison) &&
                    (left_early || memories_match(&comparison)) &&
                    error_numbers_match(&comparison) && events_match(&comparison) &&
-                   releases_match(&comparison) && no_call_is_speculated(&comparison);
+                   releases_match(&comparison) && no_call_is_speculated(&comparison) &&
+                   no_store_is_introduced(&comparison);
     arena_free(&scratch);
     return refines;
 }

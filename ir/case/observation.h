@@ -82,7 +82,17 @@ typedef struct ObservedObject {
     ObservedBytes contents; // empty unless the object is writable
     bool heap;              // the run made it, so only the pointers to it tell which it is
     bool freed;
+    // Interpreter only, after a return: another thread may use the bytes that the run leaves alone.
+    bool is_shared;
+    const bool *written; // if it is shared: for each byte. NULL if none was
 } ObservedObject;
+
+// How much a run shows of what its function computes: its result, or without one, what it stores.
+typedef enum Evidence {
+    EVIDENCE_NONE,    // there is nothing of the kind, or any value is right
+    EVIDENCE_UNKNOWN, // there is, but no bit of it is known
+    EVIDENCE_KNOWN,
+} Evidence;
 
 // A byte that another thread stored. `turn` counts the run's atomic accesses to shared memory, and
 // `place` names an object alike in all builds.
@@ -119,6 +129,9 @@ typedef struct Observation {
     // The input's objects in order, then the other externally visible globals of the module, then
     // the heap objects and visible functions that any of these or the result point to.
     VEC(ObservedObject) objects;
+    Evidence evidence; // interpreter only
+    // Interpreter only: a hash of the internal variables that the run has written, or 0.
+    uint64_t internal_state;
     ObservedBytes error_number; // interpreter only: errno after a return
     VEC(Event) events;
     bool has_endless_events; // with ENDED_NEVER: `events` and `output` are only the first

@@ -54,6 +54,10 @@ typedef struct InterpOptions {
     // If an original branches on an unknown value, it is run along each path, and the observation
     // has alternatives. Otherwise it is indeterminate.
     bool explores;
+    // If not NULL, this input is run first, and internal variables start as it leaves them. The run
+    // is indeterminate unless that one returns, and leaves only numbers and symbols' addresses
+    // there.
+    const Input *earlier;
     void (*on_execute)(void *context, const Execution *execution); // may be NULL
     void *context;
     Demand *demands; // if not NULL, receives one for each of the input's objects

@@ -1,6 +1,7 @@
 // Turns the final state of a run into an observation.
 #include "ir/case/primitives.h"
-#include "ir/interp/run.h"
+#include "ir/interp/control/control.h"
+#include "ir/interp/internals.h"
 #include "ir/llvm/print.h"
 
 enum { NOT_OBSERVED = -1, MOST_EARLY_EVENTS = 1024 };
@@ -155,6 +156,53 @@ static void list_objects(Observer *observer, const Input *input) {
     }
 }
 
+static Evidence evidence_of_stores(const MemoryObject *object) {
+    Evidence evidence = EVIDENCE_NONE;
+    for (uint64_t i = 0; i < object->size && evidence != EVIDENCE_KNOWN; i++) {
+        uint8_t states = object->states[i];
+        if (states & BYTE_WRITTEN && !(states & (BYTE_POISON | BYTE_UNDEF)))
+            evidence = object->unknown[i] != UINT8_MAX || states & BYTE_HEAD ? EVIDENCE_KNOWN
+                                                                             : EVIDENCE_UNKNOWN;
+    }
+    return evidence;
+}
+
+static Evidence evidence_of_result(const ObservedBytes *result) {
+    Evidence evidence = result->pointers.count ? EVIDENCE_KNOWN : EVIDENCE_NONE;
+    for (uint64_t i = 0; i < result->size && evidence != EVIDENCE_KNOWN; i++)
+        if (!result->known || result->known[i])
+            evidence = EVIDENCE_KNOWN;
+        else if (!result->undefined || !result->undefined[i])
+            evidence = EVIDENCE_UNKNOWN;
+    return evidence;
+}
+
+static Evidence weigh_evidence(const Observer *observer) {
+    const InterpRun *run = observer->run;
+    Evidence evidence = evidence_of_result(&observer->seen->result);
+    if (!observer->seen->result.size) {
+        evidence = run->events.count || run->output.length ? EVIDENCE_KNOWN : EVIDENCE_NONE;
+        for (size_t i = 0; i < observer->slots.count && evidence != EVIDENCE_KNOWN; i++) {
+            Evidence stored = evidence_of_stores(&run->objects.items[observer->slots.items[i]]);
+            evidence = stored > evidence ? stored : evidence;
+        }
+    }
+    return evidence == EVIDENCE_UNKNOWN && run->values.froze ? EVIDENCE_NONE : evidence;
+}
+
+// What was passed as noalias may belong to the call alone.
+static bool may_meet_other_threads(const InterpRun *run, const MemoryObject *object) {
+    return run->ending == ENDED_RETURN && object_is_shared(object) &&
+           (run->optimized || !(object->lent_writable || object->claims.count));
+}
+
+static const bool *observe_stores(Arena *arena, const MemoryObject *object) {
+    bool *written = arena_alloc_raw(arena, object->size);
+    for (uint64_t i = 0; i < object->size; i++)
+        written[i] = object->states[i] & BYTE_WRITTEN;
+    return written;
+}
+
 // The list grows on the way.
 static void observe_objects(Observer *observer) {
     InterpRun *run = observer->run;
@@ -166,6 +214,8 @@ static void observe_objects(Observer *observer) {
         observer->seen->objects.items[i].freed = object->freed;
         if (object->protection != MEMORY_WRITABLE)
             continue;
+        bool is_shared = may_meet_other_threads(run, object);
+        observer->seen->objects.items[i].is_shared = is_shared;
         if (!stores_are_complete(run, slot)) {
             uint8_t *nothing =
                 is_global ? run->interpreter->zeros : arena_alloc(observer->arena, object->size);
@@ -175,6 +225,8 @@ static void observe_objects(Observer *observer) {
             contents = run->interpreter->globals.items[slot].untouched.contents;
         } else {
             contents = observe_contents(observer, object);
+            if (is_shared)
+                observer->seen->objects.items[i].written = observe_stores(observer->arena, object);
         }
         observer->seen->objects.items[i].contents = contents;
     }
@@ -226,6 +278,15 @@ static const char *describe_stop(const InterpRun *run, Arena *arena) {
     return text.data;
 }
 
+static void observe_opaque_calls(const InterpRun *run, Observation *seen) {
+    Arena *arena = run->interpreter->arena;
+    for (size_t i = 0; i < run->opaque_calls.count; i++) {
+        OpaqueCall call = run->opaque_calls.items[i];
+        call.words = arena_copy(arena, call.words, call.word_count * sizeof *call.words);
+        VEC_PUSH(arena, &seen->opaque_calls, call);
+    }
+}
+
 Observation *observe(InterpRun *run, const Input *input) {
     Arena *arena = run->interpreter->arena;
     Observation *seen = NEW(arena, Observation);
@@ -245,7 +306,11 @@ Observation *observe(InterpRun *run, const Input *input) {
                       .memory_used = run->allocated + run->register_capacity * sizeof(Scalar)};
     if (!observation_is_defined(seen) || run->reason)
         seen->detail = describe_stop(run, arena);
-    if (!observation_is_defined(seen) && seen->ending != ENDED_OUT_OF_FUEL)
+    bool is_comparable = observation_is_defined(seen) || seen->ending == ENDED_OUT_OF_FUEL;
+    // What went wrong in optimized code may be the doing of a model that it called.
+    if (is_comparable || run->optimized)
+        observe_opaque_calls(run, seen);
+    if (!is_comparable)
         return seen;
     if (!run->options->only_globals && observation_is_defined(seen)) {
         Observer observer = {.run = run, .arena = arena, .seen = seen};
@@ -253,6 +318,10 @@ Observation *observe(InterpRun *run, const Input *input) {
         seen->result = observe_result(&observer);
         observe_objects(&observer);
         observe_errno(&observer);
+        if (seen->ending == ENDED_RETURN) {
+            seen->evidence = weigh_evidence(&observer);
+            seen->internal_state = internals_hash(run);
+        }
     }
     // Of a run that was cut short, the first events are enough.
     size_t count = run->events.count;
@@ -260,10 +329,5 @@ Observation *observe(InterpRun *run, const Input *input) {
         count = MOST_EARLY_EVENTS;
     seen->events.count = seen->events.capacity = count;
     seen->events.items = arena_copy(arena, run->events.items, count * sizeof(Event));
-    for (size_t i = 0; i < run->opaque_calls.count; i++) {
-        OpaqueCall call = run->opaque_calls.items[i];
-        call.words = arena_copy(arena, call.words, call.word_count * sizeof *call.words);
-        VEC_PUSH(arena, &seen->opaque_calls, call);
-    }
     return seen;
 }

@@ -1,6 +1,7 @@
 // One run, from its input to its observation.
 #include "ir/case/primitives.h"
 #include "ir/interp/control/control.h"
+#include "ir/interp/internals.h"
 
 static bool pass_arguments(InterpRun *run, const Function *function, const Input *input) {
     size_t words = 0;
@@ -25,13 +26,15 @@ static bool pass_arguments(InterpRun *run, const Function *function, const Input
     return true;
 }
 
-static bool start(InterpRun *run, const Input *input) {
+// `earlier` is a finished run whose internal variables this one takes over, or NULL.
+static bool start(InterpRun *run, const Input *input, const InterpRun *earlier) {
     const Routine *routine = map_get_string(&run->interpreter->routines, input->function);
     if (routine && routine->code.unsupported)
         return unsupported(run, routine->code.unsupported);
     if (!routine || !routine->function->first)
         return undefined(run, "the input's function is not defined");
-    if (!objects_initialize(run, input) || !pass_arguments(run, routine->function, input))
+    if (!objects_initialize(run, input) || (earlier && !internals_inherit(run, earlier)) ||
+        !pass_arguments(run, routine->function, input))
         return false;
     threads_start(run);
     if (!attributes_pass(run, routine) || !call_enter(run, routine))
@@ -92,6 +95,24 @@ static bool give_up(InterpRun *run, uint64_t steps) {
     return endless;
 }
 
+static bool start_after_earlier(InterpRun *run, const Input *input) {
+    const Input *first = run->options->earlier;
+    if (!first)
+        return start(run, input, NULL);
+    InterpOptions options = {
+        .fuel = run->options->fuel, .optimized = run->optimized, .from_c = run->options->from_c};
+    Arena arena = {0};
+    InterpRun earlier;
+    PathChoices path = {0};
+    run_open(&earlier, &arena, run->interpreter, first, &options, &path);
+    bool returned =
+        start(&earlier, first, NULL) && !run_steps(&earlier) && earlier.ending == ENDED_RETURN;
+    bool going = returned ? start(run, input, &earlier)
+                          : stop(run, ENDED_INDETERMINATE, "the earlier call does not return");
+    run_close(&earlier);
+    return going;
+}
+
 // A proof that fails spoils its run, so this one gets a run of its own.
 static bool is_endless_after(const InterpRun *original, const Input *input, uint64_t steps) {
     InterpOptions options = *original->options;
@@ -103,7 +124,7 @@ static bool is_endless_after(const InterpRun *original, const Input *input, uint
     PathChoices path = *original->values.path;
     path.length = 0;
     run_open(&run, &arena, original->interpreter, input, &options, &path);
-    bool endless = start(&run, input) && run_steps(&run) && give_up(&run, steps);
+    bool endless = start_after_earlier(&run, input) && run_steps(&run) && give_up(&run, steps);
     run_close(&run);
     return endless;
 }
@@ -131,7 +152,7 @@ Observation *run_path(Interpreter *interpreter, const Input *input, const Interp
     Arena arena = {0};
     InterpRun run;
     run_open(&run, &arena, interpreter, input, options, path);
-    if (start(&run, input))
+    if (start_after_earlier(&run, input))
         run_to_end(&run, input);
     if (run.optimized && run.ending == ENDED_UNDEFINED && is_inside_speculatable_call(&run))
         run.ending = ENDED_INDETERMINATE;

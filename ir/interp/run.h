@@ -37,6 +37,7 @@ typedef struct MemoryObject {
     bool heap;                   // it outlives the call that made it
     bool freed;                  // and so dead and unmapped
     bool escaped;                // a pointer to it has been stored outside the stack
+    bool lent_writable;          // through `writable` or `sret`, which allow any store
     bool replaced;               // a weak variable that has another definition's contents
     uint32_t dereferenceable_in; // when a call started that may load from it at any time
     uint64_t saved_stack;        // if llvm.stacksave made it: the stack size there

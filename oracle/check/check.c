@@ -68,9 +68,11 @@ void take_wrong_run(Arena *arena, CheckResult *result, Failure failure) {
 bool compare_run(Arena *arena, const CheckRequest *request, CheckResult *result, Witness witness,
                  size_t input, const Observation *actual) {
     result->witnesses |= 1U << witness;
-    if (witness != WITNESS_BASELINE)
-        result->fates[input] = (InputFate){.is_judged = true};
     const Observation *expected = request->reference->expected.items[input];
+    bool is_hidden = expected->evidence == EVIDENCE_KNOWN && actual->evidence == EVIDENCE_UNKNOWN;
+    if (witness != WITNESS_BASELINE)
+        result->fates[input] = (InputFate){
+            .is_judged = true, .evidence = is_hidden ? EVIDENCE_UNKNOWN : expected->evidence};
     StrBuf difference = {.arena = arena};
     if (observation_refines(expected, actual, &difference))
         return true;
@@ -133,6 +135,7 @@ static CheckResult interpret_ir(Arena *arena, const CheckRequest *request, const
     const Reference *reference = request->reference;
     Interpreter *interpreter = interpreter_new(arena, build->ir, reference->test->models);
     InterpOptions options = {.fuel = 8 * reference->most_steps + 20000, .optimized = true};
+    uint64_t *states = NEW_ARRAY(arena, uint64_t, reference->inputs.count);
     CheckResult result = {.fates = fates_new(arena, reference)};
     for (size_t i = 0; i < reference->inputs.count && !result.failure; i++) {
         // C has no poison arguments, exceptions or endless loops, so it promises nothing for them.
@@ -141,10 +144,15 @@ static CheckResult interpret_ir(Arena *arena, const CheckRequest *request, const
         Input input = input_on_platform(arena, request, i);
         options.expected = reference->expected.items[i];
         const Observation *seen = interpret(interpreter, &input, &options);
+        states[i] = seen->internal_state;
         result.fates[i] = fate_of_unfinished(arena, reference->expected.items[i], seen);
         if (!result.fates[i].why_not.reason)
             compare_run(arena, request, &result, WITNESS_OPTIMIZED_IR, i, seen);
     }
+    // The printed C is defined, and a licence is known to be harmless, only for single calls.
+    if (!result.failure && request->mode == RUN_BARE && !build->as_c &&
+        !request->toolchain->licence)
+        check_later_calls(arena, reference, interpreter, &options, states, &result);
     return result;
 }
 

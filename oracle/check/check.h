@@ -47,6 +47,7 @@ typedef struct Failure {
     const char *summary; // one line
     // For a wrong run: on which of the reference's inputs, and what was seen.
     size_t input;
+    const size_t *partner; // another input that is called before or after it; may be NULL
     const Observation *expected, *actual;
     bool only_in_errors; // all but standard error is right
     // Otherwise, as in BuildFailure.
@@ -56,9 +57,10 @@ typedef struct Failure {
 
 // What became of one of the reference's inputs.
 typedef struct InputFate {
-    bool is_judged;   // the optimized IR or code has run on it
-    bool is_in_doubt; // the optimized IR did not get to its end, and no code has run instead
-    Skip why_not;     // if it is in doubt or not judged, and the cause is known
+    bool is_judged;    // the optimized IR or code has run on it
+    bool is_in_doubt;  // the optimized IR did not get to its end, and no code has run instead
+    Evidence evidence; // if it is judged
+    Skip why_not;      // if it is in doubt or not judged, and the cause is known
 } InputFate;
 
 typedef struct CheckResult {

@@ -69,14 +69,12 @@ const Reference *reference_new(Arena *arena, const Case *test, uint64_t fuel) {
     return reference;
 }
 
-// Of the inputs from `first` up to `end`.
-static const Reference *part_of(Arena *arena, const Reference *whole, size_t first, size_t end,
-                                bool only_executable) {
-    Reference *part = NEW(arena, Reference);
-    for (size_t i = first; i < end; i++)
-        if (whole->is_executable.items[i] || !only_executable)
-            keep(arena, part, &whole->inputs.items[i], whole->expected.items[i],
-                 whole->is_executable.items[i]);
+static void keep_from(Arena *arena, Reference *part, const Reference *whole, size_t input) {
+    keep(arena, part, &whole->inputs.items[input], whole->expected.items[input],
+         whole->is_executable.items[input]);
+}
+
+static const Reference *complete_part(Arena *arena, Reference *part, const Reference *whole) {
     Case *test = arena_copy(arena, whole->test, sizeof *test);
     test->inputs = part->inputs;
     part->test = test;
@@ -85,12 +83,21 @@ static const Reference *part_of(Arena *arena, const Reference *whole, size_t fir
     return part;
 }
 
-const Reference *reference_narrow(Arena *arena, const Reference *reference, size_t input) {
-    return part_of(arena, reference, input, input + 1, false);
+const Reference *reference_narrow(Arena *arena, const Reference *reference, size_t input,
+                                  const size_t *partner) {
+    Reference *part = NEW(arena, Reference);
+    keep_from(arena, part, reference, input);
+    if (partner)
+        keep_from(arena, part, reference, *partner);
+    return complete_part(arena, part, reference);
 }
 
 const Reference *reference_executable(Arena *arena, const Reference *reference) {
-    return part_of(arena, reference, 0, reference->inputs.count, true);
+    Reference *part = NEW(arena, Reference);
+    for (size_t i = 0; i < reference->inputs.count; i++)
+        if (reference->is_executable.items[i])
+            keep_from(arena, part, reference, i);
+    return complete_part(arena, part, reference);
 }
 
 size_t reference_function_end(const Reference *reference, size_t first) {

@@ -16,8 +16,9 @@ typedef struct Reference {
 } Reference;
 
 const Reference *reference_new(Arena *arena, const Case *test, uint64_t fuel);
-// The same with one of its inputs alone.
-const Reference *reference_narrow(Arena *arena, const Reference *reference, size_t input);
+// The same with one of its inputs alone, or followed by `partner` if that is not NULL.
+const Reference *reference_narrow(Arena *arena, const Reference *reference, size_t input,
+                                  const size_t *partner);
 // The same with the executable inputs alone.
 const Reference *reference_executable(Arena *arena, const Reference *reference);
 // Where the row of inputs for one function ends that starts at `first`.

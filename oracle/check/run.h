@@ -2,6 +2,7 @@
 #ifndef ORACLE_CHECK_RUN_H
 #define ORACLE_CHECK_RUN_H
 
+#include "ir/interp/interp.h"
 #include "oracle/check/check.h"
 #include "runners/exec/hosted/hosted.h"
 
@@ -18,6 +19,11 @@ void take_wrong_run(Arena *arena, CheckResult *result, Failure failure);
 // Holds a run against the reference's. Returns whether it is right.
 bool compare_run(Arena *arena, const CheckRequest *request, CheckResult *result, Witness witness,
                  size_t input, const Observation *actual);
+
+// Calls functions after one that has written an internal variable, in the original and in the
+// optimized IR. `states` has the latter's `internal_state` for each input.
+void check_later_calls(Arena *arena, const Reference *reference, Interpreter *optimized,
+                       const InterpOptions *options, const uint64_t *states, CheckResult *result);
 
 // Leaves the inputs from `first` up to `end` to the optimized IR, if the case is more than the back
 // ends and the executor are made for. Otherwise the check has no verdict.

@@ -31,6 +31,16 @@ static Skip why_unjudged(const InputFate *fates, size_t count) {
     return is_judged ? (Skip){0} : why;
 }
 
+static Skip why_unseen(const InputFate *fates, size_t count) {
+    Evidence best = EVIDENCE_NONE;
+    for (const InputFate *fate = fates; fate < fates + count; fate++)
+        best = fate->evidence > best ? fate->evidence : best;
+    if (best != EVIDENCE_UNKNOWN)
+        return (Skip){0};
+    return (Skip){SKIP_NO_WITNESS,
+                  .detail = "on every input, correct builds may differ in all that it computes"};
+}
+
 void find_unjudged(Arena *arena, const CheckRequest *request, CheckResult *result) {
     const Reference *reference = request->reference;
     if (request->mode != RUN_BARE || !check_passed(result) ||
@@ -40,6 +50,8 @@ void find_unjudged(Arena *arena, const CheckRequest *request, CheckResult *resul
     for (size_t first = 0, end; first < reference->inputs.count; first = end) {
         end = reference_function_end(reference, first);
         Skip why = why_unjudged(&result->fates[first], end - first);
+        if (!why.reason && !request->counting)
+            why = why_unseen(&result->fates[first], end - first);
         if (why.reason)
             VEC_PUSH(arena, &result->unjudged,
                      (UnjudgedFunction){reference->inputs.items[first].function, why});

@@ -45,6 +45,8 @@ bool prove_endless(InterpRun *run, uint64_t steps);
 bool execute_atomic(InterpRun *run);
 
 // threads.c
+// Whether another thread can reach it, which is the same in all builds. It may be NULL.
+bool object_is_shared(const MemoryObject *object);
 void threads_start(InterpRun *run);
 // Before the current step, an atomic access or, without `address`, a fence. Sets `shared` if the
 // other thread takes part, which the next two require.

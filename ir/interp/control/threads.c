@@ -18,8 +18,7 @@ enum {
     CHANGED_UNORDERED = 1 << 2, // by the other thread, and no acquire has followed
 };
 
-// The same in all builds.
-static bool is_shared(const MemoryObject *object) {
+bool object_is_shared(const MemoryObject *object) {
     if (!object || !object->bytes || object->exposure != EXPOSURE_VISIBLE ||
         object->protection != MEMORY_WRITABLE)
         return false;
@@ -37,7 +36,7 @@ void threads_start(InterpRun *run) {
     threads->may_acquire = true;
     for (size_t slot = 1; threads->present && slot < run->object_count; slot++) {
         MemoryObject *object = &run->objects.items[slot];
-        if (!is_shared(object))
+        if (!object_is_shared(object))
             continue;
         VEC_PUSH(run->arena, &threads->slots, (uint32_t)slot);
         if (!run->optimized)
@@ -66,7 +65,7 @@ static bool may_interfere(const InterpRun *run, const MemoryObject *object) {
     for (size_t i = 1; i < run->frames.count; i++)
         if (frame_has(&run->frames.items[i], ATTR_MEMORY))
             return false;
-    return is_shared(object) && !object->claim_count;
+    return object_is_shared(object) && !object->claim_count;
 }
 
 static bool holds_number(const MemoryObject *object, uint64_t offset) {
@@ -134,7 +133,7 @@ static void change_location(InterpRun *run, MemoryObject *object, uint64_t offse
 bool threads_meet(InterpRun *run, const Scalar *address, bool *shared) {
     ThreadState *threads = &run->control.threads;
     MemoryObject *object = address ? object_of(run, address) : NULL;
-    if (!threads->present || threads->turn > MOST_TURNS || (address && !is_shared(object)))
+    if (!threads->present || threads->turn > MOST_TURNS || (address && !object_is_shared(object)))
         return true;
     if (run->optimized && !run->options->expected)
         return stop(run, ENDED_INDETERMINATE, "what the other thread does is not known");

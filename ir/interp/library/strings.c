@@ -147,6 +147,19 @@ static bool copy_string(LibraryCall *call, uint64_t limit) {
            copy_memory(run, OP_MEMSET, end, (Scalar){0}, zeros);
 }
 
+// A wchar_t has 32 bits on both targets.
+static bool measure_wide_string(LibraryCall *call) {
+    for (Scalar at = call->arguments[0], letter;; at.bits += sizeof(uint32_t)) {
+        if (!memory_load_lane(call->run, &at, type_int(32), 1, &letter) ||
+            !require_number(call->run, &letter))
+            return false;
+        if (!letter.bits)
+            return true;
+        spend_fuel_on_bytes(call->run, BYTES_PER_STEP);
+        call->result.bits++;
+    }
+}
+
 bool call_string_function(LibraryCall *call) {
     const Function *function = VEC_LAST(&call->run->frames).routine->function;
     size_t last = function->param_count - 1;
@@ -161,6 +174,8 @@ bool call_string_function(LibraryCall *call) {
         call->result.bits = text ? strlen(text) : 0;
         return text;
     }
+    case LIBRARY_wcslen:
+        return measure_wide_string(call);
     case LIBRARY_strcmp:
     case LIBRARY_strncmp:
         return compare_strings(call, limit);

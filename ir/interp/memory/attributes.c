@@ -102,6 +102,7 @@ static bool check_writable(InterpRun *run, AttributePair pair, const Scalar *add
         return false;
     if (run->optimized)
         return true;
+    access.object->lent_writable = true;
     if (attributes_have(sret, ATTR_SRET) && !sret->align &&
         address_is_aligned(run, address, sret->type->align) != CERTAINLY)
         return undefined(run, "an sret argument is not aligned for its type");

@@ -22,11 +22,12 @@ ComputeState values_start(const CodePool *code, const Function *entry, const Inp
             (RoundingMode)(hash_combine(input->choices, UINT32_MAX) % ROUND_TO_NEAREST_AWAY);
     values.used_rounding = values.rounding != ROUND_TO_NEAREST;
     values.fuses = input->choices && hash_combine(input->choices, UINT64_MAX) & 1;
-    // A vectorizer brings in get.vector.length where no input was made with it in mind.
+    // An optimizer brings in get.vector.length or a flag where no input was made with it in mind.
     uint64_t hash = input->choices;
     for (size_t i = 0; i < input->arguments.count; i++)
         hash += input->arguments.items[i].bits;
     values.balances_lengths = (hash_combine(hash, 0) & 1) != path->other_lengths;
+    values.rewrites = hash_combine(hash, 1) & 1;
     return values;
 }
 
@@ -53,6 +54,7 @@ void compute_freeze(InterpRun *run, const Type *lane, const Scalar *operand, Sca
         result[i] = operand[i];
         open |= operand[i].definedness != DEFINED;
     }
+    run->values.froze |= open;
     unsigned taken;
     if (open && run->optimized)
         choose_bits(run, lane, result);

@@ -52,6 +52,11 @@ static inline unsigned use_vscale(InterpRun *run) {
     return run->values.vscale;
 }
 
+// Whether this run does what reassoc and arcp allow, so that a flag which was wrongly added shows.
+static inline bool takes_rewrites(const InterpRun *run) {
+    return run->optimized && run->values.rewrites;
+}
+
 // Makes a scalar poison, undef, or with DEFINED unknown.
 static inline void lane_forget(const Type *lane, Definedness definedness, Scalar *words) {
     words_forget(lane, 1, definedness, words);

@@ -124,6 +124,16 @@ static void span_include(RealSpan *span, const Type *type, double number, uint64
     span->signs[signbit(number) != 0] = true;
 }
 
+// Optimizers take pow(2^n, y) for exp2(n * y), whose product is rounded.
+static void span_power_of_two(const Type *type, const double x[3], RealSpan *span) {
+    if (!isnormal(x[0]) || x[0] == 1 || x[0] != ldexp(1, ilogb(x[0])))
+        return;
+    RoundingContext rounding = {.type = type, .mode = ROUND_TO_NEAREST};
+    double product[3] = {ieee_multiply(&rounding, ilogb(x[0]), x[1])};
+    if (rounding.inexact)
+        span_include(span, type, evaluate_real(OP_EXP2, &rounding, product), LIBRARY_ERROR_ULPS);
+}
+
 // Every result that a correct build may get from these operands.
 static void span_all_results(InterpRun *run, const Operation *operation, const double x[3],
                              RealSpan *span) {
@@ -133,6 +143,8 @@ static void span_all_results(InterpRun *run, const Operation *operation, const d
     double number = evaluate_real(op, &rounding, x);
     bool approximate = rounding.inexact && opcode_is_approximate(op);
     span_include(span, type, number, approximate ? LIBRARY_ERROR_ULPS : 0);
+    if (op == OP_POW)
+        span_power_of_two(type, x, span);
     if (operation->flags & REWRITE_FLAGS)
         span->unpredictable |= rounding.inexact || !fast_math_is_stable(run, operation, x);
     // x86 and the C libraries return either zero.
@@ -175,10 +187,14 @@ static Scalar compute_rounded(InterpRun *run, const Operation *operation, const 
                                              (!run->optimized && operation->flags & REWRITE_FLAGS));
     if (op == OP_FMULADD && run->values.fuses)
         op = OP_FMA;
+    bool by_reciprocal = op == OP_FDIV && operation->flags & FLAG_ARCP && takes_rewrites(run);
     double x[3];
     for (unsigned i = 0; !span.unpredictable && corner_at(corners, i, x); i++) {
         RoundingContext rounding = {.type = operation->to, .mode = operation->rounding};
-        if (run->optimized)
+        if (by_reciprocal)
+            span_include(&span, operation->to,
+                         ieee_multiply(&rounding, x[0], ieee_divide(&rounding, 1, x[1])), 0);
+        else if (run->optimized)
             span_include(&span, operation->to, evaluate_real(op, &rounding, x), 0);
         else
             span_all_results(run, operation, x, &span);

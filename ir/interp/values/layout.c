@@ -49,6 +49,10 @@ bool compute_in_layout(InterpRun *run, const Operation *operation, const Scalar 
     uint64_t numbers[2];
     if (!(chooses || op == OP_ICMP || op == OP_ADD || op == OP_SUB || op == OP_MUL || op == OP_XOR))
         return false;
+    // This asks whether two addresses share a page. Code that asks may go on to read past the
+    // object, as far as the page's end, and only a machine can say whether that is safe.
+    if (op == OP_XOR && x[0]->from.slot == x[1]->from.slot && x[0]->bits != x[1]->bits)
+        return false;
     if (!number_in_layout(run, x[0], &numbers[0]) || !number_in_layout(run, x[1], &numbers[1]))
         return false;
     run->values.used_layout = true;

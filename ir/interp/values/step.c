@@ -103,7 +103,7 @@ static bool compute_predicated(InterpRun *run, const ValueStep *step) {
     return true;
 }
 
-// The lanes are taken in order, which is one of the orders that reassoc allows.
+// The lanes are taken in order. Under reassoc, the reverse is another of the allowed orders.
 static bool compute_reduction(InterpRun *run, const ValueStep *step) {
     bool predicated = opcode_has(step->inst->op, TRAIT_PREDICATED);
     bool has_start = step->operand_count > 1;
@@ -115,7 +115,9 @@ static bool compute_reduction(InterpRun *run, const ValueStep *step) {
     operation.count = 2;
     bool plain = is_plain(&operation);
     set_lane(step, 0, step->operands[0].words);
-    for (size_t i = !has_start; i < length; i++) {
+    bool reversed = has_start && step->flags & FLAG_REASSOC && takes_rewrites(run);
+    for (size_t done = !has_start; done < length; done++) {
+        size_t i = reversed ? length - 1 - done : done;
         const Scalar *enabled = predicated ? lane_at(&step->operands[2], i) : &(Scalar){.bits = 1};
         Scalar so_far[MAX_WORDS];
         memcpy(so_far, step->result, step->lane_words * sizeof(Scalar));

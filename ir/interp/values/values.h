@@ -31,11 +31,13 @@ typedef struct ComputeState {
     uint64_t choices;      // the input's
     uint64_t choice_count; // made so far
     bool fuses;            // fmuladd, in optimized code
+    bool rewrites;         // under reassoc and arcp, in optimized code
     bool balances_lengths; // get.vector.length spreads the work evenly
     RoundingMode rounding;
     bool used_vscale;   // a result depends on it
     bool used_rounding; // the run has set the mode
     bool used_layout;   // optimized code has computed across objects
+    bool froze;         // an original has frozen poison or undef
     ExactSums sums;
 } ComputeState;
 
