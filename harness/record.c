@@ -7,14 +7,12 @@
 #include <string.h>
 
 Hit hit_of_finding(Arena *arena, const Finding *finding, const CompilerArg *arg) {
-    // An external compiler's blamed step says little more than the pass's name.
-    bool step_tells = finding->step.rule;
     return (Hit){
         .signature = {.kind = finding_kind_name(finding->kind),
                       .compiler = arg->label,
                       .pass = finding->pass,
                       .key = finding->signature},
-        .title = step_tells ? finding->transformation : finding->summary,
+        .title = finding->title,
         .example = {.build = arg->build,
                     .program = NO_PROGRAM,
                     .instructions = (int64_t)finding->instructions,

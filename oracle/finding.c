@@ -1,14 +1,16 @@
 #include "oracle/finding.h"
 
 #include "ir/case/case_file.h"
-#include "oracle/blame/flag_dependence.h"
-#include "oracle/blame/signature.h"
+#include "oracle/blame/diagnosis.h"
+#include "oracle/blame/switches.h"
 #include "oracle/confirm/confirm.h"
 
 #include <string.h>
 
-// Confirming and blaming take an external compiler as long as dozens of programs do. Once this many
-// failures of a batch have looked alike and proved to be one bug, the others count as its hits.
+// Confirming and blaming take an external compiler as long as dozens of programs do, so a bug that
+// is hit all the time would use up a campaign. Once this many failures of a batch have looked alike
+// and proved to be one bug, a further one counts as its hit if it goes away without the blamed
+// pass. A second bug in that pass could hide there, so some are still examined, ever fewer.
 enum { PRECEDENTS_NEEDED = 3 };
 
 static const char *describe(Arena *arena, const Observation *seen) {
@@ -52,63 +54,111 @@ static bool add_reproducer(Arena *arena, const CheckRequest *request, Finding *f
     return true;
 }
 
-static bool make_finding(const Reporter *reporter, const Query *narrow, const Failure *failure,
+// A pass that a toolchain can only switch off may be one of many that the failure needs.
+// Trying them all is dear, so it is done for a bug's first hit in a batch, and after reduction.
+static bool add_cures(Reporter *reporter, const Query *narrow, Finding *finding, Error *error) {
+    Arena *arena = reporter->arena;
+    for (size_t i = 0; i < reporter->with_cures.count; i++)
+        if (strcmp(reporter->with_cures.items[i], finding->signature) == 0)
+            return true;
+    VEC_PUSH(arena, &reporter->with_cures, finding->signature);
+    PassSwitchVec cures = {0};
+    if (!find_cures(reporter->oracle, arena, narrow, &cures, error))
+        return false;
+    StrBuf text = {.arena = arena};
+    strbuf_puts(&text, finding->transformation);
+    for (size_t i = 0; i < cures.count; i++) {
+        const char *lead = i ? ", or" : text.length ? "; passes with" : "passes with";
+        strbuf_printf(&text, "%s %s", lead, cures.items[i].flags);
+        VEC_PUSH(arena, &finding->cures, cures.items[i].name);
+    }
+    finding->transformation = strbuf_text(&text);
+    return true;
+}
+
+static bool make_finding(Reporter *reporter, const Query *narrow, const Failure *failure,
                          Finding *finding, Error *error) {
     Arena *arena = reporter->arena;
     const CheckRequest *request = &narrow->request;
     const Toolchain *toolchain = request->toolchain;
-    Blame blame;
-    const char *dependence = NULL;
-    if (!blame_failure(reporter->oracle, arena, narrow, failure, &blame, error))
+    Diagnosis diagnosis;
+    if (!diagnose_failure(reporter->oracle, arena, narrow, failure, &diagnosis, error))
         return false;
-    if (!toolchain->in_process && !request->source && failure->kind == FINDING_MISCOMPILE &&
-        failure_symptom(failure) == SYMPTOM_WRONG_RESULT &&
-        !find_flag_dependence(reporter->oracle, arena, narrow, &dependence, error))
-        return false;
-    const char *signature = failure_signature(arena, toolchain, failure, &blame);
     *finding = (Finding){
-        .kind = failure->kind,
+        .kind = diagnosis.kind,
         .targets = platform_bit(request->platform),
         .compiler = toolchain->text,
         .against = narrow->cost && narrow->cost->against ? narrow->cost->against->text : "",
-        .pass = blame.pass,
-        .transformation = blame.transformation,
-        .step = blame.step,
-        .signature =
-            dependence ? arena_printf(arena, "%s, from %s", signature, dependence) : signature};
+        .pass = diagnosis.blame.pass,
+        .transformation = diagnosis.blame.transformation,
+        .step = diagnosis.blame.step,
+        .signature = diagnosis.signature,
+        .title = diagnosis.title};
+    failure = failure->actual ? diagnosis.blame.failure : failure;
     describe_failure(arena, request, failure, finding);
-    return add_reproducer(arena, request, finding, error);
+    return (failure->kind != FINDING_MISCOMPILE || !toolchain->ops->pass_order ||
+            add_cures(reporter, narrow, finding, error)) &&
+           add_reproducer(arena, request, finding, error);
 }
 
-static bool looks_like(const Precedent *precedent, const Query *query, const Failure *failure) {
-    const CheckRequest *a = &precedent->query->request, *b = &query->request;
-    const Failure *earlier = precedent->failure;
-    if (a->toolchain != b->toolchain || earlier->kind != failure->kind ||
-        earlier->witness != failure->witness)
-        return false;
+static bool is_comparable(const Query *one, const Query *other, bool is_hang) {
+    const CheckRequest *a = &one->request, *b = &other->request;
     bool same_program = a->source ? a->source == b->source : a->reference == b->reference;
-    return (a->platform == b->platform ||
-            (failure->kind == FINDING_COMPILER_HANG && same_program)) &&
-           (!query->cost || strcmp(earlier->pass, failure->pass) == 0) &&
-           strcmp(failure_mark(earlier), failure_mark(failure)) == 0;
+    return a->toolchain == b->toolchain &&
+           (a->platform == b->platform || (is_hang && same_program));
 }
 
-static const Finding *settled_precedent(const Reporter *reporter, const Query *query,
-                                        const Failure *failure) {
-    const Finding *first = NULL;
-    size_t agreeing = 0;
+// NULL if each such failure is examined: the built-in compiler's are cheap, and a whole program's
+// wrong result may be its own undefined behaviour.
+static Precedent *precedent_for(Reporter *reporter, const Query *query, const Query *narrow,
+                                const CheckResult *result) {
+    bool is_hang = result->failure->kind == FINDING_COMPILER_HANG;
+    if (query->request.toolchain->in_process || (query->request.source && !is_hang))
+        return NULL;
+    const char *looks = failure_looks(reporter->arena, narrow, result);
     for (size_t i = 0; i < reporter->precedents.count; i++) {
-        const Precedent *precedent = &reporter->precedents.items[i];
-        if (!looks_like(precedent, query, failure))
-            continue;
-        first = first ? first : &precedent->finding;
-        if (strcmp(first->signature, precedent->finding.signature) != 0)
-            return NULL;
-        agreeing++;
+        Precedent *precedent = reporter->precedents.items[i];
+        if (strcmp(precedent->looks, looks) == 0 && is_comparable(precedent->query, query, is_hang))
+            return precedent;
     }
-    // Hangs have no blame that could tell them apart, and each takes the whole time limit.
-    return agreeing >= (failure->kind == FINDING_COMPILER_HANG ? 1 : PRECEDENTS_NEEDED) ? first
-                                                                                        : NULL;
+    Precedent *first = NEW(reporter->arena, Precedent);
+    *first = (Precedent){query, .looks = looks};
+    VEC_PUSH(reporter->arena, &reporter->precedents, first);
+    return first;
+}
+
+static bool follows_precedent(const Reporter *reporter, Precedent *precedent, const Query *narrow,
+                              bool *follows, Error *error) {
+    const Finding *finding = precedent->finding;
+    *follows = false;
+    if (!finding || precedent->is_mixed)
+        return true;
+    // Hangs have no blame that could tell them apart, and each takes the whole time limit. A cost's
+    // pass is part of its looks.
+    if (finding->kind == FINDING_COMPILER_HANG || narrow->cost) {
+        *follows = !narrow->cost || precedent->examined >= PRECEDENTS_NEEDED;
+        return true;
+    }
+    if (precedent->examined < PRECEDENTS_NEEDED + precedent->skipped)
+        return true;
+    Query without = *narrow;
+    without.request.toolchain =
+        toolchain_pass(reporter->arena, narrow->request.toolchain, finding->pass).without;
+    CheckResult result = {0};
+    if (without.request.toolchain &&
+        !query_one(reporter->oracle, reporter->arena, &without, &result, error))
+        return false;
+    *follows = check_passed(&result);
+    precedent->skipped += *follows;
+    return true;
+}
+
+static void note_examined(Precedent *precedent, const Finding *finding) {
+    if (!precedent->finding)
+        precedent->finding = finding;
+    precedent->is_mixed |= strcmp(precedent->finding->signature, finding->signature) != 0;
+    precedent->examined++;
+    precedent->skipped = 0;
 }
 
 // Whether the compiler or its code only ran past the short limit that screens for endless ones.
@@ -135,15 +185,18 @@ bool report_failure(Reporter *reporter, const Query *query, const CheckResult *r
     Arena *arena = reporter->arena;
     const Failure *failure = result->failure;
     Finding *finding = NEW(arena, Finding);
-    const Finding *settled = settled_precedent(reporter, query, failure);
-    if (settled) {
-        *finding = *settled;
+    Query narrow = query_narrowed(arena, query, result);
+    narrow.request.patient = false;
+    Precedent *precedent = precedent_for(reporter, query, &narrow, result);
+    bool follows = false;
+    if (precedent && !follows_precedent(reporter, precedent, &narrow, &follows, error))
+        return false;
+    if (follows) {
+        *finding = *precedent->finding;
         finding->targets = platform_bit(query->request.platform);
         *report = (Report){.finding = finding};
         return true;
     }
-    Query narrow = query_narrowed(arena, query, result);
-    narrow.request.patient = false;
     CheckResult again;
     if (!confirm_failure(reporter->oracle, arena, &narrow, result, &again, error))
         return false;
@@ -154,9 +207,7 @@ bool report_failure(Reporter *reporter, const Query *query, const CheckResult *r
         return true;
     if (!make_finding(reporter, &narrow, again.failure, finding, error))
         return false;
-    // A whole program's wrong result may be its own undefined behaviour, so each is looked into.
-    if (!query->request.toolchain->in_process &&
-        (!query->request.source || failure->kind == FINDING_COMPILER_HANG))
-        VEC_PUSH(arena, &reporter->precedents, (Precedent){query, failure, *finding});
+    if (precedent)
+        note_examined(precedent, finding);
     return true;
 }

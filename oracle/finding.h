@@ -4,18 +4,22 @@
 
 #include "oracle/query.h"
 
-// A finding, and the failure that led to it.
+// Failures of one batch that look alike, and what those that were examined proved to be.
 typedef struct Precedent {
-    const Query *query;
-    const Failure *failure;
-    Finding finding;
+    const Query *query; // the first one's
+    const char *looks;  // see failure_looks
+    const Finding *finding;
+    bool is_mixed; // some proved to be another bug
+    size_t examined;
+    size_t skipped; // since the last that was examined
 } Precedent;
 
 // Reports the failures of one batch. Set the first two fields.
 typedef struct Reporter {
     Oracle *oracle;
     Arena *arena;
-    VEC(Precedent) precedents;
+    VEC(Precedent *) precedents;
+    StringVec with_cures; // the signatures whose curing switches have been listed
 } Reporter;
 
 // What became of a failure: a finding, a reason to skip the program, or neither if it passes after

@@ -35,6 +35,15 @@ static inline bool finding_is_cost(FindingKind kind) {
     return kind == FINDING_PESSIMIZATION || kind == FINDING_MISSED_HOIST;
 }
 
+// The compiler gives up. Which of the two kinds one bug draws is a matter of chance.
+static inline bool finding_is_breakdown(FindingKind kind) {
+    return kind == FINDING_COMPILER_CRASH || kind == FINDING_INVALID_IR;
+}
+
+static inline bool finding_kinds_agree(FindingKind a, FindingKind b) {
+    return a == b || (finding_is_breakdown(a) && finding_is_breakdown(b));
+}
+
 // A failure that has reproduced alone, in a fresh process. No text is NULL; some may be empty.
 typedef struct Finding {
     FindingKind kind;
@@ -48,6 +57,8 @@ typedef struct Finding {
     // Equal for hits that look like one bug of one compiler. It covers the kind and the pass, but
     // neither the compiler, its flags nor the target.
     const char *signature;
+    const char *title;    // what went wrong, without this hit's values; NULL in a stored finding
+    StringVec cures;      // passes without which it is right, if blame does not imply that
     const char *summary;  // one line
     const char *expected; // observations, for a person
     const char *actual;   // or what the compiler printed

@@ -88,7 +88,8 @@ Status campaign_run(Invocation *call, Plan *plan, Campaign *campaign) {
     Checkpoint checkpoint;
     RangeVec done;
     Status status;
-    if (checkpoint_open(&checkpoint, call->arena, database_path(call), &call->error) &&
+    if (checkpoint_open(&checkpoint, call->arena, database_path(call), &plan->oracle,
+                        &call->error) &&
         enter(call, plan, &versions, campaign, &checkpoint, &done) &&
         checkpoint_start(&checkpoint, campaign, &call->error)) {
         status =

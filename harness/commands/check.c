@@ -8,6 +8,7 @@
 #include "harness/cli/output.h"
 #include "harness/cli/program.h"
 #include "harness/record.h"
+#include "harness/replay/ancestry.h"
 #include "oracle/functions.h"
 #include "results/report/escape.h"
 #include "runners/toolchain/pair/pair.h"
@@ -60,6 +61,7 @@ static bool judge(Check *check) {
 
 // Appends a line for each finding to `notices`.
 static void record_findings(const Check *check, Store *store, int64_t campaign, StrBuf *notices) {
+    Ancestry ancestry = ancestry_new(notices->arena, &check->oracle);
     for (size_t i = 0; i < check->tested_count; i++) {
         AttributedVec found = checked_findings(check, &check->all[i]);
         for (size_t k = 0; k < found.count; k++) {
@@ -68,6 +70,7 @@ static void record_findings(const Check *check, Store *store, int64_t campaign, 
                                         check->base ? check->base->toolchain : NULL);
             hit.example.campaign = campaign;
             hit.example.origin = check->file.name;
+            ancestry_place_hit(&ancestry, store, &hit);
             strbuf_printf(notices, "stored as finding %lld\n",
                           (long long)store_add_hit(store, &hit).finding);
         }

@@ -2,6 +2,7 @@
 #include "harness/campaign/overlap.h"
 #include "harness/cli/database.h"
 #include "harness/cli/output.h"
+#include "harness/replay/ancestry.h"
 #include "results/db/query.h"
 
 #include <inttypes.h>
@@ -71,7 +72,10 @@ static Status run_merge(Invocation *call) {
             store_close(store);
             return command_failed(call);
         }
-    store_begin_reading(store);
+    OracleOptions oracle = {.platforms = platforms_for(call->arena, ALL_ARCHES, (Emulator){0})};
+    Ancestry ancestry = ancestry_new(call->arena, &oracle);
+    store_begin(store);
+    ancestry_place_merged(&ancestry, store);
     Table sums = store_totals(store, call->arena);
     Repeats repeats = find_repeats(store, call->arena);
     ShardGapVec gaps = find_shard_gaps(store, call->arena);

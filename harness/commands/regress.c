@@ -3,6 +3,7 @@
 #include "harness/cli/database.h"
 #include "harness/cli/output.h"
 #include "harness/record.h"
+#include "harness/replay/ancestry.h"
 #include "harness/replay/replay.h"
 #include "results/db/query.h"
 #include "results/db/tracking.h"
@@ -127,7 +128,8 @@ static void replay_finding(Regress *regress, FindingReplay *round) {
 }
 
 // It is stored as `check --db` would store it.
-static Recorded record_other_failure(Store *store, FindingReplay *round, int64_t build) {
+static Recorded record_other_failure(const Regress *regress, FindingReplay *round, int64_t build) {
+    Store *store = regress->store;
     Campaign campaign = {.command = "check", .options = "{}", .shards = 1, .state = "finished"};
     store_add_campaign(store, &campaign);
     store_use_build(store, campaign.id, build, "tested");
@@ -136,6 +138,8 @@ static Recorded record_other_failure(Store *store, FindingReplay *round, int64_t
     hit.example.campaign = campaign.id;
     hit.example.origin =
         arena_printf(&round->arena, "the reproducer of finding %" PRId64, round->stored.id);
+    Ancestry ancestry = ancestry_new(&round->arena, &regress->oracle);
+    ancestry_place_hit(&ancestry, store, &hit);
     Recorded recorded = store_add_hit(store, &hit);
     campaign.totals.programs = 1;
     store_update_campaign(store, &campaign);
@@ -153,7 +157,7 @@ static bool record_round(const Regress *regress, FindingReplay *round) {
     int64_t build = store_add_build(store, &round->build);
     bool is_own_compiler = strcmp(round->build.compiler, round->stored.label) == 0;
     if (round->other.fails_otherwise) {
-        Recorded other = record_other_failure(store, round, build);
+        Recorded other = record_other_failure(regress, round, build);
         round->other_is_news = other.news != NEWS_NONE ||
                                (is_own_compiler && strcmp(round->stored.status, "fixed") == 0);
         replayed->detail = arena_printf(

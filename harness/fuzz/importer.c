@@ -44,6 +44,7 @@ static void report(const Import *job, FindingKind kind, const char *cause, const
         .pass = IMPORT_PASS,
         .transformation = "",
         .signature = arena_printf(job->arena, "%s|import|%s", finding_kind_name(kind), cause),
+        .title = cause,
         .summary = cause,
         .expected = "",
         .actual = log,

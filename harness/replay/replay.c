@@ -55,13 +55,18 @@ bool take_snapshots(Arena *arena, const Finding *finding, const Toolchain *compi
 }
 
 // Not every version of a compiler says which pass it was running. Where neither failure has a pass,
-// only their causes can tell them apart.
+// only their causes can tell them apart. An earlier release may have blamed the pass that trips
+// over invalid IR, or one whose absence only hides the bug.
 static bool is_same_failure(const Finding *before, const Finding *now) {
-    if (before->kind != now->kind)
+    if (!finding_kinds_agree(before->kind, now->kind))
         return false;
-    bool breaks_down = now->kind == FINDING_COMPILER_CRASH || now->kind == FINDING_INVALID_IR;
-    if (breaks_down && !*before->pass && !*now->pass)
+    if (finding_is_breakdown(now->kind) && !*before->pass && !*now->pass)
         return strcmp(before->signature, now->signature) == 0;
+    if (before->kind != now->kind && strcmp(before->summary, now->summary) == 0)
+        return true;
+    for (size_t i = 0; i < now->cures.count; i++)
+        if (strcmp(before->pass, now->cures.items[i]) == 0)
+            return true;
     return !*now->pass || is_blamed_alike(before, now->pass, now->signature);
 }
 

@@ -35,6 +35,9 @@ bool pass_transforms(PassContext *context, Rule rule, Subject subject) {
         snprintf(context->last_remark, sizeof context->last_remark, "%s", remark.data);
         context->last_pass = context->pass;
         context->last_rule = rule;
+        context->last_is_load = subject.load;
+        context->last_function = subject.load ? subject.load->block->function->id : 0;
+        context->last_load = subject.load ? subject.load->value.id : 0;
         arena_free(&arena);
     }
     return true;

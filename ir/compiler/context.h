@@ -3,11 +3,13 @@
 #define IR_COMPILER_CONTEXT_H
 
 #include "ir/compiler/options.h"
+#include "ir/core/ir.h"
 
 // What a remark is about. It is printed only if someone reads it.
 typedef struct Subject {
     void (*print)(StrBuf *out, const void *object);
     const void *object;
+    const Inst *load; // for a machine instruction: the IR's load that it makes, or NULL
 } Subject;
 
 // The caller sets `options` and, if it wants them, `remarks` and `dumps`; the rest starts zeroed.
@@ -25,6 +27,8 @@ typedef struct PassContext {
     Pass last_pass;
     Rule last_rule;
     char last_remark[256];
+    bool last_is_load; // then the ids of the function and of the IR's load follow
+    uint32_t last_function, last_load;
     uint32_t rule_counts[RULE_COUNT];
 } PassContext;
 

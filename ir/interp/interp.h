@@ -31,6 +31,14 @@ typedef struct Execution {
     const InputObject *input_object;
 } Execution;
 
+// Bytes that the module, a model or the library read or wrote.
+typedef struct ObjectAccess {
+    uint64_t object; // no other object of the run has this number
+    bool is_local;
+    bool write;
+    uint64_t offset, size;
+} ObjectAccess;
+
 // What a run asked of one of the input's objects, whether or not it was granted.
 typedef struct Demand {
     // The offsets that accesses, inbounds addresses and dereferenceable parameters span.
@@ -59,6 +67,7 @@ typedef struct InterpOptions {
     // there.
     const Input *earlier;
     void (*on_execute)(void *context, const Execution *execution); // may be NULL
+    void (*on_access)(void *context, const ObjectAccess *access);  // may be NULL
     void *context;
     Demand *demands; // if not NULL, receives one for each of the input's objects
     // For a search that makes many runs: if not NULL, every global of either module that the

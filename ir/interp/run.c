@@ -82,6 +82,7 @@ static bool give_up(InterpRun *run, uint64_t steps) {
     const DecodedInst *step = run->step;
     InterpOptions silent = *options;
     silent.on_execute = NULL;
+    silent.on_access = NULL;
     run->options = &silent;
     run->reporting = false;
     bool endless = prove_endless(run, steps);
@@ -118,6 +119,7 @@ static bool is_endless_after(const InterpRun *original, const Input *input, uint
     InterpOptions options = *original->options;
     options.fuel = steps;
     options.on_execute = NULL;
+    options.on_access = NULL;
     options.demands = NULL;
     Arena arena = {0};
     InterpRun run;

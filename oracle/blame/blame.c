@@ -1,6 +1,7 @@
-// A toolchain that can stop after a step is bisected. Of another, each pass is switched off in
-// turn.
+// A toolchain that can stop after a step is bisected.
 #include "oracle/blame/blame.h"
+
+#include "oracle/blame/switches.h"
 
 typedef struct Bisection {
     Oracle *oracle;
@@ -36,10 +37,11 @@ static bool choose_stage(Bisection *bisection) {
 }
 
 // Lowers `*step`, a limit at which the check fails, to one at which it has just begun to.
-static bool bisect(const Bisection *bisection, Step *step) {
+// A compiler that breaks down mostly does so in the guilty step, so that is tried first.
+static bool bisect(const Bisection *bisection, bool breaks_down, Step *step) {
     int failing = step->number;
-    for (int passing = -1; failing - passing > 1;) {
-        int limit = passing + (failing - passing) / 2;
+    for (int passing = -1; failing - passing > 1; breaks_down = false) {
+        int limit = breaks_down ? failing - 1 : passing + (failing - passing) / 2;
         ArenaMark mark = arena_mark(bisection->arena);
         CheckResult result;
         if (!try_limit(bisection, limit, &result))
@@ -71,7 +73,7 @@ static bool blame_step(Bisection *bisection, const Failure *failure, Blame *blam
     const char *without_steps = step.number ? "codegen" : "", *other = NULL;
     BuildRequest build = check_build_request(&request);
     const ToolchainOps *ops = request.toolchain->ops;
-    if (!bisect(bisection, &step) ||
+    if (!bisect(bisection, !failure->actual, &step) ||
         (ops->overrule_blame &&
          !ops->overrule_blame(&bisection->oracle->build, bisection->arena, &build, &step,
                               failure->pass, &other, bisection->error)))
@@ -79,26 +81,27 @@ static bool blame_step(Bisection *bisection, const Failure *failure, Blame *blam
     if (other || !step.number)
         blame->pass = other ? other : without_steps;
     else
-        *blame = (Blame){step.pass, step.description, step};
+        *blame = (Blame){failure, step.pass, step.description, step};
     return true;
 }
 
-static bool blame_switch(Oracle *oracle, Arena *arena, const Query *query, Blame *blame,
-                         Error *error) {
-    const Toolchain *toolchain = query->request.toolchain;
-    PassSwitchVec passes = toolchain->ops->passes(arena, toolchain);
-    for (size_t i = 0; i < passes.count && !*blame->pass; i++) {
-        const PassSwitch *pass = &passes.items[i];
-        ArenaMark mark = arena_mark(arena);
-        Query without = *query;
-        without.request.toolchain = pass->without;
-        CheckResult result;
-        if (!query_one(oracle, arena, &without, &result, error))
-            return false;
-        arena_rewind(arena, mark);
-        if (check_passed(&result))
-            *blame = (Blame){pass->name,
-                             .transformation = arena_printf(arena, "passes with %s", pass->flags)};
+// A pass that crashes, or makes wrong code, may only have tripped over what an earlier one left.
+// The built-in compiler verifies after every pass anyway.
+static bool look_for_invalid_ir(Oracle *oracle, Arena *arena, Query *query, const Failure **failure,
+                                Error *error) {
+    Query verifying = *query;
+    verifying.request.verifies_each = true;
+    // The machine verifier also objects to code that runs well, so it cannot explain a wrong run.
+    if ((*failure)->actual) {
+        verifying.request.witnesses = 1U << WITNESS_OPTIMIZED_IR;
+        verifying.request.mode = RUN_BARE;
+    }
+    CheckResult result;
+    if (!query_one(oracle, arena, &verifying, &result, error))
+        return false;
+    if (result.failure && result.failure->kind == FINDING_INVALID_IR) {
+        *query = verifying;
+        *failure = result.failure;
     }
     return true;
 }
@@ -106,16 +109,25 @@ static bool blame_switch(Oracle *oracle, Arena *arena, const Query *query, Blame
 bool blame_failure(Oracle *oracle, Arena *arena, const Query *query, const Failure *failure,
                    Blame *blame, Error *error) {
     const Toolchain *toolchain = query->request.toolchain;
-    *blame = (Blame){failure->pass ? failure->pass : "", .transformation = ""};
+    Query asked = *query;
     // Each step of bisecting a hang would take the whole time limit.
-    if (failure->witness == WITNESS_BASELINE || failure->kind == FINDING_COMPILER_HANG)
+    bool can_search =
+        failure->witness != WITNESS_BASELINE && failure->kind != FINDING_COMPILER_HANG;
+    if (can_search)
+        oracle_announce(oracle, "finding the pass to blame");
+    bool may_be_invalid = finding_is_breakdown(failure->kind) ||
+                          (failure->kind == FINDING_MISCOMPILE && query->request.reference);
+    if (can_search && may_be_invalid && toolchain->stages && !toolchain->in_process &&
+        !look_for_invalid_ir(oracle, arena, &asked, &failure, error))
+        return false;
+    *blame = (Blame){failure, failure->pass ? failure->pass : "", .transformation = ""};
+    if (!can_search)
         return true;
     if (failure->culprit) {
         blame->pass = failure->culprit;
         return true;
     }
-    oracle_announce(oracle, "finding the pass to blame");
     if (toolchain->stages)
-        return blame_step(&(Bisection){oracle, arena, *query, .error = error}, failure, blame);
-    return !toolchain->ops->passes || blame_switch(oracle, arena, query, blame, error);
+        return blame_step(&(Bisection){oracle, arena, asked, .error = error}, failure, blame);
+    return !toolchain->ops->pass_order || blame_by_order(oracle, arena, query, blame, error);
 }

@@ -5,6 +5,7 @@
 #include "oracle/query.h"
 
 typedef struct Blame {
+    const Failure *failure;     // the one that was given, or the invalid IR that lies behind it
     const char *pass;           // empty if no pass is to blame
     const char *transformation; // may be empty
     Step step;                  // zeroed unless one step is to blame

@@ -18,6 +18,7 @@ BuildRequest check_build_request(const CheckRequest *request) {
         .avoids_c = reference && reference->needs_ir,
         .patient = request->patient,
         .isolated = request->isolated,
+        .verifies_each = request->verifies_each,
         .remarks = request->remarks,
     };
 }
@@ -134,7 +135,7 @@ static Input input_on_platform(Arena *arena, const CheckRequest *request, size_t
 static CheckResult interpret_ir(Arena *arena, const CheckRequest *request, const Build *build) {
     const Reference *reference = request->reference;
     Interpreter *interpreter = interpreter_new(arena, build->ir, reference->test->models);
-    InterpOptions options = {.fuel = 8 * reference->most_steps + 20000, .optimized = true};
+    InterpOptions options = {.fuel = reference_optimized_fuel(reference), .optimized = true};
     uint64_t *states = NEW_ARRAY(arena, uint64_t, reference->inputs.count);
     CheckResult result = {.fates = fates_new(arena, reference)};
     for (size_t i = 0; i < reference->inputs.count && !result.failure; i++) {

@@ -37,6 +37,7 @@ typedef struct CheckRequest {
     bool counting; // the builds run under the plugin
     // As in BuildRequest.
     bool isolated;
+    bool verifies_each;
     const char *remarks;
 } CheckRequest;
 

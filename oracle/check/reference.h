@@ -15,6 +15,11 @@ typedef struct Reference {
     size_t instructions; // in the case's module
 } Reference;
 
+// How long an optimizer's output may run on one of the inputs.
+static inline uint64_t reference_optimized_fuel(const Reference *reference) {
+    return 8 * reference->most_steps + 20000;
+}
+
 const Reference *reference_new(Arena *arena, const Case *test, uint64_t fuel);
 // The same with one of its inputs alone, or followed by `partner` if that is not NULL.
 const Reference *reference_narrow(Arena *arena, const Reference *reference, size_t input,

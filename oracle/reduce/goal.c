@@ -1,7 +1,7 @@
 #include "oracle/reduce/goal.h"
 
 #include "ir/analysis/verify.h"
-#include "oracle/blame/signature.h"
+#include "oracle/blame/diagnosis.h"
 #include "runners/process/isolate.h"
 
 #include <string.h>
@@ -46,6 +46,10 @@ static bool fails_alike(const Goal *goal, const Failure *failure) {
     const Failure *wanted = &goal->failure;
     if (!failure || failure->kind != wanted->kind)
         return false;
+    // One slip draws many complaints from LLVM's verifier. Blame tells whether it is the same.
+    if (wanted->kind == FINDING_INVALID_IR && is_external(goal) &&
+        goal->query.request.toolchain->stages)
+        return true;
     if (!wanted->actual)
         return strcmp(failure->cause, wanted->cause) == 0;
     // A wrong result must not turn into an endless loop, whose every check is slow.
@@ -135,11 +139,11 @@ bool goal_diagnose(const Goal *goal, Arena *arena, const Reference *reference, c
     if (!result.failure || result.failure->kind != goal->failure.kind)
         return true;
     Query narrow = query_narrowed(arena, &query, &result);
-    Blame blame;
-    if (!blame_failure(goal->oracle, arena, &narrow, result.failure, &blame, error))
+    Diagnosis diagnosis;
+    if (!diagnose_failure(goal->oracle, arena, &narrow, result.failure, &diagnosis, error))
         return false;
-    *pass = blame.pass;
-    *signature = failure_signature(arena, query.request.toolchain, result.failure, &blame);
+    *pass = diagnosis.blame.pass;
+    *signature = diagnosis.signature;
     return true;
 }
 

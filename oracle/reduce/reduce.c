@@ -1,6 +1,7 @@
 #include "oracle/reduce/reduce.h"
 
 #include "oracle/reduce/flags.h"
+#include "oracle/reduce/pipeline.h"
 #include "oracle/reduce/search.h"
 
 #include <string.h>
@@ -27,6 +28,12 @@ static bool prefer_execution(Goal *goal, Arena *arena, Error *error) {
     return true;
 }
 
+// Later passes may turn invalid IR into a crash or into wrong code.
+static bool may_show_as(FindingKind finding, FindingKind failure) {
+    return finding_kinds_agree(finding, failure) ||
+           (finding == FINDING_INVALID_IR && failure == FINDING_MISCOMPILE);
+}
+
 // Sets the goal to the way in which the case fails on the platform. Leaves its pass NULL if that is
 // not the finding's way.
 static bool aim(Goal *goal, Arena *arena, const Program *program, const Platform *platform,
@@ -39,7 +46,7 @@ static bool aim(Goal *goal, Arena *arena, const Program *program, const Platform
     if (query.request.reference->inputs.count &&
         !query_one(goal->oracle, arena, &query, &result, error))
         return false;
-    if (!result.failure || result.failure->kind != finding->kind)
+    if (!result.failure || !may_show_as(finding->kind, result.failure->kind))
         return true;
     goal->failure = *result.failure;
     goal->query = query_narrowed(arena, &query, &result);
@@ -100,13 +107,14 @@ bool reduce_finding(Oracle *oracle, Arena *arena, const Finding *finding, const 
                                            options, &finished, error);
     // Judged like any other case, the simplest is confirmed and described.
     Verdict verdict;
-    if (!simplest || (finished && !reduce_flags(&goal, arena, simplest, error)) ||
+    if (!simplest || (finished && !reduce_pipeline(&goal, arena, &simplest, error)) ||
+        (finished && !reduce_flags(&goal, arena, simplest, error)) ||
         !judge(&goal, arena, program_from_case(arena, simplest, goal.fuel), &verdict, error))
         return false;
     *reduced = *finding;
     for (size_t i = verdict.findings.count; i-- > 0;) {
         const Finding *found = &verdict.findings.items[i];
-        if (found->kind == goal.failure.kind && strcmp(found->pass, goal.pass) == 0)
+        if (may_show_as(found->kind, goal.failure.kind) && strcmp(found->pass, goal.pass) == 0)
             *reduced = *found;
     }
     return true;

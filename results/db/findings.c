@@ -1,6 +1,7 @@
 // Recording hits and replays, and the changes of state that they bring.
 #include "results/db/examples.h"
 #include "results/db/sql.h"
+#include "results/db/triage.h"
 
 static News reopen_if_fixed(Store *store, int64_t finding) {
     return sql_run(store,
@@ -35,6 +36,10 @@ Recorded store_add_hit(Store *store, const Hit *hit) {
     const Example *example = &hit->example;
     Recorded recorded;
     int64_t signature = add_signature(store, hit, &recorded.news);
+    if (recorded.news == NEWS_NEW && hit->joins) {
+        store_join_findings(store, hit->joins, signature);
+        recorded.news = NEWS_NONE;
+    }
     recorded.finding = store_resolve_finding(store, signature);
     if (recorded.news == NEWS_NONE)
         recorded.news = reopen_if_fixed(store, recorded.finding);

@@ -33,6 +33,7 @@ typedef VEC(Example) ExampleVec;
 typedef struct Hit {
     Signature signature;
     const char *title; // the first hit's names the finding
+    int64_t joins;     // the finding that its signature belongs to, if that is new; or 0
     Example example;
 } Hit;
 

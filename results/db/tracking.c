@@ -23,6 +23,42 @@ const char *store_campaign_options(Store *store, Arena *arena, int64_t campaign)
     return first_text(&row, "options", "{}");
 }
 
+bool store_has_signature(Store *store, const Signature *signature) {
+    return sql_number(store, "SELECT 1 FROM signatures WHERE (kind, compiler, key) = (?, ?, ?)",
+                      BIND(text_cell(signature->kind), text_cell(signature->compiler),
+                           required_text(signature->key)));
+}
+
+#define OTHER_VERSIONS "(SELECT campaign FROM tools WHERE name = 'loopfuzz' AND version <> ?1)"
+
+OldExampleVec store_old_examples(Store *store, Arena *arena, const Signature *signature,
+                                 const char *version) {
+    Table table = sql_table(
+        store, arena,
+        "SELECT e.id, finding, kind FROM examples e JOIN signatures s ON s.id = signature"
+        " WHERE compiler = ?2 AND campaign IN " OTHER_VERSIONS
+        " ORDER BY pass <> ?3, finding, e.id",
+        BIND(text_cell(version), text_cell(signature->compiler), required_text(signature->pass)));
+    OldExampleVec examples = {0};
+    for (size_t i = 0; i < table.rows.count; i++) {
+        const Cell *row = table.rows.items[i];
+        VEC_PUSH(arena, &examples, (OldExample){row[0].number, row[1].number, row[2].text});
+    }
+    return examples;
+}
+
+FindingIdVec store_untouched_findings(Store *store, Arena *arena, const char *version) {
+    Table table = sql_table(store, arena,
+                            "SELECT id FROM signatures WHERE finding = id AND grouped IS NULL"
+                            " AND triaged IS NULL AND split_from IS NULL AND id NOT IN"
+                            " (SELECT signature FROM hits WHERE campaign IN " OTHER_VERSIONS ")",
+                            BIND(text_cell(version)));
+    FindingIdVec ids = {0};
+    for (size_t i = 0; i < table.rows.count; i++)
+        VEC_PUSH(arena, &ids, table.rows.items[i][0].number);
+    return ids;
+}
+
 News store_reopen_flaky(Store *store, int64_t finding) {
     int64_t changed = sql_run(store,
                               "UPDATE signatures SET fixed = NULL, reopened = " SQL_NOW

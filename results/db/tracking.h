@@ -9,6 +9,23 @@ Signature store_example_signature(Store *store, Arena *arena, int64_t example);
 // The options of a campaign, as JSON.
 const char *store_campaign_options(Store *store, Arena *arena, int64_t campaign);
 
+bool store_has_signature(Store *store, const Signature *signature);
+
+typedef struct OldExample {
+    int64_t id, finding;
+    const char *kind;
+} OldExample;
+
+typedef VEC(OldExample) OldExampleVec;
+typedef VEC(int64_t) FindingIdVec;
+
+// The examples for the signature's compiler that another `version` of loopfuzz stored: first those
+// of its pass, and then by finding.
+OldExampleVec store_old_examples(Store *store, Arena *arena, const Signature *signature,
+                                 const char *version);
+// Findings that only this `version` has hit, and that no user has triaged, joined or split.
+FindingIdVec store_untouched_findings(Store *store, Arena *arena, const char *version);
+
 // For after a flaky replay with the finding's own compiler: if it was fixed, it no longer is.
 News store_reopen_flaky(Store *store, int64_t finding);
 

@@ -25,11 +25,12 @@ typedef struct BuildRequest {
     const Program *source;
     uint64_t fuel; // enough to interpret any of the case's inputs
 
-    bool baseline; // the code without optimization
-    bool code;     // the optimized code
-    bool ir;       // the optimized IR, where it can be had
-    bool avoids_c; // a compiler that reads both gets the case as IR, not as C
-    bool patient;  // the full time limit; otherwise a short one screens for hangs
+    bool baseline;      // the code without optimization
+    bool code;          // the optimized code
+    bool ir;            // the optimized IR, where it can be had
+    bool avoids_c;      // a compiler that reads both gets the case as IR, not as C
+    bool verifies_each; // its verifiers run after every pass, and not only at the end
+    bool patient;       // the full time limit; otherwise a short one screens for hangs
     // The built-in compiler runs in the caller's process, for speed. This makes it try each
     // compilation in a child first, so that a crash or a hang is a result like any other.
     bool isolated;
@@ -73,6 +74,11 @@ typedef struct Step {
     const char *pass;
     const char *description; // for a person
     const RuleInfo *rule;    // the built-in compiler's; otherwise NULL
+    // For a step of the back end that moves a load: which one of the optimized IR.
+    struct {
+        bool is_set;
+        uint32_t function, id;
+    } load;
 } Step;
 
 // A limit that lets every step be made, and counted.

@@ -92,3 +92,13 @@ bool toolchain_takes_cases(const Toolchain *toolchain, Error *error) {
                      "a C file that has a main can be checked",
                      toolchain->text, toolchain->misreads_printed_c);
 }
+
+PassSwitch toolchain_pass(Arena *arena, const Toolchain *toolchain, const char *name) {
+    PassSwitchVec all = {0};
+    if (toolchain->ops->passes)
+        all = toolchain->ops->passes(arena, toolchain);
+    for (size_t i = 0; i < all.count; i++)
+        if (strcmp(all.items[i].name, name) == 0)
+            return all.items[i];
+    return (PassSwitch){0};
+}

@@ -76,6 +76,23 @@ enum {
 
 typedef VEC(PassSwitch) PassSwitchVec;
 
+// One run of an optional pass.
+typedef struct PassRun {
+    const char *pass, *name;  // "lim" and "tree-lim2"
+    const char *counter;      // for `limit_counter`; may be NULL
+    const Toolchain *as_last; // with no optional pass after it
+} PassRun;
+
+typedef VEC(PassRun) PassRunVec;
+
+typedef struct PipelinePass {
+    const char *name; // as blame gives it
+    const char *text; // with its options
+    const char *unit; // what it runs on, in the toolchain's words; NULL for the module
+} PipelinePass;
+
+typedef VEC(PipelinePass) PipelinePassVec;
+
 enum { MOST_VARIED_CPUS = 4 }; // of one architecture
 
 // The switches that --vary-flags may give one toolchain.
@@ -92,16 +109,20 @@ typedef struct Variation {
 
 // How a failure shows.
 typedef enum Symptom {
-    SYMPTOM_NO_RUN, // the compiler fails
+    SYMPTOM_NO_RUN, // the compiler fails, but no verifier objects
+    SYMPTOM_INVALID_IR,
     SYMPTOM_WRONG_RESULT,
     SYMPTOM_INVALID_OPERATION, // one that may not run did
-    SYMPTOM_INVALID_DIVISION,
 } Symptom;
 
-// Failures of one kind with the same class look like one bug.
+// Why a pass thought that it could run an instruction outside its loop.
+typedef enum Claim { CLAIM_UNKNOWN, CLAIM_SAFE, CLAIM_CERTAIN } Claim;
+
+// What the toolchain knows of a failure's bug.
 typedef struct BugClass {
-    const char *pass;
-    const char *mark;
+    const char *pass; // passes that share their code share this
+    const char *mark; // tells bugs of the pass apart, unless a cause is found
+    Claim claim;
 } BugClass;
 
 // The code just before and just after one step.
@@ -180,12 +201,27 @@ struct ToolchainOps {
     // The same, making only the first `limit` steps of one stage.
     const Toolchain *(*stop_after)(Arena *arena, const Toolchain *toolchain, unsigned stage,
                                    int limit);
+    // For one that cannot: the runs of its optional passes, in order, after one without a name that
+    // stands for none of them. Fails with ERROR_ENVIRONMENT.
+    bool (*pass_order)(Arena *arena, const Toolchain *toolchain, const Platform *platform,
+                       PassRunVec *runs, Error *error);
+    // The same, making only the first `limit` transformations that a PassRun's counter counts.
+    const Toolchain *(*limit_counter)(Arena *arena, const Toolchain *toolchain, const char *counter,
+                                      int limit);
+    // For one whose user lists the passes: each that it runs, in order, as `with_pipeline` takes
+    // them. Empty if it cannot tell. Starts a process.
+    PipelinePassVec (*pipeline)(Arena *arena, const Toolchain *toolchain);
+    // The same, with only these passes.
+    const Toolchain *(*with_pipeline)(Arena *arena, const Toolchain *toolchain,
+                                      const PipelinePassVec *passes);
+    // The same, but generating code without optimization; NULL if it does so already.
+    const Toolchain *(*without_back_end)(Arena *arena, const Toolchain *toolchain);
     // The request's build has a failure that begins with `step`, whose number is 0 if it is there
     // with no step at all. `named` is the pass that the failure itself names, or NULL. Sets
     // `*pass` to the pass to blame in place of that step, or leaves it NULL.
     bool (*overrule_blame)(BuildContext *context, Arena *arena, const BuildRequest *request,
                            const Step *step, const char *named, const char **pass, Error *error);
-    // Refines the class of a failure that is blamed on the step.
+    // Refines the class of a failure that is blamed on the step, which may be zeroed.
     void (*classify)(const Step *step, Symptom symptom, BugClass *class);
     // A step without a number stands for the one that crashes. Fails with ERROR_ENVIRONMENT.
     bool (*snapshots)(BuildContext *context, Arena *arena, const BuildRequest *request,
@@ -223,6 +259,8 @@ static inline bool toolchain_reads(const Toolchain *toolchain, Language language
     return language == LANGUAGE_IR ? toolchain->reads_ir : toolchain->reads_c;
 }
 
+// Zeroed if `passes` does not list it.
+PassSwitch toolchain_pass(Arena *arena, const Toolchain *toolchain, const char *name);
 // Fails with ERROR_INPUT, saying why, if it `misreads_printed_c`.
 bool toolchain_takes_cases(const Toolchain *toolchain, Error *error);
 // For a toolchain and its base, which must get the same switches.

@@ -21,7 +21,7 @@ replays=(
     'miscompile in licm on riscv64,x86_64'
     'invalid-ir in lnicm on x86_64'
     'invalid-ir in lnicm on x86_64'
-    'compiler-crash in lnicm on x86_64'
+    'invalid-ir in lnicm on x86_64'
     'miscompile in lim on riscv64,x86_64'
     'pessimization in licm on riscv64'
     'missed-hoist in early-machinelicm on riscv64'
@@ -47,3 +47,26 @@ same "$(loopfuzz list --db merged.db --json | jq -c 'map(.hits) | sort')" \
 expect 0 loopfuzz check "$released.case.ll" --json
 same "$(jq -c '[.verdict, .inputs, .witnesses]' out)" \
     '["ok",4,["interpreter","baseline","optimized","optimized-ir"]]'
+
+# Their bugs have other signatures now, but are not new, whether a campaign hits them or a merge
+# brings them. Another bug in the same pass is.
+findings() { sqlite3 "$1" 'SELECT id, status, url FROM findings ORDER BY id'; }
+night() {
+    expect "$1" loopfuzz run --inject "$2" --label nightly --seed 1 --count 60 --target x86_64 \
+        --jobs 1 --no-reduce --db "$3"
+}
+known=$(findings loopfuzz.db)
+cp loopfuzz.db all.db
+night 0 hoist-division loopfuzz.db
+(($(sqlite3 loopfuzz.db 'SELECT hits FROM findings WHERE id = 1') > 52)) || fail 'no hit was added'
+expect 1 loopfuzz check "$TESTS/cases/known/lnicm-inloop-phi.ll" --target x86_64 --db loopfuzz.db \
+    --compiler 'opt-22 -passes=loop-mssa(lnicm)'
+same "$(findings loopfuzz.db)" "$known"
+night 1 alias-ignores-size loopfuzz.db
+has out 'of which 0 new and 1 reopened'
+night 1 hoist-write-over-write loopfuzz.db
+has out 'of which 1 new'
+
+night 1 hoist-division shard.db
+expect 0 loopfuzz merge --db all.db shard.db
+same "$(findings all.db)" "$known"

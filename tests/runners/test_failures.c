@@ -66,7 +66,7 @@ static const struct {
     {"Stack dump:\n1.\tRunning pass \"loop-mssa(lnicm<allowspeculation>)\" on function \"f\"\n"
      "4  libLLVM.so 0x00007f0000001000 llvm::Value::print(int) + 5\n"
      "5  libLLVM.so 0x00007f0000002000 llvm::verifyFunction(llvm::Function const&) + 6",
-     COMPILE_CRASHED, "crash in the IR verifier", "lnicm"},
+     COMPILE_INVALID_IR, "crash in the IR verifier", "lnicm"},
     {"odd opcode 77\nUNREACHABLE executed at /home/me/llvm/lib/Sink.cpp:90!", COMPILE_CRASHED,
      "UNREACHABLE executed at Sink.cpp:#! odd opcode #", NULL},
     {"Stack dump:\n1.\tRunning pass 'Machine code sinking' on function '@p3_f'\n"

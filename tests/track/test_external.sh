@@ -47,7 +47,8 @@ bug() {
 
 bug crash "$known/lnicm-inloop-phi.ll" x86_64 'opt-22 -passes=loop-mssa(lnicm)' OPT good/opt
 expect 1 loopfuzz replay 1 --db crash.db
-same "$(sqlite3 crash.db 'SELECT title FROM findings')" "$(sqlite3 crash.db 'SELECT difference FROM examples')"
+same "$(sqlite3 crash.db 'SELECT title FROM findings')" \
+    "lnicm leaves invalid code: $(sqlite3 crash.db 'SELECT difference FROM examples')"
 
 # Each given tool takes the place of its own half of a pipeline.
 sqlite3 crash.db "UPDATE examples SET command = command || ' | /gone/llc -O1'"

@@ -17,8 +17,11 @@ static bool keep_waiting(void *context, double waited_seconds) {
     return requested == 0 || wall_clock() - requested < grace_after_signal || waited_seconds < 0.1;
 }
 
-bool checkpoint_open(Checkpoint *checkpoint, Arena *arena, const char *path, Error *error) {
-    *checkpoint = (Checkpoint){.announced = {.arena = arena}, .introduced = {.arena = arena}};
+bool checkpoint_open(Checkpoint *checkpoint, Arena *arena, const char *path,
+                     const OracleOptions *oracle, Error *error) {
+    *checkpoint = (Checkpoint){.announced = {.arena = arena},
+                               .introduced = {.arena = arena},
+                               .ancestry = ancestry_new(arena, oracle)};
     checkpoint->pending = tally_new(&checkpoint->pending_arena);
     StoreOptions options = {
         .mode = STORE_CREATE, .keep_waiting = keep_waiting, .context = checkpoint};
@@ -79,6 +82,14 @@ bool checkpoint_commit(Checkpoint *checkpoint, const char *state, Error *error) 
     next.totals.wall_seconds = checkpoint_elapsed(checkpoint);
     next.totals.cpu_seconds = checkpoint->earlier.cpu_seconds + process_tree_cpu_seconds();
 
+    // This may run compilers, so it must not hold the write lock. A failure to read is met again
+    // below.
+    if (pending->hits.count) {
+        store_begin_reading(store);
+        for (size_t i = 0; i < pending->hits.count; i++)
+            ancestry_place_hit(&checkpoint->ancestry, store, &pending->hits.items[i]);
+        store_commit(store, error);
+    }
     store_begin(store);
     store_update_campaign(store, &next);
     for (size_t i = 0; i < pending->covered.count; i++)

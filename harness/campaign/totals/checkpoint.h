@@ -5,6 +5,7 @@
 
 #include "harness/campaign/totals/progress.h"
 #include "harness/campaign/totals/tally.h"
+#include "harness/replay/ancestry.h"
 
 // It must not move once it is open.
 typedef struct Checkpoint {
@@ -18,12 +19,14 @@ typedef struct Checkpoint {
     Map introduced;         // by id: the findings that it has hit where the base passes
     Map announced;          // the findings that this process has hit, by id
     VEC(int64_t) to_reduce; // new findings, oldest first
+    Ancestry ancestry;
     bool told_of_lock;
     Arena pending_arena;
 } Checkpoint;
 
 // Another process's lock is waited for as long as it takes, or until a signal asks to stop.
-bool checkpoint_open(Checkpoint *checkpoint, Arena *arena, const char *path, Error *error);
+bool checkpoint_open(Checkpoint *checkpoint, Arena *arena, const char *path,
+                     const OracleOptions *oracle, Error *error);
 void checkpoint_close(Checkpoint *checkpoint);
 // Sets the campaign, new or resumed, and starts the clock.
 bool checkpoint_start(Checkpoint *checkpoint, const Campaign *campaign, Error *error);

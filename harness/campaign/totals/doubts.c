@@ -28,6 +28,16 @@ static void count_some(Tally *tally, const Plan *plan, const CompilerArg *arg,
                                  name_of(plan, arg), count});
 }
 
+static bool breaks_down_on(const Verdict *verdict, const Platform *platform) {
+    for (size_t i = 0; i < verdict->findings.count; i++) {
+        const Finding *finding = &verdict->findings.items[i];
+        if (finding->targets & platform_bit(platform) &&
+            (finding_is_breakdown(finding->kind) || finding->kind == FINDING_COMPILER_HANG))
+            return true;
+    }
+    return false;
+}
+
 void count_targets(Tally *tally, const Plan *plan, const CompilerArg *arg,
                    const Toolchain *compiler, const Verdict *verdict) {
     FOR_EACH_PLATFORM_VERDICT (on, verdict) {
@@ -36,6 +46,8 @@ void count_targets(Tally *tally, const Plan *plan, const CompilerArg *arg,
             count_some(tally, plan, arg, platform, "judged", 1);
         else if (skip_cause(on->skip.reason) != SKIP_CAUSE_PROGRAM)
             count_some(tally, plan, arg, platform, "no-verdict", 1);
+        if (breaks_down_on(verdict, platform))
+            count_some(tally, plan, arg, platform, "not-compiled", 1);
         if (on->kind == VERDICT_OK && compiler->has_level)
             count_some(tally, plan, arg, platform, on->unoptimized ? "unoptimized" : "optimized",
                        1);
@@ -92,6 +104,7 @@ TargetCountsVec target_counts(Arena *arena, const Plan *plan, const CounterVec *
                 .target = platform,
                 .judged = read_one(arena, counters, plan, one, platform, "judged"),
                 .no_verdict = lost + read_one(arena, counters, plan, one, platform, "no-verdict"),
+                .not_compiled = read_one(arena, counters, plan, one, platform, "not-compiled"),
                 .optimized = read_one(arena, counters, plan, one, platform, "optimized"),
                 .unoptimized = read_one(arena, counters, plan, one, platform, "unoptimized"),
             };
@@ -122,6 +135,11 @@ static const char *doubt_about(Arena *arena, const TargetCounts *row) {
                             row->no_verdict, valid, TOLERATED_PERCENT);
     if (!row->judged)
         return "no program was judged";
+    if (!row->is_base && 2 * row->not_compiled > row->judged)
+        return arena_printf(arena,
+                            "it crashes, hangs or makes invalid code on %" PRId64 " of %" PRId64
+                            " programs, so most of its work goes untested",
+                            row->not_compiled, row->judged);
     if (row->unoptimized && !row->optimized)
         return "the optimized code always equals the baseline's; do the flags reach the compiler?";
     return NULL;

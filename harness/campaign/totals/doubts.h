@@ -19,8 +19,9 @@ typedef struct TargetCounts {
     const Platform *target;
     int64_t judged;
     int64_t no_verdict;
-    int64_t optimized;   // programs that passed at a level above -O0, with other code than at -O0
-    int64_t unoptimized; // and those with the same
+    int64_t not_compiled; // of the judged: the compiler crashed, hung or made invalid code
+    int64_t optimized;    // programs that passed at a level above -O0, with other code than at -O0
+    int64_t unoptimized;  // and those with the same
 } TargetCounts;
 
 typedef VEC(TargetCounts) TargetCountsVec;

@@ -122,7 +122,8 @@ static void print_block_subject(StrBuf *out, const void *object) {
 }
 
 Subject minst_subject(const MInst *inst) {
-    return (Subject){.print = print_inst_subject, .object = inst};
+    bool loads = inst->source && inst->source->op == OP_LOAD;
+    return (Subject){print_inst_subject, inst, loads ? inst->source : NULL};
 }
 
 Subject mblock_subject(const MBlock *block) {

@@ -9,11 +9,11 @@ static void print_subject(StrBuf *out, const void *inst) {
 }
 
 bool transforms(PassContext *context, Rule rule, const Inst *inst) {
-    return pass_transforms(context, rule, (Subject){print_subject, inst});
+    return pass_transforms(context, rule, (Subject){print_subject, .object = inst});
 }
 
 bool refuses(PassContext *context, Rule rule, const Inst *inst) {
-    return pass_refuses(context, rule, (Subject){print_subject, inst});
+    return pass_refuses(context, rule, (Subject){print_subject, .object = inst});
 }
 
 Cfg *reachable_cfg(PassContext *context, Function *function) {

@@ -64,6 +64,17 @@ bool access_check(InterpRun *run, MemoryAccess *access) {
             check_call_effects(run, access));
 }
 
+// Locals take turns in one slot, and globals share a serial.
+static void report_access(const InterpRun *run, const MemoryAccess *access) {
+    const MemoryObject *object = access->object;
+    ObjectAccess seen = {.object = (uint64_t)(object - run->objects.items) << 32 | object->serial,
+                         .is_local = object->value && as_inst(object->value),
+                         .write = access->write,
+                         .offset = access->address->bits,
+                         .size = access->size};
+    run->options->on_access(run->options->context, &seen);
+}
+
 static inline bool begin(InterpRun *run, MemoryAccess *access, uint64_t align) {
     if (!locate(run, access))
         return false;
@@ -75,6 +86,8 @@ static inline bool begin(InterpRun *run, MemoryAccess *access, uint64_t align) {
             return invalid(run, VIOLATION_OPERATION, "access to a local outside its lifetime");
         access->poisoned = true;
     }
+    if (run->options->on_access)
+        report_access(run, access);
     if (object->sharing && !threads_note_access(run, access->object, access->address->bits,
                                                 access->size, access->write))
         return false;

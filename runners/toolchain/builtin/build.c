@@ -113,7 +113,8 @@ static void note_progress(const BuiltinJob *job, const PassContext *passes) {
                    .pass = pass_table[passes->last_pass].name,
                    .description = arena_printf(job->arena, "%s #%d", passes->last_remark,
                                                passes->transformations),
-                   .rule = &rule_table[passes->last_rule]};
+                   .rule = &rule_table[passes->last_rule],
+                   .load = {passes->last_is_load, passes->last_function, passes->last_load}};
 }
 
 // `progress` is a zeroed PassContext that shows how far the compiler came.

@@ -5,8 +5,6 @@
 #include "ir/compiler/passes/optimize.h"
 #include "ir/llvm/print.h"
 
-#include <string.h>
-
 // Coalescing and rematerialization change every later choice of registers, and so may merely expose
 // a slip of the allocator. They are cleared if the checker objects without them too, with any
 // number of registers and on any target, since the targets share the allocator.
@@ -51,31 +49,23 @@ bool builtin_overrule_blame(BuildContext *context, Arena *arena, const BuildRequ
     return true;
 }
 
-// For an invalid operation: why the pass thought that it could run.
-static const char *speculation_claim(Rule rule, Symptom symptom) {
+static Claim claim_of(Rule rule) {
     switch (rule) {
     case RULE_HOIST_SPECULATED:
-        return symptom == SYMPTOM_INVALID_DIVISION ? "speculated division" : "speculated operation";
     case RULE_HOIST_LOAD_SPECULATED:
-        return "speculated load";
+        return CLAIM_SAFE;
     case RULE_HOIST_CERTAIN:
     case RULE_HOIST_LOAD:
-    case RULE_HOIST_READ_ONLY_CALL:
     case RULE_HOIST_STORE:
+    case RULE_PROMOTE_CELL:
     case RULE_HOIST_WRITE_ONLY_CALL:
-        return "certain to run";
+        return CLAIM_CERTAIN;
     default:
-        return NULL;
+        return CLAIM_UNKNOWN;
     }
 }
 
-static const char *licm_motion(const Step *step, Symptom symptom) {
-    Rule rule = (Rule)(step->rule - rule_table);
-    const char *claim = symptom != SYMPTOM_WRONG_RESULT ? speculation_claim(rule, symptom) : NULL;
-    if (claim)
-        return claim;
-    if (strstr(step->description, " volatile "))
-        return "volatile access";
+static const char *licm_motion(Rule rule) {
     switch (rule) {
     case RULE_PROMOTE_CELL:
     case RULE_PROMOTE_LOADS:
@@ -93,16 +83,21 @@ static const char *licm_motion(const Step *step, Symptom symptom) {
 // One slip shows under many rules and symptoms, and one pass may hold many slips. A class is as
 // coarse as a single legality condition reaches, and no coarser.
 void builtin_classify(const Step *step, Symptom symptom, BugClass *class) {
+    if (!step->rule)
+        return;
     Pass pass = pass_by_name(step->pass);
+    Rule rule = (Rule)(step->rule - rule_table);
     bool is_licm = pass == PASS_LICM || pass == PASS_LNICM; // lnicm is licm's code, run on a nest
+    bool has_run = symptom == SYMPTOM_WRONG_RESULT || symptom == SYMPTOM_INVALID_OPERATION;
+    class->claim = claim_of(rule);
     if (is_licm)
         class->pass = pass_table[PASS_LICM].name;
     if (pass == PASS_CLEANUP || pass == PASS_REMAT)
         class->mark = step->rule->name;
-    else if (symptom != SYMPTOM_NO_RUN && is_licm)
-        class->mark = licm_motion(step, symptom);
+    else if (has_run && is_licm)
+        class->mark = licm_motion(rule);
     // Only there is speculation a rule of its own; elsewhere a trap is just a wrong value at work.
-    else if (symptom != SYMPTOM_NO_RUN && pass != PASS_MACHINE_LICM)
+    else if (has_run && pass != PASS_MACHINE_LICM)
         class->mark = "wrong result";
 }
 

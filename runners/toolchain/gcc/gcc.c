@@ -1,57 +1,15 @@
 // gcc, with a cross compiler for each architecture that it is not for. It cannot stop after a step
-// and gives no IR, so blame switches its passes off one by one.
+// and gives no IR, so blame cuts its passes off by their order.
 #include "runners/process/diagnostic.h"
 #include "runners/toolchain/external/plan.h"
 #include "runners/toolchain/external/remarks.h"
+#include "runners/toolchain/gcc/passes.h"
 #include "support/file.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-enum { FIRST_WITH_C23 = 15, SINKS = PASS_MOVES_CODE | PASS_SINKS };
-
-// All of these switches exist in gcc 11 and newer.
-static const PassRow PASSES[] = {
-    {"lim", "-fno-tree-loop-im", TOOL_DRIVER, PASS_MOVES_CODE, true, 10},
-    {"loop2_invariant", "-fno-move-loop-invariants", TOOL_DRIVER,
-     PASS_MOVES_CODE | PASS_HOISTS_CONSTANTS, true, 10},
-    {"sink", "-fno-tree-sink", TOOL_DRIVER, SINKS, true, 10},
-    {"lra-remat", "-fno-lra-remat", TOOL_DRIVER, SINKS, true, 10},
-    {"code-hoisting", "-fno-code-hoisting", TOOL_DRIVER, .roles = PASS_MOVES_CODE},
-    {"pre", "-fno-tree-pre", TOOL_DRIVER, .roles = PASS_MOVES_CODE},
-    {"store_motion", "-fno-gcse-sm", .tool = TOOL_DRIVER},
-    {"gcse", "-fno-gcse", .tool = TOOL_DRIVER},
-    {"pcom", "-fno-predictive-commoning", .tool = TOOL_DRIVER},
-    {"cselim", "-fno-tree-cselim", .tool = TOOL_DRIVER},
-    {"unswitch", "-fno-unswitch-loops", .tool = TOOL_DRIVER},
-    {"lsplit", "-fno-split-loops", .tool = TOOL_DRIVER},
-    {"ldist", "-fno-tree-loop-distribute-patterns -fno-tree-loop-distribution",
-     .tool = TOOL_DRIVER},
-    {"vect", "-fno-tree-loop-vectorize", .tool = TOOL_DRIVER},
-    {"slp", "-fno-tree-slp-vectorize", .tool = TOOL_DRIVER},
-    {"ivopts", "-fno-ivopts", .tool = TOOL_DRIVER},
-    {"sccp", "-fno-tree-scev-cprop", .tool = TOOL_DRIVER},
-    {"ce", "-fno-if-conversion -fno-if-conversion2", .tool = TOOL_DRIVER},
-    {"sched", "-fno-schedule-insns -fno-schedule-insns2", .tool = TOOL_DRIVER},
-    {"store-merging", "-fno-store-merging", .tool = TOOL_DRIVER},
-    {"phiprop", "-fno-tree-phiprop", .tool = TOOL_DRIVER},
-    {"phiopt", "-fno-ssa-phiopt", .tool = TOOL_DRIVER},
-    {"tail-merge", "-fno-tree-tail-merge", .tool = TOOL_DRIVER},
-    {"modref", "-fno-ipa-modref", .tool = TOOL_DRIVER},
-    {"dse", "-fno-tree-dse -fno-dse", .tool = TOOL_DRIVER},
-    {"reassoc", "-fno-tree-reassoc", .tool = TOOL_DRIVER},
-    {"slsr", "-fno-tree-slsr", .tool = TOOL_DRIVER},
-    {"vrp", "-fno-tree-vrp", .tool = TOOL_DRIVER},
-    {"loop", "-fno-tree-loop-optimize", .tool = TOOL_DRIVER},
-    {"dom", "-fno-tree-dominator-opts", .tool = TOOL_DRIVER},
-    {"fre", "-fno-tree-fre", .tool = TOOL_DRIVER},
-    {"sra", "-fno-tree-sra", .tool = TOOL_DRIVER},
-    {"forwprop", "-fno-tree-forwprop", .tool = TOOL_DRIVER},
-    {"ccp", "-fno-tree-ccp", .tool = TOOL_DRIVER},
-    {"ter", "-fno-tree-ter", .tool = TOOL_DRIVER},
-    {"combine", "-fdisable-rtl-combine", .tool = TOOL_DRIVER},
-    {0},
-};
+enum { FIRST_WITH_C23 = 15 };
 
 static const VariedSwitch VARIED[] = {
     {TOOL_DRIVER, 10, "move-loop-stores", .values = {"-fno-move-loop-stores"}},
@@ -169,22 +127,14 @@ static void add_dialect(Arena *arena, const External *gcc, StringVec *flags) {
         WORDS_ADD(arena, flags, "-std=gnu23");
 }
 
-static PassSwitchVec passes(Arena *arena, const Toolchain *toolchain) {
-    PassSwitchVec all = {0};
-    for (const PassRow *row = PASSES; row->name; row++)
-        VEC_PUSH(arena, &all,
-                 (PassSwitch){row->name, external_with(arena, toolchain, row->tool, row->off),
-                              row->off, row->roles});
-    return all;
-}
-
 static const Toolchain *without_lifetimes(Arena *arena, const Toolchain *toolchain) {
     return external_with(arena, toolchain, TOOL_DRIVER, "-fno-lifetime-dse");
 }
 
 const Family gcc_family = {
     .ops = {EXTERNAL_OPS, .without_builtin = driver_without_builtin,
-            .without_lifetimes = without_lifetimes, .passes = passes,
+            .without_lifetimes = without_lifetimes, .passes = gcc_passes,
+            .pass_order = gcc_pass_order, .limit_counter = gcc_limit_counter,
             .find_variation = external_find_variation, .vary = external_vary,
             .adopt = driver_adopt},
     .find_version = find_version,
@@ -196,6 +146,6 @@ const Family gcc_family = {
     .read_log = read_log,
     .add_dialect = add_dialect,
     .optional = OPTIONAL,
-    .passes = PASSES,
+    .passes = GCC_PASSES,
     .varied = VARIED,
 };

@@ -10,11 +10,19 @@ extern const VariedSwitch LLVM_VARIED[];
 // Remarks and statistics name passes in ways of their own, so this is a pattern.
 #define LLVM_MOTION_PASSES "licm|sink|remat"
 PassSwitchVec llvm_passes(Arena *arena, const Toolchain *toolchain);
+// The user's switches for one tool's passes, without those that choose the passes.
+void llvm_add_switches(Arena *arena, StringVec *words, const External *external, ToolRole role);
 StringVec llvm_pass_command(Arena *arena, const Toolchain *toolchain, const Platform *platform,
                             const char *pass, bool is_machine);
 
 // libraries.c: NULL unless the tool is newer than loopfuzz's LLVM.
 const IrReader *llvm_find_reader(Arena *arena, const NamedTool *named);
+
+// pipeline.c
+PipelinePassVec opt_pipeline(Arena *arena, const Toolchain *toolchain);
+const Toolchain *opt_with_pipeline(Arena *arena, const Toolchain *toolchain,
+                                   const PipelinePassVec *passes);
+const Toolchain *opt_without_back_end(Arena *arena, const Toolchain *toolchain);
 
 // remarks.c
 void llvm_read_remarks(RemarkTally *tally, const char *step_output);
@@ -23,6 +31,7 @@ void llvm_read_remarks(RemarkTally *tally, const char *step_output);
 const Toolchain *llvm_stop_after(Arena *arena, const Toolchain *toolchain, unsigned stage,
                                  int limit);
 void llvm_read_log(Arena *arena, const CompileResult *result, Build *build);
+void llvm_classify(const Step *step, Symptom symptom, BugClass *class);
 // The last step that the result's logs tell of. `prefix`, which may be NULL, is cut from it.
 Step llvm_last_step(Arena *arena, const CompileResult *result, const char *prefix);
 // Which tool's passes a stage counts.
@@ -35,8 +44,8 @@ bool llvm_snapshots(BuildContext *context, Arena *arena, const BuildRequest *req
 const char *llvm_print_bitcode(Arena *arena, StringVec *command, const char *bitcode, size_t size,
                                Error *error);
 
-#define LLVM_OPS                                                        \
-    EXTERNAL_OPS, .passes = llvm_passes, .stop_after = llvm_stop_after, \
+#define LLVM_OPS                                                                                   \
+    EXTERNAL_OPS, .passes = llvm_passes, .stop_after = llvm_stop_after, .classify = llvm_classify, \
         .snapshots = llvm_snapshots, .pass_command = llvm_pass_command
 #define LLVM_FAMILY                                                                               \
     .relative = LLVM_TOOL("clang"), .read_remarks = llvm_read_remarks, .read_log = llvm_read_log, \

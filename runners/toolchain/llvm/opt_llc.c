@@ -287,7 +287,9 @@ static const Toolchain *vary(Arena *arena, const Toolchain *toolchain, const Var
 
 const Family opt_llc_family = {
     .ops = {LLVM_OPS, .print_bitcode = print_bitcode, .without_builtin = without_builtin,
-            .find_variation = find_variation, .vary = vary, .adopt = adopt},
+            .find_variation = find_variation, .vary = vary, .adopt = adopt,
+            .pipeline = opt_pipeline, .with_pipeline = opt_with_pipeline,
+            .without_back_end = opt_without_back_end},
     LLVM_FAMILY,
     .find_version = find_version,
     .oldest = 16,

@@ -69,8 +69,7 @@ PassSwitchVec llvm_passes(Arena *arena, const Toolchain *toolchain) {
     return all;
 }
 
-// The user's switches for LLVM's passes, without those that choose the passes.
-static void add_switches(Arena *arena, StringVec *words, const External *external, ToolRole role) {
+void llvm_add_switches(Arena *arena, StringVec *words, const External *external, ToolRole role) {
     bool is_clang = external->tools[TOOL_DRIVER].name;
     const StringVec *flags = &external->tools[is_clang ? TOOL_DRIVER : role].flags;
     for (size_t i = 0; i < flags->count; i++) {
@@ -95,6 +94,6 @@ StringVec llvm_pass_command(Arena *arena, const Toolchain *toolchain, const Plat
         WORDS_ADD(
             arena, &words, "opt", "-S",
             arena_printf(arena, needs_memory_ssa ? "-passes=loop-mssa(%s)" : "-passes=%s", pass));
-    add_switches(arena, &words, as_external(toolchain), is_machine ? TOOL_LLC : TOOL_OPT);
+    llvm_add_switches(arena, &words, as_external(toolchain), is_machine ? TOOL_LLC : TOOL_OPT);
     return words;
 }

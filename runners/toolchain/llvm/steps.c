@@ -88,8 +88,51 @@ Step llvm_last_step(Arena *arena, const CompileResult *result, const char *prefi
 
 void llvm_read_log(Arena *arena, const CompileResult *result, Build *build) {
     build->last_step = llvm_last_step(arena, result, build->prefix);
-    // A crash names its pass. A verifier may object, or crash, many passes after the damage.
+    // A crash names its pass, and so does the machine verifier. The IR verifier may run much later.
     BuildFailure *failure = &build->failure;
-    if (failure->status == COMPILE_CRASHED && failure->pass && !strcasestr(failure->pass, "verif"))
+    bool is_named = failure->status == COMPILE_CRASHED ||
+                    (failure->status == COMPILE_INVALID_IR && strstr(failure->log, "# After "));
+    if (is_named && failure->pass && !strcasestr(failure->pass, "verif"))
         failure->culprit = canonical_name(arena, failure->pass);
+}
+
+// A use of a value that was moved or deleted draws any of these, by what lies in the freed memory.
+static const char *const STALE_USE[] = {
+    "does not dominate all uses",
+    "crash in the IR verifier",
+    "not the same type as the result",
+    "not embedded in a basic block",
+    "in another function",
+    "in another module",
+    "is not an instruction",
+    "Operand is null",
+    "may reference their own value",
+    "Instruction operands must be first-class",
+};
+
+static const char *const STALE_PHI[] = {
+    "one entry for each predecessor",
+    "entries do not match predecessors",
+    "multiple entries for the same basic block",
+};
+
+static bool mentions_any(const char *text, const char *const *parts, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        if (strstr(text, parts[i]))
+            return true;
+    return false;
+}
+
+// lnicm is licm's code, but for its sinking out of a whole nest, which is what leaves stale uses.
+void llvm_classify(const Step *step, Symptom symptom, BugClass *class) {
+    (void)step;
+    bool is_invalid = symptom == SYMPTOM_INVALID_IR;
+    if (is_invalid && mentions_any(class->mark, STALE_USE, COUNT_OF(STALE_USE))) {
+        class->mark = "a use without its definition";
+        return;
+    }
+    if (is_invalid && mentions_any(class->mark, STALE_PHI, COUNT_OF(STALE_PHI)))
+        class->mark = "a phi that does not match its predecessors";
+    if (strcmp(class->pass, "lnicm") == 0)
+        class->pass = "licm";
 }

@@ -1,0 +1,201 @@
+// A move is legal only if it is right on every run, so one run can prove it illegal: the loop was
+// entered and the instruction did not run, or something else in the loop touched its bytes. Of the
+// many moves that one step of LLVM makes, only the guilty one leaves such a proof.
+#include "oracle/blame/cause/cause.h"
+
+#include "ir/core/call.h"
+#include "oracle/blame/cause/trace.h"
+
+// One function that the step has changed.
+typedef struct Scene {
+    const Inquiry *inquiry;
+    const Cfg *cfg;
+    RunTrace trace;      // before the step
+    const Inst *invalid; // after it: the instruction that may not run and did; or NULL
+} Scene;
+
+// The entries of a trace from entering a loop to leaving it.
+typedef struct Visit {
+    const TraceEntry *begin, *end;
+    const TraceEntry *first, *last; // of the moved instruction; NULL if it did not run
+} Visit;
+
+static bool is_promoted_store(const LoopMove *move) {
+    return move->motion == MOTION_PROMOTE && move->inst->op == OP_STORE;
+}
+
+// Start with a zeroed visit.
+static bool next_visit(const Scene *scene, const LoopMove *move, Visit *visit) {
+    const TraceEntry *all = scene->trace.entries.items, *end = all + scene->trace.entries.count;
+    const TraceEntry *at = visit->end ? visit->end : all;
+    while (at < end && !loop_has_block(scene->cfg, move->loop, at->inst->block))
+        at++;
+    *visit = (Visit){.begin = at};
+    for (; at < end && loop_has_block(scene->cfg, move->loop, at->inst->block); at++)
+        if (at->inst == move->inst || (is_promoted_store(move) && at->inst->op == OP_STORE &&
+                                       is_same_cell(at->inst, move->inst))) {
+            visit->first = visit->first ? visit->first : at;
+            visit->last = at;
+        }
+    visit->end = at;
+    return visit->begin < visit->end;
+}
+
+static bool writes(const Inst *inst) {
+    if (!inst_is_call(inst))
+        return inst->op != OP_ASSUME && opcode_has(inst->op, TRAIT_WRITES);
+    MemoryEffects memory = call_memory(inst);
+    return (memory.argument | memory.inaccessible | memory.other) & ACCESS_WRITE;
+}
+
+static const char *noun_of(const Inst *inst) {
+    return opcode_has(inst->op, TRAIT_DIVIDES) ? "a division"
+           : inst->op == OP_LOAD               ? "a load"
+           : inst->op == OP_STORE              ? "a store"
+           : inst->op == OP_ASSUME             ? "an assumption"
+                                               : "a call";
+}
+
+// Whether the block can come back to itself without a trip of its innermost loop.
+static bool is_in_irreducible_cycle(Arena *arena, const Cfg *cfg, Block *start) {
+    const Loop *loop = block_loop(cfg, start);
+    bool *seen = NEW_ARRAY(arena, bool, cfg->graph->node_count);
+    BlockVec pending = {0};
+    VEC_PUSH(arena, &pending, start);
+    seen[loop->header] = true;
+    while (pending.count && start->id != loop->header) {
+        const Inst *terminator = VEC_POP(&pending)->last;
+        for (size_t i = 0; i < terminator->block_count; i++) {
+            Block *next = terminator->blocks[i];
+            if (next == start)
+                return true;
+            if (!seen[next->id] && loop_has_block(cfg, loop, next))
+                VEC_PUSH(arena, &pending, next);
+            seen[next->id] = true;
+        }
+    }
+    return false;
+}
+
+// A wrong claim that code is certain to run moves anything, so there the reason counts. A wrong
+// claim that it is safe holds for one operation, wherever that stands.
+static Cause speculation_cause(const Scene *scene, const LoopMove *move, const Inst *last) {
+    Arena *arena = scene->inquiry->arena;
+    Claim claim = scene->inquiry->claim;
+    const char *noun = noun_of(move->inst), *reason = NULL;
+    if (claim != CLAIM_SAFE && last == scene->trace.stopped_at && inst_is_call(last))
+        reason = "a call that does not return";
+    else if (claim != CLAIM_SAFE && is_in_irreducible_cycle(arena, scene->cfg, move->inst->block))
+        reason = "an irreducible cycle";
+    else if (is_promoted_store(move))
+        return (Cause){"conditional store", "promotes a cell whose store never runs"};
+    else if (claim == CLAIM_CERTAIN)
+        reason = "a branch";
+    if (reason)
+        return (Cause){
+            arena_printf(arena, "not certain to run: %s", reason),
+            arena_printf(arena, "takes %s for certain to run, although %s skips it", noun, reason)};
+    return (Cause){arena_printf(arena, "speculates %s", noun),
+                   arena_printf(arena, "hoists %s that the loop never runs", noun)};
+}
+
+// Running it without need may be harmless, unless it writes, or traps, or was thought certain.
+static void explain_speculation(const Scene *scene, const LoopMove *move, Cause *cause) {
+    bool does_harm = (scene->invalid && scene->invalid->op == move->inst->op) ||
+                     (writes(move->inst) &&
+                      (move->motion == MOTION_HOIST || scene->inquiry->claim == CLAIM_CERTAIN));
+    if (!does_harm || move->motion == MOTION_SINK)
+        return;
+    for (Visit visit = {0}; !cause->mark && next_visit(scene, move, &visit);) {
+        const Inst *last = visit.end[-1].inst;
+        if (!visit.first && !(is_promoted_store(move) && last == scene->trace.stopped_at))
+            *cause = speculation_cause(scene, move, last);
+    }
+}
+
+// Whether the move changes the order of the two. Later reads get the same from a hoisted write.
+static bool is_reordered(const LoopMove *move, const Visit *visit, const TraceEntry *other,
+                         const ObjectAccess *access) {
+    if (move->motion == MOTION_PROMOTE)
+        return !is_same_cell(move->inst, other->inst);
+    if (move->motion == MOTION_SINK)
+        return other > visit->first;
+    return !writes(move->inst) ? other < visit->last : access->write || other < visit->first;
+}
+
+// One that no alias analysis could miss is preferred, since it leaves no doubt about the cause.
+static bool find_dependence(const Scene *scene, const LoopMove *move, Dependence *found) {
+    *found = (Dependence){0};
+    for (Visit visit = {0}; next_visit(scene, move, &visit);)
+        for (const TraceEntry *other = visit.begin; visit.last && other < visit.end; other++) {
+            if (other->inst == move->inst ||
+                (found->other && !is_same_cell(move->inst, other->inst)))
+                continue;
+            const ObjectAccess *access = trace_dependence(&scene->trace, visit.last, other);
+            if (access && is_reordered(move, &visit, other, access) &&
+                !(found->other && is_same_cell(move->inst, found->other)))
+                *found =
+                    (Dependence){scene->cfg, *move, other->inst, access->write, access->is_local};
+        }
+    return found->other;
+}
+
+static void explain_forbidden(const LoopMove *move, Cause *cause) {
+    const Inst *inst = move->inst;
+    if (inst->flags & FLAG_VOLATILE)
+        *cause = (Cause){"volatile access", "moves a volatile access"};
+    else if (move->motion == MOTION_SINK && writes(inst))
+        *cause = (Cause){"sinks a write", "sinks an instruction that has side effects"};
+}
+
+static bool explain_moves(const Scene *scene, const LoopMoveVec *moves, Cause *cause) {
+    const LoopMove *end = moves->items + moves->count;
+    for (const LoopMove *move = moves->items; move < end && !cause->mark; move++)
+        explain_forbidden(move, cause);
+    for (const LoopMove *move = moves->items; move < end && !cause->mark; move++)
+        if (move->loop)
+            explain_speculation(scene, move, cause);
+    Dependence dependence;
+    for (const LoopMove *move = moves->items; move < end && !cause->mark; move++)
+        if (move->loop && find_dependence(scene, move, &dependence))
+            return explain_dependence(scene->inquiry, &dependence, cause);
+    return true;
+}
+
+bool explain_motion(const Inquiry *inquiry, Cause *cause) {
+    Arena *arena = inquiry->arena;
+    const Reference *reference = inquiry->query->request.reference;
+    for (size_t i = 0; i < inquiry->before->functions.count && !cause->mark; i++) {
+        const Function *before = inquiry->before->functions.items[i];
+        const Function *after = module_find_function(inquiry->after, before->name);
+        if (!before->first || !after || !after->first)
+            continue;
+        const Cfg *cfg = cfg_with_loops(arena, before);
+        LoopMoveVec moves = find_moves(arena, cfg, before, after);
+        if (!moves.count)
+            continue;
+        RunTrace wrong = trace_function(arena, reference, after);
+        bool is_invalid =
+            wrong.seen->ending == ENDED_UNDEFINED && wrong.seen->violation != VIOLATION_OTHER;
+        Scene scene = {inquiry, cfg, trace_function(arena, reference, before),
+                       is_invalid ? wrong.stopped_at : NULL};
+        if (!explain_moves(&scene, &moves, cause))
+            return false;
+    }
+    return true;
+}
+
+void explain_machine_load(const Inquiry *inquiry, const Inst *load, Cause *cause) {
+    RunTrace trace =
+        trace_function(inquiry->arena, inquiry->query->request.reference, load->block->function);
+    const TraceEntry *read = NULL;
+    for (size_t i = 0; i < trace.entries.count && !cause->mark; i++) {
+        const TraceEntry *entry = &trace.entries.items[i];
+        if (entry->inst == load)
+            read = entry;
+        else if (read && trace_dependence(&trace, read, entry))
+            *cause = entry->inst->op == OP_CALL
+                         ? (Cause){"past a call", "moves a load past a call that writes its memory"}
+                         : (Cause){"past a store", "moves a load past a store to its memory"};
+    }
+}

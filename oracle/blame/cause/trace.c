@@ -1,0 +1,86 @@
+// The interpreter reports an instruction after its accesses, and a call after its callee's.
+#include "oracle/blame/cause/trace.h"
+
+enum { MOST_RECORDS = 200000 };
+
+typedef struct Tracer {
+    Arena *arena;
+    const Function *function;
+    RunTrace trace;
+    size_t claimed;   // accesses that belong to an entry
+    const Inst *next; // the function's instruction that runs now; NULL outside it
+    bool is_full;
+} Tracer;
+
+static void add_entry(Tracer *tracer, const Inst *inst) {
+    RunTrace *trace = &tracer->trace;
+    VEC_PUSH(tracer->arena, &trace->entries,
+             (TraceEntry){inst, tracer->claimed, trace->accesses.count - tracer->claimed});
+    tracer->claimed = trace->accesses.count;
+}
+
+static void note_execution(void *context, const Execution *execution) {
+    Tracer *tracer = context;
+    const Inst *inst = execution->inst;
+    tracer->is_full |= tracer->trace.entries.count + tracer->claimed > MOST_RECORDS;
+    if (inst->block->function != tracer->function || inst->op == OP_PHI || tracer->is_full)
+        return;
+    if (!tracer->next)
+        tracer->claimed = tracer->trace.accesses.count;
+    add_entry(tracer, inst);
+    tracer->next = execution->target ? block_first_non_phi(execution->target) : inst->next;
+}
+
+static void note_access(void *context, const ObjectAccess *access) {
+    Tracer *tracer = context;
+    tracer->is_full |= tracer->trace.accesses.count > MOST_RECORDS;
+    if (!tracer->is_full)
+        VEC_PUSH(tracer->arena, &tracer->trace.accesses, *access);
+}
+
+static const Observation *run_with(Arena *arena, const Reference *reference, const Module *module,
+                                   InterpOptions options) {
+    options.fuel = reference_optimized_fuel(reference);
+    options.optimized = true;
+    options.expected = reference->expected.items[0];
+    return interpret(interpreter_new(arena, module, reference->test->models),
+                     reference->inputs.items, &options);
+}
+
+const Observation *run_optimized(Arena *arena, const Reference *reference, const Module *module) {
+    return run_with(arena, reference, module, (InterpOptions){0});
+}
+
+RunTrace trace_function(Arena *arena, const Reference *reference, const Function *function) {
+    bool is_entry =
+        function == module_find_function(function->module, reference->inputs.items[0].function);
+    Tracer tracer = {arena, function, .next = is_entry ? function->first->first : NULL};
+    const Observation *seen =
+        run_with(arena, reference, function->module,
+                 (InterpOptions){
+                     .on_execute = note_execution, .on_access = note_access, .context = &tracer});
+    tracer.trace.seen = seen;
+    if (tracer.next && !tracer.is_full && seen->ending != ENDED_RETURN) {
+        add_entry(&tracer, tracer.next);
+        tracer.trace.stopped_at = tracer.next;
+    }
+    return tracer.trace;
+}
+
+static bool overlap(const ObjectAccess *a, const ObjectAccess *b) {
+    return a->object == b->object && a->offset < b->offset + b->size &&
+           b->offset < a->offset + a->size;
+}
+
+const ObjectAccess *trace_dependence(const RunTrace *trace, const TraceEntry *one,
+                                     const TraceEntry *other) {
+    const ObjectAccess *found = NULL;
+    for (size_t i = 0; i < one->access_count; i++)
+        for (size_t k = 0; k < other->access_count; k++) {
+            const ObjectAccess *a = &trace->accesses.items[one->first_access + i];
+            const ObjectAccess *b = &trace->accesses.items[other->first_access + k];
+            if ((a->write || b->write) && overlap(a, b) && (!found || b->write))
+                found = b;
+        }
+    return found;
+}

@@ -1,0 +1,30 @@
+// What one function did in one run: its instructions in order, each with the memory that it
+// touched. A call stands for all that its callee does.
+#ifndef ORACLE_BLAME_CAUSE_TRACE_H
+#define ORACLE_BLAME_CAUSE_TRACE_H
+
+#include "ir/interp/interp.h"
+#include "oracle/check/reference.h"
+
+typedef struct TraceEntry {
+    const Inst *inst;
+    size_t first_access, access_count;
+} TraceEntry;
+
+typedef struct RunTrace {
+    VEC(TraceEntry) entries; // a very long run has only its beginning here
+    VEC(ObjectAccess) accesses;
+    const Observation *seen;
+    const Inst *stopped_at; // the instruction in which the run ended; NULL if it did not
+} RunTrace;
+
+// Runs the reference's first input on `module`, an optimizer's output for its case.
+const Observation *run_optimized(Arena *arena, const Reference *reference, const Module *module);
+// The same on the function's module.
+RunTrace trace_function(Arena *arena, const Reference *reference, const Function *function);
+
+// An access of `other` to bytes that `one` touches too, where either writes; or NULL.
+const ObjectAccess *trace_dependence(const RunTrace *trace, const TraceEntry *one,
+                                     const TraceEntry *other);
+
+#endif

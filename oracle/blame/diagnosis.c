@@ -1,0 +1,129 @@
+// A signature is the kind, the pass and a mark. The mark is the cause if one can be shown, and
+// otherwise the symptom. It depends on the failing case alone, so campaigns agree on it whatever
+// they have seen before.
+#include "oracle/blame/diagnosis.h"
+
+#include "oracle/blame/cause/cause.h"
+
+#include <string.h>
+
+static Symptom failure_symptom(const Failure *failure) {
+    const Observation *seen = failure->actual;
+    if (!seen)
+        return failure->kind == FINDING_INVALID_IR ? SYMPTOM_INVALID_IR : SYMPTOM_NO_RUN;
+    bool is_invalid = seen->ending == ENDED_UNDEFINED && seen->violation != VIOLATION_OTHER;
+    return is_invalid || seen->ending == ENDED_TRAP ? SYMPTOM_INVALID_OPERATION
+                                                    : SYMPTOM_WRONG_RESULT;
+}
+
+static const char *symptom_mark(const Failure *failure) {
+    return !failure->actual                                   ? failure->cause
+           : failure_symptom(failure) == SYMPTOM_WRONG_RESULT ? "wrong result"
+                                                              : "invalid operation";
+}
+
+const char *failure_looks(Arena *arena, const Query *narrow, const CheckResult *result) {
+    const Failure *failure = result->failure;
+    Cause cause = {0};
+    if (failure->witness == WITNESS_OPTIMIZED_IR && failure->actual)
+        explain_stale_annotation(&(Inquiry){.arena = arena, narrow, .after = result->build.ir},
+                                 &cause);
+    return arena_printf(arena, "%s|%s|%s|%s|%s", finding_kind_name(failure->kind),
+                        witness_name(failure->witness), failure->pass ? failure->pass : "",
+                        symptom_mark(failure), cause.mark ? cause.mark : "");
+}
+
+static bool interpret_until(const Inquiry *inquiry, const Step *step, int limit,
+                            CheckResult *result) {
+    Query query = *inquiry->query;
+    const Toolchain *toolchain = query.request.toolchain;
+    query.request.toolchain =
+        toolchain->ops->stop_after(inquiry->arena, toolchain, step->stage, limit);
+    query.request.witnesses = 1U << WITNESS_OPTIMIZED_IR;
+    query.request.mode = RUN_BARE;
+    return query_one(inquiry->oracle, inquiry->arena, &query, result, inquiry->error);
+}
+
+static const Inst *moved_load(const Module *module, const Step *step) {
+    if (!step->load.is_set || step->load.function >= module->functions.count)
+        return NULL;
+    FOR_EACH_BLOCK (block, module->functions.items[step->load.function])
+        FOR_EACH_INST (inst, block)
+            if (inst->value.id == step->load.id && inst->op == OP_LOAD)
+                return inst;
+    return NULL;
+}
+
+static bool explain_step(Inquiry *inquiry, const Step *step, Cause *cause) {
+    CheckResult before, after;
+    if (!interpret_until(inquiry, step, step->number, &after))
+        return false;
+    const Inst *load = after.build.ir ? moved_load(after.build.ir, step) : NULL;
+    if (load)
+        explain_machine_load(inquiry, load, cause);
+    if (load || !after.failure || !after.failure->actual)
+        return true;
+    if (!interpret_until(inquiry, step, step->number - 1, &before))
+        return false;
+    if (before.failure || !before.build.ir)
+        return true;
+    inquiry->before = before.build.ir;
+    inquiry->after = after.build.ir;
+    PassSwitch pass = toolchain_pass(inquiry->arena, inquiry->query->request.toolchain, step->pass);
+    if (pass.roles & PASS_MOVES_CODE && !explain_motion(inquiry, cause))
+        return false;
+    explain_stale_annotation(inquiry, cause);
+    return true;
+}
+
+static bool explain_wrong_run(Inquiry *inquiry, const Blame *blame, Cause *cause) {
+    const CheckRequest *request = &inquiry->query->request;
+    if (!request->reference)
+        return true;
+    if (blame->step.number && !explain_step(inquiry, &blame->step, cause))
+        return false;
+    // The built-in compiler names its rule, which says more than what the case needs.
+    return cause->mark || blame->step.rule || request->source || request->toolchain->in_process ||
+           failure_symptom(blame->failure) != SYMPTOM_WRONG_RESULT ||
+           explain_needed_annotation(inquiry, cause);
+}
+
+static const char *title_of(Arena *arena, const Blame *blame, const Cause *cause) {
+    const Failure *failure = blame->failure;
+    const char *who = failure->witness == WITNESS_BASELINE ? "the unoptimized build"
+                      : *blame->pass                       ? blame->pass
+                                                           : "the compiler";
+    if (cause->phrase)
+        return arena_printf(arena, "%s %s", who, cause->phrase);
+    if (failure->kind == FINDING_INVALID_IR)
+        return arena_printf(arena, "%s leaves invalid code: %s", who, failure->cause);
+    if (!failure->actual)
+        return failure->summary;
+    const char *harm = failure_symptom(failure) == SYMPTOM_WRONG_RESULT
+                           ? "changes what the program computes"
+                           : "makes the program trap";
+    return blame->step.rule
+               ? arena_printf(arena, "%s %s, by its rule %s", who, harm, blame->step.rule->name)
+               : arena_printf(arena, "%s %s", who, harm);
+}
+
+bool diagnose_failure(Oracle *oracle, Arena *arena, const Query *query, const Failure *failure,
+                      Diagnosis *diagnosis, Error *error) {
+    Blame blame;
+    if (!blame_failure(oracle, arena, query, failure, &blame, error))
+        return false;
+    failure = blame.failure;
+    const ToolchainOps *ops = query->request.toolchain->ops;
+    BugClass class = {blame.pass, .mark = symptom_mark(failure)};
+    if (ops->classify)
+        ops->classify(&blame.step, failure_symptom(failure), &class);
+    Cause cause = {0};
+    Inquiry inquiry = {oracle, arena, query, .claim = class.claim, .error = error};
+    if (failure->kind == FINDING_MISCOMPILE && !explain_wrong_run(&inquiry, &blame, &cause))
+        return false;
+    *diagnosis = (Diagnosis){failure->kind, blame,
+                             arena_printf(arena, "%s|%s|%s", finding_kind_name(failure->kind),
+                                          class.pass, cause.mark ? cause.mark : class.mark),
+                             title_of(arena, &blame, &cause)};
+    return true;
+}

@@ -1,0 +1,20 @@
+// From a failure to the bug behind it: the pass to blame, and what is the same in every hit.
+#ifndef ORACLE_BLAME_DIAGNOSIS_H
+#define ORACLE_BLAME_DIAGNOSIS_H
+
+#include "oracle/blame/blame.h"
+
+typedef struct Diagnosis {
+    FindingKind kind; // a crash that follows from invalid IR counts as that
+    Blame blame;
+    const char *signature, *title; // as in Finding
+} Diagnosis;
+
+// `query` is narrowed to `failure`. Fails only with ERROR_ENVIRONMENT.
+bool diagnose_failure(Oracle *oracle, Arena *arena, const Query *query, const Failure *failure,
+                      Diagnosis *diagnosis, Error *error);
+
+// What can be told without another compilation. Failures that differ in this may still be one bug.
+const char *failure_looks(Arena *arena, const Query *narrow, const CheckResult *result);
+
+#endif

@@ -1,0 +1,143 @@
+// The blamed pass is tried alone first. Otherwise runs of passes are dropped, ever shorter ones,
+// and the few that are left before it are applied to the case.
+#include "oracle/reduce/pipeline.h"
+
+#include <string.h>
+
+static Goal goal_with(const Goal *goal, Arena *arena, const PipelinePassVec *passes) {
+    Goal other = *goal;
+    const Toolchain *toolchain = goal->query.request.toolchain;
+    other.query.request.toolchain = toolchain->ops->with_pipeline(arena, toolchain, passes);
+    return other;
+}
+
+static bool take_if_met(Goal *goal, Arena *arena, const Goal *other, const Case *test, bool *met,
+                        Error *error) {
+    if (!goal_is_met(other, arena, test, met, error))
+        return false;
+    *goal = *met ? *other : *goal;
+    return true;
+}
+
+static bool try_alone(Goal *goal, Arena *arena, const PipelinePassVec *passes, const Case *test,
+                      bool *met, Error *error) {
+    const char *tried = "";
+    for (size_t i = passes->count; i-- > 0 && !*met;) {
+        PipelinePass *pass = &passes->items[i];
+        if (strcmp(pass->name, goal->pass) != 0 || strcmp(pass->text, tried) == 0)
+            continue;
+        tried = pass->text;
+        Goal alone = goal_with(goal, arena, &(PipelinePassVec){pass, 1, 1});
+        if (!take_if_met(goal, arena, &alone, test, met, error))
+            return false;
+    }
+    return true;
+}
+
+static PipelinePassVec without_run(Arena *arena, const PipelinePassVec *passes, size_t first,
+                                   size_t beyond) {
+    PipelinePassVec kept = {0};
+    for (size_t i = 0; i < passes->count; i++)
+        if (i < first || i >= beyond)
+            VEC_PUSH(arena, &kept, passes->items[i]);
+    return kept;
+}
+
+// Blame is left unchecked.
+static bool drop_passes(const Goal *goal, Arena *arena, PipelinePassVec *passes, const Case *test,
+                        Error *error) {
+    for (size_t length = passes->count / 2; length > 0; length /= 2)
+        for (size_t beyond = passes->count, first; beyond > 0; beyond = first) {
+            first = beyond > length ? beyond - length : 0;
+            PipelinePassVec fewer = without_run(arena, passes, first, beyond);
+            if (!fewer.count)
+                continue;
+            Goal other = goal_with(goal, arena, &fewer);
+            bool fails;
+            if (!goal_try(&other, arena, &test, 1, &fails, error))
+                return false;
+            *passes = fails ? fewer : *passes;
+        }
+    return true;
+}
+
+// What all but the last of the passes make of the case. Leaves it NULL if that is much larger.
+static bool prepare_case(const Goal *goal, Arena *arena, const PipelinePassVec *passes,
+                         const Case *test, const Case **prepared, Error *error) {
+    PipelinePassVec earlier = without_run(arena, passes, passes->count - 1, passes->count);
+    Query query = goal_with(goal, arena, &earlier).query;
+    query.request.reference = reference_new(arena, test, goal->fuel);
+    query.request.witnesses = 1U << WITNESS_OPTIMIZED_IR;
+    CheckResult result;
+    if (!query_one(goal->oracle, arena, &query, &result, error))
+        return false;
+    Case made = *test;
+    made.module = (Module *)result.build.ir;
+    if (made.module && !result.failure &&
+        module_instruction_count(made.module) <=
+            module_instruction_count(test->module) + passes->count)
+        *prepared = case_clone(arena, &made);
+    return true;
+}
+
+// A pass that only trips over invalid IR need not stay: with the guilty one last, the final
+// verifier objects.
+static bool aim_at_invalid_ir(Goal *goal, Arena *arena, const Case *test, Error *error) {
+    Query query = goal->query;
+    query.request.verifies_each = true;
+    query.request.witnesses =
+        goal->failure.actual ? 1U << WITNESS_OPTIMIZED_IR : query.request.witnesses;
+    query.request.reference = reference_new(arena, test, goal->fuel);
+    CheckResult result;
+    if (!query_one(goal->oracle, arena, &query, &result, error))
+        return false;
+    if (result.failure && result.failure->kind == FINDING_INVALID_IR) {
+        goal->query = query;
+        goal->failure = *result.failure;
+    }
+    return true;
+}
+
+static bool reduce_passes(Goal *goal, const Goal *whole, Arena *arena, const Case **test,
+                          Error *error) {
+    const Toolchain *toolchain = goal->query.request.toolchain;
+    PipelinePassVec passes = toolchain->ops->pipeline(arena, toolchain);
+    bool met = passes.count <= 1;
+    if (!try_alone(goal, arena, &passes, *test, &met, error))
+        return false;
+    if (met)
+        return true;
+    if (!drop_passes(goal, arena, &passes, *test, error))
+        return false;
+    Goal fewest = goal_with(goal, arena, &passes);
+    const Case *prepared = NULL;
+    if (!take_if_met(goal, arena, &fewest, *test, &met, error) ||
+        (met && passes.count > 1 && !prepare_case(goal, arena, &passes, *test, &prepared, error)))
+        return false;
+    bool fails_whole = false, fails_alone = false;
+    if ((prepared && !goal_is_met(whole, arena, prepared, &fails_whole, error)) ||
+        (fails_whole && !try_alone(goal, arena, &passes, prepared, &fails_alone, error)))
+        return false;
+    *test = fails_alone ? prepared : *test;
+    return true;
+}
+
+bool reduce_pipeline(Goal *goal, Arena *arena, const Case **test, Error *error) {
+    const Toolchain *toolchain = goal->query.request.toolchain;
+    // Each try of a hang takes the whole time limit, and a cost is that of the whole pipeline.
+    if (!toolchain->ops->pipeline || goal->query.cost ||
+        goal->failure.kind == FINDING_COMPILER_HANG)
+        return true;
+    Goal plain = *goal;
+    plain.query.request.toolchain = toolchain->ops->without_back_end(arena, toolchain);
+    bool met;
+    if (plain.query.request.toolchain && !take_if_met(goal, arena, &plain, *test, &met, error))
+        return false;
+    Goal fewer = *goal;
+    if (!aim_at_invalid_ir(&fewer, arena, *test, error) ||
+        !reduce_passes(&fewer, goal, arena, test, error))
+        return false;
+    if (fewer.query.request.toolchain != goal->query.request.toolchain)
+        *goal = fewer;
+    return true;
+}

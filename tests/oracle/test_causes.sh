@@ -1,0 +1,33 @@
+#!/usr/bin/env bash
+# Hits are one finding if they have one cause, whatever the motion and the symptom.
+# shellcheck source=tests/common/lib.sh
+source common/lib.sh
+
+# hit CASE FAULT
+hit() {
+    expect 1 loopfuzz check "$TESTS/cases/blame/$1.ll" --inject "$2" --disable loop-rotate \
+        --target x86_64 --label builtin --db loopfuzz.db
+}
+findings() { sqlite3 loopfuzz.db 'SELECT hits, title FROM findings ORDER BY id'; }
+
+hit overlap-hoisted alias-ignores-size
+hit overlap-promoted alias-ignores-size
+hit guarded-division hoist-division
+hit division-after-exit hoist-division
+# The same cases go wrong in the same way, but for other reasons.
+hit overlap-promoted promote-past-reader
+hit division-after-exit certain-past-exit
+hit conditional-store promote-conditional-store
+same "$(findings)" '2|licm misses that two accesses from one base overlap
+2|licm hoists a division that the loop never runs
+1|licm promotes a cell that something else reads
+1|licm takes a division for certain to run, although a branch skips it
+1|licm promotes a cell whose store never runs'
+
+# A second bug that breaks the same motion is new, though the first is ignored.
+night() { expect "$1" loopfuzz run --inject "$2" --seed 1 --count 100 --target x86_64 --jobs 1 \
+    --no-reduce --db nights.db; }
+night 1 hoist-write-over-write
+expect 0 loopfuzz triage 1 --status ignored --db nights.db
+night 0 hoist-write-over-write
+night 1 hoist-write-over-write,alias-ignores-size
