@@ -45,7 +45,9 @@ repeat 'alloca [1000000000 x i8]\n' 2 | in_function >frame.ll
 expect 2 capped compile frame.ll -O0 --target riscv64
 has err "stack frame of more than 1024 MiB"
 echo "@g = global $(repeat '{' 1000000)" | refused nesting
-echo 'load [100000000 x i8], ptr %p' | in_function | refused "scalars in a value"
+echo 'load [100000000 x i8], ptr %p' | in_function >value.ll
+expect 4 capped check value.ll
+has out 'a value of over 4096 scalars'
 echo 'alloca i8, align 4294967296' | in_function | refused "an alignment"
 echo "getelementptr $(repeat '[1 x ' 16) i8 $(repeat ']' 16), ptr %p $(repeat ', i32 %n' 17)" |
     in_function | refused "indices of a getelementptr"

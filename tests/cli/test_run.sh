@@ -58,7 +58,7 @@ same "$(jq '.cpu_seconds < 2 * .wall_seconds + 0.9' out)" true
 
 mkdir corpus
 cp "$TESTS"/cases/placement/{arithmetic,promotion}.ll corpus
-echo 'define <2 x i8> @f() { ret <2 x i8> zeroinitializer }' >corpus/vector.ll
+echo 'define x86_fp80 @f(x86_fp80 %x) { ret x86_fp80 %x }' >corpus/unknown.ll
 expect 0 loopfuzz run --gen mutate --corpus corpus --count 6 --seed 1 --json
 has err "2 used, 1 skipped"
 same "$(jq '.programs > 0 and .programs + .discarded == 6' out)" true

@@ -30,13 +30,13 @@ same "$(kernel_loops)" "$in_executor"
 # A finding needs no import, and a -D flag is honoured.
 cost() { loopfuzz cost --target riscv64 "$@"; }
 {
-    echo 'int VECTOR;'
+    echo 'int NAME; __asm__("# This keeps the file out of our IR.");'
     cat "$TESTS/cases/cost/cold-arms.c"
-} | sed 's/VECTOR/NAME __attribute__((vector_size(16)))/' >arms.c
+} >arms.c
 expect 1 cost arms.c --compiler 'clang -O2 -DNAME=v' --against 'clang -O2 -mllvm -opt-disable=licm'
 has out "on riscv64: pessimization"
 expect 2 cost arms.c --compiler 'clang -O2' --against builtin
-has err "unsupported: vector type"
+has err "unsupported: "
 
 printf '#include <stdio.h>\n#include <unistd.h>\nint main(void) { printf("%%d", getpid()); }\n' >pid.c
 expect 4 cost pid.c --against builtin

@@ -75,9 +75,11 @@ allowed() {
 }
 allowed gcc-12 copied.c 'two unoptimized builds' <<'END'
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 struct S { char c; int i; } a, b;
 int main(void) {
+    a.i = atoi("0");
     memset(&a, 1, sizeof a);
     memset(&b, 2, sizeof b);
     struct S t = a;
@@ -99,7 +101,10 @@ int main(void) {
 END
 allowed opt-22 stored.ll 'two unoptimized builds' <<'END'
 @g = global i64 -1
+@zero = constant [2 x i8] c"0\00"
+declare i32 @atoi(ptr)
 define i32 @main() {
+  call i32 @atoi(ptr @zero)
   store {i8, i32} zeroinitializer, ptr @g
   %padding = load i8, ptr getelementptr (i8, ptr @g, i64 1)
   %status = zext i8 %padding to i32

@@ -22,6 +22,34 @@ same "$(jq -c .witnesses out)" '["interpreter","optimized-ir"]'
 expect 4 check lanes.ll --compiler 'llc-22 -O2'
 has out 'gives no IR to interpret'
 
+# The llc that a lone opt brings along is not under test, unless it is named.
+cat >windows.ll <<'END'
+declare i32 @__CxxFrameHandler3(...)
+declare void @work()
+define void @cleans() personality ptr @__CxxFrameHandler3 {
+  invoke void @work() to label %done unwind label %clean
+clean:
+  %pad = cleanuppad within none []
+  cleanupret from %pad unwind to caller
+done:
+  ret void
+}
+define i32 @plain(i32 noundef %x) { ret i32 %x }
+END
+mkdir tools
+printf '#!/bin/sh\nexec opt-22 "$@"\n' >tools/opt
+cat >tools/llc <<'END'
+#!/usr/bin/env bash
+for file; do
+    [[ $file != *.ll ]] || ! grep -qs cleanuppad "$file" || kill -SEGV $$
+done
+exec llc-22 "$@"
+END
+chmod +x tools/*
+expect 0 check windows.ll --compiler 'tools/opt -O2'
+same "$(verdicts)" 'cleans=inconclusive plain=ok'
+expect 1 check windows.ll --compiler 'tools/opt -O2 | tools/llc -O0'
+
 # A pair is about IR, so it needs no machine code.
 echo 'define i32 @f(i32 %x) { ret i32 %x }' >before.ll
 echo 'define i32 @f(i32 %x) { %v = bitcast i32 %x to <1 x i32>  %r = extractelement <1 x i32> %v, i32 0  ret i32 %r }' >after.ll

@@ -57,6 +57,20 @@ static void import_personality(Importer *importer, LLVMValueRef source, Function
     function->personality = as_function(import_symbol(importer, LLVMGetPersonalityFn(source)));
 }
 
+// The instructions that it has once its aggregates are split. A larger aggregate is never split.
+static size_t split_size(const Function *function) {
+    enum { MOST_SPLIT = 64 };
+    size_t size = 0;
+    FOR_EACH_BLOCK (block, function)
+        FOR_EACH_INST (inst, block) {
+            const Type *type =
+                inst->op == OP_STORE ? inst_operand(inst, 0)->type : inst->value.type;
+            uint64_t leaves = type_is_aggregate(type) ? type_leaf_count(type) : 1;
+            size += leaves < MOST_SPLIT ? leaves : MOST_SPLIT;
+        }
+    return size;
+}
+
 void import_body(Importer *importer, LLVMValueRef source, Function *function) {
     importer->function = function;
     importer->values = importer->blocks = (Map){.arena = importer->scratch};
@@ -86,5 +100,5 @@ void import_body(Importer *importer, LLVMValueRef source, Function *function) {
 
     refuse_newer_flags(importer, source);
     function_renumber(function);
-    importer->instruction_count += function_instruction_count(function);
+    importer->instruction_count += split_size(function);
 }
