@@ -116,6 +116,16 @@ static inline MemoryAccess step_access(const InterpRun *run, const Scalar *addre
                           .invariant = step->flags & FLAG_INVARIANT};
 }
 
+// A hash of the place, if all builds agree on that. It leaves out the low bits, which another build
+// may know as a number.
+static Scalar address_as_shown(const InterpRun *run, const Scalar *address) {
+    const MemoryObject *object = object_of(run, address);
+    if (!object || object->exposure != EXPOSURE_VISIBLE ||
+        !(object->given || object->protection == MEMORY_WRITABLE))
+        return scalar_unknown(64);
+    return scalar_partly_known(hash_combine(object->place, address->bits), UINT32_MAX, 64);
+}
+
 static bool record_volatile(InterpRun *run, const MemoryAccess *access, const Scalar *words,
                             size_t count) {
     if (!check_volatile_allowed(run))
@@ -123,14 +133,16 @@ static bool record_volatile(InterpRun *run, const MemoryAccess *access, const Sc
     if (!access->object->place)
         return true;
     uint64_t subject = hash_combine(access->object->place, access->address->bits);
-    for (const Scalar *word = words; word < words + count; word++)
+    for (const Scalar *word = words; word < words + count; word++) {
+        Scalar shown = word->from.slot ? address_as_shown(run, word) : *word;
         if (!record_event(
                 run, (Event){.kind = access->write ? EVENT_VOLATILE_STORE : EVENT_VOLATILE_LOAD,
                              .subject = hash_combine(subject, access->size),
-                             .value = word->bits,
-                             .unknown = word->from.slot ? UINT64_MAX : word->unknown,
+                             .value = shown.bits,
+                             .unknown = shown.unknown,
                              .poison = word->definedness == POISON}))
             return false;
+    }
     return !access->write || volatile_stored(run);
 }
 
