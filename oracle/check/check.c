@@ -98,9 +98,10 @@ static InputFate *fates_new(Arena *arena, const Reference *reference) {
 }
 
 // The fate of an input on which the optimized IR proves nothing; otherwise one without a reason.
-// A loop that never ends shows when the code runs.
-static InputFate fate_of_unfinished(Arena *arena, const Observation *expected,
+// A loop that never ends, or a path that depends on where objects lie, shows when the code runs.
+static InputFate fate_of_unfinished(Arena *arena, const Reference *reference, size_t input,
                                     const Observation *seen) {
+    const Observation *expected = reference->expected.items[input];
     if (seen->ending == ENDED_OUT_OF_FUEL && expected->ending != ENDED_NEVER)
         return (InputFate){
             .is_in_doubt = true,
@@ -110,7 +111,7 @@ static InputFate fate_of_unfinished(Arena *arena, const Observation *expected,
         return (InputFate){0};
     bool is_unknown = seen->ending == ENDED_UNSUPPORTED;
     return (InputFate){
-        .is_in_doubt = is_unknown,
+        .is_in_doubt = is_unknown || reference->is_executable.items[input],
         .why_not = {is_unknown ? SKIP_NOT_INTERPRETED : SKIP_NO_WITNESS,
                     .detail = arena_printf(arena, "in the optimized IR: %s", seen->detail)}};
 }
@@ -146,7 +147,7 @@ static CheckResult interpret_ir(Arena *arena, const CheckRequest *request, const
         options.expected = reference->expected.items[i];
         const Observation *seen = interpret(interpreter, &input, &options);
         states[i] = seen->internal_state;
-        result.fates[i] = fate_of_unfinished(arena, reference->expected.items[i], seen);
+        result.fates[i] = fate_of_unfinished(arena, reference, i, seen);
         if (!result.fates[i].why_not.reason)
             compare_run(arena, request, &result, WITNESS_OPTIMIZED_IR, i, seen);
     }

@@ -17,6 +17,13 @@ expect 4 pair "define void @f(ptr %p) { $exp store float %r, ptr %p ret void }" 
     'define void @f(ptr %p) { ret void }'
 expect 0 pair 'define i8 @f() { %r = freeze i8 poison ret i8 %r }' 'define i8 @f() { ret i8 7 }'
 
+# A path that neither the interpreter nor machine code has taken.
+start='define i8 @f(ptr noundef %p, i1 noundef %c) { br i1 %c, label %test, label %right'
+expect 4 pair "$start test: br label %right right: ret i8 0 }" \
+    "$start test: %a = ptrtoint ptr %p to i64 %b = and i64 %a, 4096 %z = icmp eq i64 %b, 0
+     br i1 %z, label %right, label %wrong right: ret i8 0
+     wrong: %v = call i8 @llvm.vector.reduce.or(<vscale x 8 x i8> splat (i8 1)) ret i8 %v }"
+
 # Internal variables show in a later call.
 n='@n = internal global i32 0'
 set='define void @set(i32 noundef %x) { store i32 %x, ptr @n ret void }'
