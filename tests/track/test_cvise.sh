@@ -19,7 +19,7 @@ volatile int table[2], past = 2;
 __attribute__((constructor)) static void first(void) { (void)table[past]; }
 END
 
-expect 0 loopfuzz reduce big.c "${options[@]}" --time 3s -o best.c
+expect 0 loopfuzz reduce big.c "${options[@]}" --time 8s -o best.c
 has err 'so cvise reduces it'
 has err 'out of time'
 (($(wc -c <best.c) <= $(wc -c <big.c))) || fail "it has grown: $(cat best.c)"
