@@ -30,3 +30,7 @@ licm licm-trusts-dead-tag 'opt-22 -O1'
 licm licm-keeps-samesign 'opt-22 -passes=loop-mssa(licm)'
 licm licm-trusts-dead-tag 'opt-22 -O1'
 same "$(sqlite3 licm.db 'SELECT pass, hits FROM findings ORDER BY id' | xargs)" 'licm|2 licm|1'
+
+expect 1 loopfuzz check "$TESTS/../docs/reproducers/sccp-traps.c" --target x86_64 \
+    --compiler 'gcc-12 -O2 -ftrapv'
+has out 'SIGABRT instead of'
