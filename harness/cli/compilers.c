@@ -39,10 +39,14 @@ static const char *nth_command(const Invocation *call, size_t index, bool *takes
     return with_options ? with_options : text;
 }
 
-// Says where the command has decided which targets are tested, or on what CPU.
+// Says where the command has decided which targets are tested, or on what CPU, and which of its
+// flags has no effect.
 static void announce(Invocation *call, const Toolchain *toolchain) {
     Arena *arena = call->arena;
     const char *label = escape_line(arena, toolchain->label);
+    if (toolchain->error_flag)
+        fprintf(stderr, "loopfuzz: %s has no effect, as warnings are off; the code is the same\n",
+                escape_line(arena, toolchain->error_flag));
     for (Arch arch = 0; arch < ARCH_COUNT; arch++)
         if (toolchain->why_absent[arch])
             fprintf(stderr, "loopfuzz: '%s' is tested on %s only: %s\n", label,

@@ -2,6 +2,7 @@
 // most a verdict.
 #include "oracle/confirm/unspecified.h"
 
+#include "oracle/confirm/directives.h"
 #include "oracle/confirm/library.h"
 
 #include <ctype.h>
@@ -25,6 +26,7 @@ static const char UNCHECKED_METADATA[] =
     "fpmath ";
 
 static const char CONSTRUCTOR_CLOBBER[] = "the licence to drop stores from before a constructor";
+static const char NO_MATH_ERRNO[] = "the licence to leave errno unset in mathematical functions";
 
 typedef struct TextScan {
     Arena *arena;
@@ -111,6 +113,14 @@ static void note_placement(TextScan *scan, const char *after_new) {
     scan->found.toolchain = toolchain->ops->without_lifetimes(scan->arena, toolchain);
 }
 
+static void note_errno(TextScan *scan) {
+    const Toolchain *toolchain = scan->found.toolchain;
+    if (!toolchain->ops->with_math_errno || strstr(strbuf_text(&scan->removed), NO_MATH_ERRNO))
+        return;
+    note_removed(scan, NO_MATH_ERRNO);
+    scan->found.toolchain = toolchain->ops->with_math_errno(scan->arena, toolchain);
+}
+
 // What stands for the word in the strict text; NULL if it stays.
 static const char *strict_c_word(TextScan *scan, const char *word, size_t length) {
     bool is_gnu_attribute = has_suffix_in(&scan->found.strict, "gnu::"); // as in [[gnu::pure]]
@@ -121,6 +131,8 @@ static const char *strict_c_word(TextScan *scan, const char *word, size_t length
     if (word_is_listed(ABOUT_THE_BUILD, word, length))
         note_inherent(scan,
                       arena_printf(scan->arena, "%.*s lets builds differ", (int)length, word));
+    if (word_is_listed(" errno __errno_location perror ", word, length))
+        note_errno(scan);
     // The interpreter checks restrict on parameters, but not on variables and members.
     if (word_is_listed(RESTRICT, word, length) && !(scan->interpreted && scan->depth))
         note_removed(scan, "restrict, which no sanitizer checks");
@@ -203,35 +215,46 @@ static size_t opaque_length(const char *text) {
     return end ? (size_t)(end + 1 - text) : 1;
 }
 
+static void scan_words(TextScan *scan, const char *text, Language language) {
+    for (const char *at = text; *at;) {
+        size_t length = word_length(at);
+        const char *strict = NULL;
+        if (!length) {
+            length = language == LANGUAGE_IR ? opaque_length(at) : 1;
+            note_punctuation(scan, *at);
+        } else if (language != LANGUAGE_IR) {
+            if (language == LANGUAGE_CXX && word_is_listed(" new ", at, length))
+                note_placement(scan, at + length);
+            strict = strict_c_word(scan, at, length);
+        } else if (at > text + 1) {
+            strict = strict_ir_word(scan, at, &length);
+        }
+        strbuf_append(&scan->found.strict, strict ? strict : at, strict ? strlen(strict) : length);
+        at += length;
+    }
+}
+
 Unspecified find_unspecified(Arena *arena, const char *text, Language language,
                              const Toolchain *toolchain, const Survey *survey) {
     TextScan scan = {.arena = arena,
                      .found = {.strict.arena = arena, .toolchain = toolchain},
                      .interpreted = !survey,
                      .removed.arena = arena};
-    // The interpreter knows every choice that IR leaves open.
-    if (language == LANGUAGE_IR && scan.interpreted)
-        return scan.found;
-    if (language == LANGUAGE_IR && strstr(text, "\"denormal-fp-math"))
+    const char *plain = without_directives(arena, text, language);
+    if (plain) {
+        note_removed(&scan,
+                     "the directives that allow regrouping or promise independent iterations");
+        text = plain;
+    }
+    if (survey && language == LANGUAGE_IR && strstr(text, "\"denormal-fp-math"))
         note_inherent(&scan, "denormal-fp-math lets builds flush subnormal numbers, or not");
     if (survey)
         note_survey(&scan, survey, language, text);
-    for (const char *at = text; *at;) {
-        size_t length = word_length(at);
-        const char *strict = NULL;
-        if (!length) {
-            length = language == LANGUAGE_IR ? opaque_length(at) : 1;
-            note_punctuation(&scan, *at);
-        } else if (language != LANGUAGE_IR) {
-            if (language == LANGUAGE_CXX && word_is_listed(" new ", at, length))
-                note_placement(&scan, at + length);
-            strict = strict_c_word(&scan, at, length);
-        } else if (at > text + 1) {
-            strict = strict_ir_word(&scan, at, &length);
-        }
-        strbuf_append(&scan.found.strict, strict ? strict : at, strict ? strlen(strict) : length);
-        at += length;
-    }
+    // The interpreter knows every other choice that IR leaves open.
+    if (language == LANGUAGE_IR && scan.interpreted)
+        strbuf_puts(&scan.found.strict, text);
+    else
+        scan_words(&scan, text, language);
     scan.found.removed = scan.removed.length ? scan.removed.data + strlen(", ") : NULL;
     return scan.found;
 }

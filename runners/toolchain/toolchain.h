@@ -33,6 +33,7 @@ struct Toolchain {
     unsigned stages;     // tools whose steps are counted apart; 0 if it cannot stop after a step
     const IrReader *ir_reader; // NULL unless it is a newer LLVM than loopfuzz's own
     const char *motion_passes; // those whose remarks a campaign counts, as a pattern; or NULL
+    const char *error_flag;    // one that makes errors of warnings, which are off; or NULL
     // How its flags make C mean something else than it does to our front end, as in "enums are
     // short"; or NULL. The interpreter then cannot say what a user's C file does.
     const char *dialect;
@@ -193,6 +194,8 @@ struct ToolchainOps {
                                         const Platform *platform, Error *error);
     // The same, but without taking the bytes of a C++ object for dead before its constructor runs.
     const Toolchain *(*without_lifetimes)(Arena *arena, const Toolchain *toolchain);
+    // The same, but with libm's functions setting errno, whatever its flags say.
+    const Toolchain *(*with_math_errno)(Arena *arena, const Toolchain *toolchain);
 
     // Passes and steps.
 

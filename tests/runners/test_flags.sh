@@ -29,6 +29,12 @@ refused riscv64 'gcc -O2 -mabi=lp64' 'the ABI lp64,'
 refused riscv64 'clang -O2 -march=rv64imafd_zca_zcmp' 'the extension zcmp'
 refused riscv64 'llc -O2 -mattr=-c,+zcmt' 'the extension zcmt'
 
+# These would write into the current folder.
+refused x86_64 'clang -O2 -save-temps' 'leave out -save-temps'
+refused x86_64 'gcc -O2 -MD -MF mine.d' 'leave out -MF'
+expect 0 campaign x86_64 'gcc -O2 -MD -save-temps=obj -Wall -Werror'
+has err '-Werror has no effect'
+
 # However a flag gets there.
 echo -mfpmath=387 >hidden.rsp
 refused x86_64 'gcc -O2 @hidden.rsp' 'excess precision'

@@ -90,6 +90,9 @@ static bool compile_source(Arena *arena, const SanitizeRequest *request, const C
     if (sanitizer == SANITIZER_TYPE && source->is_cxx)
         return compile_for_types(arena, source, object, error);
     StringVec more = {0};
+    // This puts const local arrays and structs in read-only memory, where a write to one faults.
+    if (sanitizer == SANITIZER_ADDRESS_UNDEFINED)
+        WORDS_ADD(arena, &more, "-fmerge-all-constants");
     // An uninitialized value that the library was trusted with shows as a different result here.
     if (source->is_cxx)
         WORDS_ADD(arena, &more, "-D_GLIBCXX_ASSERTIONS", "-fsanitize=vptr",

@@ -133,8 +133,8 @@ static const Toolchain *without_lifetimes(Arena *arena, const Toolchain *toolcha
 
 const Family gcc_family = {
     .ops = {EXTERNAL_OPS, .without_builtin = driver_without_builtin,
-            .without_lifetimes = without_lifetimes, .passes = gcc_passes,
-            .pass_order = gcc_pass_order, .limit_counter = gcc_limit_counter,
+            .with_math_errno = driver_with_math_errno, .without_lifetimes = without_lifetimes,
+            .passes = gcc_passes, .pass_order = gcc_pass_order, .limit_counter = gcc_limit_counter,
             .find_variation = external_find_variation, .vary = external_vary,
             .adopt = driver_adopt},
     .find_version = find_version,

@@ -103,8 +103,8 @@ static const char *print_bitcode(Arena *arena, const Toolchain *toolchain, const
 
 const Family clang_family = {
     .ops = {LLVM_OPS, .print_bitcode = print_bitcode, .without_builtin = driver_without_builtin,
-            .find_variation = external_find_variation, .vary = external_vary,
-            .adopt = driver_adopt},
+            .with_math_errno = driver_with_math_errno, .find_variation = external_find_variation,
+            .vary = external_vary, .adopt = driver_adopt},
     LLVM_FAMILY,
     .find_version = find_version,
     .oldest = 13,
