@@ -9,9 +9,11 @@ static bool releases(Ordering ordering) {
     return ordering >= ORDER_RELEASE;
 }
 
-static bool may_synchronize(InterpRun *run) {
+// An optimizer infers nosync where only constants and locals are accessed, whatever the ordering.
+static bool may_synchronize(InterpRun *run, bool is_private) {
     const Inst *inst = run->step->inst;
-    if (inst->ordering < ORDER_ACQUIRE || inst->flags & FLAG_SINGLE_THREAD)
+    if (inst->ordering < ORDER_ACQUIRE || inst->flags & FLAG_SINGLE_THREAD ||
+        (run->optimized && is_private))
         return true;
     for (size_t i = 0; i < run->frames.count; i++)
         if (frame_has(&run->frames.items[i], ATTR_NOSYNC))
@@ -126,8 +128,9 @@ bool execute_atomic(InterpRun *run) {
     const Inst *inst = run->step->inst;
     const Scalar *address = inst->op == OP_FENCE ? NULL : step_operand(run, inst->op == OP_STORE);
     bool shared = false;
-    run->control.progressed |= run->optimized || (address && is_visible_variable(run, address));
-    if (!may_synchronize(run) || !threads_meet(run, address, &shared))
+    bool is_visible = address && is_visible_variable(run, address);
+    run->control.progressed |= run->optimized || is_visible;
+    if (!may_synchronize(run, address && !is_visible) || !threads_meet(run, address, &shared))
         return false;
     if (inst->op == OP_ATOMICRMW || inst->op == OP_CMPXCHG)
         return read_and_write(run, address, shared);
