@@ -309,6 +309,7 @@ static bool try_script(ExportBundle *bundle, const Program *program, const Platf
         return false;
     if (fails)
         *bundle = script.bundle;
+    bundle->why_replay = fails ? NULL : "a plain run of the program does not show the failure";
     return true;
 }
 
@@ -382,7 +383,8 @@ bool bundle_add_script(ExportBundle *bundle, Error *error) {
         return false;
     if (bundle->commands)
         return true;
-    bundle->why_replay = reason ? reason : "a plain run of the program does not show the failure";
+    if (!bundle->why_replay)
+        bundle->why_replay = reason ? reason : "C cannot express the program, or a driver for it";
     add_replay_script(bundle);
     return true;
 }

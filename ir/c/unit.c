@@ -47,6 +47,17 @@ static void add_symbol(CWriter *writer, const void *key, CSymbol wanted, bool in
     map_set_pointer(&writer->symbols, key, symbol);
 }
 
+// A driver leaves the module's other functions undeclared, so that their signatures do not matter.
+static bool concerns_driver(const Case *test, const Function *function) {
+    if (function->internal)
+        return false;
+    for (size_t i = 0; i < test->inputs.count; i++)
+        if (strcmp(test->inputs.items[i].function, function->name) == 0)
+            return true;
+    return !function->first || strcmp(function->name, "main") == 0 ||
+           (test->models && module_find_function(test->models, function->name));
+}
+
 static void add_module(CWriter *writer, const Module *module, bool defines) {
     for (size_t i = 0; i < module->globals.count; i++) {
         const Global *global = module->globals.items[i];
@@ -60,7 +71,7 @@ static void add_module(CWriter *writer, const Module *module, bool defines) {
     }
     for (size_t i = 0; i < module->functions.count; i++) {
         const Function *function = module->functions.items[i];
-        if (defines || !function->internal)
+        if (defines || concerns_driver(writer->test, function))
             add_symbol(writer, function,
                        (CSymbol){.function = function,
                                  .defined = defines && function->first,

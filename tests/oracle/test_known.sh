@@ -21,6 +21,35 @@ expect 1 loopfuzz check "$TESTS/../docs/reproducers/instcombine-leaves-range.ll"
     --compiler 'opt-22 -passes=instcombine'
 has out 'got poison'
 
+# A driver need not call the function with the vector, so the script needs no loopfuzz.
+cat >vector.ll <<'END'
+@flag = global i32 1
+define <2 x i32> @set() nounwind willreturn memory(write) {
+  store i32 42, ptr @flag
+  ret <2 x i32> splat (i32 1)
+}
+define i32 @work(i1 noundef %rare) !prof !0 {
+entry:
+  %t = call <2 x i32> @set()
+  br label %loop
+loop:
+  br i1 %rare, label %cold, label %latch, !prof !1
+cold:
+  %s = extractelement <2 x i32> %t, i64 0
+  br label %latch
+latch:
+  %r = phi i32 [ %s, %cold ], [ 0, %loop ]
+  br i1 false, label %loop, label %out
+out:
+  ret i32 %r
+}
+!0 = !{!"function_entry_count", i64 1000}
+!1 = !{!"branch_weights", i32 1, i32 100000}
+END
+expect 1 loopfuzz check vector.ll --target x86_64 --compiler 'opt-22 -passes=loop-sink' --db vector.db
+expect 0 loopfuzz export 1 vector --db vector.db
+has out 'without loopfuzz'
+
 # Two bugs of one pass stay apart, and a second hit of either adds no finding.
 licm() {
     expect 1 loopfuzz check "$TESTS/../docs/reproducers/$1.ll" --compiler "$2" --label opt \
