@@ -1,5 +1,7 @@
 #include "oracle/functions.h"
 
+#include "ir/c/print.h"
+#include "oracle/reduce/prune.h"
 #include "support/map.h"
 
 #include <string.h>
@@ -103,8 +105,8 @@ static void settle_file(Arena *arena, Verdict *verdict) {
 }
 
 // The program with only the inputs of the functions that are still ok; NULL if there are none.
-static const Program *remaining(Arena *arena, const Program *program, const Verdict *first,
-                                const Map *by_name) {
+static Program *remaining(Arena *arena, const Program *program, const Verdict *first,
+                          const Map *by_name) {
     Program *rest = arena_copy(arena, program, sizeof *rest);
     rest->source = NULL; // the file has been compiled
     bool any = false;
@@ -122,6 +124,63 @@ static const Program *remaining(Arena *arena, const Program *program, const Verd
         rest->readings[on->platform->arch].test = test;
     }
     return any ? rest : NULL;
+}
+
+// Why C cannot express these inputs' function, or what it reaches; otherwise NULL.
+static const char *why_inexpressible(Arena *arena, const Case *whole, InputVec inputs) {
+    Arena scratch = {0};
+    Case part = *whole;
+    part.inputs = inputs;
+    Case *test = case_clone(&scratch, &part);
+    prune_case(test);
+    test->inputs.count = 0; // the printer need not run them
+    Error refusal;
+    bool printed = print_c(&(StrBuf){.arena = &scratch}, test, &(COptions){0}, &refusal);
+    arena_free(&scratch);
+    return printed ? NULL : arena_strdup(arena, refusal.message);
+}
+
+static void settle_inexpressible(Arena *arena, const Program *program, const Verdict *verdict,
+                                 const Map *by_name) {
+    FOR_EACH_PLATFORM_VERDICT (on, verdict)
+        for (size_t first = 0, end = 0; first < on->inputs.count; first = end) {
+            Input *inputs = on->inputs.items;
+            while (end < on->inputs.count && !strcmp(inputs[end].function, inputs[first].function))
+                end++;
+            const char *why =
+                why_inexpressible(arena, program_on(program, on->platform)->test,
+                                  (InputVec){.items = inputs + first, .count = end - first});
+            FunctionVerdict *function = map_get_string(by_name, inputs[first].function);
+            if (why) {
+                function->kind = VERDICT_INCONCLUSIVE;
+                function->reason = why;
+            }
+        }
+}
+
+// A compiler that reads only C gets nothing if C cannot express one function. This judges the
+// others without it, and leaves them in `request` and their verdict in `verdict`.
+static bool judge_expressible(Oracle *oracle, Arena *arena, JudgeRequest *request, Verdict *verdict,
+                              const Map *by_name, Error *error) {
+    if (verdict->kind != VERDICT_INCONCLUSIVE || verdict->skip.reason != SKIP_INEXPRESSIBLE)
+        return true;
+    settle_inexpressible(arena, request->program, verdict, by_name);
+    Program *rest = remaining(arena, request->program, verdict, by_name);
+    if (!rest)
+        return true;
+    FOR_EACH_PLATFORM_VERDICT (on, verdict) {
+        Reading *reading = &rest->readings[on->platform->arch];
+        Case *test = reading->test ? case_clone(arena, reading->test) : NULL;
+        if (test)
+            prune_case(test);
+        reading->test = test;
+    }
+    request->program = rest;
+    Verdict whole = *verdict;
+    if (!oracle_judge(oracle, arena, request, verdict, 1, error))
+        return false;
+    verdict->functions = whole.functions;
+    return true;
 }
 
 // The functions that no run has spoken against share the verdict of the last round.
@@ -154,9 +213,12 @@ bool judge_functions(Oracle *oracle, Arena *arena, const JudgeRequest *request, 
     Map by_name = list_functions(arena, request->program, verdict);
     count_inputs(request->program, verdict, &by_name);
     JudgeRequest rest = *request;
+    if (!judge_expressible(oracle, arena, &rest, verdict, &by_name, error))
+        return false;
+    const Program *program = rest.program;
     Verdict round = *verdict;
     while (settle_wrong_runs(&round, &by_name) &&
-           (rest.program = remaining(arena, request->program, verdict, &by_name))) {
+           (rest.program = remaining(arena, program, verdict, &by_name))) {
         if (!oracle_judge(oracle, arena, &rest, &round, 1, error))
             return false;
         for (size_t i = 0; i < round.findings.count; i++)

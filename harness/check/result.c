@@ -183,6 +183,14 @@ static void print_headline(const Check *check, const Verdict *verdict) {
     putchar('\n');
 }
 
+// Functions that fail alike share one finding, which describes only the first of them.
+static bool is_described(const Verdict *verdict, const Finding *finding) {
+    for (size_t i = 0; i < verdict->findings.count; i++)
+        if (strcmp(verdict->findings.items[i].summary, finding->summary) == 0)
+            return true;
+    return false;
+}
+
 static void print_functions(Arena *arena, const Verdict *verdict) {
     StrBuf lines = {.arena = arena};
     for (size_t i = 0; i < verdict->functions.count; i++) {
@@ -191,6 +199,8 @@ static void print_functions(Arena *arena, const Verdict *verdict) {
                       verdict_name(function->kind, function->finding));
         if (function->finding && *function->finding->pass)
             strbuf_printf(&lines, " in %s", function->finding->pass);
+        if (function->finding && !is_described(verdict, function->finding))
+            strbuf_printf(&lines, ": %s", escape_line(arena, function->finding->summary));
         if (function->reason && verdict->functions.count > 1)
             strbuf_printf(&lines, ": %s", escape_line(arena, function->reason));
     }

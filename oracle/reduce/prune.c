@@ -82,17 +82,21 @@ static void prune_objects(const Reach *reach, Input *input, const InputValueVec 
     }
 }
 
-static Reach reach_from_input(const Case *test) {
-    Input *input = &test->inputs.items[0];
-    Reach reach = {.names = {.arena = test->module->arena}};
-    InputValueVec values = input_values(test->module->arena, input);
-    reach_name(&reach, input->function);
+static void reach_input(Reach *reach, Input *input) {
+    InputValueVec values = input_values(reach->names.arena, input);
+    reach_name(reach, input->function);
     for (size_t i = 0; i < values.count; i++)
         if (values.items[i]->function)
-            reach_name(&reach, values.items[i]->function);
+            reach_name(reach, values.items[i]->function);
     for (size_t o = 0; o < input->objects.count; o++)
         if (input->objects.items[o].global && is_pointed_at(&values, o))
-            reach_name(&reach, input->objects.items[o].global);
+            reach_name(reach, input->objects.items[o].global);
+}
+
+static Reach reach_from_inputs(const Case *test) {
+    Reach reach = {.names = {.arena = test->module->arena}};
+    for (size_t i = 0; i < test->inputs.count; i++)
+        reach_input(&reach, &test->inputs.items[i]);
     while (reach.pending.count) {
         const char *name = VEC_POP(&reach.pending);
         follow(&reach, test->module, name);
@@ -103,16 +107,17 @@ static Reach reach_from_input(const Case *test) {
 }
 
 size_t case_mention_count(const Case *test, const char *name) {
-    Reach reach = reach_from_input(test);
+    Reach reach = reach_from_inputs(test);
     const size_t *mentions = map_get_string(&reach.names, name);
     return mentions ? *mentions : 0;
 }
 
 void prune_case(Case *test) {
-    Input *input = &test->inputs.items[0];
-    InputValueVec values = input_values(test->module->arena, input);
-    Reach reach = reach_from_input(test);
-    prune_objects(&reach, input, &values);
+    Reach reach = reach_from_inputs(test);
+    for (size_t i = 0; i < test->inputs.count; i++) {
+        InputValueVec values = input_values(test->module->arena, &test->inputs.items[i]);
+        prune_objects(&reach, &test->inputs.items[i], &values);
+    }
     prune_module(&reach, test->module);
     if (!test->models)
         return;

@@ -4,9 +4,9 @@
 
 #include "ir/case/case.h"
 
-// Removes the functions, models, globals and objects that the case's one input cannot reach.
+// Removes the functions, models, globals and objects that the case's inputs cannot reach.
 void prune_case(Case *test);
-// How often the input, and all that it can reach, mention the function or global.
+// How often the inputs, and all that they can reach, mention the function or global.
 size_t case_mention_count(const Case *test, const char *name);
 
 #endif

@@ -19,6 +19,19 @@ expect 1 check mixed.c --inject hoist-division --json
 same "$(functions)" 'first miscompile, never inconclusive, fine ok, last miscompile'
 same "$(jq -c '[.functions[].inputs > 0]' out)" '[true,false,true,true]'
 
+expect 1 check mixed.c --inject hoist-division
+has out '@last: miscompile in licm: @last'
+
+# What cannot be printed as C costs gcc's other functions nothing.
+cat >pairs.c <<'END'
+struct pair { double x, y; };
+struct pair make(double x) { return (struct pair){x, 1}; }
+double calls(double x) { return make(x).x; }
+int plain(int x) { return x ^ 5; }
+END
+expect 0 check pairs.c --compiler 'gcc-12 -O1' --json
+same "$(functions)" 'make inconclusive, calls inconclusive, plain ok'
+
 # The gravest of several compilers comes first.
 expect 1 check mixed.c --compiler builtin --compiler 'builtin --inject hoist-division'
 same "$(grep -o '^mixed.c: [a-z]*' out | xargs)" 'mixed.c: miscompile mixed.c: ok'
