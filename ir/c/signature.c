@@ -22,14 +22,15 @@ static const char *passed_type(CWriter *writer, const Type *type, const Attribut
     return c_value_type(writer, type, c_is_passed_unsigned(type, attributes));
 }
 
+// With this spelling of restrict, the user may ask for C89.
 static const char *parameter(CWriter *writer, const Param *param, const char *name) {
     const Type *type = param->value.type;
-    const char *qualifier = param_has(param, ATTR_NOALIAS) ? "restrict " : "";
+    const char *qualifier = param_has(param, ATTR_NOALIAS) ? "__restrict " : "";
     if (param->attributes.dereferenceable && param->attributes.dereferenceable <= INT32_MAX)
         return TEXT(writer, "char %s[%sstatic %" PRIu64 "]", name, qualifier,
                     param->attributes.dereferenceable);
     if (param_has(param, ATTR_NOALIAS))
-        return TEXT(writer, "char *restrict%s%s", *name ? " " : "", name);
+        return TEXT(writer, "char *__restrict%s%s", *name ? " " : "", name);
     return c_declared(writer, passed_type(writer, type, &param->attributes), name);
 }
 

@@ -4,9 +4,6 @@
 #include "runners/exec/hosted/count.h"
 
 #include <signal.h>
-#include <string.h>
-
-#define LINKER_MISSES "undefined symbol: "
 
 enum { COUNTING_SLOWDOWN = 4 };
 // Far fewer of the interpreter's steps than unoptimized code takes in a second under qemu.
@@ -52,8 +49,13 @@ static bool link_and_run(Arena *arena, const CheckRequest *request, CheckResult 
                          const BuiltCode *code, unsigned seconds, HostedRun **run, Error *error) {
     const Platform *platform = request->platform;
     HostedProgram program = {{.arena = arena}, request->source->setup};
-    if (!link_program(arena, request, code, &program.executable, error))
-        return give_up(arena, result, SKIP_NOT_LINKED, error);
+    if (!link_program(arena, request, code, &program.executable, error)) {
+        // What only the optimized build lacks is not the program's to supply.
+        const char *missing = code == &result->build.baseline ? hosted_missing_symbol(error) : NULL;
+        if (missing)
+            result->skip = skip_for_missing_symbol(arena, missing);
+        return missing || give_up(arena, result, SKIP_NOT_LINKED, error);
+    }
     HostedResult ended;
     ExecutionCounts *counts = request->counting ? NEW(arena, ExecutionCounts) : NULL;
     if (counts ? !hosted_run_counted(arena, platform, &program, COUNTING_SLOWDOWN * seconds, &ended,
@@ -111,10 +113,6 @@ static bool run_baseline(Arena *arena, const CheckRequest *request, CheckResult 
     unsigned seconds = baseline_limit(request);
     if (!link_and_run(arena, request, result, &result->build.baseline, seconds, &run, error))
         return false;
-    const char *missing =
-        run || !result->skip.detail ? NULL : strstr(result->skip.detail, LINKER_MISSES);
-    if (missing)
-        result->skip = skip_for_missing_symbol(arena, missing + strlen(LINKER_MISSES));
     if (!run)
         return true;
     result->baseline_run = run;

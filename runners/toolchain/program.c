@@ -92,19 +92,25 @@ static ValueVec undefined_symbols(Arena *arena, const Module *module) {
     return undefined;
 }
 
-bool libc_defines(const char *name) {
-    void *library = dlopen(LIBM_SO, RTLD_LAZY); // a look-up in it also searches libc
+static bool library_defines(const char *path, const char *name) {
+    void *library = dlopen(path, RTLD_LAZY);
     bool found = library && dlsym(library, name);
     if (library)
         dlclose(library);
-    // These two are only in the library's static part.
-    return found || strcmp(name, "atexit") == 0 || strcmp(name, "at_quick_exit") == 0;
+    return found;
 }
 
-// One that the C library does not define, or NULL.
+// A look-up in libm also searches libc. atexit and at_quick_exit are only in its static part.
+bool libc_defines(const char *name) {
+    return library_defines(LIBM_SO, name) || strcmp(name, "atexit") == 0 ||
+           strcmp(name, "at_quick_exit") == 0;
+}
+
+// One that the C library does not define, or NULL. Complex arithmetic calls libgcc.
 static const char *find_missing_symbol(const ValueVec *symbols) {
     for (size_t i = 0; i < symbols->count; i++)
-        if (!libc_defines(symbols->items[i]->name))
+        if (!libc_defines(symbols->items[i]->name) &&
+            !library_defines(LIBGCC_S_SO, symbols->items[i]->name))
             return symbols->items[i]->name;
     return NULL;
 }

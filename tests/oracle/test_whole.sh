@@ -28,6 +28,11 @@ same "$(jq -c '[.output, .witnesses]' out)" '["1 1.414\n",["baseline","optimized
 expect 2 check plain.c
 has err unsupported
 
+# Complex division calls libgcc, which every program is linked with.
+echo 'volatile double _Complex z = 2; int main(void) { return z / z != 1; }' >complex.c
+expect 0 check complex.c --compiler 'gcc -O2'
+same "$(jq -c .witnesses out)" '["baseline","optimized"]'
+
 # The optimizer folds the comparison, so the builds differ; but the overflow is the program's fault.
 program 'int x = large; return x + 1 > x;' >overflow.c
 expect 4 check overflow.c --compiler 'clang-22 -O2'

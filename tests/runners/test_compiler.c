@@ -101,6 +101,20 @@ TEST(clang_in_two_steps_makes_the_same_code_and_remarks) {
     assert_true(hoisted);
 }
 
+TEST(only_flags_about_floating_point_give_a_licence) {
+    static const struct {
+        const char *flag;
+        FloatLicence licence;
+    } rows[] = {{"-menable-experimental-extensions", LICENCE_CONTRACT},
+                {"-menable-no-nans", LICENCE_FAST_MATH},
+                {"-fno-math-errno", LICENCE_CONTRACT},
+                {"-ffp-contract=off", LICENCE_NONE}};
+    const Toolchain *clang = open_compiler(arena, CLANG " -O2", X86_ONLY);
+    for (size_t i = 0; i < COUNT_OF(rows); i++)
+        assert_int_equal(external_with(arena, clang, TOOL_DRIVER, rows[i].flag)->licence,
+                         rows[i].licence);
+}
+
 TEST(gcc_reports_statistics) {
     CompileRequest request = batch_request(ARCH_x86_64);
     request.remarks = "^release_ssa$";
@@ -243,6 +257,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_family_makes_batches_that_run),
         cmocka_unit_test(clang_in_two_steps_makes_the_same_code_and_remarks),
+        cmocka_unit_test(only_flags_about_floating_point_give_a_licence),
         cmocka_unit_test(gcc_reports_statistics),
         cmocka_unit_test(half_a_pipeline_gets_a_partner_that_does_not_optimize),
         cmocka_unit_test(added_switches_survive_the_text),

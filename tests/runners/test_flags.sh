@@ -29,6 +29,9 @@ refused riscv64 'gcc -O2 -mabi=lp64' 'the ABI lp64,'
 refused riscv64 'clang -O2 -march=rv64imafd_zca_zcmp' 'the extension zcmp'
 refused riscv64 'llc -O2 -mattr=-c,+zcmt' 'the extension zcmt'
 
+expect 0 loopfuzz run --count 4 --seed 3 --jobs 1 --target x86_64 --compiler 'gcc -O2 -std=c89'
+has out '0 discarded'
+
 # These would write into the current folder.
 refused x86_64 'clang -O2 -save-temps' 'leave out -save-temps'
 refused x86_64 'gcc -O2 -MD -MF mine.d' 'leave out -MF'

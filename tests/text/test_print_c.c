@@ -71,7 +71,7 @@ TEST(c_reads_naturally_where_that_is_safe) {
     Case *test = parse_case(arena, read_text(arena, corners));
     const char *text = c_text(arena, test, NULL);
     assert_contains(text, "struct outer { long f0; struct pair f1; };");
-    assert_contains(text, "char p[restrict static 16]");
+    assert_contains(text, "char p[__restrict static 16]");
     assert_contains(text, "plain = n + 1;");
     assert_contains(text, "((struct outer *)p)->f1.f1 = plain;");
     assert_contains(text, "records[i].f1.f0 = plain;");

@@ -101,6 +101,12 @@ bool hosted_link(Arena *arena, const Platform *platform, const StrBuf *object,
                             executable, error);
 }
 
+const char *hosted_missing_symbol(const Error *error) {
+    static const char mark[] = "error: undefined symbol: ";
+    const char *at = error->kind == ERROR_INPUT ? strstr(error->message, mark) : NULL;
+    return at ? at + strlen(mark) : NULL;
+}
+
 bool hosted_merge(Arena *arena, const Platform *platform, const NamedFileVec *objects,
                   StrBuf *merged, Error *error) {
     StringVec words = linker_for(arena, platform);

@@ -33,6 +33,8 @@ typedef struct HostedResult {
 // with ERROR_INPUT, quoting the linker, or with ERROR_ENVIRONMENT.
 bool hosted_link(Arena *arena, const Platform *platform, const StrBuf *object,
                  const StringVec *flags, StrBuf *executable, Error *error);
+// The symbol that a failed link lacks, if that is the linker's complaint; otherwise NULL.
+const char *hosted_missing_symbol(const Error *error);
 // Makes one relocatable object of several. Fails in the same way.
 bool hosted_merge(Arena *arena, const Platform *platform, const NamedFileVec *objects,
                   StrBuf *merged, Error *error);
@@ -46,6 +48,7 @@ bool hosted_run_with(Arena *arena, const char *const *launcher, Command command,
                      const HostedProgram *program, HostedResult *result, Error *error);
 
 // What the above are made of. The first adds lld, the inputs and an output to a clang command.
+// The message of its ERROR_INPUT is the tool's first error, as the tool wrote it.
 bool hosted_build(Arena *arena, StringVec *words, const NamedFileVec *inputs, StrBuf *output,
                   Error *error);
 bool hosted_build_one(Arena *arena, StringVec *words, NamedFile input, StrBuf *output,
