@@ -1,5 +1,5 @@
 // Only unsigned numbers are added, so -ftrapv has nothing to trap on.
-long sum(unsigned count) {
+__attribute__((noinline)) static long sum(unsigned count) {
     long total = 0;
     for (; count; count--)
         total = (long)((unsigned long)total + 0x4000000000000001UL);
