@@ -73,8 +73,8 @@ lacks clang/test.ll ,-zba
 
 bug gcc "$known/gcc-sm-string-literal.c" x86_64 'gcc -O2 -fallow-store-data-races' COMPILER good/gcc
 
-cat "$known/lnicm-inloop-phi.ll" - >vector.ll <<<'define <2 x i32> @v(<2 x i32> %a) { ret <2 x i32> %a }'
-expect 2 loopfuzz reduce vector.ll --target x86_64 --compiler 'opt-22 -passes=loop-mssa(lnicm)'
+cat "$known/lnicm-inloop-phi.ll" - >outside.ll <<<'define x86_fp80 @v(x86_fp80 %a) { ret x86_fp80 %a }'
+expect 2 loopfuzz reduce outside.ll --target x86_64 --compiler 'opt-22 -passes=loop-mssa(lnicm)'
 has err llvm-reduce
 
 # A reduced case has no main of its own, so a driver runs it.
