@@ -53,6 +53,8 @@ void describe_word(StrBuf *out, const Observation *seen, const ObservedBytes *by
             return;
         }
     uint64_t end = bytes->size - offset < OBSERVED_WORD ? bytes->size : offset + OBSERVED_WORD;
+    if (bytes->word_sizes)
+        end = offset + bytes->word_sizes[offset / OBSERVED_WORD];
     bool undefined = true;
     for (uint64_t at = offset; at < end; at++)
         undefined &= is_undefined(bytes, at);

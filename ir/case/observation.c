@@ -200,6 +200,38 @@ static bool no_store_is_introduced(const ObservationDiff *comparison) {
     return true;
 }
 
+// NULL if a byte may be used so. A plain load beside an atomic access may be a speculated one, or
+// the first guess of a loop around cmpxchg.
+static const char *misuse(uint8_t wanted, uint8_t found, bool is_shared) {
+    if (wanted & ~found & USED_BY_VOLATILE_STORE)
+        return "the original's volatile store there is gone";
+    if (!is_shared || (wanted & ~USED_BY_VOLATILE_STORE) != USED_ATOMICALLY)
+        return NULL;
+    if (found & USED_BY_PLAIN_STORE)
+        return "the original's accesses there are atomic, so a plain store may race with another "
+               "thread";
+    if (found == USED_BY_PLAIN_LOAD)
+        return "the original's accesses there are atomic, so a plain load may race with another "
+               "thread";
+    return NULL;
+}
+
+static bool uses_match(const ObservationDiff *comparison) {
+    for (size_t i = 0; i < comparison->expected->objects.count; i++) {
+        const ObservedObject *object = &comparison->expected->objects.items[i];
+        const ObservedObject *partner = comparison->partners[i];
+        for (uint64_t at = 0; partner && at < object->use_count && at < partner->use_count; at++) {
+            const char *fault = misuse(object->uses[at], partner->uses[at], object->is_shared);
+            if (!fault)
+                continue;
+            describe_object(comparison->difference, comparison->expected, i);
+            strbuf_printf(comparison->difference, " at offset %" PRIu64 ": %s", at, fault);
+            return false;
+        }
+    }
+    return true;
+}
+
 static bool error_numbers_match(const ObservationDiff *comparison) {
     const ObservedBytes *expected = &comparison->expected->error_number;
     const ObservedBytes *actual = &comparison->actual->error_number;
@@ -351,7 +383,7 @@ static bool refines_behaviour(const Observation *expected, const Observation *ac
                    (left_early || memories_match(&comparison)) &&
                    error_numbers_match(&comparison) && events_match(&comparison) &&
                    releases_match(&comparison) && no_call_is_speculated(&comparison) &&
-                   no_store_is_introduced(&comparison);
+                   no_store_is_introduced(&comparison) && uses_match(&comparison);
     arena_free(&scratch);
     return refines;
 }

@@ -74,7 +74,17 @@ typedef struct ObservedBytes {
     uint8_t *undefined;
     bool incomplete;               // stores to them may be outstanding, so they may be anything
     VEC(ObservedPointer) pointers; // interpreter only
+    const uint8_t *word_sizes;     // if not NULL, how many bytes of each word are not padding
 } ObservedBytes;
+
+// The ways in which a run has accessed a byte. In an original, an access that an optimizer might
+// make a plain one counts as plain.
+enum {
+    USED_ATOMICALLY = 1 << 0,
+    USED_BY_PLAIN_LOAD = 1 << 1,
+    USED_BY_PLAIN_STORE = 1 << 2,
+    USED_BY_VOLATILE_STORE = 1 << 3,
+};
 
 typedef struct ObservedObject {
     const char *global;     // or function. NULL for a heap object, or one that only the input has
@@ -85,6 +95,9 @@ typedef struct ObservedObject {
     // Interpreter only, after a return: another thread may use the bytes that the run leaves alone.
     bool is_shared;
     const bool *written; // if it is shared: for each byte. NULL if none was
+    // Interpreter only, after a return, with `tracks_uses`: USED_ flags for the first bytes.
+    const uint8_t *uses;
+    uint64_t use_count;
 } ObservedObject;
 
 // How much a run shows of what its function computes: its result, or without one, what it stores.
@@ -141,8 +154,9 @@ typedef struct Observation {
     uint64_t guards;
     bool failed_guard;
     // Interpreter only. A compiler may split a volatile memcpy or memset as it likes, so after one
-    // the volatile events are not compared.
+    // the volatile events are not compared, but only which bytes had a volatile store.
     bool copied_volatile;
+    bool tracks_uses; // interpreter only: the original has atomic accesses or volatile copies
     // Interpreter only: each distinct call once. A call that the original never makes could be
     // undefined, whatever the model does with it.
     VEC(OpaqueCall) opaque_calls;

@@ -1,6 +1,7 @@
 // Links a module with its models.
 #include "ir/core/call.h"
 #include "ir/core/unsupported.h"
+#include "ir/interp/control/control.h"
 #include "ir/interp/library/library.h"
 
 #include <xxhash.h>
@@ -195,6 +196,7 @@ Interpreter *interpreter_new(Arena *arena, const Module *module, const Module *m
     Interpreter *interpreter = NEW(arena, Interpreter);
     *interpreter = (Interpreter){.arena = arena,
                                  .module = module,
+                                 .needs_uses = module_needs_uses(module),
                                  .code = {.arena = arena},
                                  .routines = {.arena = arena},
                                  .model_routines = {.arena = arena},

@@ -56,7 +56,11 @@ static ObservedBytes observe_result(Observer *observer) {
     uint64_t *known = NEW_ARRAY(observer->arena, uint64_t, count);
     ObservedBytes seen = {.size = type_is_scalar(type) ? type_store_size(type) : 8 * count,
                           .bytes = (uint8_t *)bits};
+    uint8_t *sizes = type_is_scalar(type) ? NULL : arena_alloc_raw(observer->arena, count);
+    seen.word_sizes = sizes;
     for (size_t i = 0; i < count; i++) {
+        if (sizes)
+            sizes[i] = (uint8_t)((places[i].width + 7) / 8);
         const Scalar *word = &run->transfer[i];
         bits[i] = word->bits;
         known[i] = word->from.slot ? 0 : ~word->unknown & bits_mask(places[i].width);
@@ -216,6 +220,11 @@ static void observe_objects(Observer *observer) {
             continue;
         bool is_shared = may_meet_other_threads(run, object);
         observer->seen->objects.items[i].is_shared = is_shared;
+        if (object->uses && run->ending == ENDED_RETURN) {
+            ObservedObject *seen = &observer->seen->objects.items[i];
+            seen->use_count = uses_count(object);
+            seen->uses = arena_copy(observer->arena, object->uses, seen->use_count);
+        }
         if (!stores_are_complete(run, slot)) {
             uint8_t *nothing =
                 is_global ? run->interpreter->zeros : arena_alloc(observer->arena, object->size);
@@ -300,6 +309,7 @@ Observation *observe(InterpRun *run, const Input *input) {
                       .ending = run->ending,
                       .violation = run->violation,
                       .copied_volatile = run->copied_volatile,
+                      .tracks_uses = run->tracks_uses,
                       .output = arena_strndup(arena, run->output.data, run->output.length),
                       .output_size = run->output.length,
                       .steps = run->options->fuel - run->fuel,

@@ -44,6 +44,7 @@ struct Interpreter {
     uint8_t *zeros;              // as many as the largest visible global has bytes
     const uint32_t *model_slots; // of the models' globals, by id
     Map globals_by_name;         // those that are not internal
+    bool needs_uses;             // see control/uses.c
     CodePool code;
     uint64_t value_count;      // in the functions of the tested module
     VEC(const TbaaTag *) tags; // NULL, then each distinct tag

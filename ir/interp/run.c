@@ -37,6 +37,7 @@ static bool start(InterpRun *run, const Input *input, const InterpRun *earlier) 
         !pass_arguments(run, routine->function, input))
         return false;
     threads_start(run);
+    uses_start(run);
     if (!attributes_pass(run, routine) || !call_enter(run, routine))
         return false;
     continue_at(run, routine->code.steps);

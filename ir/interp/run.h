@@ -49,6 +49,7 @@ typedef struct MemoryObject {
     Exposure exposure;
     uint64_t place;   // names it alike in all builds; 0 if nothing does
     uint8_t *sharing; // in an original, if another thread may touch it: see threads.c
+    uint8_t *uses;    // USED_ flags, if the run tracks them: see uses.c
     Demand *demand;   // for an input's object, if the caller asks
     // These are made when first needed, for `capacity` bytes.
     uint64_t capacity;
@@ -101,6 +102,7 @@ struct InterpRun {
     const Type *result_type; // NULL, or that of the result or exit status in `transfer`
     VEC(Event) events;
     bool copied_volatile;
+    bool tracks_uses;
     VEC(OpaqueCall) opaque_calls;
     Map opaque_hashes;
     StrBuf output;
@@ -250,6 +252,10 @@ bool volatile_stored(InterpRun *run);
 // At each access, within bounds, to an object that has `sharing`.
 bool threads_note_access(InterpRun *run, MemoryObject *object, uint64_t offset, uint64_t size,
                          bool write);
+
+// At each access, within bounds, to an object that has `uses`.
+void uses_note_access(const InterpRun *run, MemoryObject *object, uint64_t offset, uint64_t size,
+                      bool write);
 
 // observe.c
 Observation *observe(InterpRun *run, const Input *input);

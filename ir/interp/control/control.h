@@ -54,6 +54,14 @@ bool threads_meet(InterpRun *run, const Scalar *address, bool *shared);
 void threads_acquire(InterpRun *run);
 void threads_release(InterpRun *run);
 
+// uses.c
+// Whether it has an atomic access or a volatile copy.
+bool module_needs_uses(const Module *module);
+// After threads_start.
+void uses_start(InterpRun *run);
+// The length of its `uses`.
+uint64_t uses_count(const MemoryObject *object);
+
 // varargs.c
 bool execute_va_start(InterpRun *run);
 bool execute_va_arg(InterpRun *run);

@@ -88,6 +88,8 @@ static inline bool begin(InterpRun *run, MemoryAccess *access, uint64_t align) {
     }
     if (run->options->on_access)
         report_access(run, access);
+    if (object->uses)
+        uses_note_access(run, access->object, access->address->bits, access->size, access->write);
     if (object->sharing && !threads_note_access(run, access->object, access->address->bits,
                                                 access->size, access->write))
         return false;
