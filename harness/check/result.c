@@ -266,6 +266,9 @@ static void print_checked(const Check *check, const Checked *one) {
         printf("\n%s on %s\n", finding_kind_name(finding->kind),
                arches_text(arena, finding->targets));
         print_field(arena, "attribution", attribution_name(found.items[i].attribution));
+        if (found.items[i].attribution != ATTRIBUTION_FIXED &&
+            strcmp(finding->compiler, one->toolchain->text) != 0)
+            print_field(arena, "confirmed with", finding->compiler);
         print_field(arena, "pass", finding->pass);
         print_field(arena, "transformation", finding->transformation);
         print_field(arena, "difference", finding->summary);

@@ -24,13 +24,23 @@ static TestOutcome outcome_of_error(const Error *error) {
         json_pack("{ss so}", "verdict", verdict, "detail", json_of_text(error->message))};
 }
 
+static const char *join_lines(Arena *arena, const char *text) {
+    StrBuf joined = {.arena = arena};
+    for (const char *at = text; *at; at++)
+        if (*at != '\n')
+            strbuf_putc(&joined, *at);
+        else if (joined.length && at[1] && at[1] != '\n')
+            strbuf_puts(&joined, joined.data[joined.length - 1] == ':' ? " " : "; ");
+    return strbuf_text(&joined);
+}
+
 static void print_line(Arena *arena, const StringVec *sources, const TestOutcome *outcome) {
     printf("%s", escape_line(arena, sources->items[0]));
     if (sources->count > 1)
         printf(" and %zu more", sources->count - 1);
     printf(": %s", outcome->verdict);
     if (outcome->detail)
-        printf(": %s", escape_line(arena, outcome->detail));
+        printf(": %s", escape_line(arena, join_lines(arena, outcome->detail)));
     putchar('\n');
     fflush(stdout);
 }

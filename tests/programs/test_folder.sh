@@ -36,6 +36,7 @@ has out 'undefined.c: inconclusive: '
 echo 'define oops' >"my tests/bad.ll"
 expect 2 check
 has out 'bad.ll: unusable: '
+lacks out '\n'
 has out 'read.c: ok'
 
 cat >"my tests/wrong.c" <<'END'

@@ -176,6 +176,7 @@ TEST(what_cannot_work_is_refused_at_once) {
         {CLANG " --frob", ERROR_INPUT, "--frob"},
         {CLANG " -o x", ERROR_INPUT, "leave out -o"},
         {CLANG " -emit-llvm", ERROR_INPUT, "not a valid ELF object"},
+        {CLANG " --target=x86_64-pc-windows-msvc", ERROR_INPUT, "machine code for Linux"},
         {"env A=1", ERROR_INPUT, "not clang, gcc, opt or llc"},
         {"env A=1 clang-99", ERROR_ENVIRONMENT, "package clang-99"},
         {"VLEN=100 " CLANG, ERROR_INPUT, "power of two"},

@@ -72,6 +72,7 @@ loopfuzz check --target x86_64 --compiler 'gcc -Ofast' function.c >out || same $
 # Nor does it hide a bug that is there without the licence too.
 faulty faulty-gcc gcc
 expect 1 loopfuzz check --target x86_64 --compiler './faulty-gcc -O2 -mfma' fused.c
+grep -q '^confirmed with: .*-mfma -ffp-contract=off$' out || fail 'the stricter command is not shown'
 
 # A licence that cannot be taken back leaves the doubt.
 cat >always-fast <<'END'
