@@ -58,6 +58,9 @@ static bool add_reproducer(Arena *arena, const CheckRequest *request, Finding *f
 // Trying them all is dear, so it is done for a bug's first hit in a batch, and after reduction.
 static bool add_cures(Reporter *reporter, const Query *narrow, Finding *finding, Error *error) {
     Arena *arena = reporter->arena;
+    // Without a blamed pass, it fails with all of them off.
+    if (!*finding->pass || reporter->omits_cures)
+        return true;
     for (size_t i = 0; i < reporter->with_cures.count; i++)
         if (strcmp(reporter->with_cures.items[i], finding->signature) == 0)
             return true;

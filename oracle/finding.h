@@ -19,6 +19,7 @@ typedef struct Reporter {
     Oracle *oracle;
     Arena *arena;
     VEC(Precedent *) precedents;
+    bool omits_cures;
     StringVec with_cures; // the signatures whose curing switches have been listed
 } Reporter;
 

@@ -271,6 +271,7 @@ bool oracle_judge(Oracle *oracle, Arena *arena, const JudgeRequest *requests, Ve
     Reporter reporter = {.oracle = oracle, .arena = arena};
     for (size_t i = 0; i < tasks.count; i++) {
         Task *task = &tasks.items[i];
+        reporter.omits_cures = task->request->is_preliminary;
         if ((task->has_run && !conclude(&reporter, task, answer++, error)) ||
             (is_left_to_compile(task) && !compile_file(&reporter, task, error)))
             return false;

@@ -16,6 +16,7 @@ typedef struct JudgeRequest {
     const CostQuestion *cost;
     bool isolated;  // as in BuildRequest. A worker that dies without it should try again with it
     bool hash_code; // to tell whether two toolchains make the same of the program
+    bool is_preliminary; // another verdict will replace it, so a finding need not list its cures
     const char *remarks; // as in BuildRequest
 } JudgeRequest;
 

@@ -33,3 +33,12 @@ foreach(file IN LISTS tests)
     ENVIRONMENT LOOPFUZZ=$<TARGET_FILE:loopfuzz>
     ENVIRONMENT_MODIFICATION PATH=path_list_prepend:${LLVM_bindir})
 endforeach()
+
+# These spend their time in other compilers, or in long searches whose code the other tests run too.
+set_tests_properties(
+  cli/containment cli/external cli/hangs cli/status cost/samples fuzz/faults gen/csmith interp/synthesis
+  oracle/blame oracle/directives oracle/evidence oracle/functions oracle/known oracle/meaning
+  oracle/process oracle/whole programs/cxx programs/findings programs/no_false_report
+  programs/several_files released/format_1 runners/failures runners/flags runners/platforms
+  runners/users_flags text/print_c track/cvise track/deadline track/external track/groups
+  PROPERTIES LABELS slow COST 1)

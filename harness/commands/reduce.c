@@ -192,7 +192,7 @@ static Status reduce_file(ReduceJob *reduction) {
     const Toolchain *compiler = compilers.items[0].toolchain;
     CostQuestion question = {.against = compilers.count > 1 ? compilers.items[1].toolchain : NULL};
     JudgeRequest request = {given_program(call, compiler, given_arches(call)), compiler,
-                            .cost = wants_cost(call) ? &question : NULL};
+                            .cost = wants_cost(call) ? &question : NULL, .is_preliminary = true};
     Verdict verdict;
     if (!request.program ||
         !oracle_judge_once(&reduction->oracle, call->arena, request, &verdict, &call->error))

@@ -62,10 +62,10 @@ static bool aim(Goal *goal, Arena *arena, const Program *program, const Platform
     return !goal->pass || prefer_execution(goal, arena, error);
 }
 
-static bool judge(const Goal *goal, Arena *arena, const Program *program, Verdict *verdict,
-                  Error *error) {
+static bool judge(const Goal *goal, Arena *arena, const Program *program, bool is_preliminary,
+                  Verdict *verdict, Error *error) {
     JudgeRequest request = {program, goal->query.request.toolchain, goal->query.cost,
-                            .isolated = true};
+                            .isolated = true, .is_preliminary = is_preliminary};
     return oracle_judge(goal->oracle, arena, &request, verdict, 1, error);
 }
 
@@ -82,7 +82,7 @@ static bool find_goal(Goal *goal, Arena *arena, const Program *program, const Fi
     }
     Verdict verdict = {0};
     if (!program->is_stored_case && !blank.query.request.toolchain->in_process &&
-        !judge(&blank, arena, program, &verdict, error))
+        !judge(&blank, arena, program, true, &verdict, error))
         return false;
     if (verdict.kind == VERDICT_FINDING)
         return error_set(error, ERROR_UNSUPPORTED, "it fails only as written, not in our IR%s%s",
@@ -109,7 +109,7 @@ bool reduce_finding(Oracle *oracle, Arena *arena, const Finding *finding, const 
     Verdict verdict;
     if (!simplest || (finished && !reduce_pipeline(&goal, arena, &simplest, error)) ||
         (finished && !reduce_flags(&goal, arena, simplest, error)) ||
-        !judge(&goal, arena, program_from_case(arena, simplest, goal.fuel), &verdict, error))
+        !judge(&goal, arena, program_from_case(arena, simplest, goal.fuel), false, &verdict, error))
         return false;
     *reduced = *finding;
     for (size_t i = verdict.findings.count; i-- > 0;) {

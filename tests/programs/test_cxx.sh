@@ -8,10 +8,8 @@ program=("$TESTS"/cases/programs/{areas.cpp,shapes.cpp,square.c} --stdin names)
 expect 0 loopfuzz check "${program[@]}" --compiler 'g++ -O2 -std=c++17' --target riscv64 --json
 same "$(jq -r .output out)" '4 81 no round'
 
-# The sanitizers must not take what the library does for a fault of the program. The compiler is
-# wrong unless a pass is switched off, so that blame ends with the first that it tries.
+# The sanitizers must not take what the library does for a fault of the program.
 faulty wrong-g++ g++
-sed -i '2s/^/[[ $* == *-fno-tree-* ]] || /' wrong-g++
 expect 1 loopfuzz check "${program[@]}" --compiler './wrong-g++ -Og -ffp-contract=off' --target x86_64
 has out 'the output differs'
 has out sanitizers
