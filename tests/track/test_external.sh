@@ -73,7 +73,7 @@ lacks clang/test.ll ,-zba
 
 bug gcc "$known/gcc-sm-string-literal.c" x86_64 'gcc -O2 -fallow-store-data-races' COMPILER good/gcc
 
-cat "$known/lnicm-inloop-phi.ll" - >outside.ll <<<'define x86_fp80 @v(x86_fp80 %a) { ret x86_fp80 %a }'
+sed '0,/^entry:/s//&\n  call void asm "nop", ""()/' "$known/lnicm-inloop-phi.ll" >outside.ll
 expect 2 loopfuzz reduce outside.ll --target x86_64 --compiler 'opt-22 -passes=loop-mssa(lnicm)'
 has err llvm-reduce
 
