@@ -13,7 +13,7 @@ typedef struct Reading {
     const Case *test; // NULL if it is outside our IR, or was not asked for
     CSource c;        // the text as the toolchain reads it
     SkippedFunctionVec skipped;
-    const char *cxx_library; // the toolchain's own, for a project with C++; may be NULL
+    const char *cxx_library;  // the toolchain's own, for a project with C++; may be NULL
     StringVec replaced_undef; // the functions that have inputs where the file has undef operands
 } Reading;
 
