@@ -20,10 +20,11 @@ typedef struct Check {
     OracleOptions oracle;
     CompilerArgVec compilers;
     ProgramFile file;
-    Checked *all;        // one for each compiler
-    size_t tested_count; // all but the base
-    const Checked *base; // NULL without --against
-    Campaign campaign;   // with --db, once it is there; a folder's tests share it
+    Checked *all;          // one for each compiler
+    size_t tested_count;   // all but the base
+    const Checked *base;   // NULL without --against
+    Campaign campaign;     // with --db, once it is there; a folder's tests share it
+    Arena *campaign_arena; // outlives each test of a folder, unlike the call's
 } Check;
 
 // With their attributions, if there is a base.

@@ -87,8 +87,11 @@ static Store *begin_recording(Check *check) {
     Store *store = database_begin(call, STORE_CREATE);
     if (!store)
         return NULL;
-    check->campaign = (Campaign){
-        .command = "check", .options = options_to_store(call), .shards = 1, .state = "finished"};
+    check->campaign =
+        (Campaign){.command = "check",
+                   .options = arena_strdup(check->campaign_arena, options_to_store(call)),
+                   .shards = 1,
+                   .state = "finished"};
     store_add_campaign(store, &check->campaign);
     versions_record(store, &versions, check->campaign.id, &check->compilers);
     return store;
@@ -199,7 +202,7 @@ static Status run_check(Invocation *call) {
         return command_misused(call,
                                "a folder of tests is checked alone, without --after; NAME.args, "
                                "NAME.stdin and NAME.data in it go with the test NAME");
-    Check check = {.call = call};
+    Check check = {.call = call, .campaign_arena = call->arena};
     if (!open_compilers(call, &check.compilers))
         return command_failed(call);
     if (options[OPTION_AFTER].given && !suits_pair(&check))

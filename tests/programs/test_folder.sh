@@ -52,6 +52,7 @@ same "$(jq -c '[.verdict, .counts.ok, .counts.finding, .counts.unusable, .counts
 same "$(jq -c '.tests[] | select(.file == "my tests/read.c") | [.status, .output]' out)" '[0,"a bcd"]'
 same "$(jq -r '.tests[-1].verdict' out)" miscompile
 same "$(sqlite3 found.db 'SELECT count(*) FROM campaigns')" 1
+same "$(sqlite3 found.db 'SELECT json_valid(options) FROM campaigns')" 1
 
 mkdir empty
 expect 2 loopfuzz check empty
