@@ -75,8 +75,8 @@ Root gen_table(FunctionGen *g) {
     return root_new(g, &filled_global(g, "g", &pointee)->value, pointee);
 }
 
-const Known *open_new_global(FunctionGen *g, const Shape *shape) {
-    Pointee pointee = {shape, 1, .origins = ORIGIN_GLOBAL};
+const Known *open_new_global(FunctionGen *g, const Shape *shape, unsigned count) {
+    Pointee pointee = {shape, count, .origins = ORIGIN_GLOBAL};
     return remember_pointer(g, &filled_global(g, "g", &pointee)->value, 0, pointee);
 }
 

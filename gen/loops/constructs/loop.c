@@ -263,8 +263,9 @@ static void gen_sweeping_loops(FunctionGen *g, size_t size) {
 
 static void gen_loops_of_nest(FunctionGen *g, size_t size) {
     // A loop that an input enters matters most inside another, where it guards what follows.
-    if (!has(g, WITH(SPINS)) && happens_with(g, WITH(ENDLESS_LOOPS), P_NEST_IS_ENDLESS) &&
-        gen_endless_loop(g, size))
+    if (happens_with(g, WITH(ENDLESS_LOOPS),
+                     has(g, WITH(SPINS)) ? P_NEST_IS_ENDLESS_AMONG_SPINS : P_NEST_IS_ENDLESS) &&
+        gen_unentered_loop(g, size))
         return;
     if (g->arrays)
         gen_sweeping_loops(g, size);
@@ -291,10 +292,14 @@ void gen_nest(FunctionGen *g, size_t size) {
         g->features &= ~vectorization_blockers;
     RootVec hidden = open_nest_data(g);
 
-    if (g->conflict)
+    if (g->conflict) {
         gen_loop(g, 0);
-    else
-        gen_loops_of_nest(g, happens_with(g, WITH(TINY_BODIES), P_BODY_IS_TINY) ? 1 : size);
+    } else if (happens_with(g, WITH(TINY_BODIES), P_BODY_IS_TINY)) {
+        g->is_focused = true; // or its one statement would often not be the profile's
+        gen_loops_of_nest(g, 1);
+    } else {
+        gen_loops_of_nest(g, size);
+    }
 
     close_conflict(g);
     close_arrays(g);

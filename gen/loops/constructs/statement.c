@@ -26,7 +26,7 @@
 #include "gen/loops/objects.h"
 #include "gen/loops/scope.h"
 
-enum { MAX_BRANCH_DEPTH = 2, FOCUS_FACTOR = 3, MAX_FROZEN = 3 };
+enum { MAX_BRANCH_DEPTH = 2, FOCUS_FACTOR = 4, MAX_FROZEN = 3 };
 
 static Value *gen_any_value(FunctionGen *g, const Type *type) {
     unsigned level = happens(g, P_VARYING_VALUE) ? current_level(g) : pick_level(g);
@@ -393,11 +393,15 @@ static void gen_statement(FunctionGen *g, size_t size) {
         weights[i] = allowed[statements[i].standing]
                          ? statement_weight(g, statements[i].needs, statements[i].weight)
                          : 0;
-    size_t chosen = rng_weighted(g->rng, weights, COUNT_OF(weights));
-    if (statements[chosen].standing == BULKY)
-        g->features &= ~statements[chosen].needs;
-    if (!statements[chosen].write(g, size))
-        accumulate(g, size);
+    // The first row fits anywhere, so this ends.
+    for (;;) {
+        size_t chosen = rng_weighted(g->rng, weights, COUNT_OF(weights));
+        if (statements[chosen].standing == BULKY)
+            g->features &= ~statements[chosen].needs;
+        if (statements[chosen].write(g, size))
+            return;
+        weights[chosen] = 0;
+    }
 }
 
 void gen_statements(FunctionGen *g, size_t size) {

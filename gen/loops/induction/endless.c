@@ -42,7 +42,13 @@ static void gen_endless_body(FunctionGen *g, size_t size) {
     g->branch_depth = branch_depth;
 }
 
-static void gen_unentered_loop(FunctionGen *g, size_t size) {
+static bool has_room_for_loop(const FunctionGen *g) {
+    return g->leave && current_level(g) < MAX_LOOP_DEPTH;
+}
+
+bool gen_unentered_loop(FunctionGen *g, size_t size) {
+    if (!has_room_for_loop(g))
+        return false;
     Label *enter = label_new(g, "dead"), *after = label_new(g, "after");
     // The body is written as if it could run, since dead code gets no loops or branches.
     branch_to(g, (Condition){.value = gen_never(g).value}, enter, after);
@@ -56,6 +62,7 @@ static void gen_unentered_loop(FunctionGen *g, size_t size) {
     close_endless_loop(g, header);
     g->features = features;
     place_label(g, after);
+    return true;
 }
 
 static void gen_spinning_body(FunctionGen *g) {
@@ -161,7 +168,7 @@ static void test_stalling_counter(FunctionGen *g, Stall stall, const StallingCou
 
 bool gen_stalling_loop(FunctionGen *g, size_t size) {
     (void)size;
-    if (!g->leave || current_level(g) >= MAX_LOOP_DEPTH || g->reach != REACH_ANY)
+    if (!has_room_for_loop(g) || g->reach != REACH_ANY)
         return false;
     Stall stall = choose(g, W_STALL);
     StallingCounter plan = plan_stalling_counter(g, stall);
@@ -199,12 +206,11 @@ bool gen_stalling_loop(FunctionGen *g, size_t size) {
 }
 
 bool gen_endless_loop(FunctionGen *g, size_t size) {
-    if (!g->leave || current_level(g) >= MAX_LOOP_DEPTH)
+    if (!has_room_for_loop(g))
         return false;
-    if (g->reach == REACH_ANY && happens_with(g, WITH(SPINS), P_ENDLESS_LOOP_IS_ENTERED))
-        gen_spinning_loop(g);
-    else
-        gen_unentered_loop(g, size);
+    if (g->reach != REACH_ANY || !happens_with(g, WITH(SPINS), P_ENDLESS_LOOP_IS_ENTERED))
+        return gen_unentered_loop(g, size);
+    gen_spinning_loop(g);
     return true;
 }
 

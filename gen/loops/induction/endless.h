@@ -5,8 +5,9 @@
 
 #include "gen/loops/generator.h"
 
-// A statement: an endless loop that no input enters, or one that holds the invalid input for ever.
-// Says whether it fitted.
+// An endless loop that no input enters, with any nest inside. Says whether it fitted.
+bool gen_unentered_loop(FunctionGen *g, size_t size);
+// A statement: such a loop, or one that holds the invalid input for ever.
 bool gen_endless_loop(FunctionGen *g, size_t size);
 // A statement: a loop that looks counted, but that the invalid input never leaves.
 bool gen_stalling_loop(FunctionGen *g, size_t size);
