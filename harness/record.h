@@ -14,9 +14,7 @@ Hit hit_of_finding(Arena *arena, const Finding *finding, const CompilerArg *arg)
 Hit hit_of_attributed(Arena *arena, Attributed found, const CompilerArg *tested,
                       const CompilerArg *base, const Toolchain *base_used);
 
-// What a program says to --version, as one line. Fails with ERROR_ENVIRONMENT.
-const char *tool_version(Arena *arena, const char *program, Error *error);
-// The same for the qemu that runs the platform.
+// What the qemu that runs the platform says to --version. Fails with ERROR_ENVIRONMENT.
 const char *qemu_version(Arena *arena, const Platform *platform, Error *error);
 
 // When a revision was committed, in Unix time, if it is a hash that git knows in the current

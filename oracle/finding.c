@@ -101,24 +101,16 @@ static bool add_needs(Reporter *reporter, const Query *narrow, Finding *finding,
     return true;
 }
 
-// `blame` is what the log of changes has shown; it is zeroed if that was nothing.
-static bool diagnose(Reporter *reporter, const Query *narrow, const Failure *failure, Blame blame,
-                     Diagnosis *diagnosis, Error *error) {
-    Oracle *oracle = reporter->oracle;
-    Arena *arena = reporter->arena;
-    if (narrow->request.source)
-        return diagnose_failure(oracle, arena, narrow, failure, diagnosis, error);
-    return (blame.failure || blame_by_search(oracle, arena, narrow, failure, &blame, error)) &&
-           diagnose_blamed(oracle, arena, narrow, blame, diagnosis, error);
-}
-
 static bool make_finding(Reporter *reporter, const Query *narrow, const Failure *failure,
                          const Blame *blame, Finding *finding, Error *error) {
     Arena *arena = reporter->arena;
     const CheckRequest *request = &narrow->request;
     const Toolchain *toolchain = request->toolchain;
     Diagnosis diagnosis;
-    if (!diagnose(reporter, narrow, failure, *blame, &diagnosis, error))
+    Oracle *oracle = reporter->oracle;
+    if (request->source
+            ? !diagnose_failure(oracle, arena, narrow, failure, &diagnosis, error)
+            : !diagnose_after_log(oracle, arena, narrow, failure, *blame, &diagnosis, error))
         return false;
     *finding = (Finding){
         .kind = diagnosis.kind,

@@ -104,3 +104,10 @@ Query query_of_case(const Query *query) {
     of_case.request.mode = RUN_BARE;
     return of_case;
 }
+
+Query query_of_edited(Arena *arena, const Query *query, const Case *edited) {
+    Query other = *query;
+    other.request.reference =
+        reference_new(arena, edited, 2 * query->request.reference->most_steps + 1);
+    return other;
+}

@@ -27,5 +27,8 @@ Query query_narrowed(Arena *arena, const Query *query, const CheckResult *result
 // The same question about a user's whole program, asked of the case that it was translated into.
 // The compiler then gets our printing of that, and not the user's text. It needs a reference.
 Query query_of_case(const Query *query);
+// The same question about an edited copy of its case. Inputs that are no longer defined, or that
+// run much longer than before, are left out, so there may be none.
+Query query_of_edited(Arena *arena, const Query *query, const Case *edited);
 
 #endif

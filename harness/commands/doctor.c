@@ -4,6 +4,7 @@
 #include "harness/record.h"
 #include "harness/version.h"
 #include "runners/process/process.h"
+#include "runners/process/version.h"
 
 #include <inttypes.h>
 #include <string.h>

@@ -2,8 +2,8 @@
 #include "harness/fuzz/launch.h"
 
 #include "harness/campaign/resume.h"
-#include "harness/record.h"
 #include "harness/version.h"
+#include "runners/process/version.h"
 
 #include <inttypes.h>
 #include <limits.h>

@@ -193,9 +193,11 @@ static const char *title_of(Arena *arena, const Blame *blame, const BugClass *cl
                : arena_printf(arena, "%s %s", who, harm);
 }
 
-bool diagnose_blamed(Oracle *oracle, Arena *arena, const Query *query, Blame blame,
-                     Diagnosis *diagnosis, Error *error) {
-    const Failure *failure = blame.failure;
+bool diagnose_after_log(Oracle *oracle, Arena *arena, const Query *query, const Failure *failure,
+                        Blame blame, Diagnosis *diagnosis, Error *error) {
+    if (!blame.failure && !blame_by_search(oracle, arena, query, failure, &blame, error))
+        return false;
+    failure = blame.failure;
     const ToolchainOps *ops = query->request.toolchain->ops;
     BugClass class = {blame.pass, .mark = symptom_mark(failure)};
     if (ops->classify)
@@ -222,8 +224,7 @@ static bool diagnose_as_given(Oracle *oracle, Arena *arena, const Query *query,
                               const Failure *failure, Diagnosis *diagnosis, Error *error) {
     Blame blame = {0};
     return blame_by_logged_changes(oracle, arena, query, failure, &blame, error) &&
-           (blame.failure || blame_by_search(oracle, arena, query, failure, &blame, error)) &&
-           diagnose_blamed(oracle, arena, query, blame, diagnosis, error);
+           diagnose_after_log(oracle, arena, query, failure, blame, diagnosis, error);
 }
 
 // Experiments change a case, and cannot change a user's text. So a whole program takes the cause of

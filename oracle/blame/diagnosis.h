@@ -15,9 +15,9 @@ typedef struct Diagnosis {
 // `query` is narrowed to `failure`. Fails only with ERROR_ENVIRONMENT.
 bool diagnose_failure(Oracle *oracle, Arena *arena, const Query *query, const Failure *failure,
                       Diagnosis *diagnosis, Error *error);
-// The same for a case, not a whole program, whose failure has been blamed already.
-bool diagnose_blamed(Oracle *oracle, Arena *arena, const Query *query, Blame blame,
-                     Diagnosis *diagnosis, Error *error);
+// The same for a case, not a whole program, after blame_by_logged_changes has given `blame`.
+bool diagnose_after_log(Oracle *oracle, Arena *arena, const Query *query, const Failure *failure,
+                        Blame blame, Diagnosis *diagnosis, Error *error);
 
 // What can be told without another compilation. Failures that differ in this may still be one bug.
 const char *failure_looks(Arena *arena, const Query *narrow, const CheckResult *result);

@@ -38,11 +38,10 @@ static bool find_doubt(Arena *arena, const CheckRequest *request, const CheckRes
 // The instruction may lie in a function that the failing input never reaches.
 static bool ask_without_unreached(const Oracle *oracle, Arena *arena, const Query *query,
                                   const char **doubt, Error *error) {
-    const Reference *reference = query->request.reference;
-    Case *reached = case_clone(arena, reference->test);
+    Case *reached = case_clone(arena, query->request.reference->test);
     prune_case(reached);
-    Query pruned = query->request.source ? query_of_case(query) : *query;
-    pruned.request.reference = reference_new(arena, reached, 2 * reference->most_steps + 1);
+    Query of_case = query->request.source ? query_of_case(query) : *query;
+    Query pruned = query_of_edited(arena, &of_case, reached);
     CheckResult result = {0};
     if (pruned.request.reference->inputs.count &&
         !query_afresh(oracle, arena, &pruned, &result, error))

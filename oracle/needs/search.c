@@ -117,10 +117,8 @@ bool may_have_needs(Oracle *oracle, Arena *arena, const Query *narrow, Needs nee
     if (!*may_have || needs_share(needs, present & ~replaceable) > LEAST_SHARE ||
         narrow->request.source)
         return true;
-    Query plain = *narrow;
-    plain.request.reference =
-        reference_new(arena, case_replacing(arena, reference->test, replaceable, PLAIN_ADDITION),
-                      2 * reference->most_steps + 1);
+    Query plain = query_of_edited(
+        arena, narrow, case_replacing(arena, reference->test, replaceable, PLAIN_ADDITION));
     CheckResult result = {0};
     if (plain.request.reference->inputs.count && !query_one(oracle, arena, &plain, &result, error))
         return false;

@@ -1,11 +1,9 @@
 #include "runners/platform/qemu_defect.h"
 
-#include "runners/process/process.h"
+#include "runners/process/version.h"
 
 #include <stdlib.h>
 #include <string.h>
-
-enum { VERSION_SECONDS = 10 };
 
 static bool has_instruction(const Unit *unit, const QemuDefect *defect) {
     for (size_t i = 0; i < unit->pieces.count; i++) {
@@ -21,12 +19,10 @@ static bool ask_major_version(Arena *arena, const Platform *platform, unsigned l
                               Error *error) {
     static const char mark[] = " version ";
     const char *qemu = platform_qemu(arena, platform, error);
-    Command command = {.argv = (const char *[]){qemu, "--version", NULL},
-                       .limits = {.cpu_seconds = VERSION_SECONDS}};
-    ProcessResult result;
-    if (!qemu || !process_run(arena, &command, &result, error))
+    const char *version = qemu ? tool_version(arena, qemu, error) : NULL;
+    if (!version)
         return false;
-    const char *at = strstr(strbuf_text(&result.out), mark);
+    const char *at = strstr(version, mark);
     *major = at ? strtoul(at + strlen(mark), NULL, 10) : 0;
     return true;
 }

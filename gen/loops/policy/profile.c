@@ -146,9 +146,9 @@ static const Profile profiles[] = {
      .always = KNOWN_VALUES,
      .often = INDUCTION | WITH(GLOBAL_COUNTERS) | WITH(GLOBALS) | WITH(NARROW) | WITH(FLAGS),
      .rarely = ORDERED | BULK | WITH(ARGUMENTS)},
-    {"endless", "loops without an exit", .share = 12, .always = WITH(ENDLESS_LOOPS) | WITH(FREE_COUNTERS) | WITH(LABELS),
-     .often = WITH(TINY_BODIES) | WITH(SEARCHES),
-     .rarely = BARRIERS | BULK | ASSIGNMENTS},
+    {"endless", "loops without an exit", .share = 12,
+     .always = WITH(ENDLESS_LOOPS) | WITH(FREE_COUNTERS) | WITH(LABELS),
+     .often = WITH(TINY_BODIES) | WITH(SEARCHES), .rarely = BARRIERS | BULK | ASSIGNMENTS},
     {"arithmetic", "integers of every width, at their limits", .share = 5,
      .always = WITH(FLAGS) | WITH(REASSOCIATION),
      .often = WITH(NARROW) | WITH(ODD_WIDTHS) | WITH(DIVISION) | WITH(SHIFTS) | WITH(INTRINSICS) |

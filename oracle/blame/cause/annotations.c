@@ -129,9 +129,7 @@ void explain_stale_annotation(const Inquiry *inquiry, Cause *cause) {
 // Whether the compiler gets `changed` right, which is its case with fewer annotations.
 static bool passes_instead(const Inquiry *inquiry, const Case *changed, bool *passes) {
     const CheckRequest *request = &inquiry->query->request;
-    Query without = *inquiry->query;
-    without.request.reference =
-        reference_new(inquiry->arena, changed, 2 * request->reference->most_steps + 1);
+    Query without = query_of_edited(inquiry->arena, inquiry->query, changed);
     CheckResult result = {0};
     if (without.request.reference->inputs.count &&
         !query_one(inquiry->oracle, inquiry->arena, &without, &result, inquiry->error))
