@@ -321,7 +321,8 @@ void open_flawed_arguments(FunctionGen *g) {
 RootVec open_objects(FunctionGen *g) {
     RootVec hidden = {0};
     if (!has(g, WITH(LOADS) | WITH(STORES) | WITH(UPDATES) | WITH(BLOCK_COPIES) | WITH(CALLS) |
-                    WITH(CONSTANTS) | WITH(STRUCT_COPIES) | WITH(OVERLAYS) | WITH(CHOICES)))
+                    WITH(CONSTANTS) | WITH(STRUCT_COPIES) | WITH(OVERLAYS) | WITH(CHOICES) |
+                    WITH(PIECES)))
         return hidden;
     open_flawed_arguments(g);
     if (has(g, WITH(DEAD_GUARDS)) && happens_with(g, WITH(CONSTANTS), P_OPEN_CONSTANT))

@@ -1,5 +1,6 @@
 // Properties of generated programs, over fixed ranges of seeds.
 #include "gen/loops/generate.h"
+#include "gen/loops/policy/profile.h"
 #include "ir/analysis/cfg.h"
 #include "ir/core/call.h"
 #include "ir/interp/interp.h"
@@ -38,6 +39,21 @@ TEST(every_profile_gives_valid_cases_with_defined_inputs) {
         }
     }
     assert_null(profile_by_name("no-such-profile"));
+}
+
+// In the default mix, two rare features may meet only once in many thousands of programs.
+TEST(any_features_combine) {
+    enum { FORCED_PERCENT = 10 };
+    for (uint64_t seed = 0; seed < SAMPLE; seed++) {
+        Rng rng = rng_new(seed, 0);
+        Profile profile = {"forced", .rarely = ~(Features)0};
+        for (unsigned i = 0; i < FEATURE_COUNT; i++)
+            profile.always |= (Features)rng_percent(&rng, FORCED_PERCENT) << i;
+        assert_sound(arena,
+                     generate_case_for(arena, &rng, &profile, LICENCE_NONE, ALL_CAPABILITIES),
+                     GENERATED_FUEL);
+        arena_reset(arena);
+    }
 }
 
 TEST(any_script_gives_a_valid_case) {
@@ -189,6 +205,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_seed_decides_the_case),
         cmocka_unit_test(every_profile_gives_valid_cases_with_defined_inputs),
+        cmocka_unit_test(any_features_combine),
         cmocka_unit_test(any_script_gives_a_valid_case),
         cmocka_unit_test(sizes_vary_around_a_median_above_150),
         cmocka_unit_test(the_scale_multiplies_the_size),

@@ -91,7 +91,9 @@ typedef enum ProgramTrait {
     HAS_LABEL_IN_C,
     STARTS_FROM_RESULT, // a count of trips starts from what an earlier loop came to
     STORES_PARTIAL_RESULT,
+    COPIES_STRUCT,
     COPIES_THROUGH_THIRD_STRUCT,
+    HAS_SIBLING_LOOPS,
     PROGRAM_TRAIT_COUNT
 } ProgramTrait;
 
@@ -122,6 +124,7 @@ static void inspect_results(Inspection *seen, const Inst *inst) {
         return;
     const Inst *source = as_op(inst_operand(inst, 0), OP_LOAD);
     seen->has[STORES_PARTIAL_RESULT] |= derives_from(inst_operand(inst, 0), "s");
+    seen->has[COPIES_STRUCT] |= access_type(inst)->kind == TYPE_STRUCT;
     seen->has[COPIES_THROUGH_THIRD_STRUCT] |=
         source && source->value.type->kind == TYPE_STRUCT && source->prev &&
         source->prev->op == OP_STORE && access_address(source->prev) == access_address(source);
@@ -163,8 +166,11 @@ static Inspection inspect(Arena *arena, const Case *test) {
             interpret(interpreter, &test->inputs.items[i], &options)->ending == ENDED_EXIT;
     const LoopForest *forest =
         cfg_with_loops(arena, module_find_function(test->module, "kernel"))->forest;
-    for (size_t i = 0; i < forest->loop_count; i++)
-        seen.has[HAS_ENDLESS_LOOP] |= forest->loops[i]->exits.count == 0;
+    for (size_t i = 0; i < forest->loop_count; i++) {
+        const Loop *loop = forest->loops[i];
+        seen.has[HAS_ENDLESS_LOOP] |= loop->exits.count == 0;
+        seen.has[HAS_SIBLING_LOOPS] |= loop->parent && loop->index > loop->parent->index + 1;
+    }
     StrBuf text = {.arena = arena};
     Error error;
     if (seen.has[HAS_ENDLESS_LOOP] && print_c(&text, test, &(COptions){0}, &error))
@@ -213,7 +219,14 @@ TEST(a_search_starts_from_the_result_of_another) {
 TEST(structs_are_copied_by_way_of_others) {
     unsigned counts[PROGRAM_TRAIT_COUNT] = {0};
     count_traits(arena, "aggregates", counts);
+    assert_in_range(counts[COPIES_STRUCT], SAMPLE * 4 / 5, SAMPLE);
     assert_in_range(counts[COPIES_THROUGH_THIRD_STRUCT], OFTEN, SAMPLE);
+}
+
+TEST(a_loop_may_hold_two_loops_side_by_side) {
+    unsigned counts[PROGRAM_TRAIT_COUNT] = {0};
+    count_traits(arena, "nests", counts);
+    assert_in_range(counts[HAS_SIBLING_LOOPS], SAMPLE / 4, SAMPLE);
 }
 
 TEST(kernels_get_visible_callers) {
@@ -267,6 +280,7 @@ int main(void) {
         cmocka_unit_test(arrays_have_long_rows_and_several_dimensions),
         cmocka_unit_test(a_search_starts_from_the_result_of_another),
         cmocka_unit_test(structs_are_copied_by_way_of_others),
+        cmocka_unit_test(a_loop_may_hold_two_loops_side_by_side),
         cmocka_unit_test(kernels_get_visible_callers),
         cmocka_unit_test(endless_loops_are_skipped_or_left_by_a_call),
         cmocka_unit_test(a_loop_that_looks_counted_holds_only_some_inputs_for_ever),

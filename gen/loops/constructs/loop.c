@@ -70,8 +70,9 @@ void gen_loop_body(FunctionGen *g, size_t size) {
     size_t after = !is_perfect && happens(g, P_CODE_AFTER_INNER_LOOP) ? size / 5 : 0;
     if (before)
         gen_statements(g, before);
-    if (g->reach != REACH_NEVER)
-        gen_inner_loop(g, size - before - after);
+    unsigned loops = 1 + (!is_perfect && !g->conflict && happens(g, P_INNER_LOOP_HAS_SIBLING));
+    for (unsigned i = 0; i < loops && g->reach != REACH_NEVER; i++)
+        gen_inner_loop(g, (size - before - after + loops - 1) / loops);
     if (after)
         gen_statements(g, after);
 }

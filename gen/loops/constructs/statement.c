@@ -11,7 +11,6 @@
 #include "gen/loops/constructs/condition.h"
 #include "gen/loops/constructs/control.h"
 #include "gen/loops/constructs/expression.h"
-#include "gen/loops/constructs/loop.h"
 #include "gen/loops/constructs/memory.h"
 #include "gen/loops/constructs/reassociation.h"
 #include "gen/loops/constructs/siblings.h"
@@ -309,13 +308,6 @@ void exploit_guard(FunctionGen *g) {
         consume(g, gen_hazard(g));
 }
 
-static bool sibling_loop(FunctionGen *g, size_t size) {
-    if (!g->loop || g->loop->depth >= g->max_depth || size < 8)
-        return false;
-    gen_loop(g, size);
-    return true;
-}
-
 typedef enum Standing {
     ANYWHERE,
     SHALLOW, // holds statements or ends blocks, so neither deep in branches nor in dead code
@@ -351,7 +343,7 @@ static const struct {
     {check, WITH(NORETURN), 4, SHALLOW},
     {gen_try, WITH(EXCEPTIONS), 14, SHALLOW},
     {assume, WITH(POISON), 1, ANYWHERE},
-    {crowd_object, WITH(UPDATES) | WITH(STORES), 8, SHALLOW},
+    {crowd_object, WITH(UPDATES) | WITH(STORES), 14, SHALLOW},
     {gen_short_lived_local, WITH(LIFETIMES), 6, SHALLOW},
     {gen_dynamic_local, WITH(DYNAMIC_ALLOCAS), 14, SHALLOW},
     {gen_optional_symbol, WITH(WEAK_SYMBOLS), 8, SHALLOW},
@@ -368,7 +360,6 @@ static const struct {
     {gen_shift_register, WITH(SHIFT_REGISTERS), 16, SHALLOW},
     {gen_endless_loop, WITH(ENDLESS_LOOPS), 6, SHALLOW},
     {gen_stalling_loop, WITH(SPINS), 30, SHALLOW},
-    {sibling_loop, WITH(NESTS), 2, SHALLOW},
     {gen_many_invariants, WITH(MANY_INVARIANTS), 40, BULKY},
     {gen_update_all, WITH(MANY_VARIABLES), 40, BULKY},
     {gen_cold_arms, WITH(COLD_ARMS), 40, BULKY},

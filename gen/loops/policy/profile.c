@@ -44,7 +44,7 @@ static const Profile profiles[] = {
               WITH(POINTER_SLOTS) | WITH(LOCALS) | WITH(OVERLAYS) | WITH(STRUCTS) |
               WITH(TYPE_TAGS) | WITH(INDEXING),
      .rarely = BARRIERS | BULK},
-    {"overlays", "accesses of several widths to the same few bytes", .share = 3,
+    {"overlays", "accesses of several widths to the same few bytes", .share = 5,
      .always = WITH(CONFLICTS) | WITH(OVERLAYS), .often = WITH(LOCALS) | WITH(GLOBALS),
      .rarely = BARRIERS | BULK | JUMPS},
     {"conflicts", "loops of two or three operations on one cell", .share = 18,
@@ -88,7 +88,7 @@ static const Profile profiles[] = {
      .always = WITH(PIECES) | WITH(NARROW) | WITH(ARGUMENTS),
      .often = WITH(TINY_BODIES) | WITH(OVERLAP) | WITH(INDEXING),
      .rarely = BARRIERS | BULK | GUARDS | JUMPS | WITH(FLOATS) | WITH(NESTS)},
-    {"type-tags", "typed accesses, and mistyped ones that never run", .share = 20,
+    {"type-tags", "typed accesses, and mistyped ones that never run", .share = 24,
      .always = WITH(TYPE_TAGS) | WITH(UPDATES) | WITH(INDEXING) | WITH(DEAD_GUARDS) | WITH(LOCALS),
      .often = WITH(TINY_BODIES),
      .rarely = BARRIERS | BULK | JUMPS | WITH(PUNNING) | WITH(ARGUMENTS) | WITH(GLOBALS) |
@@ -98,7 +98,7 @@ static const Profile profiles[] = {
      .often = WITH(TINY_BODIES),
      .rarely = BARRIERS | BULK | JUMPS | GUARDS | WITH(ARGUMENTS) | WITH(GLOBALS) | WITH(LOCALS) |
                WITH(LOADS) | WITH(UPDATES) | WITH(STRUCTS)},
-    {"guards", "invalid operations behind guards that stay false", .share = 9, .always = GUARDS,
+    {"guards", "invalid operations behind guards that stay false", .share = 12, .always = GUARDS,
      .often = WITH(DIVISION) | WITH(LOADS) | WITH(CONSTANTS) | WITH(ARGUMENTS) | WITH(REDUNDANCY) |
               WITH(ATTRIBUTES) | WITH(VALUE_ATTRIBUTES),
      .rarely = ORDERED | BULK},
@@ -109,12 +109,12 @@ static const Profile profiles[] = {
      .rarely = ORDERED | BULK | WITH(UPDATES)},
     {"exceptions", "calls that unwind or never return, and handlers", .share = 6,
      .always = WITH(CALLS) | WITH(STOPS),
-     .often =
-         WITH(EXCEPTIONS) | WITH(UPDATES) | WITH(DIVISION) | WITH(LIVE_OUTS) | WITH(TINY_BODIES),
+     .often = WITH(EXCEPTIONS) | WITH(NORETURN) | WITH(UPDATES) | WITH(DIVISION) | WITH(LIVE_OUTS) |
+              WITH(TINY_BODIES),
      .rarely = ORDERED | BULK},
     {"ordering", "volatile and atomic accesses and fences among plain ones", .share = 3,
      .always = WITH(LOADS), .often = ORDERED, .rarely = BULK},
-    {"control", "irreducible cycles, switches and several latches", .share = 15,
+    {"control", "irreducible cycles, switches and several latches", .share = 17,
      .always = WITH(IRREDUCIBLE), .often = GUARDS | WITH(DIVISION) | WITH(LOADS) | WITH(ARGUMENTS),
      .rarely = ORDERED | ANY_CALL | BULK | WRITES},
     {"branches", "arms that do nearly the same, and state machines", .share = 7,
