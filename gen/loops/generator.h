@@ -166,7 +166,7 @@ typedef struct FunctionGen {
     ModuleGen *program;
     Function *function;
     Features features; // of the loop nest being written
-    bool is_focused;   // that nest holds little but what the profile asks for
+    bool is_focused;   // that nest favours the profile's own statements
     const Type *usual_type;
     Secrets secrets;   // all NULL in a helper
     RootVec arguments; // the pointer parameters

@@ -28,6 +28,11 @@ Global *add_global(FunctionGen *g, const char *stem, const Shape *shape, unsigne
     return global_new(g->program->module, symbol_name(g, stem), object_type(g, shape, count));
 }
 
+static Pointee gen_struct_array(FunctionGen *g, unsigned origin) {
+    const Shapes *shapes = &g->program->shapes;
+    return (Pointee){coin(g) ? shapes->inner : shapes->outer, 2 * FEW_ELEMENTS, .origins = origin};
+}
+
 Pointee gen_pointee(FunctionGen *g, unsigned origin) {
     static const unsigned counts[] = {1, 1, 1, 2, 2, 4, 8, 8, 8};
     const Shapes *shapes = &g->program->shapes;
@@ -38,7 +43,7 @@ Pointee gen_pointee(FunctionGen *g, unsigned origin) {
     if (happens_with(g, WITH(COMMON_STARTS), P_HEAD_OBJECT))
         return (Pointee){shapes->head, 1, .origins = origin};
     if (happens_with(g, WITH(STRUCT_COPIES), P_STRUCT_ARRAY))
-        return (Pointee){coin(g) ? shapes->inner : shapes->outer, 8, .origins = origin};
+        return gen_struct_array(g, origin);
     if (happens_with(g, WITH(STRUCTS), P_STRUCT_OBJECT)) {
         const Shape *shape = coin(g) ? shapes->inner : shapes->outer;
         return (Pointee){shape, happens(g, P_SINGLE_STRUCT) ? 1 : 4, .origins = origin};
@@ -75,9 +80,16 @@ Root gen_table(FunctionGen *g) {
     return root_new(g, &filled_global(g, "g", &pointee)->value, pointee);
 }
 
-const Known *open_new_global(FunctionGen *g, const Shape *shape, unsigned count) {
-    Pointee pointee = {shape, count, .origins = ORIGIN_GLOBAL};
+static const Known *open_own_global(FunctionGen *g, Pointee pointee) {
     return remember_pointer(g, &filled_global(g, "g", &pointee)->value, 0, pointee);
+}
+
+const Known *open_new_global(FunctionGen *g, const Shape *shape) {
+    return open_own_global(g, (Pointee){shape, 1, .origins = ORIGIN_GLOBAL});
+}
+
+const Known *open_struct_array(FunctionGen *g) {
+    return open_own_global(g, gen_struct_array(g, ORIGIN_GLOBAL));
 }
 
 bool store_in_new_global(FunctionGen *g, Value *value) {

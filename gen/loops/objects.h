@@ -14,8 +14,10 @@ Pointee gen_pointee(FunctionGen *g, unsigned origin);
 void gen_global(FunctionGen *g);
 // A global array of eight scalars, which no other code knows.
 Root gen_table(FunctionGen *g);
-// Brings a visible global into scope. No other nest gets it.
-const Known *open_new_global(FunctionGen *g, const Shape *shape, unsigned count);
+// Brings a visible global of one element into scope. No other nest gets it.
+const Known *open_new_global(FunctionGen *g, const Shape *shape);
+// The same for an array of structs.
+const Known *open_struct_array(FunctionGen *g);
 // Makes a number visible through a global of its own. Says whether that can be done.
 bool store_in_new_global(FunctionGen *g, Value *value);
 

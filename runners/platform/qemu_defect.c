@@ -14,7 +14,7 @@ static bool has_instruction(const Unit *unit, const QemuDefect *defect) {
     return false;
 }
 
-// It prints "qemu-riscv64 version 7.2.22". The version is 0 if it does not.
+// It prints "qemu-riscv64 version 7.2.22". The version is 0 if it prints something else.
 static bool ask_major_version(Arena *arena, const Platform *platform, unsigned long *major,
                               Error *error) {
     static const char mark[] = " version ";

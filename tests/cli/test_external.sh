@@ -64,16 +64,17 @@ kill -TERM $!
 expect 4 wait $!
 has summary interrupted
 
-# One program that crashes the compiler costs no other its verdict.
+# One program that crashes the compiler costs no other its verdict. The profile is one that
+# meets none of clang's real bugs.
 MISDEED=crash TRIGGER=_second
 count=0 crashing=0
 until ((crashing > 0 && crashing < count)); do
-    if [[ $(loopfuzz gen --seed 1 --program $count --float-model contract) == *@second* ]]; then
+    if [[ $(loopfuzz gen --seed 1 --program $count --profile short-loops --float-model contract) == *@second* ]]; then
         crashing=$((crashing + 1))
     fi
     count=$((count + 1))
 done
-expect 1 stand_in --count $count --json
+expect 1 stand_in --count $count --profile short-loops --json
 same "$(outcome)$(jq '.finding_list[0].hits' out)" "[$count,{},[\"compiler-crash\"]]$crashing"
 
 same "$(ls -A tmp)" ""

@@ -56,6 +56,16 @@ TEST(any_features_combine) {
     }
 }
 
+// An endless loop has no counter for a chain to start from.
+TEST(a_chain_may_be_drawn_in_an_endless_loop) {
+    const Profile profile = {"forced", .always = WITH(ENDLESS_LOOPS) | WITH(CHAINS),
+                             .rarely = ~(Features)0};
+    for (uint64_t seed = 0; seed < 200; seed++) {
+        assert_sound(arena, generate(arena, seed, &profile), GENERATED_FUEL);
+        arena_reset(arena);
+    }
+}
+
 TEST(any_script_gives_a_valid_case) {
     uint8_t script[6000];
     for (unsigned seed = 0; seed < 512; seed++) {
@@ -206,6 +216,7 @@ int main(void) {
         cmocka_unit_test(a_seed_decides_the_case),
         cmocka_unit_test(every_profile_gives_valid_cases_with_defined_inputs),
         cmocka_unit_test(any_features_combine),
+        cmocka_unit_test(a_chain_may_be_drawn_in_an_endless_loop),
         cmocka_unit_test(any_script_gives_a_valid_case),
         cmocka_unit_test(sizes_vary_around_a_median_above_150),
         cmocka_unit_test(the_scale_multiplies_the_size),

@@ -25,10 +25,10 @@ struct ArrayNest {
     bool is_regular;                    // each subscript follows its own loop
     // While a statement is repeated for neighbouring elements: how often, and which this is.
     unsigned lanes, lane;
-    // By a loop's depth: the random numbers from which the last one was planned.
+    // By a loop's depth: the random numbers from which the first one was planned.
     Rng plans[MAX_LOOP_DEPTH + 1];
     bool is_planned[MAX_LOOP_DEPTH + 1];
-    bool repeats_sweeps; // a second nest is being written, over the same ranges
+    bool repeats_sweeps; // a second loop is being written, over the same ranges
 };
 
 Geometry draw_geometry(FunctionGen *g);

@@ -3,6 +3,7 @@
 #include "gen/loops/constructs/loop.h"
 
 #include "gen/loops/arrays/array.h"
+#include "gen/loops/constructs/condition.h"
 #include "gen/loops/constructs/control.h"
 #include "gen/loops/constructs/expression.h"
 #include "gen/loops/constructs/memory.h"
@@ -59,6 +60,40 @@ static void gen_inner_loop(FunctionGen *g, size_t size) {
         close_partial_result(g);
 }
 
+static void gen_conditional_loop(FunctionGen *g, size_t size) {
+    Label *then = label_new(g, "then"), *join = label_new(g, "join");
+    branch_either_way(g, (Condition){.value = gen_test(g, pick_level(g))}, then, join);
+    place_label(g, then);
+    gen_inner_loop(g, size);
+    jump_to(g, join);
+    place_label(g, join);
+}
+
+// Over arrays, it often sweeps the same ranges as the first, as loop fusion needs.
+static void gen_second_inner_loop(FunctionGen *g, size_t size) {
+    ArrayNest *nest = g->arrays;
+    bool repeats_first = nest && !nest->repeats_sweeps && coin(g);
+    if (repeats_first)
+        nest->repeats_sweeps = true;
+    else if (size && happens(g, P_CODE_BETWEEN_INNER_LOOPS))
+        gen_statements(g, 1);
+    if (g->reach != REACH_NEVER)
+        gen_inner_loop(g, size);
+    if (repeats_first)
+        nest->repeats_sweeps = false;
+}
+
+static void gen_inner_loops(FunctionGen *g, size_t size, bool is_plain) {
+    bool has_second = !is_plain && happens(g, P_SECOND_INNER_LOOP);
+    size_t each = has_second ? (size + 1) / 2 : size;
+    if (!is_plain && happens_with(g, WITH(BRANCHES), P_INNER_LOOP_IS_CONDITIONAL))
+        gen_conditional_loop(g, each);
+    else
+        gen_inner_loop(g, each);
+    if (has_second && g->reach != REACH_NEVER)
+        gen_second_inner_loop(g, each);
+}
+
 void gen_loop_body(FunctionGen *g, size_t size) {
     gen_idle_labels(g);
     if (g->loop->depth >= g->max_depth) {
@@ -70,9 +105,8 @@ void gen_loop_body(FunctionGen *g, size_t size) {
     size_t after = !is_perfect && happens(g, P_CODE_AFTER_INNER_LOOP) ? size / 5 : 0;
     if (before)
         gen_statements(g, before);
-    unsigned loops = 1 + (!is_perfect && !g->conflict && happens(g, P_INNER_LOOP_HAS_SIBLING));
-    for (unsigned i = 0; i < loops && g->reach != REACH_NEVER; i++)
-        gen_inner_loop(g, (size - before - after + loops - 1) / loops);
+    if (g->reach != REACH_NEVER)
+        gen_inner_loops(g, size - before - after, is_perfect || g->conflict);
     if (after)
         gen_statements(g, after);
 }
@@ -163,7 +197,7 @@ static const LoopCounter *plan_loop(FunctionGen *g, LoopFrame *loop, LoopForm *f
     if (nest && nest->repeats_sweeps && nest->is_planned[loop->depth]) {
         replayed = nest->plans[loop->depth];
         g->rng = &replayed;
-    } else if (nest) {
+    } else if (nest && !nest->is_planned[loop->depth]) {
         nest->plans[loop->depth] = *rng;
         nest->is_planned[loop->depth] = true;
     }

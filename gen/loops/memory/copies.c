@@ -6,8 +6,6 @@
 #include "gen/loops/objects.h"
 #include "gen/loops/scope.h"
 
-enum { STRUCTS_IN_ARRAY = 8 };
-
 typedef VEC(TbaaField) TbaaFieldVec;
 
 static void list_fields(Arena *arena, const Shape *shape, uint64_t offset, TbaaFieldVec *fields) {
@@ -97,7 +95,7 @@ static void pick_ends(FunctionGen *g, const Known *whole, unsigned level, const 
     }
     const Known *other = pick_known(g, level, is_struct, &(StructNeed){g->reach, whole});
     if (!other)
-        other = open_new_global(g, whole->pointee->shape, 1);
+        other = open_new_global(g, whole->pointee->shape);
     bool is_written = other->pointee->writable <= g->reach && coin(g);
     ends[is_written] = one_of(g, whole, level);
     ends[!is_written] = one_of(g, other, level);
@@ -112,7 +110,7 @@ static void copy_between(FunctionGen *g, const Known *const ends[2]) {
         copy_struct(g, ends[0], ends[1]);
         return;
     }
-    const Known *third = open_new_global(g, ends[0]->pointee->shape, 1);
+    const Known *third = open_new_global(g, ends[0]->pointee->shape);
     copy_struct(g, third, ends[kind == THROUGH_THIRD]);
     copy_struct(g, ends[0], kind == THROUGH_THIRD ? third : ends[1]);
     if (kind == SWAPS)
@@ -123,8 +121,7 @@ static const Known *pick_structs(FunctionGen *g, unsigned level) {
     const Known *known = pick_known(g, level, is_struct, &(StructNeed){.reach = g->reach});
     if (known && (known->pointee->count > 1 || happens(g, P_LONE_STRUCT_IS_COPIED)))
         return known;
-    const Shapes *shapes = &g->program->shapes;
-    return open_new_global(g, coin(g) ? shapes->inner : shapes->outer, STRUCTS_IN_ARRAY);
+    return open_struct_array(g);
 }
 
 bool gen_struct_copy(FunctionGen *g, size_t size) {

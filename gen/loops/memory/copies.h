@@ -6,7 +6,8 @@
 
 // Both point at one struct of the same shape: the same one, or two that lie apart.
 void copy_struct(FunctionGen *g, const Known *to, const Known *from);
-// A statement that copies a struct, often to its neighbour in an array. Says whether there was one.
+// A statement that copies a struct, often to its neighbour in an array. It always fits, as it
+// adds an array if it needs one.
 bool gen_struct_copy(FunctionGen *g, size_t size);
 
 #endif
