@@ -25,6 +25,7 @@ typedef struct Script {
     VEC(RecipeCommand) tools; // the first command of each that it runs
     ScriptSetup setup;
     StrBuf body, commands;
+    Error obstacle; // why no script could be drafted
 } Script;
 
 static bool runs_tool(const Script *script, const char *variable) {
@@ -40,7 +41,7 @@ static size_t recipe_count(const Script *script) {
     return source && source->project ? source->parts.count : 1;
 }
 
-static bool find_recipe(const Script *script, size_t index, bool baseline, const char *stem,
+static bool find_recipe(Script *script, size_t index, bool baseline, const char *stem,
                         Recipe *recipe) {
     BuildRequest request = script->request;
     request.baseline = baseline;
@@ -48,8 +49,8 @@ static bool find_recipe(const Script *script, size_t index, bool baseline, const
         request.source = request.source->parts.items[index];
     if (recipe_count(script) > 1)
         stem = arena_printf(script->arena, "%s-%zu", stem, index + 1);
-    return request.toolchain->ops->recipe(script->arena, &request, stem,
-                                          !script->bundle.needs_all_flags, recipe, &(Error){0});
+    return request.toolchain->ops->recipe(
+        script->arena, &request, stem, !script->bundle.needs_all_flags, recipe, &script->obstacle);
 }
 
 static void add_command(Script *script, const RecipeCommand *command, const char *guard) {
@@ -198,7 +199,7 @@ static bool add_wrong_result(Script *script, bool baseline) {
         case_adopt_c_abi(test);
         StrBuf driver = {.arena = script->arena}, expected = {.arena = script->arena};
         if (!print_c_driver(&driver, &expected, test, &(COptions){.prefix = EXPORT_PREFIX},
-                            &(Error){0}))
+                            &script->obstacle))
             return false;
         strbuf_puts(&expected, "ended with status 0\n");
         bundle_add(&script->bundle, "driver.c", "calls it and prints the outcome", driver.data);
@@ -316,8 +317,15 @@ static bool try_script(ExportBundle *bundle, const Platform *platform, bool base
     script.bundle.platform = platform;
     script.bundle.needs_all_flags = with_all_flags;
     bundle->compiler->ops->guide(arena, bundle->compiler, platform, &script.bundle.guide);
-    if (!draft_script(&script, baseline))
+    if (!draft_script(&script, baseline)) {
+        // It goes into a comment of the script, and may quote a user's name with a line break.
+        const char *cause = script.obstacle.message;
+        if (!bundle->why_replay)
+            bundle->why_replay =
+                arena_printf(arena, "no plain program can be written for it (%.*s)",
+                             (int)strcspn(cause, "\n"), cause);
         return true;
+    }
     if (!bundle->doubt) {
         ProcessResult result;
         if (!bundle_run(&script.bundle, "exec sh " SCRIPT_NAME, &result, error))
@@ -388,8 +396,8 @@ bool bundle_add_script(ExportBundle *bundle, Error *error) {
     if (bundle->compiler && bundle->compiler->ops->guide)
         bundle->compiler->ops->guide(bundle->arena, bundle->compiler, bundle->platform,
                                      &bundle->guide);
-    if (!bundle->why_replay)
-        bundle->why_replay = reason ? reason : "C cannot express the program, or a driver for it";
+    if (reason)
+        bundle->why_replay = reason;
     add_replay_script(bundle);
     return true;
 }
