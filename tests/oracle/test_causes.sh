@@ -295,6 +295,14 @@ exit:
 END
 expect 1 loopfuzz check stalled.ll --compiler 'opt-22 -passes=loop-mssa(licm)' --target x86_64 --db stalled.db
 same "$(title stalled.db)" 'licm takes a division for certain to run, although an endless inner loop skips it'
+expect 0 loopfuzz export 1 stalled --db stalled.db
+has stalled/reproduce.sh '(@f: unsupported in C: a run that only the interpreter can repeat)'
+
+# A line break in a name does not end the script's comment.
+sed 's/@f/@"f\\0Aecho"/' stalled.ll >broken-name.ll
+expect 1 loopfuzz check broken-name.ll --compiler 'opt-22 -passes=loop-mssa(licm)' --target x86_64 --db name.db
+expect 0 loopfuzz export 1 broken-name --db name.db
+lacks broken-name/reproduce.sh 'echo: unsupported'
 
 # The promoted cell is also read by a copy, but what goes wrong is that its address is poison.
 cat >far.ll <<'END'
