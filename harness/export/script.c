@@ -321,9 +321,8 @@ static bool try_script(ExportBundle *bundle, const Platform *platform, bool base
         // It goes into a comment of the script, and may quote a user's name with a line break.
         const char *cause = script.obstacle.message;
         if (!bundle->why_replay)
-            bundle->why_replay =
-                arena_printf(arena, "no plain program can be written for it (%.*s)",
-                             (int)strcspn(cause, "\n"), cause);
+            bundle->why_replay = arena_printf(arena, "no plain program was written for it (%.*s)",
+                                              (int)strcspn(cause, "\n"), cause);
         return true;
     }
     if (!bundle->doubt) {

@@ -24,6 +24,9 @@ static const char support_code[] =
     "static size_t calls_size;\n"
     "static FILE *calls_file;\n"
     "\n"
+    "/* The program need not free its memory. */\n"
+    "int __lsan_is_turned_off(void) { return 1; }\n"
+    "\n"
     "void " RUNTIME_LOG_FUNCTION "(long call, long value) {\n"
     "  fprintf(calls_file, \"call %lu with 0x%lx\\n\", call, value);\n"
     "}\n"
@@ -250,6 +253,7 @@ static bool choose_runs(Driver *driver, const Case *test, uint64_t fuel, Error *
     Interpreter *interpreter = interpreter_new(arena, test->module, test->models);
     driver->runs = NEW_ARRAY(arena, const Observation *, test->inputs.count);
     const Input *left_out = NULL;
+    const Observation *why = NULL;
     bool any = false;
     for (size_t i = 0; i < test->inputs.count; i++) {
         const Input *input = &test->inputs.items[i];
@@ -257,10 +261,12 @@ static bool choose_runs(Driver *driver, const Case *test, uint64_t fuel, Error *
             interpreter, input, &(InterpOptions){.fuel = fuel, .from_c = test->has_c_heap});
         driver->runs[i] = is_repeatable(seen) ? seen : NULL;
         any |= driver->runs[i] != NULL;
-        left_out = observation_is_defined(seen) ? input : left_out;
+        if (observation_is_defined(seen)) {
+            left_out = input;
+            why = seen;
+        }
     }
-    return any || !left_out ||
-           c_refuse(left_out->function, "a run that only the interpreter can repeat", error);
+    return any || !left_out || c_refuse_run(left_out, why, error);
 }
 
 static void print_main(const Driver *driver) {

@@ -187,6 +187,14 @@ bool c_refuse(const char *symbol, const char *cause, Error *error) {
     return error_set(error, ERROR_UNSUPPORTED, "@%s: unsupported in C: %s", symbol, cause);
 }
 
+bool c_refuse_run(const Input *input, const Observation *seen, Error *error) {
+    const char *run = seen->ending == ENDED_NEVER    ? "a run that never ends"
+                      : seen->ending == ENDED_UNWIND ? "a run that unwinds"
+                      : seen->ending == ENDED_HALT   ? "a run that halts the program"
+                                                     : "the input or the outcome of its run";
+    return c_refuse(input->function, run, error);
+}
+
 static void collect_symbols(CWriter *writer, unsigned contents) {
     Map empty = {.arena = writer->arena};
     writer->ir_types.by_hash = empty;

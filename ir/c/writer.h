@@ -282,6 +282,8 @@ void c_print_globals(CWriter *writer, StrBuf *out);
 // unit.c
 // Fails with "@f: unsupported in C: CAUSE".
 bool c_refuse(const char *symbol, const char *cause, Error *error);
+// The same for a run that a generated `main` cannot repeat and check.
+bool c_refuse_run(const Input *input, const Observation *seen, Error *error);
 enum { UNIT_DEFINES_MODULE = 1, UNIT_DEFINES_MODELS = 2 };
 // Prints the definitions that `contents` names, and declares what they need. The writer stays
 // usable.

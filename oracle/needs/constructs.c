@@ -159,6 +159,10 @@ static bool has_inclusive_bound(const InstInLoop *at) {
     return goes_on == ICMP_ULE || goes_on == ICMP_UGE || goes_on == ICMP_SLE || goes_on == ICMP_SGE;
 }
 
+static bool is_resize(const Inst *inst) {
+    return inst && (inst->op == OP_SEXT || inst->op == OP_ZEXT || inst->op == OP_TRUNC);
+}
+
 static const Inst *update_of(const InstInLoop *at) {
     const Inst *phi = at->inst;
     if (phi->op != OP_PHI || !at->loop || at->loop->header != phi->block->id)
@@ -170,11 +174,14 @@ static const Inst *update_of(const InstInLoop *at) {
 }
 
 static bool decides_exit(const InstInLoop *at, const Value *value) {
-    FOR_EACH_USE (use, value)
+    FOR_EACH_USE (use, value) {
+        if (is_resize(use->user) && decides_exit(at, &use->user->value))
+            return true;
         if (use->user->op == OP_ICMP)
             FOR_EACH_USE (branch, &use->user->value)
                 if (branch->user->op == OP_BRANCH && leaves_loop(at, branch->user))
                     return true;
+    }
     return false;
 }
 
@@ -185,6 +192,9 @@ static bool is_counter(const InstInLoop *at) {
 
 static bool has_long_step(const InstInLoop *at) {
     const Inst *update = is_counter(at) ? update_of(at) : NULL;
+    // C steps a narrow counter as an int.
+    if (is_resize(update))
+        update = as_inst(inst_operand(update, 0));
     if (!update || (update->op != OP_ADD && update->op != OP_SUB))
         return false;
     const Constant *step = as_constant(inst_operand(update, 1));

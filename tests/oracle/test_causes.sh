@@ -296,7 +296,7 @@ END
 expect 1 loopfuzz check stalled.ll --compiler 'opt-22 -passes=loop-mssa(licm)' --target x86_64 --db stalled.db
 same "$(title stalled.db)" 'licm takes a division for certain to run, although an endless inner loop skips it'
 expect 0 loopfuzz export 1 stalled --db stalled.db
-has stalled/reproduce.sh '(@f: unsupported in C: a run that only the interpreter can repeat)'
+has stalled/reproduce.sh '(@f: unsupported in C: a run that never ends)'
 
 # A line break in a name does not end the script's comment.
 sed 's/@f/@"f\\0Aecho"/' stalled.ll >broken-name.ll

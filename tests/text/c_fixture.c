@@ -43,8 +43,7 @@ void check_build(Arena *arena, const char *const *compiler, const char *program,
     WORDS_ADD(arena, &words, "-Werror=incompatible-pointer-types", "-Werror=int-conversion",
               "-ffp-contract=off", "-fno-builtin", "-xc", "-", "-lm", "-o", binary);
     output_of(arena, words.items, program);
-    // A program need not free what it allocates.
-    StrBuf printed = OUTPUT_OF(arena, "", "env", "ASAN_OPTIONS=detect_leaks=0", binary);
+    StrBuf printed = OUTPUT_OF(arena, "", binary);
     scratch_remove(&scratch);
     assert_same_lines(compiler[0], strbuf_text(&printed), expected);
 }

@@ -248,7 +248,7 @@ TEST(a_driver_needs_a_run_that_it_can_repeat) {
     StrBuf text = {.arena = arena};
     Error error;
     assert_false(print_c_program(&text, NULL, test, &(COptions){0}, &error));
-    assert_contains(error.message, "@f: unsupported in C: a run that only the interpreter");
+    assert_contains(error.message, "@f: unsupported in C: a run that halts the program");
     assert_int_equal(text.length, 0);
 }
 

@@ -119,6 +119,24 @@ TEST(a_case_names_its_constructs) {
                 (all & ~product));
 }
 
+TEST(a_narrow_counter_is_a_counter) {
+    static const char text[] = CASE_HEADER "1\n"
+                                           "define void @f(i32 %n) {\n"
+                                           "entry:\n  br label %loop\n"
+                                           "loop:\n"
+                                           "  %i = phi i16 [ 0, %entry ], [ %next, %loop ]\n"
+                                           "  %wide = sext i16 %i to i32\n"
+                                           "  %sum = add i32 %wide, 3\n"
+                                           "  %next = trunc i32 %sum to i16\n"
+                                           "  %more = icmp slt i32 %wide, %n\n"
+                                           "  br i1 %more, label %loop, label %exit\n"
+                                           "exit:\n  ret void\n}\n"
+                                           ";> input @f\n;>   argument 7\n";
+    const Case *test = case_parse(arena, "test.ll", text, strlen(text), &(Error){0});
+    assert_non_null(test);
+    assert_string_equal(needs_to_text(arena, case_constructs(arena, test)), "resize,loop,stride");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(any_hit_of_a_bug_explains_the_others),
@@ -126,6 +144,7 @@ int main(void) {
         cmocka_unit_test(an_unreduced_hit_is_new_only_if_it_lacks_the_needs),
         cmocka_unit_test(a_frequent_bug_leaves_searches_for_a_rare_one),
         cmocka_unit_test(a_case_names_its_constructs),
+        cmocka_unit_test(a_narrow_counter_is_a_counter),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -184,7 +184,7 @@ static bool observe(CMain *program, Error *error) {
         &(InterpOptions){.fuel = c_fuel(0), .from_c = test->has_c_heap});
     if (seen->needs_interpreter || !input_is_basic(test->inputs.items) ||
         (seen->ending != ENDED_RETURN && seen->ending != ENDED_EXIT))
-        return c_refuse(test->inputs.items->function, "a run that C cannot check", error);
+        return c_refuse_run(test->inputs.items, seen, error);
     return true;
 }
 
