@@ -6,6 +6,7 @@
 #include "gen/models/models.h"
 #include "ir/core/call.h"
 #include "support/bits.h"
+#include "support/file.h"
 
 #include <xxhash.h>
 
@@ -263,10 +264,23 @@ static void add_rounding(Trace *trace) {
         add_feature(trace, FEATURE_HAZARD, hash % ROUNDING_INPUTS, i);
 }
 
+// Whoever wrote the file chose the numbers in its globals, perhaps for what they show.
+static void add_initializers(Trace *trace) {
+    const Input *input = trace->input;
+    for (size_t i = 0; i < input->objects.count; i++) {
+        const InputObject *object = &input->objects.items[i];
+        if (object->global && object->bytes && !has_prefix(object->global, RESERVED_PREFIX))
+            return;
+    }
+    if (trace->summary->globals.count)
+        add_feature(trace, FEATURE_DEPENDENCE, 0, 0);
+}
+
 void trace_finish(Trace *trace, const Observation *seen) {
     const Input *input = trace->input;
     add_ending(trace, seen);
     add_rounding(trace);
+    add_initializers(trace);
     add_setting(trace, UINT64_MAX, input->choices & (CHOICE_OTHER_THREAD | CHOICE_OTHER_LINKING));
     add_model_settings(trace);
     add_feature(trace, FEATURE_HAZARD, trace->path, trace->results);
