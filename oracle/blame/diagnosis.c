@@ -51,6 +51,10 @@ static bool moves_code(const Inquiry *inquiry, const char *pass) {
     return roles_of(inquiry, pass) & PASS_MOVES_CODE;
 }
 
+static bool only_rearranges(const Inquiry *inquiry, const char *pass) {
+    return roles_of(inquiry, pass) & (PASS_MOVES_CODE | PASS_MERGES | PASS_SCHEDULES);
+}
+
 static const Inst *moved_load(const Module *module, const Step *step) {
     if (!step->load.is_set || step->load.function >= module->functions.count)
         return NULL;
@@ -120,11 +124,11 @@ static bool explain_wrong_run(Inquiry *inquiry, const Blame *blame, Cause *cause
                          arena_printf(inquiry->arena, "makes wrong %s code for IR with vectors",
                                       request->platform->name)};
     // The built-in compiler names its rule, which says more than what the case needs. And where
-    // code is not moved, an annotation mostly just lets the pass get to work on that one program.
+    // a pass does more, an annotation mostly just lets it get to work on that one program.
     bool tries_annotations = !cause->mark && !blame->step.rule && !request->source &&
                              !request->toolchain->in_process &&
                              failure_symptom(blame->failure) == SYMPTOM_WRONG_RESULT &&
-                             roles_of(inquiry, blame->pass) & (PASS_MOVES_CODE | PASS_SCHEDULES);
+                             only_rearranges(inquiry, blame->pass);
     return (!tries_annotations || explain_needed_annotation(inquiry, cause)) &&
            explain_retyped_heap(inquiry, cause);
 }
@@ -211,8 +215,7 @@ bool diagnose_after_log(Oracle *oracle, Arena *arena, const Query *query, const 
     // The built-in compiler names its rule. Where a pass does more than move, merge or schedule
     // code, a cause is only a kind of damage.
     bool is_vague = failure->actual && !query->request.toolchain->in_process &&
-                    !(cause.mark && roles_of(&inquiry, blame.pass) &
-                                        (PASS_MOVES_CODE | PASS_MERGES | PASS_SCHEDULES));
+                    !(cause.mark && only_rearranges(&inquiry, blame.pass));
     *diagnosis = (Diagnosis){failure->kind, blame,
                              arena_printf(arena, "%s|%s|%s", finding_kind_name(failure->kind),
                                           class.pass, cause.mark ? cause.mark : class.mark),
@@ -255,6 +258,6 @@ bool diagnose_failure(Oracle *oracle, Arena *arena, const Query *query, const Fa
         return false;
     Inquiry inquiry = {.arena = arena, query};
     return !diagnosis->is_vague || !request->source || !request->reference ||
-           !moves_code(&inquiry, diagnosis->blame.pass) ||
+           !only_rearranges(&inquiry, diagnosis->blame.pass) ||
            take_cause_of_case(oracle, arena, query, diagnosis, error);
 }

@@ -337,6 +337,27 @@ expect 1 loopfuzz check "$TESTS/cases/blame/scheduled-heap.ll" --compiler 'clang
     --target riscv64 --db heap.db
 same "$(title heap.db)" 'machine-scheduler reorders accesses to heap memory that changes its type'
 
+# So does a pass that merges the stores of two arms.
+cat >merged.c <<'END'
+#include <stdlib.h>
+volatile int never, one = 1;
+__attribute__((noinline)) void fill(void *cell, void *same, int first, int x) {
+    if (first) {
+        *(int *)cell = x;
+        *(float *)same = 2.0f;
+    } else {
+        *(int *)cell = 3;
+    }
+}
+int main(void) {
+    void *cell = malloc(4);
+    fill(cell, cell, one, never);
+    return *(float *)cell != 2.0f;
+}
+END
+expect 1 loopfuzz check merged.c --compiler 'clang-22 -O2' --target x86_64 --db merged-heap.db
+same "$(title merged-heap.db)" 'mldst-motion reorders accesses to heap memory that changes its type'
+
 # Each cell's load may stay promoted beside a reader, so only the other's store shows the cause.
 cat >two-cells.ll <<'END'
 define void @f(ptr %word, i1 %more) {
