@@ -64,7 +64,7 @@ typedef struct ExportBundle {
     const Program *program;    // the reproducer; NULL if it cannot be read
 
     // What the script settles.
-    const char *why_replay;   // why it needs loopfuzz, or NULL
+    const char *why_replay;   // why it needs loopfuzz, on one line; or NULL
     const Platform *platform; // the one that the commands and the snapshots are for
     bool needs_all_flags;     // the failure does not show without those that loopfuzz adds
     ReportingGuide guide;     // zeroed if the compiler has none

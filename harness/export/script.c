@@ -7,6 +7,7 @@
 #include "harness/export/shell.h"
 #include "harness/replay/replay.h"
 #include "ir/c/print.h"
+#include "results/report/escape.h"
 #include "support/file.h"
 
 #include <string.h>
@@ -318,11 +319,9 @@ static bool try_script(ExportBundle *bundle, const Platform *platform, bool base
     script.bundle.needs_all_flags = with_all_flags;
     bundle->compiler->ops->guide(arena, bundle->compiler, platform, &script.bundle.guide);
     if (!draft_script(&script, baseline)) {
-        // It goes into a comment of the script, and may quote a user's name with a line break.
-        const char *cause = script.obstacle.message;
         if (!bundle->why_replay)
-            bundle->why_replay = arena_printf(arena, "no plain program was written for it (%.*s)",
-                                              (int)strcspn(cause, "\n"), cause);
+            bundle->why_replay = arena_printf(arena, "no plain program was written for it (%s)",
+                                              escape_line(arena, script.obstacle.message));
         return true;
     }
     if (!bundle->doubt) {

@@ -302,7 +302,7 @@ has stalled/reproduce.sh '(@f: unsupported in C: a run that never ends)'
 sed 's/@f/@"f\\0Aecho"/' stalled.ll >broken-name.ll
 expect 1 loopfuzz check broken-name.ll --compiler 'opt-22 -passes=loop-mssa(licm)' --target x86_64 --db name.db
 expect 0 loopfuzz export 1 broken-name --db name.db
-lacks broken-name/reproduce.sh 'echo: unsupported'
+has broken-name/reproduce.sh '(@f\necho: unsupported in C:'
 
 # The promoted cell is also read by a copy, but what goes wrong is that its address is poison.
 cat >far.ll <<'END'
