@@ -160,7 +160,7 @@ static bool has_inclusive_bound(const InstInLoop *at) {
 }
 
 static bool is_resize(const Inst *inst) {
-    return inst && (inst->op == OP_SEXT || inst->op == OP_ZEXT || inst->op == OP_TRUNC);
+    return inst && opcode_has(inst->op, TRAIT_RESIZE);
 }
 
 static const Inst *update_of(const InstInLoop *at) {

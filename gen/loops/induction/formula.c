@@ -140,7 +140,7 @@ Formula draw_formula(FunctionGen *g, const Type *from) {
 }
 
 static bool is_cast(const FormulaLink *link) {
-    return link->op == OP_TRUNC || link->op == OP_SEXT || link->op == OP_ZEXT;
+    return opcode_has(link->op, TRAIT_RESIZE);
 }
 
 static bool is_shift(const FormulaLink *link) {

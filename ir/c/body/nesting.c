@@ -88,7 +88,7 @@ static bool is_only_accessed(const Nester *nester, const Inst *inst) {
 
 // It costs at most a cast, and often nothing.
 static bool converts_variable(const Nester *nester, const Inst *inst) {
-    return (inst->op == OP_SEXT || inst->op == OP_ZEXT || inst->op == OP_TRUNC) &&
+    return opcode_has(inst->op, TRAIT_RESIZE) &&
            nester->trees[inst->value.id].size <= MAX_REPEATED_OPERAND &&
            is_used_in_place(nester, inst);
 }

@@ -20,21 +20,22 @@ enum {
     TRAIT_INT_BINARY = 1 << 0, // two integers of the result's type
     TRAIT_FLOAT_MATH = 1 << 1, // floating-point operands of the result's type
     TRAIT_CAST = 1 << 2,
-    TRAIT_COMMUTATIVE = 1 << 3,
-    TRAIT_DIVIDES = 1 << 4, // undefined behaviour for some divisors
-    TRAIT_READS = 1 << 5,
-    TRAIT_WRITES = 1 << 6,
-    TRAIT_PINNED = 1 << 7, // means something only where it stands
-    TRAIT_TERMINATOR = 1 << 8,
-    TRAIT_INTRINSIC = 1 << 9, // LLVM spells it as a call
-    TRAIT_CALL = 1 << 10,     // call and invoke
-    TRAIT_MAY_STOP = 1 << 11, // the next instruction may never run
+    TRAIT_RESIZE = 1 << 3, // a cast between integers
+    TRAIT_COMMUTATIVE = 1 << 4,
+    TRAIT_DIVIDES = 1 << 5, // undefined behaviour for some divisors
+    TRAIT_READS = 1 << 6,
+    TRAIT_WRITES = 1 << 7,
+    TRAIT_PINNED = 1 << 8, // means something only where it stands
+    TRAIT_TERMINATOR = 1 << 9,
+    TRAIT_INTRINSIC = 1 << 10, // LLVM spells it as a call
+    TRAIT_CALL = 1 << 11,      // call and invoke
+    TRAIT_MAY_STOP = 1 << 12,  // the next instruction may never run
     // The families of intrinsics.
-    TRAIT_LANEWISE = 1 << 12,    // a lane of the result depends on that lane of the operands alone
-    TRAIT_REDUCTION = 1 << 13,   // folds the lanes with `base`
-    TRAIT_PREDICATED = 1 << 14,  // `base`, on the lanes that the last two operands enable
-    TRAIT_CONSTRAINED = 1 << 15, // `base`, in the floating-point environment of the run
-    TRAIT_HINT = 1 << 16,        // no run can tell it from its first operand, or from nothing
+    TRAIT_LANEWISE = 1 << 13,    // a lane of the result depends on that lane of the operands alone
+    TRAIT_REDUCTION = 1 << 14,   // folds the lanes with `base`
+    TRAIT_PREDICATED = 1 << 15,  // `base`, on the lanes that the last two operands enable
+    TRAIT_CONSTRAINED = 1 << 16, // `base`, in the floating-point environment of the run
+    TRAIT_HINT = 1 << 17,        // no run can tell it from its first operand, or from nothing
 };
 
 // An instruction's poison flags, and its other modifiers.
