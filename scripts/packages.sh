@@ -29,8 +29,9 @@ install_product_packages() {
         gcc g++ gcc-riscv64-linux-gnu g++-riscv64-linux-gnu libc6-dev-riscv64-cross
 }
 
+# LLVM 19 is the older release against which findings are replayed.
 install_test_packages() {
-    install_packages libcmocka-dev sqlite3 jq procps \
+    install_packages libcmocka-dev sqlite3 jq procps clang-19 llvm-19 \
         chromium groff-base dpkg-dev file libxml2-utils
 }
 
