@@ -37,12 +37,13 @@ endforeach()
 # These spend their time in other compilers, or in long searches whose code the other tests run too.
 set_tests_properties(
   cli/compare cli/containment cli/external cli/hangs cli/status cost/explain cost/libc cost/samples
-  fuzz/faults gen/csmith gen/generate gen/induction gen/mutate interp/synthesis oracle/blame
-  oracle/causes oracle/cold_part oracle/directives oracle/evidence oracle/functions oracle/known
-  oracle/library oracle/meaning oracle/process oracle/qemu_defect oracle/rare_crashes oracle/whole
-  passes/refinement programs/cxx programs/findings programs/no_false_report programs/several_files
-  released/format_1 runners/failures runners/flags runners/newer_llvm runners/platforms
-  runners/users_flags runners/vary text/c_structure text/print_c track/back_end track/cvise
-  track/deadline track/dropped_passes track/external track/fixed track/groups track/main_c
-  track/one_pass track/pipeline_test track/reduce_source track/shaping_inputs track/versions
+  docs/readme fuzz/faults gen/csmith gen/generate gen/induction gen/mutate interp/synthesis
+  oracle/blame oracle/causes oracle/cold_part oracle/directives oracle/evidence oracle/functions
+  oracle/known oracle/library oracle/meaning oracle/process oracle/qemu_defect oracle/rare_crashes
+  oracle/whole passes/refinement programs/cxx programs/findings programs/no_false_report
+  programs/several_files released/format_1 runners/failures runners/flags runners/newer_llvm
+  runners/platforms runners/users_flags runners/vary text/c_structure text/print_c track/back_end
+  track/cvise track/deadline track/dropped_passes track/external track/fixed track/groups
+  track/main_c track/one_pass track/pipeline_test track/reduce_source track/shaping_inputs
+  track/versions
   PROPERTIES LABELS slow COST 1)
