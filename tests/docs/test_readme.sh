@@ -3,7 +3,7 @@
 # shellcheck source=tests/common/lib.sh
 source common/lib.sh
 
-sed -n '/^```console$/,/^```$/p' "$TESTS/../README.md" | grep -v -e '^```' -e '^\.\.\.$' >transcript
+awk '/^```/ { inside = /console/; next } inside && $0 != "..."' "$TESTS/../README.md" >transcript
 same "$(grep -c '^\$ loopfuzz ' transcript)" 3
 
 # Only the campaign exits with 1, for its new finding.

@@ -44,14 +44,14 @@ has err "it fails with $PWD/./clang -O1"
 has out 12345
 lacks out 777
 
-# A campaign says so too, when time ends a reduction. This gcc stalls once, after the first gain.
+# A campaign says so too, when time ends a reduction. This gcc stalls on its first small files.
 mkdir bin
 cat >bin/gcc <<END
 #!/usr/bin/env bash
 for word; do
     [[ \$word == *.c && " \$* " == *" -O2 "* ]] && grep -q _kernel "\$word" || continue
-    if [[ -e '$PWD/stall' ]] && ((\$(wc -c <"\$word") < \$(cat '$PWD/stall'))); then
-        rm '$PWD/stall' && sleep 9
+    if ((\$(wc -c <"\$word") < 1000 && \$(wc -l <'$PWD/stalls') < 3)); then
+        echo >>'$PWD/stalls' && sleep 3
     fi
     echo 'input.c:1:1: internal compiler error: in stand_in, at expr.cc:1' >&2
     exit 1
@@ -59,6 +59,6 @@ done
 exec $(command -v gcc) "\$@"
 END
 chmod +x bin/gcc
-echo 1000 >stall
+touch stalls
 expect 1 loopfuzz run --compiler 'bin/gcc -O2' --target x86_64 --seed 1 --count 1 --jobs 1 --time 5s --db late.db
 has err 'in the time allowed'
