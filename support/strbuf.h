@@ -19,4 +19,9 @@ void strbuf_vprintf(StrBuf *buffer, const char *format, va_list args) PRINTF_LIK
 // The contents so far; "" for an empty buffer.
 const char *strbuf_text(const StrBuf *buffer);
 
+// What follows a noun that is counted.
+static inline const char *plural_s(int64_t count) {
+    return count == 1 ? "" : "s";
+}
+
 #endif

@@ -53,7 +53,7 @@ static bool enter(Invocation *call, Plan *plan, const Versions *versions, Campai
         return false;
     fprintf(stderr, "%s campaign %" PRId64 ", seed %" PRId64 ", %zu job%s%s\n",
             resumed ? "resuming" : "starting", campaign->id, campaign->seed, plan->jobs,
-            plan->jobs == 1 ? "" : "s",
+            plural_s(plan->jobs),
             plan->positions == INT64_MAX && isinf(plan->seconds) ? "; Ctrl-C ends it" : "");
     return true;
 }

@@ -72,8 +72,7 @@ static const char *lines_text(Arena *arena, const char *text) {
     size_t lines = 0;
     for (const char *at = text; *at; at++)
         lines += *at == '\n' || !at[1];
-    return arena_printf(arena, "%zu line%s (%zu bytes)", lines, lines == 1 ? "" : "s",
-                        strlen(text));
+    return arena_printf(arena, "%zu line%s (%zu bytes)", lines, plural_s(lines), strlen(text));
 }
 
 // A case is measured in instructions, unless it has lost only other things.

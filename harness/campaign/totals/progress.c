@@ -2,6 +2,7 @@
 #include "harness/campaign/totals/progress.h"
 
 #include "results/report/escape.h"
+#include "support/strbuf.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -40,9 +41,9 @@ void progress_show(Progress *progress, const Pace *pace) {
     Arena arena = {0};
     const char *line = arena_printf(
         &arena,
-        "%s  %" PRId64 " programs  %.*f/s  %" PRId64 " discarded  %" PRId64 " finding%s%s%s",
-        clock_text(&arena, pace->elapsed), pace->programs, pace->rate < 10, pace->rate,
-        pace->discarded, pace->findings, pace->findings == 1 ? "" : "s",
+        "%s  %" PRId64 " program%s  %.*f/s  %" PRId64 " discarded  %" PRId64 " finding%s%s%s",
+        clock_text(&arena, pace->elapsed), pace->programs, plural_s(pace->programs),
+        pace->rate < 10, pace->rate, pace->discarded, pace->findings, plural_s(pace->findings),
         pace->reducing ? arena_printf(&arena, " (reducing %zu)", pace->reducing) : "",
         isfinite(pace->remaining)
             ? arena_printf(&arena, "  %s left", clock_text(&arena, pace->remaining))

@@ -127,11 +127,10 @@ static bool start_reduction(Scheduler *scheduler, Worker *worker, Error *error) 
 static void announce_reduced(Checkpoint *checkpoint, const Worker *worker) {
     const Example *example = &VEC_LAST(&checkpoint->pending.reduced).example;
     int64_t instructions = example->reduced_instructions;
+    int64_t size = instructions ? instructions : (int64_t)strlen(example->reduced_source);
     bool is_late = wall_clock() >= worker->deadline;
-    progress_say(&checkpoint->progress, "finding %" PRId64 " is reduced to %" PRId64 " %s%s",
-                 worker->reducing,
-                 instructions ? instructions : (int64_t)strlen(example->reduced_source),
-                 instructions ? "instructions" : "bytes",
+    progress_say(&checkpoint->progress, "finding %" PRId64 " is reduced to %" PRId64 " %s%s%s",
+                 worker->reducing, size, instructions ? "instruction" : "byte", plural_s(size),
                  is_late ? " in the time allowed; `loopfuzz reduce` may get further" : "");
 }
 

@@ -98,7 +98,7 @@ static void print_remark(StrBuf *out, const QuotedRemark *remark, bool has_basel
     unsigned ours = remark->counts[SIDE_SUBJECT], theirs = remark->counts[SIDE_BASELINE];
     strbuf_printf(out, "  %c %s", has_baseline ? "+- "[rank_of(remark)] : ' ', remark->text);
     if (ours && theirs && ours != theirs)
-        strbuf_printf(out, " (%u time%s against %u)", ours, ours == 1 ? "" : "s", theirs);
+        strbuf_printf(out, " (%u time%s against %u)", ours, plural_s(ours), theirs);
     else if (ours > 1 || theirs > 1)
         strbuf_printf(out, " (%u times)", ours ? ours : theirs);
     strbuf_putc(out, '\n');

@@ -179,10 +179,10 @@ static const char *heading_of(const RegionView *view, Side side, const RegionCop
         label = arena_printf(arena, "%s, in @%.40s", label, copy->function->name);
     if (is_setup)
         return arena_printf(arena, "%s: %" PRIu64 " instruction%s", label, copy->setup.instructions,
-                            copy->setup.instructions == 1 ? "" : "s");
+                            plural_s(copy->setup.instructions));
     uint64_t times = copy->loop ? copy->trips : copy->entries;
     return arena_printf(arena, "%s: %" PRIu64 " %s%s of %.4g instructions", label, times,
-                        copy->loop ? "trip" : "call", times == 1 ? "" : "s",
+                        copy->loop ? "trip" : "call", plural_s(times),
                         (double)copy->body.instructions / (double)(times ? times : 1));
 }
 
