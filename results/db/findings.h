@@ -41,6 +41,7 @@ typedef struct Hit {
     // What else its key is to be chosen by, or NULL. The store does not look at these.
     const char *needs;
     bool needs_are_exact;
+    bool reduction_was_stopped; // by its deadline; only announced
     Example example;
 } Hit;
 

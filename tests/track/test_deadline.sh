@@ -61,4 +61,4 @@ END
 chmod +x bin/gcc
 touch stalls
 expect 1 loopfuzz run --compiler 'bin/gcc -O2' --target x86_64 --seed 1 --count 1 --jobs 1 --time 5s --db late.db
-has err 'in the time allowed'
+has err 'out of time, so this is the best so far'

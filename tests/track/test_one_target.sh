@@ -20,4 +20,4 @@ chmod +x bin/gcc
 PATH=$PWD/bin:$PATH expect 1 loopfuzz run --compiler 'gcc -O2' --seed 1 --count 1 --jobs 1 --db run.db
 has err 'finding 1 is reduced to'
 same "$(sqlite3 run.db 'SELECT targets, instructions < 5 FROM findings')" 'x86_64|1'
-lacks err 'in the time allowed'
+lacks err 'out of time'

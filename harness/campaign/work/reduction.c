@@ -40,9 +40,16 @@ bool reduction_load(Reduction *reduction, Arena *arena, Store *store, int64_t fi
     return true;
 }
 
-static bool in_time(void *deadline, const ReduceProgress *progress) {
+typedef struct Deadline {
+    double time;
+    bool has_stopped_search;
+} Deadline;
+
+static bool in_time(void *context, const ReduceProgress *progress) {
     (void)progress;
-    return wall_clock() < *(double *)deadline;
+    Deadline *deadline = context;
+    deadline->has_stopped_search = wall_clock() >= deadline->time;
+    return !deadline->has_stopped_search;
 }
 
 // The reducer keeps the kind and the pass, but may slide into an older bug of that pass.
@@ -67,7 +74,7 @@ static bool base_still_passes(Oracle *oracle, Arena *arena, const Example *examp
 bool reduction_run(const Reduction *reduction, Oracle *oracle, Tally *tally, Error *error) {
     Hit hit = reduction->hit;
     Example *example = &hit.example;
-    double deadline = reduction->deadline;
+    Deadline deadline = {.time = reduction->deadline};
     ReduceOptions options = {.lists_cures = true, .keep_going = in_time, .context = &deadline};
     Finding finding = finding_of_example(&hit.signature, example), reduced;
     finding.signature = key_without_needs(tally->arena, finding.signature);
@@ -75,7 +82,7 @@ bool reduction_run(const Reduction *reduction, Oracle *oracle, Tally *tally, Err
         return false;
     if (!is_simpler(&reduced, &finding))
         return error_set(error, ERROR_INPUT,
-                         wall_clock() >= deadline ? "out of time" : "nothing could be cut");
+                         deadline.has_stopped_search ? "out of time" : "nothing could be cut");
     if (!example_take_reduced(tally->arena, example, &reduced, error))
         return false;
     // A cost is measured against the base all along.
@@ -83,6 +90,7 @@ bool reduction_run(const Reduction *reduction, Oracle *oracle, Tally *tally, Err
         !base_still_passes(oracle, tally->arena, example, reduced.language, finding.targets, error))
         return false;
     hit.title = title_after_reduction(tally->arena, &hit.signature, &reduced);
+    hit.reduction_was_stopped = deadline.has_stopped_search;
     VEC_PUSH(tally->arena, &tally->reduced, hit);
     return true;
 }

@@ -117,21 +117,20 @@ static bool start_reduction(Scheduler *scheduler, Worker *worker, Error *error) 
             wall_clock() + fmin(SEARCH_SECONDS, time_left(scheduler) + SEARCH_OVERTIME_SECONDS);
         ok = worker_start_reduction(worker, scheduler->plan, &reduction, error);
         worker->leased_at = wall_clock();
-        worker->deadline = reduction.deadline;
+        worker->cut_off_at = reduction.deadline + CONFIRM_SECONDS;
     }
     arena_free(&arena);
     return ok;
 }
 
 // What is outside our IR has no count of instructions.
-static void announce_reduced(Checkpoint *checkpoint, const Worker *worker) {
-    const Example *example = &VEC_LAST(&checkpoint->pending.reduced).example;
-    int64_t instructions = example->reduced_instructions;
-    int64_t size = instructions ? instructions : (int64_t)strlen(example->reduced_source);
-    bool is_late = wall_clock() >= worker->deadline;
+static void announce_reduced(Checkpoint *checkpoint, int64_t finding) {
+    const Hit *hit = &VEC_LAST(&checkpoint->pending.reduced);
+    int64_t instructions = hit->example.reduced_instructions;
+    int64_t size = instructions ? instructions : (int64_t)strlen(hit->example.reduced_source);
     progress_say(&checkpoint->progress, "finding %" PRId64 " is reduced to %" PRId64 " %s%s%s",
-                 worker->reducing, size, instructions ? "instruction" : "byte", plural_s(size),
-                 is_late ? " in the time allowed; `loopfuzz reduce` may get further" : "");
+                 finding, size, instructions ? "instruction" : "byte", plural_s(size),
+                 hit->reduction_was_stopped ? "; out of time, so this is the best so far" : "");
 }
 
 // `error` holds the worker's own, for REPLY_ERROR.
@@ -139,7 +138,7 @@ static void end_reduction(Scheduler *scheduler, Worker *worker, WorkerReply repl
                           const Error *error) {
     Checkpoint *checkpoint = scheduler->checkpoint;
     if (reply == REPLY_TALLY)
-        announce_reduced(checkpoint, worker);
+        announce_reduced(checkpoint, worker->reducing);
     else if (stop_requested_at() == 0)
         progress_say(&checkpoint->progress, "finding %" PRId64 " is not reduced: %s",
                      worker->reducing,
@@ -319,7 +318,7 @@ static void count_unfinished(const Scheduler *scheduler) {
 static void cut_off_stragglers(Scheduler *scheduler) {
     for (size_t i = 0; i < scheduler->plan->jobs; i++) {
         Worker *worker = &scheduler->workers[i];
-        if (worker->reducing && wall_clock() > worker->deadline + CONFIRM_SECONDS)
+        if (worker->reducing && wall_clock() > worker->cut_off_at)
             end_reduction(scheduler, worker, REPLY_NOT_YET, &(Error){0});
         else if (worker->busy && !worker->reducing && time_left(scheduler) <= -OVERTIME_SECONDS)
             cut_off(scheduler, worker);

@@ -14,8 +14,8 @@ typedef struct Worker {
     int socket;
     bool busy;
     Lease lease;
-    int64_t reducing; // the finding, in place of a lease; or 0
-    double deadline;  // of a reduction's search
+    int64_t reducing;  // the finding, in place of a lease; or 0
+    double cut_off_at; // for a reduction
     double leased_at;
     double overdue_at; // for a lease
     Arena inbox_arena;
