@@ -187,12 +187,29 @@ bool c_refuse(const char *symbol, const char *cause, Error *error) {
     return error_set(error, ERROR_UNSUPPORTED, "@%s: unsupported in C: %s", symbol, cause);
 }
 
+static const char *why_not_repeated(const Input *input, const Observation *seen) {
+    switch (seen->ending) {
+    case ENDED_NEVER:
+        return "a run that never ends";
+    case ENDED_UNWIND:
+        return "a run that unwinds";
+    case ENDED_HALT:
+        return "a run that halts the program";
+    case ENDED_OUT_OF_FUEL:
+        return "a run that is too long";
+    default:
+        break;
+    }
+    if (!observation_is_defined(seen))
+        return "a run without a defined result";
+    if (!input_is_basic(input))
+        return "an input with poison, undef or the address of a function";
+    return seen->needs_interpreter ? "a run that only the interpreter can repeat"
+                                   : "a run that aborts";
+}
+
 bool c_refuse_run(const Input *input, const Observation *seen, Error *error) {
-    const char *run = seen->ending == ENDED_NEVER    ? "a run that never ends"
-                      : seen->ending == ENDED_UNWIND ? "a run that unwinds"
-                      : seen->ending == ENDED_HALT   ? "a run that halts the program"
-                                                     : "the input or the outcome of its run";
-    return c_refuse(input->function, run, error);
+    return c_refuse(input->function, why_not_repeated(input, seen), error);
 }
 
 static void collect_symbols(CWriter *writer, unsigned contents) {

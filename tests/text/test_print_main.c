@@ -124,12 +124,31 @@ TEST(generated_programs_pass_in_every_form) {
     }
 }
 
+TEST(a_refused_run_is_named) {
+    static const char *const bodies_and_reasons[][2] = {
+        {"call void @abort() unreachable", "a run that aborts"},
+        {"unreachable", "a run without a defined result"},
+        {"call void @llvm.trap() unreachable", "a run that halts the program"},
+    };
+    for (size_t i = 0; i < COUNT_OF(bodies_and_reasons); i++) {
+        Case *test =
+            parse_case(arena, arena_printf(arena, "declare void @abort() define void @f() { %s }",
+                                           bodies_and_reasons[i][0]));
+        VEC_PUSH(arena, &test->inputs, (Input){.function = "f"});
+        Error error;
+        assert_false(print_c_main(&(StrBuf){.arena = arena}, test, &(CMainOptions){0}, &(size_t){0},
+                                  &error));
+        assert_contains(error.message, bodies_and_reasons[i][1]);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_kind_of_difference_aborts),
         cmocka_unit_test(what_no_check_needs_is_left_out),
         cmocka_unit_test(a_byte_of_which_only_some_bits_are_settled_is_checked),
         cmocka_unit_test(generated_programs_pass_in_every_form),
+        cmocka_unit_test(a_refused_run_is_named),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
