@@ -449,3 +449,11 @@ has <(title spread.db) 'indvars uses poison that the original leaves unused'
 # A slash in the verifier's message need not be a path's.
 expect 1 loopfuzz check "$docs/lcssa-lifetime-phi.ll" --compiler 'opt-22 -passes=lcssa' --target x86_64 --db slash.db
 has <(title slash.db) 'llvm.lifetime.start/end can only'
+
+# A stale scope is the cause, though it shows by a `noundef`. A dead load that does overlap the store
+# has been deleted, and is not the one that was hoisted.
+sed 's/^  %old = /  %unused = load i32, ptr %to\n&/' "$docs/licm-leaves-scope.ll" >dead-load.ll
+for file in "$docs/licm-leaves-scope.ll" dead-load.ll; do
+    expect 1 loopfuzz check "$file" --compiler 'opt-22 -passes=loop-mssa(licm)' --target x86_64 --db scope.db
+done
+same "$(title scope.db)" 'licm keeps an alias scope that does not hold'

@@ -62,10 +62,10 @@ typedef struct Annotation {
 // speculated, which is right for the flag and wrong for the attribute.
 static const Annotation ANNOTATIONS[] = {
     {drop_tag, .cause = &WRONG_TAG},
+    {drop_scopes, &(const Cause){"alias scopes", "keeps an alias scope that does not hold"}, true},
     {drop_attributes, &STALE_ATTRIBUTE, true},
     {drop_flags, .cause = &(const Cause){"poison flags", "keeps or relies on a poison flag that "
                                                          "does not hold"}},
-    {drop_scopes, &(const Cause){"alias scopes", "keeps an alias scope that does not hold"}, true},
 };
 
 // Each kind of instruction has its own code in a pass, and so its own bugs.

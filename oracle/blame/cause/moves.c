@@ -84,18 +84,28 @@ static void align(Arena *arena, InstListing *before, InstListing *after) {
     }
 }
 
-// NULL if it is gone.
-static const Inst *find_copy(const InstListing *after, const Inst *inst) {
-    const Inst *copy = NULL;
+// Of the instructions that are left over; NULL if none can be `inst`.
+static const Inst *most_alike(const InstListing *listing, const Inst *inst) {
+    const Inst *best = NULL;
     unsigned most = 0;
-    for (size_t k = 0; k < after->insts.count; k++) {
-        unsigned score = after->matched[k] ? 0 : likeness(inst, after->insts.items[k]);
+    for (size_t k = 0; k < listing->insts.count; k++) {
+        unsigned score = listing->matched[k] ? 0 : likeness(inst, listing->insts.items[k]);
         if (score > most) {
             most = score;
-            copy = after->insts.items[k];
+            best = listing->insts.items[k];
         }
     }
-    return copy;
+    return best;
+}
+
+// NULL if it is gone. A deleted instruction must not pass for another that has moved, but all the
+// stores to a promoted cell become one.
+static const Inst *find_copy(const InstListing *before, const InstListing *after,
+                             const Inst *inst) {
+    const Inst *copy = most_alike(after, inst);
+    if (!copy || inst->op == OP_STORE)
+        return copy;
+    return likeness(most_alike(before, copy), copy) > likeness(inst, copy) ? NULL : copy;
 }
 
 static bool is_plain_access(const Inst *inst) {
@@ -126,9 +136,10 @@ static size_t count_phis(const Cfg *cfg, const Loop *loop) {
 }
 
 // False if it has stayed in its loop, or was only deleted.
-static bool describe_move(const Cfg *cfg, const InstListing *after, const Inst *inst,
+static bool describe_move(const InstListing *before, const InstListing *after, const Inst *inst,
                           LoopMove *move) {
-    const Inst *copy = find_copy(after, inst);
+    const Cfg *cfg = before->cfg;
+    const Inst *copy = find_copy(before, after, inst);
     const Loop *loop = block_loop(cfg, inst->block);
     const Loop *now = copy ? block_loop(after->cfg, copy->block) : NULL;
     *move = (LoopMove){MOTION_SINK, .inst = inst};
@@ -165,7 +176,7 @@ LoopMoveVec find_moves(Arena *arena, const Cfg *cfg, const Function *before,
         bool matters = opcode_has(inst->op, TRAIT_READS | TRAIT_WRITES | TRAIT_DIVIDES) ||
                        inst->op == OP_ASSUME || inst->attributes || inst->site;
         LoopMove move;
-        if (matters && !old.matched[i] && describe_move(cfg, &new, inst, &move))
+        if (matters && !old.matched[i] && describe_move(&old, &new, inst, &move))
             VEC_PUSH(arena, &moves, move);
     }
     return moves;
