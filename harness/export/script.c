@@ -16,7 +16,7 @@
 #define TRACE_MARK "+ "
 #define WATCH_OPENING "watch() {\n    printf '" TRACE_MARK "%%s\\n' \"$*\"\n"
 
-enum { RUN_SECONDS = 20 };
+enum { RUN_SECONDS = 20, SHORTEST_QUOTE = 16 };
 
 typedef struct Script {
     ExportBundle bundle; // a copy, to be dropped if the script does not reproduce the failure
@@ -85,14 +85,29 @@ static const char *add_compilation(Script *script, bool baseline, const char *st
     return shell_arguments(script->arena, words.items, words.count) + strlen(" ");
 }
 
+// What tells the failure in a log, or "". The summary leaves out names and numbers, so it is not
+// always there word for word. A long part of it will do for a failure that has no mark of a crash.
+static const char *telling_words(Arena *arena, const Finding *finding, const StringVec *marks) {
+    if (strstr(finding->actual, finding->summary))
+        return finding->summary;
+    for (size_t i = 0; i < marks->count; i++)
+        if (strstr(finding->actual, marks->items[i]))
+            return "";
+    const char *longest = "";
+    for (char *rest = arena_strdup(arena, finding->summary), *part;
+         (part = strsep(&rest, "#%@$:"));)
+        if (strlen(part) > strlen(longest) && strstr(finding->actual, part))
+            longest = part;
+    return strlen(longest) < SHORTEST_QUOTE ? "" : longest;
+}
+
 // A shell condition on the compiler's `status` and its `log`.
 static const char *crash_test(const Script *script) {
     Arena *arena = script->arena;
-    const Finding *finding = &script->bundle.finding;
-    // The summary leaves out names and numbers, so it is not always there word for word.
-    if (*finding->summary && strstr(finding->actual, finding->summary))
-        return arena_printf(arena, "grep -qF -e %s log", shell_word(arena, finding->summary));
     const StringVec *marks = &script->first.crash_marks;
+    const char *words = telling_words(arena, &script->bundle.finding, marks);
+    if (*words)
+        return arena_printf(arena, "grep -qF -e %s log", shell_word(arena, words));
     StrBuf test = {.arena = arena};
     strbuf_puts(&test, "[ \"$status\" -gt 128 ] || grep -qF");
     for (size_t i = 0; i < marks->count; i++)

@@ -172,6 +172,11 @@ static const struct {
      COMPILE_CRASHED, "shift exponent # is too large", NULL},
     {"==71==ERROR: AddressSanitizer: out of memory: allocator is trying to allocate 0x1 bytes",
      COMPILE_OUT_OF_MEMORY, "out of memory", NULL},
+    {"Stack dump:\n"
+     "3 libLLVM.so 0x7f01 llvm::SplitPass::run(llvm::Loop&) + 402\n"
+     "4 libLLVM.so 0x7f02 llvm::PassManager<llvm::Loop>::runWithLoopNestPasses(llvm::Loop&) + 9\n"
+     "5 libLLVM.so 0x7f03 llvm::runPassPipeline(llvm::Module&) + 9",
+     COMPILE_CRASHED, "crash in llvm::SplitPass::run", NULL},
     // Assemblers.
     {"cc1.s: Assembler messages:\ncc1.s:40: Error: illegal operands `addi a0,a0,4096'",
      COMPILE_GARBAGE, "its code does not assemble: illegal operands", NULL},
@@ -224,6 +229,28 @@ TEST(gcc_is_to_blame_for_bailing_out_of_a_source_that_it_can_compile) {
     assert_int_equal(result.status, COMPILE_REJECTED);
 }
 
+TEST(an_error_without_a_place_that_only_optimizing_gives_is_the_compilers) {
+    const Toolchain *compiler = open_stand_in(arena, STAND_IN);
+    static const struct {
+        const char *act, *log;
+        CompileStatus status;
+    } cases[] = {
+        {"complain-if-optimizing", "<unknown>:0: error: symbol '.L1' is already defined",
+         COMPILE_GARBAGE},
+        {"complain-if-optimizing", "error: symbol '.L1' is already defined", COMPILE_GARBAGE},
+        {"complain", "error: symbol 'f' is already defined", COMPILE_REJECTED},
+        {"complain-if-optimizing", "a.c:3:1: error: call to 'f' declared with 'error' attribute",
+         COMPILE_REJECTED},
+        {"complain-if-optimizing", "<inline asm>:1:1: error: symbol 'l' is already defined",
+         COMPILE_REJECTED},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        const char *script =
+            arena_printf(arena, "%s\n#if 0\n%s\n#endif", cases[i].act, cases[i].log);
+        assert_int_equal(act_out(arena, compiler, script).status, cases[i].status);
+    }
+}
+
 TEST(a_real_crash_is_recognized) {
     CompileResult result = act_out(arena, open_stand_in(arena, STAND_IN),
                                    "behave\n#pragma clang __debug llvm_fatal_error");
@@ -258,6 +285,7 @@ int main(void) {
         cmocka_unit_test(each_misbehaviour_is_contained_and_named),
         cmocka_unit_test(causes_hold_nothing_that_varies),
         cmocka_unit_test(gcc_is_to_blame_for_bailing_out_of_a_source_that_it_can_compile),
+        cmocka_unit_test(an_error_without_a_place_that_only_optimizing_gives_is_the_compilers),
         cmocka_unit_test(a_real_crash_is_recognized),
         cmocka_unit_test(a_rebuilt_compiler_is_noticed),
     };
