@@ -37,6 +37,20 @@ static PipelinePassVec without_run(Arena *arena, const PipelinePassVec *passes, 
     return kept;
 }
 
+// Passes are plainer to read apart, but a failure may need them to share analyses.
+static bool separate_passes(const Goal *goal, Arena *arena, PipelinePassVec *passes,
+                            const Case *test, Error *error) {
+    PipelinePassVec apart = without_run(arena, passes, 0, 0);
+    for (size_t i = 0; i < apart.count; i++)
+        apart.items[i].group = NULL;
+    Goal other = goal_with(goal, arena, &apart);
+    bool fails;
+    if (!goal_try(&other, arena, &test, 1, &fails, error))
+        return false;
+    *passes = fails ? apart : *passes;
+    return true;
+}
+
 // Blame is left unchecked.
 static bool drop_passes(const Goal *goal, Arena *arena, PipelinePassVec *passes, const Case *test,
                         Error *error) {
@@ -100,7 +114,8 @@ static bool reduce_passes(Goal *goal, const Goal *whole, Arena *arena, const Cas
         return false;
     if (met)
         return true;
-    if (!drop_passes(goal, arena, &passes, *test, error))
+    if (!drop_passes(goal, arena, &passes, *test, error) ||
+        !separate_passes(goal, arena, &passes, *test, error))
         return false;
     Goal fewest = goal_with(goal, arena, &passes);
     const Case *prepared = NULL;

@@ -95,10 +95,17 @@ typedef struct PassRun {
 
 typedef VEC(PassRun) PassRunVec;
 
+// Something that runs several passes, such as one of LLVM's adaptors. They share its analyses.
+typedef struct PassGroup {
+    const char *text;
+    const struct PassGroup *outer;
+} PassGroup;
+
 typedef struct PipelinePass {
-    const char *name; // as blame gives it
-    const char *text; // with its options
-    const char *unit; // what it runs on, in the toolchain's words; NULL for the module
+    const char *name;       // as blame gives it
+    const char *text;       // with its options
+    const char *unit;       // what it runs on, in the toolchain's words; NULL for the module
+    const PassGroup *group; // the innermost; NULL if it is to run apart from its neighbours
 } PipelinePass;
 
 typedef VEC(PipelinePass) PipelinePassVec;

@@ -139,11 +139,11 @@ static void add_way(const WayFinder *finder, const PipelinePass *pass, const Str
 static PipelinePass with_default_options(const WayFinder *finder, const char *name) {
     enum { FIRST_TO_INSIST_ON_FIXPOINT = 18 }; // a check of its own, which valid IR can fail
     if (strcmp(name, "licm") == 0 || strcmp(name, "lnicm") == 0)
-        return (PipelinePass){name, name, "loop-mssa"};
+        return (PipelinePass){name, name, .unit = "loop-mssa"};
     if (strcmp(name, "instcombine") == 0 && finder->external->major >= FIRST_TO_INSIST_ON_FIXPOINT)
-        return (PipelinePass){name, "instcombine<no-verify-fixpoint>", NULL};
+        return (PipelinePass){name, .text = "instcombine<no-verify-fixpoint>"};
     PipelinePassVec alone = expand_one(finder, name);
-    return (PipelinePass){name, name, alone.count ? alone.items[0].unit : NULL};
+    return (PipelinePass){name, name, .unit = alone.count ? alone.items[0].unit : NULL};
 }
 
 static void add_ir_ways(const WayFinder *finder, const char *name, const StringVec *target) {

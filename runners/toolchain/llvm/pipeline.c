@@ -37,20 +37,25 @@ PipelinePassVec opt_pipeline(Arena *arena, const Toolchain *toolchain) {
     const Tool *opt = &as_external(toolchain)->tools[TOOL_OPT];
     PipelinePassVec passes = {0};
     const char *units[DEEPEST_NESTING + 1] = {0};
+    const PassGroup *group = NULL;
     size_t depth = 0;
     for (const char *at = opt->name ? print_pipeline(arena, opt) : ""; *at && *at != '\n';) {
         size_t length = strcspn(at, ",()\n");
         const char *name = arena_strndup(arena, at, strcspn(at, "<,()\n"));
         if (at[length] == '(' && depth == DEEPEST_NESTING)
             return (PipelinePassVec){0};
+        const char *text = arena_strndup(arena, at, length);
         if (at[length] == '(') {
+            group = arena_copy(arena, &(PassGroup){text, group}, sizeof *group);
             units[depth + 1] = unit_inside(name, units[depth]);
             depth++;
         } else if (length) {
-            VEC_PUSH(arena, &passes,
-                     (PipelinePass){name, arena_strndup(arena, at, length), units[depth]});
+            VEC_PUSH(arena, &passes, (PipelinePass){name, text, units[depth], group});
         }
-        depth -= at[length] == ')' && depth;
+        if (at[length] == ')' && group) {
+            group = group->outer;
+            depth--;
+        }
         at += length + (at[length] && at[length] != '\n');
     }
     return passes;
@@ -65,6 +70,28 @@ static void append_pass(StrBuf *out, const PipelinePass *pass, bool is_alone) {
         strbuf_printf(out, "%s(%s)", pass->unit, pass->text);
 }
 
+static bool is_within(const PassGroup *inner, const PassGroup *group) {
+    while (inner && inner != group)
+        inner = inner->outer;
+    return inner == group;
+}
+
+// Those that the pass before, which is in `last`, has not opened.
+static void open_groups(StrBuf *out, const PassGroup *group, const PassGroup *last) {
+    if (is_within(last, group))
+        return;
+    open_groups(out, group->outer, last);
+    strbuf_printf(out, "%s(", group->text);
+}
+
+static void append_in_groups(StrBuf *out, const PipelinePass *pass, const PassGroup *last,
+                             const PassGroup *next) {
+    open_groups(out, pass->group, last);
+    strbuf_puts(out, pass->text);
+    for (const PassGroup *group = pass->group; !is_within(next, group); group = group->outer)
+        strbuf_putc(out, ')');
+}
+
 const Toolchain *opt_with_passes(Arena *arena, const Toolchain *toolchain, const char *list) {
     StringVec flags = {0};
     WORDS_ADD(arena, &flags, arena_printf(arena, "-passes=%s", list));
@@ -77,7 +104,12 @@ const Toolchain *opt_with_pipeline(Arena *arena, const Toolchain *toolchain,
     StrBuf list = {.arena = arena};
     for (size_t i = 0; i < passes->count; i++) {
         strbuf_puts(&list, i ? "," : "");
-        append_pass(&list, &passes->items[i], passes->count == 1);
+        const PipelinePass *pass = &passes->items[i];
+        if (pass->group && passes->count > 1)
+            append_in_groups(&list, pass, i ? pass[-1].group : NULL,
+                             i + 1 < passes->count ? pass[1].group : NULL);
+        else
+            append_pass(&list, pass, passes->count == 1);
     }
     return opt_with_passes(arena, toolchain, strbuf_text(&list));
 }
