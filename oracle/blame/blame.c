@@ -148,8 +148,9 @@ static bool blame_step(Bisection *bisection, const Failure *failure, Blame *blam
     else
         *blame = (Blame){failure, step.pass, step.description, .step = step};
     if (blame->miscompiled && step.number)
-        blame->transformation = arena_printf(
-            bisection->arena, "the code for the IR, which is right, after %s", step.description);
+        blame->transformation =
+            arena_printf(bisection->arena, "code generation; the IR that it gets after %s is right",
+                         step.description);
     return blame_unstoppable(bisection, blame);
 }
 
