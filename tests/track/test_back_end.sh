@@ -35,3 +35,11 @@ expect 1 loopfuzz check "$TESTS/../docs/reproducers/isel-division-before-call.c"
 expect 0 loopfuzz export 1 isel --db isel.db
 expect 1 lit isel/test.ll "$llvm"
 has isel/test.ll div
+
+# An error about the back end's own code is no rejection of the program, and its script needs no loopfuzz.
+expect 1 loopfuzz check "$TESTS/../docs/reproducers/pipeliner-repeats-label.ll" --target riscv64 --db label.db \
+    --compiler 'llc-22 -mcpu=sifive-u74 -relocation-model=pic -riscv-enable-pipeliner'
+has out 'is already defined'
+expect 0 loopfuzz export 1 label --db label.db
+lacks label/reproduce.sh 'loopfuzz replay'
+expect 1 sh label/reproduce.sh
