@@ -229,7 +229,7 @@ TEST(gcc_is_to_blame_for_bailing_out_of_a_source_that_it_can_compile) {
     assert_int_equal(result.status, COMPILE_REJECTED);
 }
 
-TEST(an_error_without_a_place_that_only_optimizing_gives_is_the_compilers) {
+TEST(an_assembler_error_that_only_optimizing_gives_is_the_compilers) {
     const Toolchain *compiler = open_stand_in(arena, STAND_IN);
     static const struct {
         const char *act, *log;
@@ -238,6 +238,10 @@ TEST(an_error_without_a_place_that_only_optimizing_gives_is_the_compilers) {
         {"complain-if-optimizing", "<unknown>:0: error: symbol '.L1' is already defined",
          COMPILE_GARBAGE},
         {"complain-if-optimizing", "error: symbol '.L1' is already defined", COMPILE_GARBAGE},
+        {"complain-if-optimizing", "error: could not find corresponding %pcrel_hi",
+         COMPILE_GARBAGE},
+        {"complain-if-optimizing", "error: no licence is free", COMPILE_REJECTED},
+        {"complain-if-optimizing", "error: unable to open output file 'a.o'", COMPILE_REJECTED},
         {"complain", "error: symbol 'f' is already defined", COMPILE_REJECTED},
         {"complain-if-optimizing", "a.c:3:1: error: call to 'f' declared with 'error' attribute",
          COMPILE_REJECTED},
@@ -285,7 +289,7 @@ int main(void) {
         cmocka_unit_test(each_misbehaviour_is_contained_and_named),
         cmocka_unit_test(causes_hold_nothing_that_varies),
         cmocka_unit_test(gcc_is_to_blame_for_bailing_out_of_a_source_that_it_can_compile),
-        cmocka_unit_test(an_error_without_a_place_that_only_optimizing_gives_is_the_compilers),
+        cmocka_unit_test(an_assembler_error_that_only_optimizing_gives_is_the_compilers),
         cmocka_unit_test(a_real_crash_is_recognized),
         cmocka_unit_test(a_rebuilt_compiler_is_noticed),
     };
